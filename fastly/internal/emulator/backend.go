@@ -1,0 +1,111 @@
+package emulator
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+)
+
+var backendKind = &kind{
+	path: "backend", model: "Backend", namespace: "backend",
+	embedding: embedding{key: "backends", onCompute: true, unseenFields: []string{
+		"keepalive_time", "max_lifetime", "max_use", "prefer_ipv6", "share_key",
+		"tcp_keepalive_enable", "tcp_keepalive_interval", "tcp_keepalive_probes", "tcp_keepalive_time",
+	}},
+	fields: slices.Concat(nullableTexts(
+		"hostname", "ipv4", "ipv6", "override_host", "shield", "client_cert", "min_tls_version", "max_tls_version",
+		"ssl_ca_cert", "ssl_cert_hostname", "ssl_ciphers", "ssl_client_cert", "ssl_client_key", "ssl_hostname", "ssl_sni_hostname",
+	), schema{
+		nameField, commentField,
+		text("address").required().normalized(canonicalAddress),
+		number("port").or("80").between(0, 65535),
+		number("weight").or("100"),
+		number("max_conn").or("200"),
+		number("error_threshold").or("0"),
+		number("connect_timeout").or("1000"),
+		number("first_byte_timeout").or("15000"),
+		number("between_bytes_timeout").or("10000"),
+		number("fetch_timeout").unreported(),
+		number("keepalive_time"), number("max_lifetime"), number("max_use"),
+		boolean("tcp_keepalive_enable"), number("tcp_keepalive_interval"), number("tcp_keepalive_probes"), number("tcp_keepalive_time"),
+		boolean("auto_loadbalance").or("0"),
+		boolean("prefer_ipv6").or("0"),
+		boolean("use_ssl").or("0"),
+		boolean("ssl_check_cert").or("1"),
+		text("share_key").nullable().checked(checkShareKey),
+		text("healthcheck").naming(healthcheckKind),
+		condition("request").or(""),
+	}),
+	settle: []func(*write) error{settleAddress, settleBackendDefaults},
+	stored: func(w *write) {
+		if w.renames() {
+			unlinkBackend(w.call, w.prior)
+		}
+	},
+	removed: unlinkBackend,
+	decorate: func(c *call, _ *version, _ *object, out wire) {
+		if c.withholdKeys {
+			out["ssl_client_key"] = nil
+		}
+	},
+}
+
+func nullableTexts(names ...string) schema {
+	fields := texts(names...)
+	for i, f := range fields {
+		fields[i] = f.nullable()
+	}
+	return fields
+}
+
+var alphanumeric = regexp.MustCompile(`^[A-Za-z0-9]+$`)
+
+func checkShareKey(name, value string) error {
+	if !alphanumeric.MatchString(value) {
+		return badRequest("'%s' must be alphanumeric", name)
+	}
+	return nil
+}
+
+func canonicalAddress(address string) string {
+	if ip, err := netip.ParseAddr(address); err == nil {
+		return ip.String()
+	}
+	return address
+}
+
+// settleAddress keeps address and whichever of hostname, ipv4 and ipv6 fits it in step.
+func settleAddress(w *write) error {
+	values := w.next.values
+	for _, alias := range []string{"hostname", "ipv4", "ipv6"} {
+		if !w.params.has("address") && w.params[alias].text != "" {
+			values["address"] = w.params[alias].text
+		}
+		delete(values, alias)
+	}
+	address := values["address"]
+	switch ip, err := netip.ParseAddr(address); {
+	case err != nil:
+		values["hostname"] = address
+	case ip.Is4():
+		values["ipv4"] = address
+	default:
+		values["ipv6"] = address
+	}
+	return nil
+}
+
+func settleBackendDefaults(w *write) error {
+	if w.prior == nil && w.service.isCompute() && !w.params.has("prefer_ipv6") {
+		w.next.values["prefer_ipv6"] = "1"
+	}
+	if w.params.has("port") && !w.params.has("use_ssl") {
+		switch w.next.values["port"] {
+		case "443":
+			w.next.values["use_ssl"] = "1"
+		case "80":
+			w.next.values["use_ssl"] = "0"
+		}
+	}
+	return nil
+}

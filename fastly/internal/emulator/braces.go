@@ -1,0 +1,60 @@
+package emulator
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// longStringOpening matches {" and the delimited form {TAG", which ends at "TAG}.
+var longStringOpening = regexp.MustCompile(`^\{(\w*)"`)
+
+// checkBraces is all the compiling that the emulator does: braces must balance outside strings and
+// comments. Its errors quote no VCL.
+func checkBraces(vcl string) error {
+	vcl += "\n" // ends a comment on the last line
+	depth := 0
+	for at := 0; at < len(vcl); at++ {
+		opening, closing := opaqueSpan(vcl[at:])
+		switch {
+		case opening != "":
+			length := strings.Index(vcl[at+len(opening):], closing)
+			if length < 0 {
+				return fmt.Errorf("unterminated string or comment at line %d", lineAt(vcl, at))
+			}
+			at += len(opening) + length + len(closing) - 1
+		case vcl[at] == '{':
+			depth++
+		case vcl[at] == '}':
+			if depth--; depth < 0 {
+				return fmt.Errorf("unexpected '}' at line %d", lineAt(vcl, at))
+			}
+		}
+	}
+	if depth > 0 {
+		return errors.New("missing '}' at end of input")
+	}
+	return nil
+}
+
+// opaqueSpan returns the delimiters of the string or comment that starts the text, if one does.
+func opaqueSpan(text string) (opening, closing string) {
+	switch {
+	case text[0] == '"':
+		return `"`, `"`
+	case text[0] == '#':
+		return "#", "\n"
+	case strings.HasPrefix(text, "//"):
+		return "//", "\n"
+	case strings.HasPrefix(text, "/*"):
+		return "/*", "*/"
+	case text[0] == '{':
+		if match := longStringOpening.FindStringSubmatch(text); match != nil {
+			return match[0], `"` + match[1] + "}"
+		}
+	}
+	return "", ""
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

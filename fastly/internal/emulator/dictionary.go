@@ -1,0 +1,160 @@
+package emulator
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"time"
+)
+
+var dictionaryKind = &kind{
+	path: "dictionary", model: "Dictionary", namespace: "dictionary", hasID: true,
+	embedding: embedding{key: "dictionaries", neverSeen: true},
+	fields:    schema{containerNameField, boolean("write_only").or("0").immutable()},
+	stored: func(w *write) {
+		if w.prior == nil {
+			w.service.dictionaries[w.next.id] = &dictionaryContents{
+				id: w.next.id, serviceID: w.service.id, writeOnly: w.next.values["write_only"] == "1", items: newPagedSet[*object](),
+			}
+		}
+	},
+}
+
+var dictionaryItemFields = schema{
+	text("item_key").required().maxLength(256),
+	text("item_value").or("").maxLength(8000),
+}
+
+// dictionaryContents is the items that all versions of a dictionary share.
+type dictionaryContents struct {
+	id, serviceID string
+	writeOnly     bool
+	items         *pagedSet[*object]
+	updated       time.Time
+}
+
+func dictionaryItemRoutes(r *router) {
+	const path = servicePath + "/dictionary/{dictionary}"
+	handle := func(method, pattern string, h func(*dictionaryContents, *call) (any, error)) {
+		r.classic(method, pattern, func(c *call) (any, error) {
+			d := c.service.dictionaries[c.path["dictionary"]]
+			if d == nil {
+				return nil, missingRecord("Dictionary", map[string]string{"id": c.path["dictionary"], "service": c.service.id})
+			}
+			return h(d, c)
+		})
+	}
+	handle(http.MethodGet, versionPath+"/dictionary/{dictionary}/info", (*dictionaryContents).info)
+	handle(http.MethodGet, path+"/items", (*dictionaryContents).list)
+	handle(http.MethodPatch, path+"/items", (*dictionaryContents).batch)
+	handle(http.MethodPost, path+"/item", (*dictionaryContents).create)
+	handle(http.MethodGet, path+"/item/{key}", (*dictionaryContents).get)
+	handle(http.MethodPut, path+"/item/{key}", changeItem("upsert"))
+	handle(http.MethodPatch, path+"/item/{key}", changeItem("update"))
+	handle(http.MethodDelete, path+"/item/{key}", changeItem("delete"))
+}
+
+func columnOf(o *object, column string) string { return o.values[column] }
+
+func (d *dictionaryContents) info(*call) (any, error) {
+	digest := sha256.New()
+	for _, item := range d.items.sortedBy("item_key", columnOf) {
+		digest.Write(mustJSON(item.value.values))
+	}
+	out := wire{"item_count": len(d.items.members), "digest": hex.EncodeToString(digest.Sum(nil)), "last_updated": nil}
+	if !d.updated.IsZero() {
+		out["last_updated"] = d.updated.Format(time.DateTime)
+	}
+	return out, nil
+}
+
+func (d *dictionaryContents) checkReadable() error {
+	if d.writeOnly {
+		return badRequest("The items of a write-only dictionary cannot be read")
+	}
+	return nil
+}
+
+func (d *dictionaryContents) list(c *call) (any, error) {
+	if err := d.checkReadable(); err != nil {
+		return nil, err
+	}
+	return d.items.page(c, listing[*object]{defaultSize: 100, maxSize: 1000, sortKey: columnOf, render: d.render})
+}
+
+func (d *dictionaryContents) get(c *call) (any, error) {
+	if err := d.checkReadable(); err != nil {
+		return nil, err
+	}
+	item, found := d.items.get(c.path["key"])
+	if !found {
+		return nil, d.missing(c.path["key"])
+	}
+	return d.render(item), nil
+}
+
+func (d *dictionaryContents) create(c *call) (any, error) {
+	item, err := d.change("create", c.params, c.now)
+	if err != nil {
+		return nil, err
+	}
+	return d.render(item), nil
+}
+
+// changeItem serves the writes that name their key in the path. Their replies have no timestamps.
+func changeItem(op string) func(*dictionaryContents, *call) (any, error) {
+	return func(d *dictionaryContents, c *call) (any, error) {
+		item, err := d.change(op, params{"item_key": {text: c.path["key"]}, "item_value": c.params["item_value"]}, c.now)
+		if err != nil || op == "delete" {
+			return statusOK(), err
+		}
+		return d.renderBare(item), nil
+	}
+}
+
+func (d *dictionaryContents) batch(c *call) (any, error) {
+	return c.params.runBatch("items", func(op string, sent params) error {
+		_, err := d.change(op, sent, c.now)
+		return err
+	})
+}
+
+func (d *dictionaryContents) change(op string, sent params, now time.Time) (*object, error) {
+	values, err := dictionaryItemFields.apply(nil, sent)
+	if err != nil {
+		return nil, err
+	}
+	key, item := values["item_key"], &object{values: values, stamps: stampsAt(now)}
+	prior, exists := d.items.get(key)
+	if exists {
+		item.created = prior.created
+	}
+	switch {
+	case op == "create" && exists:
+		return nil, duplicate("dictionary_item", key)
+	case (op == "update" || op == "delete") && !exists:
+		return nil, d.missing(key)
+	case op == "delete":
+		d.items.remove(key)
+	case op == "create" || op == "update" || op == "upsert":
+		d.items.put(key, item)
+	default:
+		return nil, badRequest("Invalid op '%s'", op)
+	}
+	d.updated = now
+	return item, nil
+}
+
+func (d *dictionaryContents) missing(key string) error {
+	return missingRecord("DictionaryItem", map[string]string{"dictionary_id": d.id, "item_key": key, "service_id": d.serviceID})
+}
+
+func (d *dictionaryContents) renderBare(item *object) wire {
+	out := dictionaryItemFields.render(item.values)
+	out["dictionary_id"], out["service_id"] = d.id, d.serviceID
+	return out
+}
+
+func (d *dictionaryContents) render(item *object) wire {
+	return item.addWithDeletion(d.renderBare(item))
+}

@@ -1,0 +1,57 @@
+package emulator
+
+import "net/http"
+
+var imageOptimizerFields = schema{
+	boolean("allow_video").or("0"),
+	boolean("upscale").or("0"),
+	boolean("webp").or("0"),
+	imageQuality("jpeg_quality", "JPEG"),
+	imageQuality("webp_quality", "WebP"),
+	text("jpeg_type").or("auto").required().oneOf("auto", "baseline", "progressive"),
+	text("resize_filter").or("lanczos3").required().oneOf("lanczos3", "lanczos2", "bicubic", "bilinear", "nearest"),
+}
+
+func imageQuality(name, format string) field {
+	return number(name).or("85").checked(func(_, value string) error {
+		switch quality := atoi(value); {
+		case quality > 100:
+			return imageOptimizerProblem(http.StatusBadRequest, "Bad request", format+" quality must be less than or equal to 100.")
+		case quality < 1:
+			return imageOptimizerProblem(http.StatusBadRequest, "Bad request", format+" quality must be greater than or equal to 1.")
+		}
+		return nil
+	})
+}
+
+func imageOptimizerProblem(status int, title, detail string) error {
+	const reference = "https://www.fastly.com/documentation/reference/api/services/image-optimizer-default-settings/"
+	return &apiError{status, problemType, wire{"type": reference, "title": title, "detail": detail}}
+}
+
+func imageOptimizerRoutes(r *router) {
+	const path = versionPath + "/image_optimizer_default_settings"
+	r.classic(http.MethodGet, path, getImageOptimizer)
+	r.classic(http.MethodPatch, path, inDraft(updateImageOptimizer))
+}
+
+const imageOptimizerOff = "Image Optimizer is not enabled on this service."
+
+func getImageOptimizer(c *call) (any, error) {
+	if c.service.products[imageOptimizerProduct] == nil {
+		return nil, imageOptimizerProblem(http.StatusNotFound, "Not found", imageOptimizerOff)
+	}
+	return imageOptimizerFields.render(c.version.imageOptimizer), nil
+}
+
+func updateImageOptimizer(c *call) (any, error) {
+	if c.service.products[imageOptimizerProduct] == nil {
+		return nil, imageOptimizerProblem(http.StatusBadRequest, "Bad request", imageOptimizerOff)
+	}
+	values, err := imageOptimizerFields.apply(c.version.imageOptimizer, c.params)
+	if err != nil {
+		return nil, err
+	}
+	c.version.imageOptimizer = values
+	return getImageOptimizer(c)
+}

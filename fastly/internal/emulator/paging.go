@@ -1,0 +1,110 @@
+package emulator
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// pagedSet is a map that remembers the order of creation, and sorts once for all pages of a listing.
+type pagedSet[T any] struct {
+	members map[string]pagedMember[T]
+	added   int
+	sorted  map[string][]pagedMember[T] // by sort parameter, until the next write
+}
+
+type pagedMember[T any] struct {
+	value    T
+	position int
+}
+
+// listing is how one endpoint pages, sorts and shows its members.
+type listing[T any] struct {
+	defaultSize, maxSize int
+	sortKey              func(member T, column string) string // "" for creation order
+	render               func(T) wire
+}
+
+func newPagedSet[T any]() *pagedSet[T] {
+	return &pagedSet[T]{members: map[string]pagedMember[T]{}, sorted: map[string][]pagedMember[T]{}}
+}
+
+func (s *pagedSet[T]) get(key string) (T, bool) {
+	member, found := s.members[key]
+	return member.value, found
+}
+
+func (s *pagedSet[T]) put(key string, value T) {
+	member, found := s.members[key]
+	if !found {
+		s.added++
+		member.position = s.added
+	}
+	member.value = value
+	s.members[key] = member
+	clear(s.sorted)
+}
+
+func (s *pagedSet[T]) remove(key string) {
+	delete(s.members, key)
+	clear(s.sorted)
+}
+
+func (s *pagedSet[T]) sortedBy(column string, key func(T, string) string) []pagedMember[T] {
+	if s.sorted[column] == nil {
+		s.sorted[column] = slices.SortedFunc(maps.Values(s.members), func(a, b pagedMember[T]) int {
+			return cmp.Or(cmp.Compare(key(a.value, column), key(b.value, column)), a.position-b.position)
+		})
+	}
+	return s.sorted[column]
+}
+
+// page answers with a bare array, and a Link header when there is more than one page.
+func (s *pagedSet[T]) page(c *call, l listing[T]) (any, error) {
+	page, pageErr := strconv.Atoi(cmp.Or(c.query.Get("page"), "1"))
+	size, sizeErr := strconv.Atoi(cmp.Or(c.query.Get("per_page"), strconv.Itoa(l.defaultSize)))
+	if pageErr != nil || sizeErr != nil || page < 1 || size < 1 {
+		return nil, badRequest("'page' and 'per_page' must be positive integers")
+	}
+	size = min(size, l.maxSize)
+	members := s.sortedBy(c.query.Get("sort"), l.sortKey)
+	last := max(1, (len(members)+size-1)/size)
+	linkPages(c, page, last)
+
+	out := []wire{}
+	if page > last {
+		return out, nil
+	}
+	descending := c.query.Get("direction") == "descend"
+	for i := (page - 1) * size; i < min(page*size, len(members)); i++ {
+		member := members[i]
+		if descending {
+			member = members[len(members)-1-i]
+		}
+		out = append(out, l.render(member.value))
+	}
+	return out, nil
+}
+
+func linkPages(c *call, page, last int) {
+	var links []string
+	link := func(relation string, target int) {
+		query := maps.Clone(c.query)
+		query.Set("page", strconv.Itoa(target))
+		links = append(links, fmt.Sprintf("<%s%s?%s>; rel=%q", c.origin, c.request.Path, query.Encode(), relation))
+	}
+	if page < last {
+		link("last", last)
+		link("next", page+1)
+	}
+	if page > 1 {
+		link("prev", page-1)
+		link("first", 1)
+	}
+	if links != nil {
+		c.replyHeader.Set("Link", strings.Join(links, ", "))
+	}
+}

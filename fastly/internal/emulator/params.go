@@ -1,0 +1,91 @@
+package emulator
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"strings"
+)
+
+// param is one member of a request body. An array or object is kept as JSON text.
+type param struct {
+	text   string
+	null   bool
+	number bool // sent as a bare JSON number, which some replies echo
+}
+
+// params is a request body, the same whether it came as a form or as JSON.
+type params map[string]param
+
+func (p *param) UnmarshalJSON(raw []byte) error {
+	switch first := raw[0]; {
+	case first == '"':
+		return json.Unmarshal(raw, &p.text)
+	case first == 'n':
+		p.null = true
+	default:
+		p.text, p.number = string(raw), first == '-' || '0' <= first && first <= '9'
+	}
+	return nil
+}
+
+func (p params) has(name string) bool {
+	_, sent := p[name]
+	return sent
+}
+
+func parseParams(mediaType string, body []byte) (params, error) {
+	if !strings.HasSuffix(mediaType, "json") || len(bytes.TrimSpace(body)) == 0 {
+		return parseForm(string(body))
+	}
+	var parsed params
+	err := json.Unmarshal(body, &parsed)
+	return parsed, err
+}
+
+// parseForm reads name[]=x as an array and name[member]=x as an object.
+func parseForm(body string) (params, error) {
+	form, err := url.ParseQuery(body)
+	if err != nil {
+		return nil, err
+	}
+	parsed := params{}
+	objects := map[string]map[string]string{}
+	for key, values := range form {
+		last := values[len(values)-1]
+		name, member, nested := strings.Cut(strings.TrimSuffix(key, "]"), "[")
+		switch {
+		case !nested:
+			parsed[key] = param{text: last}
+		case member == "":
+			parsed[name] = param{text: string(mustJSON(values))}
+		case objects[name] == nil:
+			objects[name] = map[string]string{member: last}
+		default:
+			objects[name][member] = last
+		}
+	}
+	for name, members := range objects {
+		parsed[name] = param{text: string(mustJSON(members))}
+	}
+	return parsed, nil
+}
+
+const maxBatchOperations = 1000
+
+// runBatch applies the operations under the given member in order, and keeps those before a failure.
+func (p params) runBatch(member string, apply func(op string, sent params) error) (any, error) {
+	var operations []params
+	if json.Unmarshal([]byte(p[member].text), &operations) != nil {
+		return nil, badRequest("'%s' must be an array of operations", member)
+	}
+	if len(operations) > maxBatchOperations {
+		return nil, badRequest("A batch holds at most %d operations", maxBatchOperations)
+	}
+	for _, sent := range operations {
+		if err := apply(sent["op"].text, sent); err != nil {
+			return nil, err
+		}
+	}
+	return statusOK(), nil
+}

@@ -1,0 +1,103 @@
+package emulator
+
+import (
+	"maps"
+	"net/http"
+)
+
+const imageOptimizerProduct = "image_optimizer"
+
+type product struct {
+	id            string
+	onlyFor       string // a service type; empty for both
+	configuration schema
+}
+
+var products = []product{
+	{id: "api_discovery"},
+	{id: "bot_management", configuration: schema{text("contentguard").or("off").required().oneOf("off", "on")}},
+	{id: "brotli_compression", onlyFor: vclService},
+	{id: "ddos_protection", configuration: schema{text("mode").or("log").required().oneOf("off", "log", "block")}},
+	{id: "domain_inspector"},
+	{id: "fanout", onlyFor: computeService},
+	{id: imageOptimizerProduct, onlyFor: vclService},
+	{id: "log_explorer_insights"},
+	{id: "ngwaf", configuration: schema{text("workspace_id").required(), digits("traffic_ramp").or("100").between(0, 100)}},
+	{id: "origin_inspector", onlyFor: vclService},
+	{id: "websockets"},
+}
+
+func productRoutes(r *router) {
+	for _, p := range products {
+		path := "/enabled-products/v1/" + p.id + "/services/{service}"
+		r.unmetered(http.MethodGet, path, p.whenEnabled(func(c *call) (any, error) { return p.render(c), nil }))
+		r.unmetered(http.MethodPut, path, p.enable)
+		r.unmetered(http.MethodDelete, path, p.disable)
+		if p.configuration != nil {
+			r.unmetered(http.MethodGet, path+"/configuration", p.whenEnabled(p.getConfiguration))
+			r.unmetered(http.MethodPatch, path+"/configuration", p.whenEnabled(p.updateConfiguration))
+		}
+	}
+}
+
+func productProblem(title, detail string) error {
+	const status = http.StatusBadRequest
+	return &apiError{status, jsonType, wire{"type": "", "title": title, "status": status, "errors": nil, "detail": detail}}
+}
+
+func (p product) whenEnabled(h handler) handler {
+	return func(c *call) (any, error) {
+		if c.service.products[p.id] == nil {
+			return nil, productProblem("no product on service", "")
+		}
+		return h(c)
+	}
+}
+
+func (p product) configure(c *call) error {
+	values, err := p.configuration.apply(c.service.products[p.id], c.params)
+	if err != nil {
+		return productProblem("invalid configuration", detailOf(err))
+	}
+	c.service.products[p.id] = values
+	return nil
+}
+
+func (p product) enable(c *call) (any, error) {
+	if p.onlyFor != "" && p.onlyFor != c.service.values["type"] {
+		return nil, productProblem("product not available for this service type", "")
+	}
+	return p.render(c), p.configure(c)
+}
+
+func (p product) disable(c *call) (any, error) {
+	delete(c.service.products, p.id)
+	c.status = http.StatusNoContent
+	return nil, nil
+}
+
+func (p product) getConfiguration(c *call) (any, error) {
+	out := p.render(c)
+	out["configuration"] = p.configuration.render(c.service.products[p.id])
+	return out, nil
+}
+
+// updateConfiguration answers with only the members that were sent.
+func (p product) updateConfiguration(c *call) (any, error) {
+	if err := p.configure(c); err != nil {
+		return nil, err
+	}
+	changed := p.configuration.render(c.service.products[p.id])
+	maps.DeleteFunc(changed, func(name string, _ any) bool { return !c.params.has(name) })
+	out := p.render(c)
+	out["configuration"] = changed
+	return out, nil
+}
+
+func (p product) render(c *call) wire {
+	return wire{
+		"product": wire{"id": p.id, "object": "product"},
+		"service": wire{"id": c.service.id, "object": "service"},
+		"_links":  wire{"self": c.request.Path},
+	}
+}

@@ -1,0 +1,106 @@
+package emulator
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// The wildcards {service} and {version} are looked up before a handler runs.
+const (
+	servicePath = "/service/{service}"
+	versionPath = servicePath + "/version/{version}"
+)
+
+// areas lists every group of routes.
+var areas = []func(*router){
+	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, objectRoutes,
+	domainRoutes, directorRoutes, vclRoutes, snippetRoutes, rateLimiterRoutes, packageRoutes,
+	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,
+}
+
+// A handler runs under the account's lock. Its result is encoded after the lock is released, so it
+// must share nothing that a later write changes.
+type handler func(*call) (any, error)
+
+type route struct {
+	pattern   string
+	segments  []string
+	wildcards int
+	handler   handler
+	metered   bool // writes count against the hourly limit
+}
+
+type routeKey struct {
+	method   string
+	segments int
+}
+
+// router stands in for http.ServeMux, which redirects odd paths and cannot read + as a space.
+type router struct {
+	routes map[routeKey][]*route
+}
+
+var unknownRoute = &route{handler: func(c *call) (any, error) {
+	c.status = http.StatusNotFound
+	return document{"text/html", "<h1>Not Found</h1>"}, nil
+}}
+
+func newRouter() *router {
+	r := &router{routes: map[routeKey][]*route{}}
+	for _, register := range areas {
+		register(r)
+	}
+	return r
+}
+
+// classic registers a route whose writes count against the hourly limit.
+func (r *router) classic(method, pattern string, h handler) {
+	r.add(method, &route{pattern: pattern, handler: h, metered: true})
+}
+
+// unmetered registers a route of the newer APIs, which have no hourly limit.
+func (r *router) unmetered(method, pattern string, h handler) {
+	r.add(method, &route{pattern: pattern, handler: h})
+}
+
+func (r *router) add(method string, rt *route) {
+	rt.segments = strings.Split(rt.pattern, "/")
+	rt.wildcards = strings.Count(rt.pattern, "{")
+	key := routeKey{method, len(rt.segments)}
+	r.routes[key] = append(r.routes[key], rt)
+}
+
+// find returns the matching route with the fewest wildcards, and their decoded values.
+func (r *router) find(method, escapedPath string) (*route, map[string]string) {
+	segments := strings.Split(escapedPath, "/")
+	best := unknownRoute
+	for _, rt := range r.routes[routeKey{method, len(segments)}] {
+		if rt.matches(segments) && (best == unknownRoute || rt.wildcards < best.wildcards) {
+			best = rt
+		}
+	}
+	values := map[string]string{}
+	for i, want := range best.segments {
+		if isWildcard(want) {
+			decoded, err := url.QueryUnescape(segments[i])
+			if err != nil {
+				return unknownRoute, nil
+			}
+			values[strings.Trim(want, "{}")] = decoded
+		}
+	}
+	return best, values
+}
+
+func (rt *route) matches(segments []string) bool {
+	for i, want := range rt.segments {
+		got := segments[i]
+		if got != want && (!isWildcard(want) || got == "" || got == "." || got == "..") {
+			return false
+		}
+	}
+	return true
+}
+
+func isWildcard(segment string) bool { return strings.HasPrefix(segment, "{") }
