@@ -84,9 +84,7 @@ func (f field) echoed() field { f.echoesNumbers = true; return f }
 
 func (f field) normalized(normalize func(string) string) field { f.normalize = normalize; return f }
 
-func (f field) trimmed() field {
-	return f.normalized(trimEnd)
-}
+func (f field) trimmed() field { return f.normalized(trimEnd) }
 
 func trimEnd(value string) string { return strings.TrimRightFunc(value, unicode.IsSpace) }
 

@@ -17,7 +17,7 @@ var kinds = slices.Concat([]*kind{
 var (
 	nameField     = text("name").required()
 	commentField  = text("comment").or("")
-	priorityField = digits("priority").or("100")
+	priorityField = digits("priority").or("100").echoed()
 )
 
 var conditionKind = &kind{

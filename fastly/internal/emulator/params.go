@@ -18,10 +18,10 @@ type param struct {
 type params map[string]param
 
 func (p *param) UnmarshalJSON(raw []byte) error {
-	switch first := raw[0]; {
-	case first == '"':
+	switch first := raw[0]; first {
+	case '"':
 		return json.Unmarshal(raw, &p.text)
-	case first == 'n':
+	case 'n':
 		p.null = true
 	default:
 		p.text, p.number = string(raw), first == '-' || '0' <= first && first <= '9'

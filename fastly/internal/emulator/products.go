@@ -23,7 +23,7 @@ var products = []product{
 	{id: imageOptimizerProduct, onlyFor: vclService},
 	{id: "log_explorer_insights"},
 	{id: "ngwaf", configuration: schema{text("workspace_id").required(), digits("traffic_ramp").or("100").between(0, 100)}},
-	{id: "origin_inspector", onlyFor: vclService},
+	{id: "origin_inspector"},
 	{id: "websockets"},
 }
 

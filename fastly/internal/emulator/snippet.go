@@ -7,7 +7,7 @@ var snippetKind = &kind{
 	embedding: embedding{key: "snippets"},
 	fields: schema{
 		nameField, priorityField, vclContentField,
-		flag("dynamic").or("0").immutable(),
+		flag("dynamic").or("0").immutable().echoed(),
 		text("type").required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none"),
 	},
 	stored: storeDynamicContent,

@@ -1,0 +1,147 @@
+package emulator
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// client makes authenticated requests to a server of its own, with no socket between them.
+type client struct {
+	t      *testing.T
+	server *Server
+}
+
+type reply struct {
+	t      *testing.T
+	status int
+	header http.Header
+	body   []byte
+}
+
+func newClient(t *testing.T, options Options) client { return client{t, New(options)} }
+
+func (c client) send(method, path, contentType string, body []byte) reply {
+	request := httptest.NewRequestWithContext(c.t.Context(), method, path, bytes.NewReader(body))
+	request.Header.Set("Fastly-Key", "token")
+	request.Header.Set("Content-Type", contentType)
+	recorder := httptest.NewRecorder()
+	c.server.ServeHTTP(recorder, request)
+	return reply{c.t, recorder.Code, recorder.Header(), recorder.Body.Bytes()}
+}
+
+// form sends pairs written as "name=value", unescaped.
+func (c client) form(method, path string, pairs ...string) reply {
+	return c.send(method, path, formType, []byte(formOf(pairs...).Encode()))
+}
+
+func formOf(pairs ...string) url.Values {
+	form := url.Values{}
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		form.Add(name, value)
+	}
+	return form
+}
+
+func (c client) json(method, path string, body any) reply {
+	return c.send(method, path, jsonType, mustJSON(body))
+}
+
+func (c client) get(path string) reply    { return c.form(http.MethodGet, path) }
+func (c client) delete(path string) reply { return c.form(http.MethodDelete, path) }
+func (c client) post(path string, pairs ...string) reply {
+	return c.form(http.MethodPost, path, pairs...)
+}
+func (c client) put(path string, pairs ...string) reply {
+	return c.form(http.MethodPut, path, pairs...)
+}
+
+func (c client) upload(path string, archive []byte) reply {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	part, err := form.CreateFormFile("package", "package.tar.gz")
+	require.NoError(c.t, err)
+	_, err = part.Write(archive)
+	require.NoError(c.t, err)
+	require.NoError(c.t, form.Close())
+	return c.send(http.MethodPut, path, form.FormDataContentType(), body.Bytes())
+}
+
+// newService returns the paths of a new service and of its first version.
+func (c client) newService(serviceType string) (service, draft string) {
+	service = "/service/" + c.post("/service", "name=test", "type="+serviceType).id()
+	return service, service + "/version/1"
+}
+
+// newDraft starts a server with one VCL service.
+func newDraft(t *testing.T) (c client, service, draft string) {
+	c = newClient(t, Options{})
+	service, draft = c.newService(vclService)
+	return c, service, draft
+}
+
+func decode[T any](r reply) (decoded T) {
+	r.t.Helper()
+	require.Equal(r.t, http.StatusOK, r.status, "%s", r.body)
+	require.NoError(r.t, json.Unmarshal(r.body, &decoded))
+	return decoded
+}
+
+func (r reply) ok() wire     { r.t.Helper(); return decode[wire](r) }
+func (r reply) list() []wire { r.t.Helper(); return decode[[]wire](r) }
+func (r reply) id() string   { r.t.Helper(); return r.ok()["id"].(string) }
+
+func (r reply) refused(status int, reason string) {
+	r.t.Helper()
+	require.Equal(r.t, status, r.status, "%s", r.body)
+	require.Contains(r.t, string(r.body), reason)
+}
+
+// has asserts that the reply is an object with at least these members.
+func (r reply) has(want wire) {
+	r.t.Helper()
+	got := r.ok()
+	for name, value := range want {
+		require.Contains(r.t, got, name)
+		require.JSONEq(r.t, string(mustJSON(value)), string(mustJSON(got[name])), name)
+	}
+}
+
+func column(objects []wire, name string) []any {
+	var values []any
+	for _, o := range objects {
+		values = append(values, o[name])
+	}
+	return values
+}
+
+type archivedFile struct{ name, content string }
+
+func tarGz(t *testing.T, files ...archivedFile) []byte {
+	var packed bytes.Buffer
+	zipped := gzip.NewWriter(&packed)
+	archive := tar.NewWriter(zipped)
+	for _, file := range files {
+		require.NoError(t, archive.WriteHeader(&tar.Header{Name: file.name, Size: int64(len(file.content))}))
+		_, err := io.WriteString(archive, file.content)
+		require.NoError(t, err)
+	}
+	require.NoError(t, archive.Close())
+	require.NoError(t, zipped.Close())
+	return packed.Bytes()
+}
+
+func packageWith(t *testing.T, manifest string) []byte {
+	return tarGz(t, archivedFile{"app/fastly.toml", manifest}, archivedFile{"app/bin/main.wasm", "\x00asm"})
+}

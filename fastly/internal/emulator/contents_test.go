@@ -1,0 +1,96 @@
+package emulator
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func itemOp(op, key string) wire { return wire{"op": op, "item_key": key, "item_value": op} }
+
+func TestLargeDictionaryPagesByLinks(t *testing.T) {
+	c, service, draft := newDraft(t)
+	id := c.post(draft+"/dictionary", "name=d").id()
+	items := service + "/dictionary/" + id + "/items"
+	var want []any
+	for range 25 {
+		var batch []wire
+		for range maxBatchOperations {
+			key := fmt.Sprint("key", len(want))
+			want, batch = append(want, key), append(batch, itemOp("create", key))
+		}
+		c.json(http.MethodPatch, items, wire{"items": append(batch, itemOp("create", "extra"))}).refused(400, "at most 1000")
+		c.json(http.MethodPatch, items, wire{"items": batch}).ok()
+	}
+
+	var got []any
+	nextLink := regexp.MustCompile(`<([^>]+)>; rel="next"`)
+	for next := []string{"", items + "?per_page=5000"}; next != nil; {
+		page := c.get(next[1])
+		keys := column(page.list(), "item_key")
+		require.Len(t, keys, 1000)
+		got, next = append(got, keys...), nextLink.FindStringSubmatch(page.header.Get("Link"))
+	}
+	assert.Equal(t, want, got)
+	c.get(draft + "/dictionary/" + id + "/info").has(wire{"item_count": len(want)})
+}
+
+func TestServicesPage(t *testing.T) {
+	c := newClient(t, Options{})
+	for _, name := range []string{"b", "c", "a"} {
+		c.post("/service", "name="+name).ok()
+	}
+	assert.Equal(t, []any{"a", "c"}, column(c.get("/service?per_page=2&direction=descend").list(), "name"))
+	assert.Equal(t, []any{"a", "b", "c"}, column(c.get("/service?sort=name").list(), "name"))
+	assert.Empty(t, c.get("/service?page=2").list())
+
+	link := func(page int, relation string) string {
+		return fmt.Sprintf(`<http://example.com/service?page=%d&per_page=1>; rel=%q`, page, relation)
+	}
+	assert.Equal(t, link(3, "last")+", "+link(3, "next")+", "+link(1, "prev")+", "+link(1, "first"),
+		c.get("/service?page=2&per_page=1").header.Get("Link"))
+}
+
+func TestFailingBatchKeepsEarlierOperations(t *testing.T) {
+	c, service, draft := newDraft(t)
+	id := c.post(draft+"/dictionary", "name=d").id()
+	items, info := service+"/dictionary/"+id+"/items", draft+"/dictionary/"+id+"/info"
+	emptyDigest := c.get(info).ok()["digest"]
+	batch := func(ops ...wire) reply { return c.json(http.MethodPatch, items, wire{"items": ops}) }
+
+	batch(itemOp("create", "a"), itemOp("delete", "missing"), itemOp("create", "b")).refused(404, "missing")
+	batch(itemOp("create", "a")).refused(409, "Duplicate")
+	batch(itemOp("update", "b")).refused(404, "DictionaryItem")
+	batch(itemOp("rename", "a")).refused(400, "Invalid op")
+	assert.Equal(t, []any{"a"}, column(c.get(items).list(), "item_key"))
+	assert.NotEqual(t, emptyDigest, c.get(info).ok()["digest"])
+}
+
+func TestWriteOnlyDictionary(t *testing.T) {
+	c, service, draft := newDraft(t)
+	dictionary := service + "/dictionary/" + c.post(draft+"/dictionary", "name=d", "write_only=1").id()
+	c.put(dictionary+"/item/key", "item_value=v").ok()
+	c.get(dictionary+"/item/key").refused(400, "write-only")
+	c.get(dictionary+"/items").refused(400, "write-only")
+}
+
+func TestACLBatch(t *testing.T) {
+	c, service, draft := newDraft(t)
+	entries := service + "/acl/" + c.post(draft+"/acl", "name=a").id() + "/entries"
+	batch := func(ops ...wire) reply { return c.json(http.MethodPatch, entries, wire{"entries": ops}) }
+	everyone, host := wire{"op": "create", "ip": "0.0.0.0", "subnet": 0}, wire{"op": "create", "ip": "2001:db8::1"}
+
+	batch(everyone, host).ok()
+	batch(host).refused(409, "Duplicate")
+	batch(wire{"op": "create", "ip": "192.0.2.0", "subnet": 33}).refused(400, "Invalid IP")
+	listed := c.get(entries).list()
+	assert.Equal(t, []any{0.0, nil}, column(listed, "subnet"))
+
+	batch(wire{"op": "update", "id": listed[0]["id"], "negated": 1}, wire{"op": "delete", "id": listed[1]["id"]}, host).ok()
+	assert.Equal(t, []any{"1", "0"}, column(c.get(entries).list(), "negated"))
+	batch(wire{"op": "delete", "id": listed[1]["id"]}).refused(404, "ACLEntry")
+}

@@ -1,0 +1,150 @@
+package emulator
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// published is one object of endpoints.json.
+type published struct {
+	Collection string
+	Recordings []string
+	Operations []struct{ Method, Path string }
+	Fields     map[string]publishedField
+}
+
+type publishedField map[string]any
+
+// fallback prefers the recorded default, as the legend says to.
+func (f publishedField) fallback() (any, bool) {
+	if value, recorded := f["recorded_default"]; recorded {
+		return value, true
+	}
+	value, listed := f["default"]
+	return value, listed
+}
+
+func loadReference(t *testing.T) map[string]published {
+	return readJSON[struct{ Objects map[string]published }](t, referencePath(t, "endpoints.json")).Objects
+}
+
+// operationsNotServed are the operations on served objects that get no answer, and why.
+var operationsNotServed = map[string]string{
+	`/(vcl_)?lint$|/generated_vcl`:                "needs a VCL compiler",
+	`/boilerplate$`:                               "Fastly's own text",
+	`/vcl/\{vcl_name\}/content$`:                  "HTML highlighting for Fastly's UI",
+	`^GET /enabled-products/v1/[a-z_]+/services$`: "no source gives the reply's shape",
+}
+
+func TestEveryPublishedOperationIsAnswered(t *testing.T) {
+	wildcard := regexp.MustCompile(`\{\w+\}`)
+	excused := map[string]bool{}
+	served := 0
+	for name, o := range loadReference(t) {
+		var unanswered []string
+		for _, op := range o.Operations {
+			if found, _ := testRouter.find(op.Method, wildcard.ReplaceAllString(op.Path, "x")); found == unknownRoute {
+				unanswered = append(unanswered, op.Method+" "+op.Path)
+			}
+		}
+		if len(unanswered) == len(o.Operations) {
+			assert.Regexp(t, `^(pool|purge|diff|user|service_authorization|tls_|config_store|kv_store|secret|compute_acl|object_storage|`+
+				`versionless_domain|ip_list|datacenter|dashboard|api_security|alert|integration|event_mapping|dns_|ngwaf_)`, name)
+			continue
+		}
+		served++
+		for _, operation := range unanswered {
+			patterns := slices.Collect(maps.Keys(operationsNotServed))
+			i := slices.IndexFunc(patterns, func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(operation) })
+			if assert.GreaterOrEqual(t, i, 0, "%s is not answered", operation) {
+				excused[patterns[i]] = true
+			}
+		}
+	}
+	assert.Len(t, excused, len(operationsNotServed), "an excuse is no longer needed")
+	t.Logf("%d objects served", served)
+}
+
+// envelope is what the emulator adds around a kind's declared fields, or only on request.
+var envelope = []string{"created_at", "updated_at", "deleted_at", "service_id", "version", "id", "locked", "staging_ip", "backends"}
+
+func TestKindsHaveThePublishedFieldsAndDefaults(t *testing.T) {
+	byCollection := map[string]published{}
+	for _, o := range loadReference(t) {
+		byCollection[strings.TrimPrefix(o.Collection, "/service/{service_id}/version/{version}/")] = o
+	}
+	for _, k := range kinds {
+		t.Run(k.path, func(t *testing.T) {
+			var want, got []string
+			fields := byCollection[k.path].Fields
+			for name := range fields {
+				if !slices.Contains(envelope, name) && !strings.Contains(name, ".") {
+					want = append(want, name)
+				}
+			}
+			for _, f := range k.fields {
+				got = append(got, f.name)
+				checkDefault(t, f, fields[f.name])
+			}
+			assert.ElementsMatch(t, want, got)
+		})
+	}
+}
+
+func checkDefault(t *testing.T, f field, source publishedField) {
+	want, known := source.fallback()
+	if !known {
+		return
+	}
+	if f.name == "format" && strings.HasPrefix(want.(string), "{") {
+		want = jsonLogFormat // the published text is Fastly's, so only its being JSON carries over
+	}
+	assert.Equal(t, fmt.Sprint(want), fmt.Sprint(f.render(schema{f}.defaults())), f.name)
+}
+
+func TestUnrecordedKindsKeepEveryPublishedField(t *testing.T) {
+	checked := 0
+	for name, o := range loadReference(t) {
+		path, versioned := strings.CutPrefix(o.Collection, "/service/{service_id}/version/{version}")
+		if !versioned || len(o.Recordings) > 0 {
+			continue
+		}
+		checked++
+		t.Run(name, func(t *testing.T) {
+			c, _, draft := newDraft(t)
+			sent := wire{}
+			for field, source := range o.Fields {
+				if source["response_only"] != true {
+					sent[field] = sampleValue(c, draft, field, source)
+				}
+			}
+			c.json("POST", draft+path, sent).ok()
+			got := c.get(draft + path + "/sample").ok()
+			for field, value := range sent {
+				assert.Equal(t, fmt.Sprint(value), fmt.Sprint(got[field]), field)
+			}
+			for field := range o.Fields {
+				assert.Contains(t, got, field)
+			}
+		})
+	}
+	require.Equal(t, 5, checked)
+}
+
+func sampleValue(c client, draft, name string, source publishedField) any {
+	if conditionType, isCondition := strings.CutSuffix(name, "_condition"); isCondition {
+		c.post(draft+"/condition", "name="+name, "statement=true", "type="+conditionType).ok()
+		return name
+	}
+	if allowed, _ := source["enum"].([]any); allowed != nil {
+		return allowed[len(allowed)-1]
+	}
+	return map[any]any{"string": "sample", "integer": 1, "boolean": true}[source["type"]]
+}

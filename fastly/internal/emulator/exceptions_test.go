@@ -1,0 +1,63 @@
+package emulator
+
+import "regexp"
+
+// areasNotServed are prefixes of the recorded areas that lie outside a service's configuration.
+var areasNotServed = []string{
+	"alerts", "api_security", "compute_acls", "config_store", "dashboards", "datacenters", "diff", "dns_",
+	"event_mappings", "integrations", "ips", "kv_store", "managed_logging", "ngwaf_", "object_storage_keys",
+	"pools", "purges", "secret_store", "servers", "service_authorizations", "users", "versionless_domains",
+	"tls_activations", "tls_certificates", "tls_configurations", "tls_domains", "tls_mutual_authentication",
+	"tls_platform_certificates", "tls_private_keys",
+}
+
+// exception excuses one sort of difference from the recordings, or with none named, a whole step.
+type exception struct {
+	steps      *regexp.Regexp // finds "area/file#index METHOD path"
+	difference *regexp.Regexp // is all of "json.path extra|missing|type|value|length"
+	reason     string
+}
+
+func skip(steps, reason string) exception { return exception{regexp.MustCompile(steps), nil, reason} }
+
+func tolerate(steps, difference, reason string) exception {
+	return exception{regexp.MustCompile(steps), regexp.MustCompile("^(?:" + difference + ")$"), reason}
+}
+
+func (e exception) covers(s step, d difference) bool {
+	return e.steps.MatchString(s.name) && (e.difference == nil || e.difference.MatchString(d.what))
+}
+
+var exceptions = []exception{
+	skip(`^tls_subscription.* /tls/`, "TLS is not served"),
+	skip(`^resource_links/.* /resources/stores/`, "stores are not served"),
+	skip(`^services/list`, "pages through 258 services that the account already held"),
+	skip(`^services(_compute)?/cleanup`, "deleting a service twice gave 200 until 2026, and gives 400 now"),
+
+	// The recordings span eight years. The emulator answers as the newest do.
+	tolerate(`^(lifecycle_2018|acl_entries|dictionary_(info|items|items_batch)|package|services|versions)/`,
+		anyDepth+`environments extra`, "environments came in 2025"),
+	tolerate(`^lifecycle_2018/`, `(type|paused) extra|publish_key value`, "services had a publish key, and no type"),
+	tolerate(`^lifecycle_2018/`, anyDepth+`override_host extra`, "a later backend field"),
+	tolerate(`^(lifecycle_2018|directors)/`, anyDepth+`(keepalive_time|prefer_ipv6|share_key|tcp_keepalive_\w+) extra`, "later backend fields"),
+	tolerate(`^(lifecycle_2018|directors|tls_subscription_compute)/`, anyDepth+`max_(lifetime|use) extra`, "backend fields of 2026"),
+	tolerate(`^lifecycle_2018/healthchecks#`, `(\w+\.healthchecks\[\]\.)?headers extra`, "a later health check field"),
+	tolerate(`^lifecycle_2018/`, `\w+\.directors\[\]\.(location missing|shield extra)`, "a director's location became its shield"),
+	tolerate(`^lifecycle_2018/s3s#`, anyDepth+`(acl|compression_codec|file_max_bytes|iam_role|log_processing_region) extra`, "later S3 fields"),
+	tolerate(`^lifecycle_2018/logging_syslog`, anyDepth+`(tls_client_cert|tls_client_key|log_processing_region) extra`, "later syslog fields"),
+	tolerate(`^lifecycle_2018/s3s#23 `, `(gzip_level|period) type`, "answered with digits then; later JSON writes echo the number"),
+
+	// What the recordings do not hold, or the emulator does not do.
+	tolerate(`^versions_compute/list#`, `\[\]\.((active|locked) value|environments length)`, "the history of a service that the account already held"),
+	tolerate(`^(package|tls_subscription_compute)/.*/package$`,
+		`metadata\.((size|hashsum|files_hash) value|(wasm_metadata|cloned_from) missing)`, "the uploaded bytes were not recorded, and Wasm is not parsed"),
+	tolerate(`^dictionary_info/get#`, `digest value`, "the digest's algorithm is not published"),
+	tolerate(`^domains/list_with_staging_ips#`, `\[\]\.staging_ip value`, "the emulator gives an address that leads nowhere"),
+	tolerate(`^tls_subscription_compute/activate_version#`, `msg type`, "the warning came from a DNS lookup"),
+	tolerate(`^tls_subscription/activate_version#`, `msg value`, "the warning about no backend cites a line of generated VCL"),
+	tolerate(`^image_optimizer_settings/set_jpeg_type.auto#`, `resize_filter value`, "listed before two writes of the same second that it followed"),
+	tolerate(`^logging_logentries(_compute)?/update#`, `(hostname|port) type`, "this one reply retypes two fields that the request left out"),
+}
+
+// anyDepth matches the start of a path down to any object.
+const anyDepth = `(.*\.)?`
