@@ -1,0 +1,46 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Replacing anything shorter would shred a message and hide nothing.
+const minSecretLength = 4
+
+type secretsKey struct{}
+
+// WithSecrets names values that errors must not repeat, should Fastly echo them.
+func WithSecrets(ctx context.Context, secrets ...string) context.Context {
+	return context.WithValue(ctx, secretsKey{}, slices.Concat(secretsIn(ctx), secrets))
+}
+
+func secretsIn(ctx context.Context) []string {
+	secrets, _ := ctx.Value(secretsKey{}).([]string)
+	return secrets
+}
+
+// Redact makes text from Fastly fit to print: without the token and ctx's secrets, and of bounded length.
+func (c *Client) Redact(ctx context.Context, text string) string {
+	var spellings []string
+	for _, secret := range slices.Concat(secretsIn(ctx), []string{c.config.Token}) {
+		// Line by line, because a key can come back in part or with other line ends.
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); len(line) >= minSecretLength {
+				spellings = append(spellings, line, url.QueryEscape(line), strings.Trim(strconv.Quote(line), `"`))
+			}
+		}
+	}
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, spelling := range spellings {
+		text = strings.ReplaceAll(text, spelling, "[secret]")
+	}
+	if len(text) > maxReasonLength {
+		text = text[:maxReasonLength] + " [cut]"
+	}
+	return strings.ToValidUTF8(text, "")
+}

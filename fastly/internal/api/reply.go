@@ -1,0 +1,81 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+)
+
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+var errRefused = errors.New("refused")
+
+func (c *call) decode(answer reply, out any) error {
+	if answer.status < 200 || answer.status > 299 {
+		return errRefused
+	}
+	err := decodeJSON(answer.body, out)
+	if err == nil && c.Verify != nil {
+		err = c.Verify()
+	}
+	if err != nil {
+		c.inDoubt = c.isWrite()
+		return fmt.Errorf("unexpected reply: %w", err)
+	}
+	return nil
+}
+
+// decodeJSON never quotes the body, which may hold a secret.
+func decodeJSON(body []byte, out any) error {
+	body = bytes.TrimSpace(body)
+	switch {
+	case len(body) == 0 && out == nil:
+		return nil
+	case len(body) == 0 || string(body) == "null":
+		return errors.New("it is empty")
+	case !json.Valid(body):
+		return errors.New("it is not JSON, or is cut off")
+	case out == nil:
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	err := decoder.Decode(out)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s has the wrong type", strings.TrimSpace("JSON value "+mismatch.Field))
+	}
+	return err
+}
+
+// Int is a whole number, which Fastly sends with or without quotes.
+type Int int
+
+// UnmarshalJSON takes null and "" as 0.
+func (n *Int) UnmarshalJSON(data []byte) error {
+	text := strings.Trim(string(data), `"`)
+	if text == "" || text == "null" {
+		return nil
+	}
+	value, err := strconv.Atoi(text)
+	if err != nil {
+		return errors.New("a whole number is something else")
+	}
+	*n = Int(value)
+	return nil
+}
+
+// Expect is for Request.Verify: it reports what a reply lacks.
+func Expect(present bool, what string) error {
+	if !present {
+		return errors.New("it lacks " + what)
+	}
+	return nil
+}

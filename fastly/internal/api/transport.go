@@ -1,0 +1,71 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+)
+
+const maxReplyBytes = 64 << 20
+
+var errReplyTooLarge = fmt.Errorf("the reply is larger than %d MiB", maxReplyBytes>>20)
+
+// transport makes one attempt. It reads the reply in full, so that the
+// deadline covers the body and a connection that breaks midway is retried.
+type transport struct {
+	wire   http.RoundTripper
+	config Config
+	slots  chan struct{}
+}
+
+// bufferedBody is a reply's body that can be looked at more than once.
+type bufferedBody struct {
+	io.ReadCloser
+	data []byte
+}
+
+func bodyOf(response *http.Response) []byte {
+	return response.Body.(bufferedBody).data
+}
+
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	release, err := acquire(request.Context(), t.slots)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
+	ctx, cancel := context.WithTimeout(request.Context(), t.config.RequestTimeout)
+	defer cancel()
+	start, status := time.Now(), 0
+	response, err := t.wire.RoundTrip(request.WithContext(ctx))
+	if err == nil {
+		status = response.StatusCode
+		err = buffer(response)
+	}
+	if t.config.LogRequest != nil {
+		t.config.LogRequest(ctx, request.Method, request.URL.EscapedPath(), status, time.Since(start))
+	}
+	switch {
+	case err == nil:
+		return response, nil
+	case ctx.Err() != nil && request.Context().Err() == nil:
+		return nil, fmt.Errorf("no reply within %s (the provider's request_timeout)", t.config.RequestTimeout)
+	case status != 0:
+		return nil, fmt.Errorf("status %d, but: %w", status, err)
+	}
+	return nil, err
+}
+
+func buffer(response *http.Response) error {
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	_ = response.Body.Close()
+	response.Body = bufferedBody{io.NopCloser(bytes.NewReader(data)), data}
+	if len(data) > maxReplyBytes {
+		return errReplyTooLarge
+	}
+	return err
+}
