@@ -1,0 +1,83 @@
+package acctest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly"
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+func init() {
+	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
+		_ = os.Setenv(logger, "off")
+	}
+}
+
+// build compiles the binary into the repository's ignored folder, where an unchanged one costs nothing.
+var build = sync.OnceValues(func() (string, error) {
+	ctx := context.Background()
+	module, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
+	if err != nil {
+		return "", err
+	}
+	root := filepath.Dir(strings.TrimSpace(string(module)))
+	// A folder for each test binary, because packages are tested at the same time.
+	path := filepath.Join(root, "bin", filepath.Base(os.Args[0]), "terraform-provider-fastly")
+	if output, err := exec.CommandContext(ctx, "go", "build", "-o", path, root).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return path, nil
+})
+
+// UseBinary has Terraform start the built provider, as it does for users, and returns its path.
+// Otherwise the provider runs in the test's process, where the race detector sees it.
+func (w *Workspace) UseBinary() string {
+	w.t.Helper()
+	path, err := build()
+	require.NoError(w.t, err)
+	w.external = true
+	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.Address, filepath.Dir(path)))
+	return path
+}
+
+const cliConfig = "cli.tfrc"
+
+// startProvider returns the environment through which Terraform finds a provider that has served no other command.
+func (w *Workspace) startProvider() (env []string, stop func()) {
+	w.t.Helper()
+	env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, cliConfig)}
+	if w.external {
+		return append(env, api.URLVariable+"="+w.URL, api.TokenVariables[0]+"="+w.token), func() {}
+	}
+	w.Write(cliConfig, "")
+	server, err := fastly.NewServer("test")
+	require.NoError(w.t, err)
+
+	ctx, cancel := context.WithCancel(context.Background())
+	started, closed := make(chan *plugin.ReattachConfig), make(chan struct{})
+	go func() {
+		// It fails only on an option that it cannot apply, and these are fixed.
+		_ = tf5server.Serve(crud.Address, func() tfprotov5.ProviderServer { return server },
+			tf5server.WithDebug(ctx, started, closed), tf5server.WithGoPluginLogger(hclog.NewNullLogger()), tf5server.WithoutLogStderrOverride())
+	}()
+	at := <-started
+	reattach := fmt.Sprintf(`{%q:{"Protocol":"grpc","ProtocolVersion":5,"Pid":%d,"Test":true,"Addr":{"Network":%q,"String":%q}}}`,
+		crud.Address, at.Pid, at.Addr.Network(), at.Addr.String())
+	return append(env, "TF_REATTACH_PROVIDERS="+reattach), func() {
+		cancel()
+		<-closed
+	}
+}

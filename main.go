@@ -1,0 +1,15 @@
+// Command terraform-provider-fastly is an unofficial Terraform provider for Fastly.
+package main
+
+import (
+	"os"
+
+	"terraform-provider-fastly/fastly/cli"
+)
+
+// version is set when a release is built.
+var version = "0.1.0"
+
+func main() {
+	os.Exit(cli.Main(version))
+}
