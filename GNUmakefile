@@ -1,0 +1,40 @@
+NAME    := terraform-provider-fastly
+VERSION := $(shell sed -n 's/^.* version = "\(.*\)"$$/\1/p' main.go)
+ADDRESS := terraform.local/unofficial/fastly
+EXE      = $(shell go env GOEXE)
+PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
+PLUGINS  = $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
+GO_TEST  = cli=$$(scripts/tool.sh cli) && FASTLY_TEST_TERRAFORM=$$cli go test
+
+.PHONY: build test lint demo bench docs docs-check install dist
+
+build:
+	go build -o bin/$(NAME)$(EXE) .
+
+# Go's test cache cannot see Terraform or the built provider change, hence -count.
+test:
+	$(GO_TEST) -count=1 -timeout 30m $(TESTFLAGS) ./...
+
+lint:
+	linter=$$(scripts/tool.sh golangci-lint) && "$$linter" run
+
+demo:
+	@scripts/demo.sh
+
+bench:
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 60m ./fastly/bench
+
+docs:
+	scripts/docs.sh
+
+docs-check:
+	scripts/docs.sh --check
+
+install:
+	go build -o "$(PLUGINS)/$(ADDRESS)/$(VERSION)/$(PLATFORM)/$(NAME)_v$(VERSION)$(EXE)" .
+	@echo 'Installed $(VERSION). This is an unofficial provider, not the one that Fastly publishes.'
+	@echo 'Ask for it in required_providers: fastly = { source = "$(ADDRESS)" }'
+
+dist:
+	releaser=$$(scripts/tool.sh goreleaser) && VERSION=$(VERSION) "$$releaser" release --snapshot --clean
+	cp terraform-registry-manifest.json dist/$(NAME)_$(VERSION)_manifest.json

@@ -1,0 +1,36 @@
+terraform {
+  required_providers {
+    fastly = { source = "terraform.local/unofficial/fastly" }
+  }
+}
+
+# The provider takes its token from FASTLY_API_KEY, and the emulator's address from FASTLY_API_URL.
+
+variable "port" {
+  description = "Port on which the origin listens."
+  type        = number
+  default     = 80
+}
+
+resource "fastly_service" "www" {
+  name          = "www"
+  force_destroy = true
+
+  domain {
+    name = "www.example.com"
+  }
+
+  backend {
+    name    = "origin"
+    address = "origin.example.com"
+    port    = var.port
+  }
+}
+
+output "service_id" {
+  value = fastly_service.www.id
+}
+
+output "active_version" {
+  value = fastly_service.www.active_version
+}
