@@ -69,7 +69,7 @@ type Client struct {
 // New refuses a base URL that would expose the token.
 func New(config Config) (*Client, error) {
 	base, err := url.Parse(strings.TrimSpace(config.BaseURL))
-	if err != nil || base.Host == "" || base.User != nil || base.RawQuery != "" || (base.Scheme != "https" && base.Scheme != "http") {
+	if err != nil || base.Host == "" || base.User != nil || strings.ContainsAny(config.BaseURL, "?#") || (base.Scheme != "https" && base.Scheme != "http") {
 		return nil, errors.New("the API's address is not a plain URL: set base_url or " + URLVariable + " to one like " + DefaultURL)
 	}
 	if base.Scheme == "http" && !isLoopback(base.Hostname()) {
@@ -111,16 +111,21 @@ func isLoopback(host string) bool {
 }
 
 // lock waits for its turn on name, or for ctx to end.
-func (c *Client) lock(ctx context.Context, name string) (unlock func(), err error) {
+func (c *Client) lock(ctx context.Context, name string) (unlock func(), waited bool, err error) {
 	entry, _ := c.locks.LoadOrStore(name, make(chan struct{}, 1))
 	return acquire(ctx, entry.(chan struct{}))
 }
 
-func acquire(ctx context.Context, slots chan struct{}) (release func(), err error) {
+func acquire(ctx context.Context, slots chan struct{}) (release func(), waited bool, err error) {
 	select {
 	case slots <- struct{}{}:
-		return func() { <-slots }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	default:
+		waited = true
+		select {
+		case slots <- struct{}{}:
+		case <-ctx.Done():
+			return nil, waited, ctx.Err()
+		}
 	}
+	return func() { <-slots }, waited, nil
 }

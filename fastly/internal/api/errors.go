@@ -70,7 +70,7 @@ func (c *call) failure(ctx context.Context, answer reply, cause error) error {
 	}
 	failure := &Error{Method: c.method(), Path: c.Path, Status: answer.status, Reason: cause.Error(), inDoubt: c.inDoubt, cause: cause}
 	switch {
-	case errors.Is(cause, errRefused):
+	case cause == errRefused: //nolint:errorlint // A wrapped one is a lookup's, which has its own reason.
 		failure.Reason, failure.fromFastly = explain(answer)
 	case errors.Is(cause, context.Canceled):
 		failure.Reason = "interrupted"
@@ -92,13 +92,12 @@ func explain(answer reply) (reason string, fromFastly bool) {
 		return "a redirect, which is never followed: set base_url to the API's own address", false
 	}
 	var body map[string]any
-	if json.Unmarshal(answer.body, &body) != nil || body == nil {
-		return http.StatusText(answer.status) + " (the reply is not one of Fastly's errors)", false
+	if json.Unmarshal(answer.body, &body) == nil {
+		if words := sentences(body); len(words) > 0 {
+			return strings.Join(words, ": "), true
+		}
 	}
-	if words := sentences(body); len(words) > 0 {
-		return strings.Join(words, ": "), true
-	}
-	return http.StatusText(answer.status), true
+	return http.StatusText(answer.status) + " (the reply is not one of Fastly's errors)", false
 }
 
 // sentences collects the words in any of Fastly's shapes of error or warning.

@@ -32,22 +32,21 @@ func (c *call) noteLimit(response *http.Response) bool {
 	limit.mutex.Lock()
 	defer limit.mutex.Unlock()
 
+	now, err := http.ParseTime(response.Header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
 	refused := response.StatusCode == http.StatusTooManyRequests
 	if seconds, err := strconv.ParseInt(response.Header.Get("Fastly-RateLimit-Reset"), 10, 64); err == nil {
-		now, err := http.ParseTime(response.Header.Get("Date"))
-		if err != nil {
-			now = time.Now()
-		}
 		remaining := response.Header.Get("Fastly-RateLimit-Remaining")
-		limit.reset = time.Unix(seconds, 0).UTC()
-		limit.due = time.Now().Add(limit.reset.Sub(now))
-		limit.spent = remaining == "0" || refused && remaining == ""
+		limit.reset, limit.spent = time.Unix(seconds, 0).UTC(), remaining == "0" || refused && remaining == ""
 	} else if refused && c.isWrite() && c.attempts > 2 && bytes.Contains(bodyOf(response), []byte("hourly")) {
-		// No recording shows that a 429 carries the headers, so a lasting one falls back on the last reset seen.
-		limit.spent = true
+		// No recording shows that a 429 carries the headers, but every recorded reset is on the hour.
+		limit.reset, limit.spent = now.UTC().Truncate(time.Hour).Add(time.Hour), true
 	} else {
 		return false
 	}
+	limit.due = time.Now().Add(limit.reset.Sub(now))
 	return refused && limit.spent && time.Now().Before(limit.due)
 }
 

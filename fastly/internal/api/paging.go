@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -20,7 +21,7 @@ func ListNumbered[T any](ctx context.Context, c *Client, path string, perPage in
 	number := 1
 	err := eachPage(ctx, c, request, func(page []T, answer reply) url.Values {
 		all = append(all, page...)
-		if !nextLink.MatchString(answer.header.Get("Link")) {
+		if !slices.ContainsFunc(answer.header.Values("Link"), nextLink.MatchString) {
 			return nil
 		}
 		number++

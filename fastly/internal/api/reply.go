@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 )
 
 type reply struct {
@@ -51,6 +52,9 @@ func decodeJSON(body []byte, out any) error {
 	err := decoder.Decode(out)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s has the wrong type", strings.TrimSpace("JSON value "+mismatch.Field))
+	}
+	if errors.As(err, new(*time.ParseError)) {
+		return errors.New("a timestamp is something else")
 	}
 	return err
 }

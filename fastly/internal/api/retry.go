@@ -68,18 +68,20 @@ func (c *call) run(ctx context.Context) (reply, error) {
 	if err := ctx.Err(); err != nil {
 		return reply{}, err
 	}
+	queued := false
 	// Fastly can lose one of two concurrent writes to a service while answering 200 to both.
 	if service := c.service(); service != "" && c.isWrite() {
-		unlock, err := c.client.lock(ctx, service)
+		unlock, waited, err := c.client.lock(ctx, service)
 		if err != nil {
 			return reply{}, err
 		}
 		defer unlock()
+		queued = waited
 	}
 	giveUp := time.Now().Add(c.client.config.MaxLimitWait)
 	for {
 		waited, err := c.awaitLimit(ctx, giveUp)
-		if err == nil && (waited || c.attempts > 0) {
+		if err == nil && (queued || waited || c.attempts > 0) {
 			err = c.reconsider(ctx)
 		}
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -94,7 +95,7 @@ func (d Details) Expansion(number int) Expansion {
 // Records returns an embedded collection, or the one object under key. Anything
 // odd counts as not embedded, which sends the caller to the collection's own endpoint.
 func (e Expansion) Records(key string) (records []Record, embedded bool) {
-	if decodeJSON(e[key], &records) == nil {
+	if decodeJSON(e[key], &records) == nil && !slices.ContainsFunc(records, func(r Record) bool { return r == nil }) {
 		return records, true
 	}
 	var single Record
@@ -118,13 +119,18 @@ func (c *Client) Details(ctx context.Context, id string, version int) (details D
 
 // Services lists the account's services.
 func (c *Client) Services(ctx context.Context) ([]Service, error) {
-	return ListNumbered[Service](ctx, c, Path("service"), 100)
+	path := Path("service")
+	services, err := ListNumbered[Service](ctx, c, path, 100)
+	if slices.ContainsFunc(services, func(s Service) bool { return s.ID == "" }) {
+		return nil, &Error{Method: http.MethodGet, Path: path, Status: http.StatusOK, Reason: "unexpected reply: it lacks a service's ID"}
+	}
+	return services, err
 }
 
 // CreateService returns the ID of a new service, which has an empty version 1.
 func (c *Client) CreateService(ctx context.Context, name, comment, serviceType string) (string, error) {
 	// Names need not be unique, so namesakes take turns: each must be able to tell its own service.
-	unlock, err := c.lock(ctx, "new service "+name)
+	unlock, _, err := c.lock(ctx, "new service "+name)
 	if err != nil {
 		return "", err
 	}

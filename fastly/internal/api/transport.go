@@ -32,8 +32,11 @@ func bodyOf(response *http.Response) []byte {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	release, err := acquire(request.Context(), t.slots)
+	release, _, err := acquire(request.Context(), t.slots)
 	if err != nil {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
 		return nil, err
 	}
 	defer release()

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/api"
+)
+
+func execute(ctx context.Context, output io.Writer, arguments ...string) error {
+	root := command("1.2.3")
+	root.SetArgs(arguments)
+	root.SetOut(output)
+	return root.ExecuteContext(ctx)
+}
+
+// startEmulator returns the first line that the subcommand prints, and requires it to end cleanly with the test.
+func startEmulator(t *testing.T, flags ...string) string {
+	output, input := io.Pipe()
+	ended := make(chan error, 1)
+	go func() {
+		err := execute(t.Context(), input, append([]string{"emulator"}, flags...)...)
+		input.CloseWithError(err)
+		ended <- err
+	}()
+	t.Cleanup(func() { assert.NoError(t, <-ended) })
+	line, err := bufio.NewReader(output).ReadString('\n')
+	require.NoError(t, err)
+	require.Regexp(t, `^http://127\.0\.0\.1:\d+\n$`, line)
+	return strings.TrimSpace(line)
+}
+
+func createService(t *testing.T, url, token string) error {
+	client, err := api.New(api.Config{BaseURL: url, Token: token})
+	require.NoError(t, err)
+	_, err = client.CreateService(t.Context(), "www", "", "vcl")
+	return err
+}
+
+func TestEmulatorTakesAnyToken(t *testing.T) {
+	url := startEmulator(t)
+	assert.NoError(t, createService(t, url, "one"))
+	assert.NoError(t, createService(t, url, "another"))
+	_, refused := api.Refusal(createService(t, url, ""), http.StatusUnauthorized)
+	assert.True(t, refused)
+}
+
+func TestEmulatorLimitsWrites(t *testing.T) {
+	url := startEmulator(t, "--listen", "127.0.0.1:0", "--write-limit", "1", "--latency")
+	require.NoError(t, createService(t, url, "token"))
+	err := createService(t, url, "token")
+	if err == nil { // the hour has just turned
+		err = createService(t, url, "token")
+	}
+	assert.ErrorContains(t, err, "hourly")
+}
+
+func TestEmulatorNamesTheFlagToFix(t *testing.T) {
+	taken := strings.TrimPrefix(startEmulator(t), "http://")
+	for flag, value := range map[string]string{"--listen": taken, "--write-limit": "-1"} {
+		assert.ErrorContains(t, execute(t.Context(), io.Discard, "emulator", flag+"="+value), flag)
+	}
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	for arguments, want := range map[string]string{
+		"--version":       "terraform-provider-fastly version 1.2.3\n",
+		"--help":          "emulator",
+		"emulator --help": "--write-limit",
+	} {
+		var output strings.Builder
+		require.NoError(t, execute(t.Context(), &output, strings.Fields(arguments)...))
+		assert.Contains(t, output.String(), want)
+	}
+}

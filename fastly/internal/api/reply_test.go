@@ -1,0 +1,155 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// oddBodies are no good as the answer to any request. Those that hold text hold "private".
+var oddBodies = []string{
+	"<html>private</html>", "", " \n", "null", "{}", "[null]", "7", `"private"`, `{"id":"private`, `{"id":"id"} private`,
+	`{"id":["private"],"status":["private"],"number":"private"}`, `{"id":"id","created_at":"private"}`, "\xff\x00",
+	strings.Repeat("[", 20_000),
+}
+
+func TestOddReplyIsAnOrdinaryError(t *testing.T) {
+	version := VersionRef{"id", 1}
+	for _, body := range oddBodies {
+		client, ctx := clientOf(t, answering(http.StatusOK, body)), t.Context()
+		for request, err := range map[string]error{
+			"GET /service":                       second(client.Services(ctx)),
+			"GET /service/id/details":            second(client.Details(ctx, "id", 0)),
+			"GET /service/id/version/1/validate": second(client.Validate(ctx, version)),
+			"POST /service":                      second(client.CreateService(ctx, "name", "", "vcl")),
+			"PUT /service/id/version/1/clone":    second(client.Clone(ctx, version)),
+			"PUT /service/id/version/1/activate": client.Activate(ctx, version, 0),
+		} {
+			if assert.ErrorContains(t, err, request+": status 200: unexpected reply", "%.40q", body) {
+				assert.NotContains(t, err.Error(), "private")
+				assert.Equal(t, !strings.HasPrefix(request, http.MethodGet), InDoubt(err), err)
+			}
+		}
+	}
+}
+
+func second[T any](_ T, err error) error { return err }
+
+func TestOdd404IsNotAbsence(t *testing.T) {
+	for _, body := range oddBodies {
+		err := clientOf(t, answering(http.StatusNotFound, body)).Get(t.Context(), "/x", nil)
+		assert.EqualError(t, err, "GET /x: status 404: Not Found (the reply is not one of Fastly's errors)", "%.40q", body)
+		assert.False(t, IsNotFound(err), "%.40q", body)
+	}
+}
+
+func TestEndlessReplyIsCutOffAndNotRepeated(t *testing.T) {
+	t.Parallel()
+	var requests atomic.Int64
+	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		for chunk := make([]byte, 1<<20); second(w.Write(chunk)) == nil; {
+		}
+	}))
+	assert.EqualError(t, client.Get(t.Context(), "/x", nil), "GET /x: status 200, but: the reply is larger than 64 MiB")
+	assert.EqualValues(t, 1, requests.Load())
+}
+
+func TestPagingLoopIsAnError(t *testing.T) {
+	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["Link"] = []string{`</x>; rel="first"`, `</x>; rel="next"`}
+		next := map[string]string{"": "a", "a": "b", "b": "a"}[r.URL.Query().Get("cursor")]
+		answering(http.StatusOK, `["`+next+`"]`)(w, r)
+	}))
+	const want = "GET /x: status 200: unexpected reply: its pages never end"
+	assert.EqualError(t, second(ListNumbered[string](t.Context(), client, "/x", 1)), want)
+	assert.EqualError(t, EachPage(t.Context(), client, Request{Path: "/x"}, func(page []string) url.Values { return url.Values{"cursor": page} }), want)
+}
+
+var errorBodies = map[string]string{
+	`{"msg":"Record not found","detail":"No backend"}`:        "Record not found: No backend",
+	`{"title":"No","detail":"No","status":400,"errors":null}`: "No",
+	`{"errors":[{"title":"Invalid","detail":"Taken"}]}`:       "Invalid: Taken",
+	`{"errors":[{"code":"x","reason":"Too long","index":3}]}`: "Too long",
+}
+
+func TestEveryShapeOfErrorGivesItsReason(t *testing.T) {
+	for body, want := range errorBodies {
+		reason, _ := Refusal(clientOf(t, answering(http.StatusBadRequest, body)).Get(t.Context(), "/x", nil), http.StatusBadRequest)
+		assert.Equal(t, want, reason)
+	}
+}
+
+func FuzzError(f *testing.F) {
+	for body := range errorBodies {
+		f.Add(http.StatusBadRequest, []byte(body))
+	}
+	for _, body := range append(oddBodies, `{"msg":"`+testToken+`"}`) {
+		f.Add(http.StatusNotFound, []byte(body))
+	}
+	f.Fuzz(func(t *testing.T, status int, body []byte) {
+		c := &call{client: &Client{config: Config{Token: testToken}}, Request: Request{Path: "/x"}}
+		answer := reply{status: status, body: body}
+		err := c.decode(answer, new(Details))
+		if err == nil {
+			require.Equal(t, 2, status/100)
+			return
+		}
+		message := c.failure(t.Context(), answer, err).Error()
+		assert.Contains(t, message, "GET /x: ")
+		assert.NotContains(t, message, testToken)
+		assert.Less(t, len(message), 2*maxReasonLength)
+		assert.True(t, utf8.ValidString(message))
+	})
+}
+
+func FuzzDetails(f *testing.F) {
+	for _, body := range append(oddBodies,
+		`{"versions":[{"number":"2","active":true},null],"active_version":{"number":2,"domains":[{"name":"a"}],"settings":{}}}`,
+		`{"versions":[{"number":1}],"version":{"number":"1","domains":[null],"backends":null,"vcls":3}}`,
+	) {
+		f.Add([]byte(body))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		var details Details
+		if decodeJSON(body, &details) != nil {
+			return
+		}
+		assert.LessOrEqual(t, details.ActiveVersion(), details.LatestVersion())
+		expansion := details.Expansion(details.LatestVersion())
+		for key := range expansion {
+			records, _ := expansion.Records(key)
+			for _, record := range records {
+				assert.NotNil(t, record)
+			}
+		}
+	})
+}
+
+func FuzzInt(f *testing.F) {
+	for _, text := range []string{"0", "12", "-3", "1.5", "1e3", "99999999999999999999", "true", "[1]"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var want int
+		if decodeJSON([]byte(text), &want) != nil {
+			var got Int
+			if err := decodeJSON([]byte(text), &got); !strings.Contains(text, `"`) {
+				assert.Error(t, err)
+			}
+			return
+		}
+		for _, spelling := range []string{text, strconv.Quote(strings.TrimSpace(text))} {
+			var got Int
+			require.NoError(t, decodeJSON([]byte(spelling), &got))
+			assert.EqualValues(t, want, got)
+		}
+	})
+}
