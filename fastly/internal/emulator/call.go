@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -45,8 +46,9 @@ type call struct {
 	upload    *packageMetadata
 	bodyError error
 
-	withholdKeys  bool
-	sparseDetails bool
+	withholdKeys    bool
+	sparseDetails   bool
+	invitationsOnly bool
 
 	account *account
 	service *service
@@ -58,14 +60,15 @@ type call struct {
 
 func (s *Server) newCall(method string, target *url.URL, header http.Header) *call {
 	c := &call{
-		request:       Request{Method: method, Path: target.EscapedPath(), Query: target.RawQuery, Token: header.Get("Fastly-Key")},
-		header:        header,
-		query:         target.Query(),
-		now:           s.options.Now().UTC(),
-		sparseDetails: s.options.SparseDetails,
-		account:       s.account,
-		status:        http.StatusOK,
-		replyHeader:   http.Header{},
+		request:         Request{Method: method, Path: target.EscapedPath(), Query: target.RawQuery, Token: header.Get("Fastly-Key")},
+		header:          header,
+		query:           target.Query(),
+		now:             s.options.Now().UTC(),
+		sparseDetails:   s.options.SparseDetails,
+		invitationsOnly: s.options.InvitationsOnly,
+		account:         s.account,
+		status:          http.StatusOK,
+		replyHeader:     http.Header{},
 	}
 	c.route, c.path = s.router.find(method, c.request.Path)
 	return c
@@ -81,7 +84,7 @@ func (c *call) readBody(body io.Reader) {
 	}
 	raw, err := io.ReadAll(http.MaxBytesReader(nil, io.NopCloser(body), maxBodyBytes))
 	c.request.Body = string(raw)
-	if err == nil {
+	if err == nil && !c.route.rawBody {
 		c.params, err = parseParams(mediaType, raw)
 	}
 	if err != nil {
@@ -106,7 +109,7 @@ func (c *call) resolve() (err error) {
 }
 
 func (c *call) respond(result any, err error) response {
-	contentType := jsonType
+	contentType := cmp.Or(c.route.contentType, jsonType)
 	if err != nil {
 		refusal := classicError(http.StatusInternalServerError, "Internal error", err.Error())
 		errors.As(err, &refusal)

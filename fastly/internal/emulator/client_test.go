@@ -32,7 +32,14 @@ type reply struct {
 func newClient(t *testing.T, options Options) client { return client{t, New(options)} }
 
 func (c client) send(method, path, contentType string, body []byte) reply {
+	return c.sendWith(nil, method, path, contentType, body)
+}
+
+func (c client) sendWith(headers map[string]string, method, path, contentType string, body []byte) reply {
 	request := httptest.NewRequestWithContext(c.t.Context(), method, path, bytes.NewReader(body))
+	for name, value := range headers {
+		request.Header.Set(name, value)
+	}
 	request.Header.Set("Fastly-Key", "token")
 	request.Header.Set("Content-Type", contentType)
 	recorder := httptest.NewRecorder()
@@ -83,6 +90,8 @@ func (c client) newService(serviceType string) (service, draft string) {
 	service = "/service/" + c.post("/service", "name=test", "type="+serviceType).id()
 	return service, service + "/version/1"
 }
+
+func (c client) newStore(name string) string { return c.post(configStores.path, "name="+name).id() }
 
 // newDraft starts a server with one VCL service.
 func newDraft(t *testing.T) (c client, service, draft string) {

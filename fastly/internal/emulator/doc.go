@@ -26,6 +26,24 @@
 //   - Changing a condition's type or a snippet's dynamic flag is refused.
 //   - A Compute service refuses objects that only VCL can use, and a VCL service refuses a package.
 //   - Unpaged lists come in a new order each time.
+//   - A store's name is unique in its kind. A link needs a store that exists, and a store that an
+//     active version links to cannot be deleted.
+//   - A Compute ACL clears a prefix's host bits, and refuses to create a prefix that it has or to
+//     delete one that it lacks. Its batches, and a config store's, hold 1,000 operations.
+//   - Logins, versionless domains and TLS domains are stored in lower case. Only null unlinks a domain.
+//   - A certificate needs its key first. A key, certificate or mutual authentication in use cannot be deleted.
+//   - An activation takes a mutual authentication only in an update, and a certificate that is updated
+//     without a name loses it.
+//   - A domain has one subscription. Issuing activates its domains, so a change or a delete then needs
+//     force. It cannot be changed while processing, renewing or failed.
+//   - A repeated invitation or service authorization makes a second one.
+//
+// # What is pretended
+//
+// A TLS subscription is issued the third time that it is read by its ID; no DNS record is looked up, and
+// its domains need not be on a service. No chain of trust is checked. Secrets are not kept, and cannot be
+// sent encrypted. Purges are only answered. A version needs no domain, as on accounts that have only
+// versionless ones.
 //
 // # Adding an area
 //

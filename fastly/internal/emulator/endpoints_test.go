@@ -37,10 +37,13 @@ func loadReference(t *testing.T) map[string]published {
 
 // operationsNotServed are the operations on served objects that get no answer, and why.
 var operationsNotServed = map[string]string{
-	`/(vcl_)?lint$|/generated_vcl`:                "needs a VCL compiler",
-	`/boilerplate$`:                               "Fastly's own text",
-	`/vcl/\{vcl_name\}/content$`:                  "HTML highlighting for Fastly's UI",
-	`^GET /enabled-products/v1/[a-z_]+/services$`: "no source gives the reply's shape",
+	`/(vcl_)?lint$|/generated_vcl`:                    "needs a VCL compiler",
+	`/boilerplate$`:                                   "Fastly's own text",
+	`/vcl/\{vcl_name\}/content$`:                      "HTML highlighting for Fastly's UI",
+	`^GET /enabled-products/v1/[a-z_]+/services$`:     "no source gives the reply's shape",
+	`/blob$|^(PATCH|DELETE) /service-authorizations$`: "no source gives the body's shape",
+	`/client-key$`:                                    "secrets are not kept, so none is decrypted",
+	`/password$|/globalsign_email_challenges`:         "needs a person",
 }
 
 func TestEveryPublishedOperationIsAnswered(t *testing.T) {
@@ -55,8 +58,7 @@ func TestEveryPublishedOperationIsAnswered(t *testing.T) {
 			}
 		}
 		if len(unanswered) == len(o.Operations) {
-			assert.Regexp(t, `^(pool|purge|diff|user|service_authorization|tls_|config_store|kv_store|secret|compute_acl|object_storage|`+
-				`versionless_domain|ip_list|datacenter|dashboard|api_security|alert|integration|event_mapping|dns_|ngwaf_)`, name)
+			assert.Regexp(t, `^(pool|diff|object_storage|dashboard|api_security|alert|integration|event_mapping|dns_|ngwaf_)`, name)
 			continue
 		}
 		served++

@@ -54,3 +54,8 @@ func detailOf(err error) string {
 	}
 	return err.Error()
 }
+
+// listedError is the shape of TLS and of versionless domains.
+func listedError(status int, contentType, title, detail string) error {
+	return &apiError{status, contentType, wire{"errors": []wire{{"title": title, "detail": detail}}}}
+}

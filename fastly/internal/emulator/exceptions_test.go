@@ -2,13 +2,11 @@ package emulator
 
 import "regexp"
 
-// areasNotServed are prefixes of the recorded areas that lie outside a service's configuration.
+// areasNotServed are prefixes of the recorded areas that the emulator has no routes for.
 var areasNotServed = []string{
-	"alerts", "api_security", "compute_acls", "config_store", "dashboards", "datacenters", "diff", "dns_",
-	"event_mappings", "integrations", "ips", "kv_store", "managed_logging", "ngwaf_", "object_storage_keys",
-	"pools", "purges", "secret_store", "servers", "service_authorizations", "users", "versionless_domains",
-	"tls_activations", "tls_certificates", "tls_configurations", "tls_domains", "tls_mutual_authentication",
-	"tls_platform_certificates", "tls_private_keys",
+	"alerts", "api_security", "dashboards", "diff", "dns_",
+	"event_mappings", "integrations", "managed_logging", "ngwaf_", "object_storage_keys",
+	"pools", "servers",
 }
 
 // exception excuses one sort of difference from the recordings, or with none named, a whole step.
@@ -29,10 +27,10 @@ func (e exception) covers(s step, d difference) bool {
 }
 
 var exceptions = []exception{
-	skip(`^tls_subscription.* /tls/`, "TLS is not served"),
-	skip(`^resource_links/.* /resources/stores/`, "stores are not served"),
 	skip(`^services/list`, "pages through 258 services that the account already held"),
 	skip(`^services(_compute)?/cleanup`, "deleting a service twice gave 200 until 2026, and gives 400 now"),
+	skip(`^secret_store/.*/(client|signing)-key$`, "secrets are not kept, so none is decrypted"),
+	skip(`^tls_activations/(create|update)#|^tls_platform_certificates/update#`, "the request was redacted until it named nothing"),
 
 	// The recordings span eight years. The emulator answers as the newest do.
 	tolerate(`^(lifecycle_2018|acl_entries|dictionary_(info|items|items_batch)|package|services|versions)/`,
@@ -46,6 +44,12 @@ var exceptions = []exception{
 	tolerate(`^lifecycle_2018/s3s#`, anyDepth+`(acl|compression_codec|file_max_bytes|iam_role|log_processing_region) extra`, "later S3 fields"),
 	tolerate(`^lifecycle_2018/logging_syslog`, anyDepth+`(tls_client_cert|tls_client_key|log_processing_region) extra`, "later syslog fields"),
 	tolerate(`^lifecycle_2018/s3s#23 `, `(gzip_level|period) type`, "answered with digits then; later JSON writes echo the number"),
+	tolerate(`^config_store(_item)?/`, `Fastly-RateLimit-\w+ value`, "config stores came under the limit in mid 2023"),
+	tolerate(`^resource_links/create-kv-store#`, `(created|updated)_at value`, "KV stores gave RFC 3339 times in 2023"),
+	tolerate(`^(tls_(activations|configurations|platform_certificates|private_keys)|service_authorizations)/list#`,
+		`(meta|links(\.\w+)?) extra`, "older lists said less about their pages"),
+	tolerate(`^tls_activations/`, anyDepth+`mutual_authentication extra`, "mutual TLS came in 2023"),
+	tolerate(`^tls_platform_certificates/`, `(Content-Type|Fastly-RateLimit-\w+) value`, "of 2019; no later TLS reply is plain JSON or metered"),
 
 	// What the recordings do not hold, or the emulator does not do.
 	tolerate(`^versions_compute/list#`, `\[\]\.((active|locked) value|environments length)`, "the history of a service that the account already held"),
@@ -57,6 +61,21 @@ var exceptions = []exception{
 	tolerate(`^tls_subscription/activate_version#`, `msg value`, "the warning about no backend cites a line of generated VCL"),
 	tolerate(`^image_optimizer_settings/set_jpeg_type.auto#`, `resize_filter value`, "listed before two writes of the same second that it followed"),
 	tolerate(`^logging_logentries(_compute)?/update#`, `(hostname|port) type`, "this one reply retypes two fields that the request left out"),
+	tolerate(`^(users|tls_(activations|configurations|domains|private_keys))/list#0`,
+		`(data)? length|meta\.(record_count|total_pages) value|links\.(last value|next type)`, "lists what the account already held"),
+	tolerate(`^users/get_current_user#`, `(login|name) value`, "another person"),
+	tolerate(`^(ips|datacenters)/`, `\w* length|ipv6_addresses\[\] value`, "the emulator's network is made up"),
+	tolerate(`^tls_subscription`, `included\[\]\.attributes\.challenges\[\]\.values\[\] value`, "the emulator's network is made up"),
+	tolerate(`^tls_subscription.*/update#`, `included\[\]\.attributes\.(state value|warnings type)`, "came from a DNS lookup"),
+	tolerate(`^tls_configurations/`, `data\.(attributes\.(name value|tls_protocols length)|relationships( extra|\.dns_records\.data length))|included missing`,
+		"another configuration, whose DNS records came unasked in one reply and not at all in another"),
+	tolerate(`^tls_.* POST /tls/private_keys`, `data\.attributes\.public_key_sha1 value`, "the key was withheld; its certificate still finds it by this value"),
+	tolerate(`^tls_certificates/update#`, `data\.relationships\.tls_domains\.data length`, "the reply lacks a name that the new certificate adds"),
+	tolerate(`^kv_store/list-store#`, `data length|meta\.total value`, "listed before a delete of the same second that it followed"),
+	tolerate(`^(kv_store|compute_acls)/`, `meta\.next_cursor value`, "opaque"),
+	tolerate(`^secret_store/`, anyDepth+`digest value`, "opaque"),
+	tolerate(`^purges`, `(id|foo|bar|baz) value`, "opaque"),
+	tolerate(`^purges(_compute)?/purge_by_keys#`, `Content-Type value`, "recorded with none"),
 }
 
 // anyDepth matches the start of a path down to any object.

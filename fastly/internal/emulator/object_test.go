@@ -34,8 +34,8 @@ func TestDuplicates(t *testing.T) {
 	c.put(draft+"/header/b", "name=a").refused(409, "Duplicate header: 'a'")
 	c.post(draft+"/logging/heroku", "name=a").ok()
 	c.post(draft+"/logging/kafka", "name=a").refused(409, "Duplicate logging_syslog: 'a'")
-	c.post(draft+"/resource", "name=a", "resource_id=1").ok()
-	c.post(draft+"/resource", "name=a", "resource_id=2").refused(409, "Duplicate")
+	c.post(draft+"/resource", "name=a", "resource_id="+c.newStore("one")).ok()
+	c.post(draft+"/resource", "name=a", "resource_id="+c.newStore("two")).refused(409, "Duplicate")
 
 	assert.NotEqual(t, c.post(draft+"/rate-limiters", limiterForm...).id(), c.post(draft+"/rate-limiters", limiterForm...).id())
 	c.newService(vclService)

@@ -102,7 +102,7 @@ func officialLifecycle(t *testing.T, serviceType string, send func(c client, met
 	send(c, http.MethodPut, productPath("ddos_protection", service), "mode=block").ok()
 	if compute {
 		c.upload(draft+"/package", packageWith(t, `name = "app"`)).ok()
-		send(c, http.MethodPost, draft+"/resource", "name=store&resource_id=abc").ok()
+		send(c, http.MethodPost, draft+"/resource", "name=store&resource_id="+c.newStore("store")).ok()
 		written++
 	} else {
 		send(c, http.MethodPost, draft+"/director/pool/backend/origin", "").ok()
@@ -135,7 +135,7 @@ func officialImport(c client, service string, compute bool) map[string]wire {
 	read := map[string]wire{}
 	for _, k := range kinds {
 		for _, o := range c.get(active + "/" + k.path).list() {
-			for _, varying := range strings.Fields("id service_id created_at updated_at") {
+			for _, varying := range strings.Fields("id service_id resource_id created_at updated_at") {
 				delete(o, varying)
 			}
 			read[k.path+"/"+o["name"].(string)] = o

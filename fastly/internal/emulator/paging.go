@@ -2,8 +2,10 @@ package emulator
 
 import (
 	"cmp"
+	"encoding/base64"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,4 +109,40 @@ func linkPages(c *call, page, last int) {
 	if links != nil {
 		c.replyHeader.Set("Link", strings.Join(links, ", "))
 	}
+}
+
+// inOrder returns the members in the order of their creation.
+func (s *pagedSet[T]) inOrder() []T {
+	return renderEach(s.sortedBy("", func(T, string) string { return "" }), func(member pagedMember[T]) T { return member.value })
+}
+
+// cursorPage cuts one page from members that are sorted by key. The cursor is the last key given.
+func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLimit int) (page []T, meta wire, err error) {
+	limit, limitErr := strconv.Atoi(cmp.Or(c.query.Get("limit"), strconv.Itoa(defaultLimit)))
+	after, cursorErr := base64.StdEncoding.DecodeString(c.query.Get("cursor"))
+	if limitErr != nil || cursorErr != nil || limit < 1 {
+		return nil, wire{}, storeProblem(http.StatusBadRequest, "Invalid limit or cursor")
+	}
+	limit = min(limit, maxLimit)
+	start, seen := slices.BinarySearchFunc(all, string(after), func(member T, after string) int { return cmp.Compare(key(member), after) })
+	if seen {
+		start++
+	}
+	page, meta = all[start:], wire{"limit": limit}
+	if len(page) > limit {
+		page = page[:limit]
+		meta["next_cursor"] = base64.StdEncoding.EncodeToString([]byte(key(page[limit-1])))
+	}
+	return page, meta, nil
+}
+
+func itself(key string) string { return key }
+
+// renderEach never returns nil, so that an empty list is not null.
+func renderEach[T, Out any](members []T, render func(T) Out) []Out {
+	out := make([]Out, len(members))
+	for i, member := range members {
+		out[i] = render(member)
+	}
+	return out
 }

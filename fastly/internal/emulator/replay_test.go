@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,15 +24,17 @@ import (
 type step struct {
 	name    string
 	Request struct {
-		Method, Path, Form string
-		ContentType        string `json:"content_type"`
-		JSON               json.RawMessage
+		Method, Path, Form, Text string
+		Headers                  map[string]string
+		ContentType              string `json:"content_type"`
+		JSON                     json.RawMessage
 	}
 	Response struct {
 		Status      int
 		ContentType string `json:"content_type"`
 		Headers     map[string]string
 		JSON        any
+		Text        any
 	}
 }
 
@@ -105,6 +108,7 @@ func TestReplay(t *testing.T) {
 		for _, run := range runs {
 			r := &replayer{client: newClient(t, Options{}), ids: map[string]string{}}
 			r.seedLifecycle(run)
+			r.seedAccount(run)
 			for _, s := range run {
 				ledger.settle(s, r.replay(s))
 			}
@@ -157,13 +161,15 @@ func (l *ledger) settle(s step, differences []difference) {
 type replayer struct {
 	client
 	ids         map[string]string
+	cursors     []string // recorded, then ours
+	certificate string   // stands in for one that was withheld
 	differences []difference
 }
 
 // heldServices are the types of the services that the recording account already had.
 var heldServices = map[string]string{"kKJb5bOFI47uHeBVluGfX1": vclService, "XsjdElScZGjmfCcTwsYRC1": computeService}
 
-var recordedID = regexp.MustCompile(`\b[A-Za-z0-9]{21,22}\b`)
+var recordedID = regexp.MustCompile(`\b[A-Za-z0-9]{21,22}\b|\b[A-Z_]+_(ID|NAME)\b`)
 
 func (r *replayer) translate(text string) string {
 	return recordedID.ReplaceAllStringFunc(text, func(id string) string { return cmp.Or(r.ids[id], id) })
@@ -228,9 +234,10 @@ func (r *replayer) seedLifecycle(run []step) {
 }
 
 func (r *replayer) perform(s step) reply {
-	path := r.translate(s.Request.Path)
+	path := r.translate(strings.NewReplacer(r.cursors...).Replace(s.Request.Path))
 	if !strings.HasPrefix(s.Request.ContentType, "multipart/") {
-		return r.send(s.Request.Method, path, s.Request.ContentType, []byte(r.translate(s.Request.Form+string(s.Request.JSON))))
+		body := r.fillWithheld(r.translate(s.Request.Form + s.Request.Text + string(s.Request.JSON)))
+		return r.sendWith(s.Request.Headers, s.Request.Method, path, s.Request.ContentType, []byte(body))
 	}
 	// Uploads were not recorded, so make one with the manifest that the reply describes.
 	metadata, accepted := s.body()["metadata"].(wire)
@@ -250,6 +257,7 @@ func (r *replayer) replay(s step) []difference {
 	if got.status != want.Status {
 		return []difference{{"status", fmt.Sprintf("recorded %d, got %d %s", want.Status, got.status, got.body)}}
 	}
+	r.adoptFingerprint(s)
 	r.differences = nil
 	for _, name := range []string{"Fastly-RateLimit-Remaining", "Fastly-RateLimit-Reset", "Link"} {
 		r.compare(name, want.Headers[name] != "", got.header.Get(name) != "")
@@ -268,7 +276,7 @@ func (r *replayer) replay(s step) []difference {
 // withoutHeldServices drops from a list of services those that this run did not make.
 func (r *replayer) withoutHeldServices(s step) any {
 	if !strings.HasPrefix(s.Request.Path, "/service?") {
-		return s.Response.JSON
+		return cmp.Or(s.Response.Text, s.Response.JSON)
 	}
 	return slices.DeleteFunc(s.Response.JSON.([]any), func(service any) bool { return r.ids[service.(wire)["id"].(string)] == "" })
 }
@@ -291,7 +299,7 @@ func (r *replayer) compare(path string, want, got any) {
 	case []any:
 		r.compareArrays(path, want, got.([]any))
 	case string:
-		if r.translate(want) != got && !sameTimeFormat(want, got.(string)) {
+		if strings.Replace(r.translate(want), "https://api.fastly.com", "http://example.com", 1) != got && !sameTimeFormat(want, got.(string)) {
 			r.differ(path, "value", want, got)
 		}
 	default:
@@ -308,7 +316,13 @@ func (r *replayer) compareObjects(path string, want, got wire) {
 			r.ids[recorded] = ours
 		}
 	}
-	for key, value := range want {
+	if recorded, paged := want["next_cursor"].(string); paged {
+		ours, _ := got["next_cursor"].(string)
+		r.cursors = append(r.cursors, url.QueryEscape(recorded)+"&", url.QueryEscape(ours)+"&")
+	}
+	// In order, so that an ID is learnt from the data before anything that only mentions it.
+	for _, key := range slices.Sorted(maps.Keys(want)) {
+		value := want[key]
 		if ours, present := got[key]; present {
 			r.compare(path+"."+key, value, ours)
 		} else {

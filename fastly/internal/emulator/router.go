@@ -17,6 +17,8 @@ var areas = []func(*router){
 	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, objectRoutes,
 	domainRoutes, directorRoutes, vclRoutes, snippetRoutes, rateLimiterRoutes, packageRoutes,
 	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,
+	configStoreRoutes, kvStoreRoutes, secretStoreRoutes, computeACLRoutes, purgeRoutes,
+	versionlessDomainRoutes, tlsRoutes, userRoutes, networkRoutes,
 }
 
 // A handler runs under the account's lock. Its result is encoded after the lock is released, so it
@@ -24,12 +26,26 @@ var areas = []func(*router){
 type handler func(*call) (any, error)
 
 type route struct {
-	pattern   string
-	segments  []string
-	wildcards int
-	handler   handler
-	metered   bool // writes count against the hourly limit
+	pattern     string
+	segments    []string
+	wildcards   int
+	handler     handler
+	metered     bool   // writes count against the hourly limit
+	public      bool   // needs no token
+	rawBody     bool   // is neither a form nor JSON
+	contentType string // of a success, when not plain JSON
 }
+
+// answering gives a handler's success another status than 200.
+func answering(status int, h handler) handler {
+	return func(c *call) (any, error) {
+		c.status = status
+		return h(c)
+	}
+}
+
+// anyLength keys the routes whose last wildcard, as in {url...}, takes the rest of the path.
+const anyLength = -1
 
 type routeKey struct {
 	method   string
@@ -68,12 +84,20 @@ func (r *router) add(method string, rt *route) {
 	rt.segments = strings.Split(rt.pattern, "/")
 	rt.wildcards = strings.Count(rt.pattern, "{")
 	key := routeKey{method, len(rt.segments)}
+	if strings.HasSuffix(rt.pattern, "...}") {
+		key.segments = anyLength
+	}
 	r.routes[key] = append(r.routes[key], rt)
 }
 
 // find returns the matching route with the fewest wildcards, and their decoded values.
 func (r *router) find(method, escapedPath string) (*route, map[string]string) {
 	segments := strings.Split(escapedPath, "/")
+	for _, rt := range r.routes[routeKey{method, anyLength}] {
+		if len(segments) >= len(rt.segments) && rt.matches(segments) {
+			return rt, nil
+		}
+	}
 	best := unknownRoute
 	for _, rt := range r.routes[routeKey{method, len(segments)}] {
 		if rt.matches(segments) && (best == unknownRoute || rt.wildcards < best.wildcards) {

@@ -25,6 +25,8 @@ type Options struct {
 	WithholdClientKeys bool
 	// SparseDetails leaves out of /details the fields that no recording has shown embedded.
 	SparseDetails bool
+	// InvitationsOnly refuses POST /user, which Fastly keeps only for accounts that used it before April 2025.
+	InvitationsOnly bool
 }
 
 // Server is one emulated Fastly account. It is safe for concurrent use.
@@ -47,7 +49,7 @@ func New(options Options) *Server {
 		options: options,
 		router:  newRouter(),
 		traffic: traffic{writing: map[*service]int{}},
-		account: newAccount(),
+		account: newAccount(options.Now()),
 		budget:  writeBudget{limit: options.WriteLimit},
 	}
 }
@@ -107,7 +109,7 @@ func (s *Server) writeTarget(c *call) *service {
 
 // admit serves a request that has a token and, if it is a classic write, room in the hour's budget.
 func (s *Server) admit(c *call) response {
-	if c.request.Token == "" {
+	if c.request.Token == "" && !c.route.public {
 		return c.respond(nil, classicError(http.StatusUnauthorized, "Provided credentials are missing or invalid", ""))
 	}
 	if c.request.IsWrite() && c.route.metered {

@@ -13,11 +13,9 @@ func (f findings) message() string {
 	return strings.Join(slices.Concat(f.errors, f.warnings), "\n")
 }
 
+// inspect asks for no domain: a versionless one is linked to a service that may already be active.
 func inspect(v *version) findings {
 	found := findings{errors: []string{}, warnings: []string{}}
-	if !hasDomain(v) {
-		found.errors = append(found.errors, "Version has no domains: at least one is required")
-	}
 	if v.service.isCompute() && v.wasmPackage == nil {
 		found.errors = append(found.errors, "Version has no package: a Compute service requires one")
 	}
@@ -31,9 +29,6 @@ func inspect(v *version) findings {
 	}
 	return found
 }
-
-// hasDomain reports whether any domain leads to the version.
-func hasDomain(v *version) bool { return len(v.objects[domainKind]) > 0 }
 
 // validateVersion answers 200 either way: the verdict is in the body.
 func validateVersion(c *call) (any, error) {

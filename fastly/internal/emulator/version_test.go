@@ -98,8 +98,6 @@ func TestCloneSharesContentsButNotEveryID(t *testing.T) {
 
 func TestValidation(t *testing.T) {
 	c, _, draft := newDraft(t)
-	c.get(draft + "/validate").has(wire{"status": "error", "errors": []string{"Version has no domains: at least one is required"}})
-	c.post(draft+"/domain", "name=example.com").ok()
 	c.get(draft + "/validate").has(wire{"status": "ok", "warnings": []string{"Warning: Version has no backends"}})
 	c.post(draft+"/backend", "name=b", "address=a").ok()
 	c.get(draft + "/validate").has(wire{"status": "ok", "msg": nil})

@@ -1,0 +1,81 @@
+package emulator
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"strings"
+)
+
+var computeACLs = &storeKind{
+	path: "/resources/acls", linkType: "acl", refuse: storeProblem,
+	render: func(s *store) wire { return wire{"id": s.id, "name": s.name} },
+}
+
+func computeACLRoutes(r *router) {
+	k := computeACLs
+	handle := func(method, suffix string, h storeHandler) { r.unmetered(method, k.path+"/{store}"+suffix, k.with(h)) }
+	r.unmetered(http.MethodPost, k.path, k.create)
+	r.unmetered(http.MethodGet, k.path, func(c *call) (any, error) {
+		acls := shuffled(c.account, k.named(c.account, ""))
+		return wire{"data": renderEach(acls, k.render), "meta": wire{"total": len(acls)}}, nil
+	})
+	handle(http.MethodGet, "", (*store).get)
+	handle(http.MethodDelete, "", (*store).delete)
+	handle(http.MethodGet, "/entry/{ip}", (*store).lookUpAddress)
+	handle(http.MethodGet, "/entries", func(s *store, c *call) (any, error) {
+		keys, meta, err := cursorPage(c, s.keys(), itself, 100, 100)
+		return wire{"entries": renderEach(keys, s.renderPrefix), "meta": meta}, err
+	})
+	handle(http.MethodPatch, "/entries", func(s *store, c *call) (any, error) {
+		if _, err := c.params.runBatch("entries", s.changePrefix); err != nil {
+			return nil, storeProblem(http.StatusBadRequest, detailOf(err))
+		}
+		c.status = http.StatusAccepted
+		return nil, nil
+	})
+}
+
+// prefixKey sorts as the addresses do.
+func prefixKey(prefix netip.Prefix) string {
+	return fmt.Sprintf("%03d %x %03d", prefix.Addr().BitLen(), prefix.Addr().AsSlice(), prefix.Bits())
+}
+
+func (s *store) changePrefix(op string, sent params) error {
+	prefix, err := netip.ParsePrefix(sent["prefix"].text)
+	if err != nil {
+		return badRequest("Invalid prefix '%s'", sent["prefix"].text)
+	}
+	prefix = prefix.Masked()
+	key, action := prefixKey(prefix), strings.ToUpper(sent["action"].text)
+	switch exists := s.items[key] != nil; {
+	case op == "delete" && exists:
+		delete(s.items, key)
+	case op == "update" || op == "create" && !exists: // a recording updates a prefix that was not there
+		if action != "ALLOW" && action != "BLOCK" {
+			return badRequest("Invalid action '%s'", action)
+		}
+		s.items[key] = &object{values: record{"prefix": prefix.String(), "action": action}}
+	default:
+		return badRequest("Cannot %s prefix '%s'", op, prefix)
+	}
+	return nil
+}
+
+func (s *store) lookUpAddress(c *call) (any, error) {
+	address, err := netip.ParseAddr(c.path["ip"])
+	if err != nil {
+		return nil, storeProblem(http.StatusBadRequest, "Invalid IP address")
+	}
+	for bits := address.BitLen(); bits >= 0; bits-- {
+		if key := prefixKey(netip.PrefixFrom(address, bits).Masked()); s.items[key] != nil {
+			return s.renderPrefix(key), nil
+		}
+	}
+	c.status = http.StatusNoContent
+	return nil, nil
+}
+
+func (s *store) renderPrefix(key string) wire {
+	return texts("prefix", "action").render(s.items[key].values)
+}

@@ -1,0 +1,87 @@
+package emulator
+
+import "net/http"
+
+var configStores = &storeKind{
+	path: "/resources/stores/config", linkType: "config",
+	refuse: func(status int, reason string) error { return classicError(status, reason, "") },
+	render: func(s *store) wire { return s.addWithDeletion(wire{"id": s.id, "name": s.name}) },
+}
+
+func configStoreRoutes(r *router) {
+	k := configStores
+	handle := func(method, suffix string, h storeHandler) { r.classic(method, k.path+"/{store}"+suffix, k.with(h)) }
+	r.classic(http.MethodPost, k.path, k.create)
+	r.classic(http.MethodGet, k.path, func(c *call) (any, error) {
+		return renderEach(shuffled(c.account, k.named(c.account, c.query.Get("name"))), k.render), nil
+	})
+	handle(http.MethodGet, "", (*store).get)
+	handle(http.MethodPut, "", (*store).rename)
+	handle(http.MethodDelete, "", func(s *store, c *call) (any, error) {
+		_, err := s.delete(c)
+		return statusOK(), err
+	})
+	handle(http.MethodGet, "/info", func(s *store, _ *call) (any, error) { return wire{"item_count": len(s.items)}, nil })
+	handle(http.MethodGet, "/services", func(s *store, c *call) (any, error) {
+		return renderEach(s.linkedFrom(c.account), func(user *service) wire { return user.render(c) }), nil
+	})
+	handle(http.MethodGet, "/items", func(s *store, _ *call) (any, error) { return renderEach(s.keys(), s.renderConfigItem), nil })
+	handle(http.MethodPatch, "/items", func(s *store, c *call) (any, error) {
+		return c.params.runBatch("items", func(op string, sent params) error { return s.changeConfigItem(c, op, sent) })
+	})
+	handle(http.MethodPost, "/item", configItemWrite("create"))
+	handle(http.MethodPut, "/item/{key}", configItemWrite("upsert"))
+	handle(http.MethodPatch, "/item/{key}", configItemWrite("update"))
+	handle(http.MethodDelete, "/item/{key}", configItemWrite("delete"))
+	handle(http.MethodGet, "/item/{key}", func(s *store, c *call) (any, error) {
+		if s.items[c.path["key"]] == nil {
+			return nil, notFound("Cannot find item '%s'", c.path["key"])
+		}
+		return s.renderConfigItem(c.path["key"]), nil
+	})
+}
+
+func configItemWrite(op string) storeHandler {
+	return func(s *store, c *call) (any, error) {
+		sent := params{"item_key": c.params["item_key"], "item_value": c.params["item_value"]}
+		if key, inPath := c.path["key"]; inPath {
+			sent["item_key"] = param{text: key}
+		}
+		if err := s.changeConfigItem(c, op, sent); err != nil || op == "delete" {
+			return statusOK(), err
+		}
+		return s.renderConfigItem(sent["item_key"].text), nil
+	}
+}
+
+func (s *store) changeConfigItem(c *call, op string, sent params) error {
+	values, err := dictionaryItemFields.apply(nil, sent)
+	if err != nil {
+		return err
+	}
+	key, item := values["item_key"], &object{values: values, stamps: stampsAt(c.now)}
+	prior := s.items[key]
+	if prior != nil {
+		item.created = prior.created
+	}
+	switch {
+	case op == "create" && prior != nil:
+		return duplicate("config_store_item", key)
+	case (op == "update" || op == "delete") && prior == nil:
+		return notFound("Cannot find item '%s'", key)
+	case op == "delete":
+		delete(s.items, key)
+	case op == "create" || op == "update" || op == "upsert":
+		s.items[key] = item
+	default:
+		return badRequest("Invalid op '%s'", op)
+	}
+	return nil
+}
+
+func (s *store) renderConfigItem(key string) wire {
+	item := s.items[key]
+	out := item.addWithDeletion(dictionaryItemFields.render(item.values))
+	out["store_id"] = s.id
+	return out
+}

@@ -1,0 +1,131 @@
+package emulator
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var kvStores = &storeKind{
+	path: "/resources/stores/kv", linkType: "object-store", refuse: storeProblem,
+	render: func(s *store) wire {
+		return wire{"id": s.id, "name": s.name, "created_at": s.created.Format(time.DateTime), "updated_at": s.updated.Format(time.DateTime)}
+	},
+}
+
+const kvPageSize = 1000
+
+func kvStoreRoutes(r *router) {
+	k := kvStores
+	handle := func(method, suffix string, h storeHandler) { r.unmetered(method, k.path+"/{store}"+suffix, k.with(h)) }
+	upload := func(suffix string, h storeHandler) {
+		r.add(http.MethodPut, &route{pattern: k.path + "/{store}" + suffix, handler: k.with(h), rawBody: true})
+	}
+	r.unmetered(http.MethodPost, k.path, answering(http.StatusCreated, func(c *call) (any, error) {
+		if !slices.Contains([]string{"", "US", "EU", "ASIA", "AUS"}, c.query.Get("location")) {
+			return nil, storeProblem(http.StatusBadRequest, "Unknown location")
+		}
+		return k.create(c)
+	}))
+	r.unmetered(http.MethodGet, k.path, func(c *call) (any, error) {
+		out, err := k.page(c, kvPageSize, kvPageSize)
+		out["meta"].(wire)["total"] = len(k.named(c.account, c.query.Get("name")))
+		return out, err
+	})
+	handle(http.MethodGet, "", (*store).get)
+	handle(http.MethodPut, "", (*store).rename)
+	handle(http.MethodDelete, "", func(s *store, c *call) (any, error) {
+		if len(s.items) > 0 {
+			return nil, storeProblem(http.StatusConflict, "The store is not empty")
+		}
+		c.status = http.StatusNoContent
+		return s.delete(c)
+	})
+	handle(http.MethodGet, "/keys", (*store).listKeys)
+	handle(http.MethodGet, "/keys/{key}", (*store).getValue)
+	handle(http.MethodDelete, "/keys/{key}", (*store).deleteValue)
+	upload("/keys/{key}", (*store).putValue)
+	upload("/batch", (*store).putValues)
+}
+
+func (s *store) listKeys(c *call) (any, error) {
+	prefix := c.query.Get("prefix")
+	matching := slices.DeleteFunc(s.keys(), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+	keys, meta, err := cursorPage(c, matching, itself, kvPageSize, kvPageSize)
+	if prefix != "" {
+		meta["prefix"] = prefix
+	}
+	if c.query.Get("consistency") == "eventual" {
+		meta["consistency"] = "eventual"
+	}
+	return wire{"data": append([]string{}, keys...), "meta": meta}, err
+}
+
+func (s *store) getValue(c *call) (any, error) {
+	item := s.items[c.path["key"]]
+	if item == nil {
+		return nil, storeProblem(http.StatusNotFound, "No such key")
+	}
+	c.replyHeader.Set("Generation", item.id)
+	if metadata := item.values["metadata"]; metadata != "" {
+		c.replyHeader.Set("Metadata", metadata)
+	}
+	return document{"application/octet-stream", item.values["value"]}, nil
+}
+
+// failsPrecondition sets the status when a conditional write does not hold.
+func (s *store) failsPrecondition(c *call) bool {
+	item, generation := s.items[c.path["key"]], c.header.Get("If-Generation-Match")
+	failed := c.query.Get("add") == "true" && item != nil || generation != "" && (item == nil || item.id != generation)
+	if failed {
+		c.status = http.StatusPreconditionFailed
+	}
+	return failed
+}
+
+func (s *store) putValue(c *call) (any, error) {
+	if s.failsPrecondition(c) {
+		return nil, nil
+	}
+	value := c.request.Body
+	if prior := s.items[c.path["key"]]; prior != nil && c.query.Get("append") == "true" {
+		value = prior.values["value"] + value
+	} else if prior != nil && c.query.Get("prepend") == "true" {
+		value += prior.values["value"]
+	}
+	s.setValue(c, c.path["key"], record{"value": value, "metadata": c.header.Get("Metadata")})
+	return nil, nil
+}
+
+func (s *store) putValues(c *call) (any, error) {
+	for lines := json.NewDecoder(strings.NewReader(c.request.Body)); lines.More(); {
+		var line struct {
+			Key   string
+			Value []byte
+		}
+		if lines.Decode(&line) != nil || line.Key == "" {
+			return nil, storeProblem(http.StatusBadRequest, "Each line needs a key, and a value in base64")
+		}
+		s.setValue(c, line.Key, record{"value": string(line.Value)})
+	}
+	return wire{"type": "", "title": "success", "errors": []wire{}}, nil
+}
+
+func (s *store) setValue(c *call, key string, values record) {
+	c.account.generation++
+	s.items[key] = &object{id: strconv.Itoa(c.account.generation), values: values}
+}
+
+func (s *store) deleteValue(c *call) (any, error) {
+	if s.items[c.path["key"]] == nil && c.query.Get("force") != "true" {
+		return nil, storeProblem(http.StatusNotFound, "No such key")
+	}
+	if !s.failsPrecondition(c) {
+		delete(s.items, c.path["key"])
+		c.status = http.StatusNoContent
+	}
+	return nil, nil
+}

@@ -1,0 +1,36 @@
+package emulator
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+)
+
+const (
+	maxPurgeKeys     = 256
+	maxPurgeKeyBytes = 1024
+)
+
+// purgeRoutes only answer, since nothing is cached. What was purged shows in Server.Requests.
+func purgeRoutes(r *router) {
+	purged := func(*call) (any, error) { return wire{"status": "ok", "id": newID()}, nil }
+	r.unmetered(http.MethodPost, "/purge/{url...}", purged)
+	r.unmetered(http.MethodPost, servicePath+"/purge/{key}", purged)
+	r.unmetered(http.MethodPost, servicePath+"/purge", purgeKeys)
+	r.classic(http.MethodPost, servicePath+"/purge_all", func(*call) (any, error) { return statusOK(), nil })
+}
+
+func purgeKeys(c *call) (any, error) {
+	keys := strings.Fields(c.header.Get("Surrogate-Key"))
+	if len(keys) == 0 && json.Unmarshal([]byte(c.params["surrogate_keys"].text), &keys) != nil || len(keys) == 0 || len(keys) > maxPurgeKeys {
+		return nil, badRequest("Give 1 to %d surrogate keys", maxPurgeKeys)
+	}
+	ids := wire{}
+	for _, key := range keys {
+		if len(key) > maxPurgeKeyBytes || len(strings.Fields(key)) != 1 {
+			return nil, badRequest("Invalid surrogate key")
+		}
+		ids[key] = newID()
+	}
+	return ids, nil
+}

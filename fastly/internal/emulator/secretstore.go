@@ -1,0 +1,85 @@
+package emulator
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"net/http"
+	"regexp"
+	"time"
+)
+
+var secretStores = &storeKind{
+	path: "/resources/stores/secret", linkType: "secret-store", refuse: storeProblem,
+	render: func(s *store) wire {
+		return wire{"id": s.id, "name": s.name, "created_at": s.created.Format(time.RFC3339)}
+	},
+}
+
+const (
+	secretPageSize    = 10
+	maxSecretPageSize = 100
+	maxSecretBytes    = 64 << 10
+)
+
+var secretName = regexp.MustCompile(`^[\w.-]{1,255}$`)
+
+func secretStoreRoutes(r *router) {
+	k := secretStores
+	handle := func(method, suffix string, h storeHandler) { r.unmetered(method, k.path+"/{store}"+suffix, k.with(h)) }
+	r.unmetered(http.MethodPost, k.path, answering(http.StatusCreated, k.create))
+	r.unmetered(http.MethodGet, k.path, func(c *call) (any, error) { return k.page(c, secretPageSize, maxSecretPageSize) })
+	r.unmetered(http.MethodDelete, k.path+"/{store}", answering(http.StatusNoContent, k.with((*store).delete)))
+	handle(http.MethodGet, "", (*store).get)
+	handle(http.MethodGet, "/secrets", func(s *store, c *call) (any, error) {
+		names, meta, err := cursorPage(c, s.keys(), itself, secretPageSize, maxSecretPageSize)
+		return wire{"data": renderEach(names, s.renderSecret), "meta": meta}, err
+	})
+	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodPatch} {
+		handle(method, "/secrets", (*store).saveSecret)
+	}
+	handle(http.MethodGet, "/secrets/{name}", (*store).serveSecret)
+	handle(http.MethodDelete, "/secrets/{name}", (*store).serveSecret)
+}
+
+// saveSecret creates on POST, replaces on PATCH, and does either on PUT.
+func (s *store) saveSecret(c *call) (any, error) {
+	name := c.params["name"].text
+	value, err := base64.StdEncoding.DecodeString(c.params["secret"].text)
+	exists := s.items[name] != nil
+	switch {
+	case !secretName.MatchString(name):
+		return nil, storeProblem(http.StatusBadRequest, "A name has up to 255 letters, digits, dashes, underscores and periods")
+	case err != nil || len(value) == 0 || len(value) > maxSecretBytes:
+		return nil, storeProblem(http.StatusBadRequest, "A secret is 1 byte to 64 KB, in base64")
+	case exists && c.request.Method == http.MethodPost:
+		return nil, storeProblem(http.StatusConflict, "The secret exists")
+	case !exists && c.request.Method == http.MethodPatch:
+		return nil, storeProblem(http.StatusNotFound, "No such secret")
+	}
+	// The same value has another digest each time that it is written.
+	digest := sha256.Sum256([]byte(newID()))
+	s.items[name] = &object{values: record{"digest": base64.StdEncoding.EncodeToString(digest[:])}, stamps: stampsAt(c.now)}
+	out := s.renderSecret(name)
+	if exists {
+		out["recreated"] = true
+	}
+	return out, nil
+}
+
+func (s *store) serveSecret(c *call) (any, error) {
+	name := c.path["name"]
+	if s.items[name] == nil {
+		return nil, storeProblem(http.StatusNotFound, "No such secret")
+	}
+	if !c.request.IsWrite() {
+		return s.renderSecret(name), nil
+	}
+	delete(s.items, name)
+	c.status = http.StatusNoContent
+	return nil, nil
+}
+
+func (s *store) renderSecret(name string) wire {
+	secret := s.items[name]
+	return wire{"name": name, "digest": secret.values["digest"], "created_at": secret.created.Format(time.RFC3339)}
+}

@@ -1,0 +1,85 @@
+package emulator
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var versionlessDomainFields = schema{
+	text("fqdn").required().immutable().normalized(strings.ToLower), text("description"), text("service_id").neverEmpty(),
+}
+
+var hostname = regexp.MustCompile(`^(\*\.)?([a-z0-9_-]+\.)+[a-z0-9-]+$`)
+
+func versionlessDomainRoutes(r *router) {
+	const path = "/domain-management/v1/domains"
+	handle := func(method string, h func(*call, *object) (any, error)) {
+		r.unmetered(method, path+"/{id}", func(c *call) (any, error) {
+			domain := c.account.domains[c.path["id"]]
+			if domain == nil {
+				return nil, listedError(http.StatusNotFound, jsonType, "Not found", "The domain you requested was not found")
+			}
+			return h(c, domain)
+		})
+	}
+	r.unmetered(http.MethodGet, path, listVersionlessDomains)
+	r.unmetered(http.MethodPost, path, answering(http.StatusCreated, func(c *call) (any, error) {
+		return saveVersionlessDomain(c, &object{id: newID(), stamps: stampsAt(c.now)})
+	}))
+	handle(http.MethodGet, func(_ *call, domain *object) (any, error) { return renderVersionlessDomain(domain), nil })
+	handle(http.MethodPatch, saveVersionlessDomain)
+	handle(http.MethodDelete, func(c *call, domain *object) (any, error) {
+		delete(c.account.domains, domain.id)
+		c.status = http.StatusNoContent
+		return nil, nil
+	})
+}
+
+func saveVersionlessDomain(c *call, prior *object) (any, error) {
+	invalid := func(member, detail string) error {
+		return listedError(http.StatusBadRequest, jsonType, "Invalid value for "+member, detail)
+	}
+	values, err := versionlessDomainFields.apply(prior.values, c.params)
+	if err != nil {
+		return nil, invalid("domain", detailOf(err))
+	}
+	if !hostname.MatchString(values["fqdn"]) {
+		return nil, invalid("fqdn", "fqdn is not a domain name")
+	}
+	for _, other := range c.account.domains {
+		if other.id != prior.id && fqdnOf(other) == values["fqdn"] {
+			return nil, invalid("fqdn", "fqdn has already been taken")
+		}
+	}
+	if id := values["service_id"]; id != "" && id != prior.values["service_id"] {
+		if _, exists := c.account.listed.get(id); !exists {
+			return nil, invalid("service_id", "service was not found")
+		}
+	}
+	domain := &object{id: prior.id, values: values, stamps: stamps{prior.created, c.now}}
+	c.account.domains[domain.id] = domain
+	return renderVersionlessDomain(domain), nil
+}
+
+func fqdnOf(domain *object) string { return domain.values["fqdn"] }
+
+func listVersionlessDomains(c *call) (any, error) {
+	all := slices.SortedFunc(maps.Values(c.account.domains), func(a, b *object) int { return cmp.Compare(fqdnOf(a), fqdnOf(b)) })
+	all = slices.DeleteFunc(all, func(domain *object) bool {
+		service := c.query.Get("service_id")
+		return !strings.Contains(fqdnOf(domain), c.query.Get("fqdn")) || service != "" && service != domain.values["service_id"]
+	})
+	page, meta, err := cursorPage(c, all, fqdnOf, 20, 100)
+	meta["total"] = len(all)
+	return wire{"data": renderEach(page, renderVersionlessDomain), "meta": meta}, err
+}
+
+func renderVersionlessDomain(domain *object) wire {
+	out := domain.addTo(versionlessDomainFields.render(domain.values))
+	out["id"], out["activated"], out["verified"] = domain.id, false, false
+	return out
+}
