@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ var backend = Kind{
 	Doc: "An origin server.",
 	Fields: Fields{
 		name,
-		text("address", "Host name or IP address of the origin.").required(),
+		text("address", "Host name or IP address of the origin.").required().spelled(canonicalAddress),
 		number("port", "Port of the origin.").orNumber(80),
 		flag("use_ssl", "Connect with TLS."),
 		flag("prefer_ipv6", "Try IPv6 before IPv4.").compute(Field.orTrue),
@@ -55,6 +56,14 @@ var backend = Kind{
 		requestCondition.only(Delivery),
 		inline("condition", requestCondition).only(Delivery),
 	},
+}
+
+// canonicalAddress allows for Fastly rewriting an IPv6 address.
+func canonicalAddress(text string) string {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return address.String()
+	}
+	return text
 }
 
 var fingerprintPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)

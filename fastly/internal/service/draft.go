@@ -1,0 +1,167 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// draft is a version being written, and what it holds as far as Fastly has said.
+type draft struct {
+	version
+	kinds catalog.Kinds
+	holds map[string]map[string]catalog.Object
+}
+
+func newDraft(v version, kinds catalog.Kinds, base Blocks) *draft {
+	d := &draft{version: v, kinds: kinds, holds: map[string]map[string]catalog.Object{}}
+	for _, kind := range kinds {
+		d.holds[kind.Name] = byKey(kind, base[kind.Name])
+	}
+	return d
+}
+
+func (d *draft) content() Blocks {
+	content := Blocks{}
+	for kind, objects := range d.holds {
+		content[kind] = slices.Collect(maps.Values(objects))
+	}
+	return content
+}
+
+// renewIDs learns the IDs that the clone changed.
+func (d *draft) renewIDs(ctx context.Context) error {
+	for _, kind := range d.kinds {
+		if id := idField(kind); id != nil && id.PerVersion && len(d.holds[kind.Name]) > 0 {
+			objects, err := d.list(ctx, kind)
+			if err != nil {
+				return err
+			}
+			d.holds[kind.Name] = byKey(kind, objects)
+		}
+	}
+	return nil
+}
+
+// write makes the changes: first the deletions that are in the way, then what is referred to, then its users, and the other deletions last.
+func (d *draft) write(ctx context.Context, changes []Change) error {
+	links := d.links()
+	undeclared := make([]api.Record, len(changes))
+	for i, change := range slices.Backward(changes) {
+		if !change.early {
+			continue
+		}
+		var err error
+		if change.Action == Recreate {
+			undeclared[i], err = d.undeclared(ctx, change.Kind, d.current(change))
+		}
+		if err == nil {
+			err = d.delete(ctx, change)
+		}
+		if err != nil {
+			return d.failed("deleting", change, err)
+		}
+	}
+	for i, change := range changes {
+		if err := d.store(ctx, change, undeclared[i]); err != nil {
+			return d.failed(map[bool]string{true: "updating", false: "creating"}[change.Action == Update], change, err)
+		}
+	}
+	if err := d.relink(ctx, links, changes); err != nil {
+		return err
+	}
+	for _, change := range slices.Backward(changes) {
+		if change.Action != Delete || change.early {
+			continue
+		}
+		if err := d.delete(ctx, change); err != nil {
+			return d.failed("deleting", change, err)
+		}
+	}
+	return nil
+}
+
+func (d *draft) failed(verb string, change Change, err error) error {
+	return fmt.Errorf("%s %s in version %d: %w", verb, label(change.Kind, change.object()), d.Number, err)
+}
+
+// current is a change's object as the draft holds it, with Fastly's own name and ID.
+func (d *draft) current(change Change) catalog.Object {
+	return d.holds[change.Kind.Name][change.Kind.Key(change.object())]
+}
+
+func (d *draft) delete(ctx context.Context, change Change) error {
+	err := d.remove(ctx, change.Kind, d.current(change))
+	delete(d.holds[change.Kind.Name], change.Kind.Key(change.Before))
+	return err
+}
+
+func (d *draft) store(ctx context.Context, change Change, undeclared api.Record) error {
+	onlyLinks := change.Action == Update && len(change.Fields) == 1 && change.Fields[0].Links
+	if change.Action == Delete || onlyLinks {
+		return nil
+	}
+	change.Before = d.current(change)
+	reply, err := d.put(ctx, change, undeclared)
+	stored := maps.Clone(change.After)
+	maps.Copy(stored, reply)
+	d.holds[change.Kind.Name][change.Kind.Key(change.After)] = stored
+	return err
+}
+
+const members = "backends"
+
+// links are the backends of each director, ours or not.
+func (d *draft) links() map[string][]string {
+	links := map[string][]string{}
+	for name, director := range d.holds[catalog.Director] {
+		links[name] = director[members].List
+	}
+	return links
+}
+
+// relink gives each director the backends that it should have, also where a recreation broke the link.
+func (d *draft) relink(ctx context.Context, before map[string][]string, changes []Change) error {
+	wanted, broken := maps.Clone(before), map[string]bool{}
+	for _, change := range changes {
+		name := change.object().Name()
+		switch {
+		case change.Kind.Name == catalog.Backend && change.Action == Recreate:
+			broken[name] = true
+		case change.Kind.Name == catalog.Director:
+			if wanted[name] = change.After[members].List; change.Action != Update {
+				before[name] = nil
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.holds[catalog.Director])) {
+		director := d.holds[catalog.Director][name]
+		for _, backend := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before[name], wanted[name])))) {
+			request := api.Request{Method: http.MethodPost, Path: d.Path("director", director.Name(), "backend", backend), Repeatable: true}
+			done := http.StatusConflict
+			if !slices.Contains(wanted[name], backend) {
+				request.Method, done = http.MethodDelete, http.StatusNotFound
+			} else if slices.Contains(before[name], backend) && !broken[backend] {
+				continue
+			}
+			if err := d.do(ctx, request, nil); err != nil && !refused(err, done) {
+				return fmt.Errorf("linking director %q and backend %q in version %d: %w", name, backend, d.Number, err)
+			}
+		}
+		d.holds[catalog.Director][name] = director.With(members, catalog.Value{List: wanted[name]})
+	}
+	return nil
+}
+
+// label names an object in a message, and an inline condition by the block that has it.
+func label(kind *catalog.Kind, object catalog.Object) string {
+	if owner, name, isInline := catalog.InlineOwner(object.Name()); isInline && kind.Name == catalog.Condition {
+		return fmt.Sprintf("inline condition of %s %q", owner, name)
+	}
+	return kind.Label(object)
+}

@@ -1,0 +1,255 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// version reads and writes the objects of one version of a service.
+type version struct {
+	Account
+	api.VersionRef
+	fresh bool // just cloned, so that a 404 may pass
+	keys  keyring
+}
+
+func (v *version) do(ctx context.Context, request api.Request, out any) error {
+	if v.fresh {
+		request.AwaitFound, v.fresh = true, false
+	}
+	request.Service = v.Service
+	return v.Client.Do(ctx, request, out)
+}
+
+func (v *version) path(kind *catalog.Kind, below ...string) string {
+	return v.Path(append(strings.Split(kind.Path, "/"), below...)...)
+}
+
+// idField is the field that holds an object's ID, if its kind has one.
+func idField(kind *catalog.Kind) *catalog.Field {
+	if i := slices.IndexFunc(kind.Fields, func(field catalog.Field) bool { return field.Role == catalog.Assigned }); i >= 0 {
+		return &kind.Fields[i]
+	}
+	return nil
+}
+
+// addressedByID is true of the kinds whose names Fastly does not keep unique.
+func addressedByID(kind *catalog.Kind) bool {
+	return kind.Name == catalog.RateLimiter || kind.Name == catalog.ResourceLink
+}
+
+// itemPath takes an object as Fastly gave it.
+func (v *version) itemPath(kind *catalog.Kind, object catalog.Object) string {
+	switch {
+	case kind.Name == catalog.RateLimiter:
+		return api.Path(kind.Path, object[idField(kind).Name].Text)
+	case addressedByID(kind):
+		return v.path(kind, object[idField(kind).Name].Text)
+	}
+	return v.path(kind, object.Name())
+}
+
+// list reads every object of a kind.
+func (v *version) list(ctx context.Context, kind *catalog.Kind) (objects []catalog.Object, err error) {
+	switch {
+	case kind.Name == catalog.Package:
+		objects, err = v.listPackage(ctx, kind)
+	case kind.Name == catalog.HTTP3:
+		var reply api.Record
+		err = v.do(ctx, api.Request{Path: v.path(kind), Verify: func() error { return api.Expect(reply["version"] != nil, "the version") }}, &reply)
+		objects = []catalog.Object{{catalog.HTTP3: {Flag: err == nil}}}
+	case kind.HasNames():
+		var records []api.Record
+		err = v.do(ctx, api.Request{Path: v.path(kind), Verify: func() (err error) {
+			objects, err = decode(kind, records...)
+			return err
+		}}, &records)
+	default:
+		objects, err = v.exchange(ctx, kind, api.Request{Path: v.path(kind)})
+	}
+	// For these two, a 404 is how Fastly says "off".
+	if err != nil && (!api.IsNotFound(err) || kind.Name != catalog.HTTP3 && kind.Name != catalog.ImageOptimizer) {
+		return nil, fmt.Errorf("reading %s of version %d: %w", kind.Name, v.Number, err)
+	}
+	return objects, nil
+}
+
+// exchange sends a request that is answered with one object.
+func (v *version) exchange(ctx context.Context, kind *catalog.Kind, request api.Request) (objects []catalog.Object, err error) {
+	var record api.Record
+	request.Verify = func() (err error) {
+		objects, err = decode(kind, record)
+		return err
+	}
+	err = v.do(ctx, request, &record)
+	return objects, err
+}
+
+func inVersion(field *catalog.Field) bool {
+	return field.Role == catalog.Versioned || field.Role == catalog.Assigned
+}
+
+// decode keeps the records that are of the kind. A field that a record lacks stays absent.
+func decode(kind *catalog.Kind, records ...api.Record) (objects []catalog.Object, err error) {
+	for _, record := range records {
+		object, err := kind.Fields.FromWire(record, inVersion)
+		if err != nil {
+			return nil, err
+		}
+		if err := api.Expect(len(object) > 0 && (!kind.HasNames() || object.Name() != ""), "the "+kind.Name); err != nil {
+			return nil, err
+		}
+		for i := range kind.Fields {
+			// Fastly may report the level that a codec implies.
+			if field := &kind.Fields[i]; field.Excludes != "" && object[field.Name].Text != "" {
+				object[field.Excludes] = catalog.Value{}
+			}
+		}
+		if marked(kind, record) {
+			objects = append(objects, object)
+		}
+	}
+	return objects, nil
+}
+
+func marked(kind *catalog.Kind, record api.Record) bool {
+	flag := &catalog.Field{Type: catalog.Flag}
+	for name, mark := range kind.Marks {
+		if value, _ := flag.FromJSON(record[name]); flag.ToWire(value) != mark {
+			return false
+		}
+	}
+	return true
+}
+
+// embedded returns a kind's objects from a service's details, if they are there with all their fields.
+func embedded(kind *catalog.Kind, expansion api.Expansion) (objects []catalog.Object, whole bool) {
+	records, present := expansion.Records(kind.Embedded)
+	objects, err := decode(kind, records...)
+	if !present || err != nil || !kind.HasNames() && len(objects) != 1 {
+		return nil, false
+	}
+	for i := range kind.Fields {
+		if field := &kind.Fields[i]; inVersion(field) && slices.ContainsFunc(objects, func(object catalog.Object) bool { return !object.Has(field.Name) }) {
+			return nil, false
+		}
+	}
+	return objects, true
+}
+
+// put creates or updates an object, and returns what Fastly says that it holds now, if it says.
+func (v *version) put(ctx context.Context, change Change, undeclared api.Record) (catalog.Object, error) {
+	kind := change.Kind
+	var reply []catalog.Object
+	var err error
+	switch {
+	case kind.Name == catalog.Package:
+		return v.putPackage(ctx, change)
+	case kind.Name == catalog.HTTP3:
+		return change.After, v.putHTTP3(ctx, change)
+	case kind.Name == catalog.ImageOptimizer:
+		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPatch, Path: v.path(kind), JSON: v.keys.body(change), Repeatable: true})
+	case !kind.HasNames():
+		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPut, Path: v.path(kind), Form: v.keys.body(change), Repeatable: true})
+	case change.Action == Update:
+		reply, err = v.update(ctx, change)
+	default:
+		reply, err = v.create(ctx, change, undeclared)
+	}
+	return Blocks{kind.Name: reply}.One(kind.Name), err
+}
+
+func (v *version) putHTTP3(ctx context.Context, change Change) error {
+	wanted := change.After[catalog.HTTP3].Flag
+	request := api.Request{Method: http.MethodDelete, Path: v.path(change.Kind), Landed: func(ctx context.Context) (bool, error) {
+		current, err := v.list(ctx, change.Kind)
+		return err == nil && current[0][catalog.HTTP3].Flag == wanted, err
+	}}
+	if wanted {
+		request.Method, request.Form = http.MethodPost, api.Record{"feature_revision": 1}
+	}
+	return v.do(ctx, request, nil)
+}
+
+func (v *version) create(ctx context.Context, change Change, undeclared api.Record) ([]catalog.Object, error) {
+	kind := change.Kind
+	change.Before = nil
+	request := api.Request{Method: http.MethodPost, Path: v.path(kind), Form: v.keys.body(change), Repeatable: true}
+	for _, fixed := range []map[string]string{kind.CreatedWith, kind.Marks} {
+		for name, value := range fixed {
+			request.Form[name] = value
+		}
+	}
+	maps.Copy(request.Form, undeclared)
+
+	var landed catalog.Object
+	find := func(ctx context.Context) (bool, error) {
+		objects, err := v.list(ctx, kind)
+		landed = byKey(kind, objects)[kind.Key(change.After)]
+		return landed != nil, err
+	}
+	if addressedByID(kind) {
+		request.Repeatable, request.Landed = false, find
+	}
+	reply, err := v.exchange(ctx, kind, request)
+	// Fastly refuses a repeat in more ways than one: a second main VCL is a 400.
+	if api.InDoubt(err) && refused(err, http.StatusConflict, http.StatusBadRequest) {
+		if found, _ := find(ctx); found {
+			change.Before, change.Fields = landed, nil
+			return v.update(ctx, change)
+		}
+	}
+	if err == nil && landed != nil {
+		reply = []catalog.Object{landed}
+	}
+	return reply, err
+}
+
+const mainFile = "main"
+
+func (v *version) update(ctx context.Context, change Change) ([]catalog.Object, error) {
+	kind := change.Kind
+	request := api.Request{Method: http.MethodPut, Path: v.itemPath(kind, change.Before), Repeatable: true}
+	if kind.Name == catalog.VCL && change.touches(mainFile) && change.After[mainFile].Flag {
+		promote := request
+		promote.Path += api.Path(mainFile)
+		if err := v.do(ctx, promote, nil); err != nil {
+			return nil, err
+		}
+	}
+	body := v.keys.body(change)
+	if request.Form = body; slices.Contains(slices.Collect(maps.Values(body)), nil) {
+		request.Form, request.JSON = nil, body
+	}
+	return v.exchange(ctx, kind, request)
+}
+
+func (v *version) remove(ctx context.Context, kind *catalog.Kind, object catalog.Object) error {
+	request := api.Request{Path: v.itemPath(kind, object), Service: v.Service, AwaitFound: v.fresh}
+	v.fresh = false
+	return v.Client.Delete(ctx, request)
+}
+
+// derived are the members of a record that are about it, or that Fastly works out from others.
+var derived = []string{"id", "service_id", "version", "created_at", "updated_at", "deleted_at", "locked", "hostname", "ipv4", "ipv6", "resource_type", "href"}
+
+// undeclared reads the fields of an object that the catalog does not have, which a recreation must not lose.
+func (v *version) undeclared(ctx context.Context, kind *catalog.Kind, object catalog.Object) (api.Record, error) {
+	var record api.Record
+	err := v.do(ctx, api.Request{Path: v.itemPath(kind, object)}, &record)
+	maps.DeleteFunc(record, func(name string, value any) bool {
+		switch value.(type) {
+		case nil, []any, map[string]any:
+			return true
+		}
+		return value == "" || slices.Contains(derived, name) || slices.ContainsFunc(kind.Fields, func(field catalog.Field) bool { return field.Wire() == name })
+	})
+	return record, err
+}
