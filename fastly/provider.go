@@ -45,7 +45,7 @@ func newProvider(version string) *schema.Provider {
 		ResourcesMap:   map[string]*schema.Resource{},
 		DataSourcesMap: map[string]*schema.Resource{},
 	}
-	for _, group := range []crud.Group{contents.Group(), tls.Group(), account.Group()} {
+	for _, group := range []crud.Group{serviceGroup(), contents.Group(), tls.Group(), account.Group()} {
 		maps.Copy(provider.ResourcesMap, group.Resources)
 		maps.Copy(provider.DataSourcesMap, group.DataSources)
 	}

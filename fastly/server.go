@@ -7,5 +7,6 @@ import (
 
 // NewServer returns the provider as Terraform talks to it.
 func NewServer(version string) (tfprotov5.ProviderServer, error) {
-	return guarded{schema.NewGRPCProviderServer(newProvider(version))}, nil
+	provider := newProvider(version)
+	return guarded{wrapper{schema.NewGRPCProviderServer(provider), provider}}, nil
 }

@@ -1,0 +1,98 @@
+package fastly
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+var sdkTypes = map[catalog.Type]schema.ValueType{
+	catalog.Text: schema.TypeString, catalog.Number: schema.TypeInt, catalog.Flag: schema.TypeBool,
+	catalog.List: schema.TypeList, catalog.Set: schema.TypeSet, catalog.Block: schema.TypeList,
+}
+
+func blockSchema(kind *catalog.Kind) *schema.Schema {
+	block := &schema.Schema{Type: schema.TypeSet, Optional: true, Description: kind.Doc + onlyOn(kind.Only), Elem: &schema.Resource{Schema: fieldSchemas(kind.Fields)}}
+	if kind.Shape == catalog.Ordered || kind.Shape == catalog.SingleList {
+		block.Type = schema.TypeList
+	}
+	if kind.Optional() {
+		block.MaxItems = 1
+	}
+	return block
+}
+
+// fieldSchemas have no validators: the SDK's would repeat values, and could not name the block.
+func fieldSchemas(fields catalog.Fields) map[string]*schema.Schema {
+	schemas := make(map[string]*schema.Schema, len(fields))
+	for i := range fields {
+		field := &fields[i]
+		attribute := &schema.Schema{
+			Type:        sdkTypes[field.Type],
+			Description: describe(field),
+			Required:    field.Required && !field.HasDefault && field.Env == "",
+			Computed:    field.Role == catalog.Assigned || field.Sticky,
+			Sensitive:   field.Secrecy == catalog.Sensitive,
+		}
+		attribute.Optional = !attribute.Required && field.Role != catalog.Assigned
+		switch {
+		case field.Type == catalog.Block:
+			attribute.MaxItems, attribute.Elem = 1, &schema.Resource{Schema: fieldSchemas(field.Fields)}
+		case field.Type == catalog.List || field.Type == catalog.Set:
+			attribute.Elem = &schema.Schema{Type: schema.TypeString}
+		case field.HasDefault:
+			attribute.Default = plain(field, field.Default)
+		}
+		schemas[field.Name] = attribute
+	}
+	return schemas
+}
+
+func plain(field *catalog.Field, value catalog.Value) any {
+	switch field.Type {
+	case catalog.Number:
+		return value.Number
+	case catalog.Flag:
+		return value.Flag
+	default:
+		return value.Text
+	}
+}
+
+// longestShownDefault keeps the default log formats, which fill a screen, out of the descriptions.
+const longestShownDefault = 40
+
+// describe adds to a field's own words what its declaration says.
+func describe(field *catalog.Field) string {
+	doc := field.Doc
+	switch {
+	case field.Allowed != nil:
+		doc += " One of `" + strings.Join(field.Allowed, "`, `") + "`."
+	case field.Range != nil && field.Range.Max == math.MaxInt:
+		doc += fmt.Sprintf(" At least %d.", field.Range.Min)
+	case field.Range != nil:
+		doc += fmt.Sprintf(" From %d to %d.", field.Range.Min, field.Range.Max)
+	}
+	switch fallback := field.Format(field.Default); {
+	case field.Env != "":
+		doc += " Defaults to the variable `" + field.Env + "`."
+	case len(fallback) > longestShownDefault:
+		doc += " Defaults to a JSON line that describes the request."
+	case field.HasDefault && fallback != "":
+		doc += " Defaults to `" + fallback + "`."
+	case field.Sticky:
+		doc += " Left out, it keeps the value that it had."
+	}
+	return doc + onlyOn(field.Only)
+}
+
+func onlyOn(serviceType catalog.ServiceType) string {
+	if serviceType == catalog.Either {
+		return ""
+	}
+	return " For " + string(serviceType) + " services only."
+}

@@ -1,0 +1,263 @@
+package fastly
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+const serviceTypeName = "fastly_service"
+
+// serviceResource is one of the resource types that hold a whole service.
+type serviceResource struct {
+	doc string
+	// only is Either for fastly_service, which has the arguments type and manage_versions.
+	only          catalog.ServiceType
+	schemaVersion int
+}
+
+var serviceResources = map[string]serviceResource{
+	serviceTypeName: {
+		doc: "A Fastly service of either type, with all that its versions hold. One apply makes at most one version.",
+	},
+	"fastly_service_vcl": {
+		doc:  "A delivery service, with the official provider's interface. It leaves alone each kind of which it has no block.",
+		only: catalog.Delivery, schemaVersion: 1,
+	},
+	"fastly_service_compute": {
+		doc:  "A Compute service, with the official provider's interface. It leaves alone each kind of which it has no block.",
+		only: catalog.Compute,
+	},
+}
+
+func serviceGroup() crud.Group {
+	group := crud.Group{Resources: map[string]*schema.Resource{}, DataSources: map[string]*schema.Resource{"fastly_package_hash": packageHashDataSource()}}
+	for name, r := range serviceResources {
+		group.Resources[name] = r.resource()
+	}
+	return group
+}
+
+func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.only) }
+
+func (r serviceResource) official() bool { return r.only != catalog.Either }
+
+func (r serviceResource) resource() *schema.Resource {
+	resource := &schema.Resource{
+		Description:                    r.doc,
+		Schema:                         r.schema(),
+		SchemaVersion:                  r.schemaVersion,
+		Timeouts:                       crud.Timeouts(),
+		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
+		CustomizeDiff:                  r.customizeDiff,
+		CreateContext:                  crud.Do("Creating the service", r.create),
+		ReadContext:                    crud.Refresh("Reading the service", r.read),
+		UpdateContext:                  crud.Do("Updating the service", r.update),
+		DeleteContext:                  crud.Do("Destroying the service", r.destroy),
+		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
+	}
+	if !r.official() {
+		resource.Identity = &schema.ResourceIdentity{SchemaFunc: func() map[string]*schema.Schema {
+			return map[string]*schema.Schema{"service_id": {Type: schema.TypeString, RequiredForImport: true, Description: "ID of the service."}}
+		}}
+	}
+	return resource
+}
+
+func (r serviceResource) schema() map[string]*schema.Schema {
+	flag := func(fallback bool, doc string) *schema.Schema {
+		return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: fallback, Description: doc + map[bool]string{true: " Defaults to `true`.", false: " Defaults to `false`."}[fallback]}
+	}
+	computed := func(valueType schema.ValueType, doc string) *schema.Schema {
+		return &schema.Schema{Type: valueType, Computed: true, Description: doc}
+	}
+	attributes := map[string]*schema.Schema{
+		"activate":       flag(true, "Put each new version in production. With `false` it stays a draft."),
+		"stage":          flag(false, "Put each new version in the staging environment."),
+		"force_destroy":  flag(false, "Allow destroying the service while a version is active."),
+		"reuse":          flag(false, "On destroy, deactivate the service and keep it."),
+		"active_version": computed(schema.TypeInt, "Version in production; 0 for none."),
+		"cloned_version": computed(schema.TypeInt, "Version that the blocks describe, and that the next one is cloned from."),
+		"staged_version": computed(schema.TypeInt, "Version in the staging environment; 0 for none."),
+		"ignore_objects": {
+			Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
+			Description: "Objects that someone else owns, each as `kind/name` with `*` for any text. They are never changed or deleted, and blocks may refer to them.",
+		},
+	}
+	if r.official() {
+		attributes["imported"] = computed(schema.TypeBool, "Always `false`; kept for the official provider's state.")
+		attributes["force_refresh"] = attributes["imported"]
+	} else {
+		attributes["type"] = &schema.Schema{
+			Type: schema.TypeString, Optional: true, Computed: true,
+			ValidateFunc: validation.StringInSlice([]string{string(catalog.Delivery), string(catalog.Compute)}, false),
+			Description:  "`delivery` or `compute`; it can never change. Defaults to `delivery` for a new service.",
+		}
+		attributes["manage_versions"] = &schema.Schema{
+			Type: schema.TypeBool, Optional: true, Computed: true,
+			Description: "With `false` the resource has no blocks, and never clones or activates. A new service starts with `true` if it has " +
+				"any versioned block or setting, and an imported one always; after that only setting this changes it.",
+		}
+	}
+	for _, kind := range r.kinds() {
+		if kind.Shape == catalog.TopLevel {
+			maps.Copy(attributes, fieldSchemas(kind.Fields))
+		} else {
+			attributes[kind.Name] = blockSchema(kind)
+		}
+	}
+	return attributes
+}
+
+// arguments reads a resource's own attributes. Null, unknown and absent ones give the fallback.
+type arguments struct{ cty.Value }
+
+func (a arguments) get(name string) cty.Value {
+	if !present(a.Value) || !a.Type().HasAttribute(name) {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return a.GetAttr(name)
+}
+
+func (a arguments) unknown(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return !a.get(name).IsWhollyKnown() })
+}
+
+func (a arguments) text(name, fallback string) string {
+	if value := a.get(name); present(value) {
+		return value.AsString()
+	}
+	return fallback
+}
+
+func (a arguments) flag(name string, fallback bool) bool {
+	if value := a.get(name); present(value) {
+		return value.True()
+	}
+	return fallback
+}
+
+func (a arguments) number(name string) int {
+	if value := a.get(name); present(value) {
+		whole, _ := value.AsBigFloat().Int64()
+		return int(whole)
+	}
+	return 0
+}
+
+// state reads a configuration, a plan or a stored state.
+func (r serviceResource) state(value cty.Value, memo service.Memo) (service.State, error) {
+	a := arguments{value}
+	patterns, _ := textsOf(a.get("ignore_objects"))
+	slices.Sort(patterns)
+	blocks, err := blocksOf(r.kinds(), value)
+	return service.State{
+		ID: a.text("id", ""), Type: catalog.ServiceType(a.text("type", string(r.only))), Blocks: blocks,
+		OwnsAll: !r.official(), Managed: a.flag("manage_versions", true), Ignore: patterns,
+		Activate: a.flag("activate", true), Stage: a.flag("stage", false), ForceDestroy: a.flag("force_destroy", false), Reuse: a.flag("reuse", false),
+		Active: a.number("active_version"), Cloned: a.number("cloned_version"), Staged: a.number("staged_version"), Memo: memo,
+	}, err
+}
+
+// states reads all that a call brought.
+func (r serviceResource) states(ctx context.Context) (prior, planned, config service.State, err error) {
+	call := exchangeIn(ctx)
+	prior, priorErr := r.state(call.prior, call.memo)
+	planned, plannedErr := r.state(call.planned, call.memo)
+	config, configErr := r.state(call.config, call.memo)
+	if config.Type == catalog.Either {
+		config.Type = planned.Type
+	}
+	return prior, planned, config, errors.Join(priorErr, plannedErr, configErr)
+}
+
+// store hands the resource's own attributes to the SDK, and the blocks to the wrapper.
+func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, state service.State) error {
+	exchangeIn(ctx).answer(state.Blocks, state.Memo)
+	if d.SetId(state.ID); state.ID == "" {
+		return nil
+	}
+	attributes := map[string]any{
+		"activate": state.Activate, "stage": state.Stage, "force_destroy": state.ForceDestroy, "reuse": state.Reuse, "ignore_objects": []string(state.Ignore),
+		"active_version": state.Active, "cloned_version": state.Cloned, "staged_version": state.Staged,
+	}
+	if r.official() {
+		attributes["imported"], attributes["force_refresh"] = false, false
+		return crud.Set(d, attributes)
+	}
+	attributes["type"], attributes["manage_versions"] = string(state.Type), state.Managed
+	identity, err := d.Identity()
+	if err != nil {
+		return err
+	}
+	return errors.Join(identity.Set("service_id", state.ID), crud.Set(d, attributes))
+}
+
+func accountOf(ctx context.Context, client *api.Client) service.Account {
+	return service.Account{Client: client, Warn: func(title, detail string) { crud.Warn(ctx, title, detail) }}
+}
+
+func (r serviceResource) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	_, planned, config, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := accountOf(ctx, client).Create(ctx, planned, config)
+	return errors.Join(err, r.store(ctx, d, result))
+}
+
+func (r serviceResource) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	current, err := accountOf(ctx, client).Refresh(ctx, prior)
+	if errors.Is(err, service.ErrDeleted) {
+		return crud.ErrGone
+	} else if err != nil {
+		return err
+	}
+	return r.store(ctx, d, current)
+}
+
+// update stores its result even on failure: left to itself, the SDK would store the plan.
+func (r serviceResource) update(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	prior, planned, config, err := r.states(ctx)
+	result := prior
+	if err == nil {
+		result, err = accountOf(ctx, client).Update(ctx, prior, planned, config)
+	}
+	return errors.Join(err, r.store(ctx, d, result))
+}
+
+func (r serviceResource) destroy(ctx context.Context, client *api.Client, _ *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	return accountOf(ctx, client).Destroy(ctx, prior)
+}
+
+// startImport leaves the reading to the refresh that follows.
+func (r serviceResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+	text := d.Id()
+	if identity, err := d.Identity(); text == "" && err == nil {
+		text, _ = identity.Get("service_id").(string)
+	}
+	id, version, err := service.ParseImportID(text)
+	if err != nil {
+		return nil, err
+	}
+	d.SetId(id)
+	return []*schema.ResourceData{d}, d.Set("cloned_version", version)
+}

@@ -1,0 +1,198 @@
+package fastly
+
+import (
+	"fmt"
+	"math/big"
+
+	"github.com/hashicorp/go-cty/cty"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+// This file is the one walker between cty and plain values. Anything in a plan can be unknown or null.
+
+func present(value cty.Value) bool { return value.IsKnown() && !value.IsNull() }
+
+// blocksOf reads the kinds from a resource's value.
+func blocksOf(kinds catalog.Kinds, resource cty.Value) (service.Blocks, error) {
+	blocks := service.Blocks{}
+	if !present(resource) {
+		return blocks, nil
+	}
+	for _, kind := range kinds {
+		elements := cty.ListVal([]cty.Value{resource})
+		if kind.Shape != catalog.TopLevel {
+			elements = resource.GetAttr(kind.Name)
+		}
+		objects, err := objectsOf(kind.Fields, elements)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", kind.Label(objects[0]), err)
+		}
+		blocks[kind.Name] = objects
+	}
+	return blocks, nil
+}
+
+// objectsOf returns, with an error, the one object at fault.
+func objectsOf(fields catalog.Fields, elements cty.Value) (objects []catalog.Object, err error) {
+	if !elements.IsKnown() {
+		return []catalog.Object{catalog.UnknownObject()}, nil
+	}
+	if elements.IsNull() {
+		return nil, nil
+	}
+	for _, element := range elements.AsValueSlice() {
+		if !element.IsKnown() {
+			return []catalog.Object{catalog.UnknownObject()}, nil
+		}
+		if element.IsNull() {
+			continue
+		}
+		object, err := objectOf(fields, element)
+		if err != nil {
+			return []catalog.Object{object}, err
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
+}
+
+func objectOf(fields catalog.Fields, element cty.Value) (catalog.Object, error) {
+	object := make(catalog.Object, len(fields))
+	for i := range fields {
+		field := &fields[i]
+		attribute := element.GetAttr(field.Name)
+		if attribute.IsNull() {
+			continue
+		}
+		value, err := valueOf(field, attribute)
+		if err != nil {
+			return object, err
+		}
+		if field.Type != catalog.Block || !value.Empty() {
+			object[field.Name] = value
+		}
+	}
+	return object, nil
+}
+
+func valueOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, err error) {
+	switch {
+	case !attribute.IsKnown():
+		return catalog.Unknown, nil
+	case field.Type == catalog.Text:
+		value.Text = attribute.AsString()
+	case field.Type == catalog.Flag:
+		value.Flag = attribute.True()
+	case field.Type == catalog.Number:
+		whole, accuracy := attribute.AsBigFloat().Int64()
+		if value.Number = int(whole); accuracy != big.Exact {
+			return value, fmt.Errorf("%s must be a whole number", field.Name)
+		}
+	case field.Type == catalog.Block:
+		nested, err := objectsOf(field.Fields, attribute)
+		if len(nested) == 0 || nested[0].IsUnknown() {
+			return catalog.Value{Unknown: len(nested) > 0}, nil
+		}
+		return catalog.Value{Block: nested[0]}, err
+	default:
+		value.List, value.Unknown = textsOf(attribute)
+	}
+	return value, nil
+}
+
+// textsOf leaves out nulls, as the SDK does.
+func textsOf(collection cty.Value) (texts []string, unknown bool) {
+	if !present(collection) || !collection.IsWhollyKnown() {
+		return nil, !collection.IsNull()
+	}
+	for _, element := range collection.AsValueSlice() {
+		if !element.IsNull() {
+			texts = append(texts, element.AsString())
+		}
+	}
+	return texts, false
+}
+
+// withBlocks returns a resource's value with the kinds replaced. Its type has lists in place of sets.
+func withBlocks(resource cty.Value, kinds catalog.Kinds, blocks service.Blocks) cty.Value {
+	attributes := resource.AsValueMap()
+	for _, kind := range kinds {
+		if kind.Shape != catalog.TopLevel {
+			attributes[kind.Name] = ctyObjects(kind.Fields, blocks[kind.Name], resource.Type().AttributeType(kind.Name))
+			continue
+		}
+		object := blocks.One(kind.Name)
+		if object == nil {
+			object = kind.Defaults()
+		}
+		setAttributes(attributes, kind.Fields, object, resource.Type())
+	}
+	return cty.ObjectVal(attributes)
+}
+
+func ctyObjects(fields catalog.Fields, objects []catalog.Object, listType cty.Type) cty.Value {
+	if len(objects) == 0 {
+		return cty.ListValEmpty(listType.ElementType())
+	}
+	elements := make([]cty.Value, len(objects))
+	for i, object := range objects {
+		if object.IsUnknown() {
+			return cty.UnknownVal(listType)
+		}
+		attributes := make(map[string]cty.Value, len(fields))
+		setAttributes(attributes, fields, object, listType.ElementType())
+		elements[i] = cty.ObjectVal(attributes)
+	}
+	return cty.ListVal(elements)
+}
+
+func setAttributes(attributes map[string]cty.Value, fields catalog.Fields, object catalog.Object, objectType cty.Type) {
+	for i := range fields {
+		field := &fields[i]
+		attributeType := objectType.AttributeType(field.Name)
+		if value, set := object[field.Name]; set || field.Type == catalog.Block {
+			attributes[field.Name] = ctyValue(field, value, attributeType)
+		} else {
+			attributes[field.Name] = cty.NullVal(attributeType)
+		}
+	}
+}
+
+func ctyValue(field *catalog.Field, value catalog.Value, attributeType cty.Type) cty.Value {
+	switch {
+	case value.Unknown:
+		return cty.UnknownVal(attributeType)
+	case field.Type == catalog.Text:
+		return cty.StringVal(value.Text)
+	case field.Type == catalog.Number:
+		return cty.NumberIntVal(int64(value.Number))
+	case field.Type == catalog.Flag:
+		return cty.BoolVal(value.Flag)
+	case value.Block != nil:
+		return ctyObjects(field.Fields, []catalog.Object{value.Block}, attributeType)
+	case len(value.List) == 0:
+		return cty.ListValEmpty(attributeType.ElementType())
+	}
+	texts := make([]cty.Value, len(value.List))
+	for i, text := range value.List {
+		texts[i] = cty.StringVal(text)
+	}
+	return cty.ListVal(texts)
+}
+
+// setsAsLists has the same encoding on the wire, and spares hashing every element on the way in and out.
+func setsAsLists(t cty.Type) cty.Type {
+	switch {
+	case t.IsSetType() || t.IsListType():
+		return cty.List(setsAsLists(t.ElementType()))
+	case t.IsObjectType():
+		attributes := map[string]cty.Type{}
+		for name, attributeType := range t.AttributeTypes() {
+			attributes[name] = setsAsLists(attributeType)
+		}
+		return cty.Object(attributes)
+	}
+	return t
+}

@@ -1,0 +1,111 @@
+package fastly
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+// wrapper does for the service resources what the SDK cannot: see exchange. Other calls pass through.
+type wrapper struct {
+	*schema.GRPCProviderServer
+	provider *schema.Provider
+}
+
+// open returns a nil exchange for any other type of resource.
+func (w wrapper) open(ctx context.Context, typeName string, private []byte) (context.Context, *exchange) {
+	r, isService := serviceResources[typeName]
+	if !isService {
+		return ctx, nil
+	}
+	valueType := setsAsLists(w.provider.ResourcesMap[typeName].CoreConfigSchema().ImpliedType())
+	none := cty.NullVal(valueType)
+	e := &exchange{kinds: r.kinds(), valueType: valueType, prior: none, planned: none, config: none}
+	e.recall(private)
+	return context.WithValue(ctx, exchangeKey{}, e), e
+}
+
+// GetProviderSchema reports a domain's comment as computed. Terraform's matching of set elements turns
+// quadratic when state has a value that the configuration leaves out, and a service can have thousands of
+// domains. Plans come from the configuration alone, so a comment that is removed is still cleared.
+func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
+	response, err := w.GRPCProviderServer.GetProviderSchema(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	for name := range serviceResources {
+		for _, block := range response.ResourceSchemas[name].Block.BlockTypes {
+			for _, attribute := range block.Block.Attributes {
+				attribute.Computed = attribute.Computed || attribute.Optional && block.TypeName == "domain"
+			}
+		}
+	}
+	return response, nil
+}
+
+func (w wrapper) ValidateResourceTypeConfig(ctx context.Context, request *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
+	ctx, e := w.open(ctx, request.TypeName, nil)
+	if e != nil {
+		if request.Config = e.takeOut(request.Config, &e.config); e.err != nil {
+			return nil, e.err
+		}
+	}
+	return w.GRPCProviderServer.ValidateResourceTypeConfig(ctx, request)
+}
+
+func (w wrapper) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+	ctx, e := w.open(ctx, request.TypeName, request.Private)
+	if e == nil {
+		return w.GRPCProviderServer.ReadResource(ctx, request)
+	}
+	prior := request.CurrentState
+	if request.CurrentState = e.takeOut(prior, &e.prior); e.err != nil {
+		return nil, e.err
+	}
+	response, err := w.GRPCProviderServer.ReadResource(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response.NewState, response.Private = e.putBack(response.NewState, prior), e.withMemo(response.Private)
+	return response, e.err
+}
+
+func (w wrapper) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	ctx, e := w.open(ctx, request.TypeName, request.PriorPrivate)
+	if e == nil {
+		return w.GRPCProviderServer.PlanResourceChange(ctx, request)
+	}
+	proposed := request.ProposedNewState
+	request.PriorState = e.takeOut(request.PriorState, &e.prior)
+	request.Config = e.takeOut(request.Config, &e.config)
+	if request.ProposedNewState = e.takeOut(proposed, new(cty.Value)); e.err != nil {
+		return nil, e.err
+	}
+	response, err := w.GRPCProviderServer.PlanResourceChange(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response.PlannedState, response.PlannedPrivate = e.putBack(response.PlannedState, proposed), e.withMemo(response.PlannedPrivate)
+	return response, e.err
+}
+
+func (w wrapper) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	ctx, e := w.open(ctx, request.TypeName, request.PlannedPrivate)
+	if e == nil {
+		return w.GRPCProviderServer.ApplyResourceChange(ctx, request)
+	}
+	prior := request.PriorState
+	request.PriorState = e.takeOut(prior, &e.prior)
+	request.Config = e.takeOut(request.Config, &e.config)
+	if request.PlannedState = e.takeOut(request.PlannedState, &e.planned); e.err != nil {
+		return nil, e.err
+	}
+	response, err := w.GRPCProviderServer.ApplyResourceChange(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response.NewState, response.Private = e.putBack(response.NewState, prior), e.withMemo(response.Private)
+	return response, e.err
+}
