@@ -34,6 +34,7 @@ install:
 	go build -o "$(PLUGINS)/$(ADDRESS)/$(VERSION)/$(PLATFORM)/$(NAME)_v$(VERSION)$(EXE)" .
 	@echo 'Installed $(VERSION). This is an unofficial provider, not the one that Fastly publishes.'
 	@echo 'Ask for it in required_providers: fastly = { source = "$(ADDRESS)" }'
+	@echo 'Where an earlier build of $(VERSION) was in use, delete its entry from .terraform.lock.hcl before terraform init.'
 
 dist:
 	releaser=$$(scripts/tool.sh goreleaser) && VERSION=$(VERSION) "$$releaser" release --snapshot --clean

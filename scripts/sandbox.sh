@@ -17,6 +17,7 @@ trap 'stop_emulator; rm -rf "$work"' EXIT
 
 unset "${!FASTLY_@}" "${!TF_@}" TERRAFORM_CONFIG
 export CHECKPOINT_DISABLE=1 TF_INPUT=0 TF_IN_AUTOMATION=1
+[[ -t 1 ]] || export TF_CLI_ARGS=-no-color
 
 # start_emulator BINARY points the provider at an empty account.
 start_emulator() {
