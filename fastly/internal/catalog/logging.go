@@ -13,7 +13,7 @@ func loggingKinds() []Kind {
 			text("template", "`strftime` suffix of the table's name.").orEmpty().sentAs("template_suffix"),
 			text("email", googleUser.Doc).required().sensitive().orEnv("FASTLY_BQ_EMAIL").sentAs("user"),
 			googleKey.required().orEnv("FASTLY_BQ_SECRET_KEY"),
-			format.orText(defaultFormat("bigquery")).omitEmpty(),
+			format.orText(defaultFormat("bigquery")),
 		).without(formatVersion),
 		logging("blobstorage", "azureblob", "Azure Blob Storage", files(
 			text("account_name", "Name of the storage account.").required(),
