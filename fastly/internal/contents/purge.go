@@ -1,0 +1,134 @@
+package contents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/idna"
+
+	"terraform-provider-fastly/fastly/internal/api"
+)
+
+const (
+	keysPerPurge     = 256
+	maxPurgeKeyBytes = 1024
+)
+
+// Purge says what to remove from a service's cache. White space around a key or URL is dropped, and so are blank ones.
+type Purge struct {
+	Service    string
+	Keys, URLs []string
+	All, Soft  bool
+}
+
+// Check refuses a purge that has no target, or that Fastly would refuse. Its errors name the resource's arguments.
+func (p Purge) Check() error {
+	if !p.All && len(tidyTargets(p.Keys))+len(tidyTargets(p.URLs)) == 0 {
+		return errors.New("the purge has no target: give keys or urls, or set all = true")
+	}
+	return p.CheckPart()
+}
+
+// CheckPart is Check for a purge of which some targets are not known yet.
+func (p Purge) CheckPart() error {
+	keys, urls := tidyTargets(p.Keys), tidyTargets(p.URLs)
+	switch {
+	case p.All && len(keys)+len(urls) > 0:
+		return errors.New("all = true purges everything, whatever keys and urls say: remove it, or them")
+	case p.All && p.Soft:
+		return errors.New("all = true cannot be soft: remove soft, or purge a key that every object has")
+	}
+	for _, key := range keys {
+		if len(key) > maxPurgeKeyBytes {
+			return fmt.Errorf("keys: %s has %d bytes: shorten it to %d", quote(key), len(key), maxPurgeKeyBytes)
+		}
+		if strings.ContainsFunc(key, unicode.IsSpace) {
+			return fmt.Errorf("keys: %s holds white space, which separates surrogate keys: list each on its own", quote(key))
+		}
+	}
+	for _, address := range urls {
+		if _, err := purgePath(address); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Send checks the purge and carries it out.
+func (p Purge) Send(ctx context.Context, client *api.Client) error {
+	if err := p.Check(); err != nil {
+		return err
+	}
+	var requests []api.Request
+	if p.All {
+		requests = append(requests, api.Request{Path: api.Path("service", p.Service, "purge_all")})
+	}
+	for keys := range slices.Chunk(tidyTargets(p.Keys), keysPerPurge) {
+		requests = append(requests, api.Request{Path: api.Path("service", p.Service, "purge"), JSON: api.Record{"surrogate_keys": keys}})
+	}
+	for _, address := range tidyTargets(p.URLs) {
+		path, _ := purgePath(address)
+		requests = append(requests, api.Request{Path: path, Service: p.Service})
+	}
+	for _, request := range requests {
+		request.Method, request.Repeatable = http.MethodPost, true
+		if p.Soft {
+			request.Header = http.Header{"Fastly-Soft-Purge": {"1"}}
+		}
+		if err := client.Do(ctx, request, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func tidyTargets(targets []string) (tidied []string) {
+	for _, target := range targets {
+		if target = strings.TrimSpace(target); target != "" {
+			tidied = append(tidied, target)
+		}
+	}
+	slices.Sort(tidied)
+	return slices.Compact(tidied)
+}
+
+var (
+	urlParts = regexp.MustCompile(`^(?:(?i:https?)://)?([\pL\pN_.-]+(?::\d+)?)([/?][^#]*)?(?:#.*)?$`)
+	// unfitForURL finds what a browser would escape, and a percent sign that starts no escape.
+	unfitForURL = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~!$&'()*+,;=:@/?\[\]-]`)
+)
+
+// purgePath keeps the URL's own escapes and the order of its query, since both are part of the cache key.
+func purgePath(address string) (string, error) {
+	refuse := func(reason string) (string, error) {
+		withoutQuery, _, _ := strings.Cut(address, "?")
+		return "", fmt.Errorf("urls: %s %s", quote(withoutQuery), reason)
+	}
+	parts := urlParts.FindStringSubmatch(address)
+	if parts == nil || !strings.Contains(strings.Trim(parts[1], "."), ".") {
+		return refuse("is not a URL with a host: write one like https://www.example.com/index.html")
+	}
+	host, err := idna.ToASCII(strings.ToLower(parts[1]))
+	if err != nil {
+		return refuse("has a host that is not a domain name")
+	}
+	rest := unfitForURL.ReplaceAllStringFunc("/"+strings.TrimPrefix(parts[2], "/"), func(found string) string {
+		if len(found) == 3 && found[0] == '%' {
+			return found
+		}
+		return url.PathEscape(found)
+	})
+	path, _, _ := strings.Cut(rest, "?")
+	path, _ = url.PathUnescape(path)
+	if segments := strings.Split(path, "/"); slices.Contains(segments, ".") || slices.Contains(segments, "..") {
+		return refuse("has a . or .. segment, which could lead out of the purge's own path: write the URL without it")
+	}
+	return "/purge/" + host + rest, nil
+}

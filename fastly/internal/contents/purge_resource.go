@@ -1,0 +1,66 @@
+package contents
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/id"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+func purgeResource() *schema.Resource {
+	texts := func(valueType schema.ValueType, doc string) *schema.Schema {
+		return &schema.Schema{Type: valueType, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: doc}
+	}
+	resource := crud.Lifecycle{
+		Noun:        "the purge",
+		Description: "Purges a service's cache when it is created, and whenever one of its arguments changes. Refresh and destroy send nothing.",
+		Attributes: crud.Attributes{
+			"service_id": crud.Required("ID of the service."),
+			"keys":       texts(schema.TypeList, "Surrogate keys to purge, each of up to 1,024 bytes. They are sent 256 at a time."),
+			"urls":       texts(schema.TypeList, "URLs to purge, one request each. Fastly finds their service by their host."),
+			"all":        crud.Switch("Purges everything. It excludes `keys`, `urls` and `soft`."),
+			"soft":       crud.Switch("Marks objects stale, where they would otherwise be removed."),
+			"triggers":   texts(schema.TypeMap, "Any values whose change should purge again, such as a service's `active_version` or a file's ETag."),
+		},
+		Create: sendPurge, Update: sendPurge, Read: crud.Nothing, Delete: crud.Nothing,
+	}.Resource()
+	resource.Importer = nil
+	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{validatePurge}
+	return resource
+}
+
+func purgeIn(object cty.Value) Purge {
+	return Purge{
+		Service: textOf(crud.Member(object, "service_id")),
+		Keys:    crud.Strings(crud.Member(object, "keys")),
+		URLs:    crud.Strings(crud.Member(object, "urls")),
+		All:     crud.Member(object, "all").RawEquals(cty.True),
+		Soft:    crud.Member(object, "soft").RawEquals(cty.True),
+	}
+}
+
+func validatePurge(_ context.Context, request schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
+	check := Purge.Check
+	if slices.ContainsFunc([]string{"keys", "urls", "all"}, func(name string) bool { return !crud.Member(request.RawConfig, name).IsWhollyKnown() }) {
+		check = Purge.CheckPart
+	}
+	if err := check(purgeIn(request.RawConfig)); err != nil {
+		response.Diagnostics = diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid purge", Detail: err.Error()}}
+	}
+}
+
+func sendPurge(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if err := purgeIn(d.GetRawPlan()).Send(ctx, client); err != nil {
+		return err
+	}
+	if d.Id() == "" {
+		d.SetId(id.UniqueId())
+	}
+	return nil
+}

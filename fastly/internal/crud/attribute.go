@@ -1,0 +1,158 @@
+package crud
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+
+	"terraform-provider-fastly/fastly/internal/api"
+)
+
+// Attributes is a schema, by name.
+type Attributes = map[string]*schema.Schema
+
+// Values is what goes into state, by attribute.
+type Values = map[string]any
+
+// Required is a string that cannot be blank.
+func Required(doc string) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeString, Required: true, Description: doc, ValidateFunc: validation.StringIsNotWhiteSpace}
+}
+
+// Fixed is a required string that cannot be changed in place.
+func Fixed(doc string) *schema.Schema {
+	attribute := Required(doc + " Changing it replaces the resource.")
+	attribute.ForceNew = true
+	return attribute
+}
+
+// Optional is a string with no default.
+func Optional(doc string) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeString, Optional: true, Description: doc}
+}
+
+// Switch is a boolean that is off by default.
+func Switch(doc string) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: false, Description: doc + " Defaults to `false`."}
+}
+
+// OneOf limits a string to the allowed values, and lists them in its description.
+func OneOf(attribute *schema.Schema, allowed ...string) *schema.Schema {
+	attribute.ValidateFunc = validation.StringInSlice(allowed, false)
+	attribute.Description += " One of `" + strings.Join(allowed, "`, `") + "`."
+	return attribute
+}
+
+// Checked has the plan refuse a string for which check has an error. The value is not repeated.
+func Checked(attribute *schema.Schema, check func(string) error) *schema.Schema {
+	attribute.ValidateFunc = func(value any, name string) ([]string, []error) {
+		text, _ := value.(string)
+		if err := check(text); err != nil {
+			return nil, []error{fmt.Errorf("%s %w", name, err)}
+		}
+		return nil, nil
+	}
+	return attribute
+}
+
+// Spelled has the plan take two strings as equal when tidy makes them so.
+func Spelled(attribute *schema.Schema, tidy func(string) string) *schema.Schema {
+	attribute.DiffSuppressOnRefresh = true
+	attribute.DiffSuppressFunc = func(_, before, after string, _ *schema.ResourceData) bool {
+		return before != "" && tidy(before) == tidy(after)
+	}
+	return attribute
+}
+
+// Computed is read-only. A list, set or map holds strings.
+func Computed(valueType schema.ValueType, doc string) *schema.Schema {
+	attribute := &schema.Schema{Type: valueType, Computed: true, Description: doc}
+	if valueType == schema.TypeList || valueType == schema.TypeSet || valueType == schema.TypeMap {
+		attribute.Elem = &schema.Schema{Type: schema.TypeString}
+	}
+	return attribute
+}
+
+// ComputedText is a read-only string.
+func ComputedText(doc string) *schema.Schema { return Computed(schema.TypeString, doc) }
+
+// Rows is a read-only set of objects.
+func Rows(doc string, columns Attributes) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeSet, Computed: true, Description: doc, Elem: &schema.Resource{Schema: columns}}
+}
+
+// Text reads a string attribute.
+func Text(d interface{ Get(string) any }, name string) string { return d.Get(name).(string) }
+
+// Strings returns the known, non-null strings of a list or set, which may itself be neither.
+func Strings(collection cty.Value) (texts []string) {
+	if collection.IsNull() || !collection.IsKnown() {
+		return nil
+	}
+	for _, element := range collection.AsValueSlice() {
+		if element.IsKnown() && !element.IsNull() {
+			texts = append(texts, element.AsString())
+		}
+	}
+	return texts
+}
+
+// Member is an attribute of a raw configuration, plan or state. It is null if the whole is.
+func Member(object cty.Value, name string) cty.Value {
+	if object.IsNull() {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return object.GetAttr(name)
+}
+
+// Changes says whether the plan changes any of the attributes of an existing resource.
+// Unlike d.HasChange, it leaves out differences that are suppressed.
+func Changes(d *schema.ResourceDiff, names ...string) bool {
+	return d.Id() != "" && slices.ContainsFunc(d.GetChangedKeysPrefix(""), func(key string) bool {
+		name, _, _ := strings.Cut(key, ".")
+		return slices.Contains(names, name)
+	})
+}
+
+// Unknown plans read-only attributes as not known until apply.
+func Unknown(d *schema.ResourceDiff, names ...string) error {
+	for _, name := range names {
+		if err := d.SetNewComputed(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Lookup is a data source. Its ID is the value "id" if read gives one, and otherwise a constant.
+func Lookup(noun, description string, attributes Attributes, read func(context.Context, *api.Client, *schema.ResourceData) (Values, error)) *schema.Resource {
+	return &schema.Resource{
+		Description: description,
+		Schema:      attributes,
+		ReadContext: Do("Reading "+noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+			values, err := read(ctx, client, d)
+			if err != nil {
+				return err
+			}
+			id, _ := values["id"].(string)
+			d.SetId(cmp.Or(id, "all"))
+			delete(values, "id")
+			return Set(d, values)
+		}),
+	}
+}
+
+// Each maps a list, for state.
+func Each[T, Out any](list []T, convert func(T) Out) []Out {
+	out := make([]Out, len(list))
+	for i, element := range list {
+		out[i] = convert(element)
+	}
+	return out
+}
