@@ -7,7 +7,7 @@ import (
 	"terraform-provider-fastly/fastly/cli"
 )
 
-// version is set when a release is built.
+// version is declared here alone: the makefile reads this line.
 var version = "0.1.0"
 
 func main() {

@@ -3,6 +3,7 @@ package fastly
 import (
 	"context"
 	"encoding/json"
+	"maps"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/msgpack"
@@ -22,7 +23,8 @@ type exchange struct {
 
 	prior, planned, config cty.Value
 	memo                   service.Memo
-	blocks                 service.Blocks // the answer; nil until there is one
+	blocks                 service.Blocks       // the answer; nil until there is one
+	attributes             map[string]cty.Value // more of the answer, where the SDK has no way to plan it
 	err                    error
 }
 
@@ -72,7 +74,9 @@ func (e *exchange) putBack(encoded, fallback *tfprotov5.DynamicValue) *tfprotov5
 	case e.blocks == nil:
 		return fallback
 	}
-	return e.encode(withBlocks(value, e.kinds, e.blocks))
+	attributes := withBlocks(value, e.kinds, e.blocks)
+	maps.Copy(attributes, e.attributes)
+	return e.encode(cty.ObjectVal(attributes))
 }
 
 // memoKey is the member of private state that is ours; the rest is the SDK's.

@@ -19,6 +19,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/contents"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/tls"
 )
 
@@ -35,6 +36,7 @@ const displaySensitiveVariable = "FASTLY_TF_DISPLAY_SENSITIVE_FIELDS"
 type configured struct {
 	client  *api.Client
 	summary string
+	shelf   service.Shelf
 }
 
 func (c *configured) Client() *api.Client { return c.client }
@@ -45,7 +47,7 @@ func newProvider(version string) *schema.Provider {
 		ResourcesMap:   map[string]*schema.Resource{},
 		DataSourcesMap: map[string]*schema.Resource{},
 	}
-	for _, group := range []crud.Group{serviceGroup(), contents.Group(), tls.Group(), account.Group()} {
+	for _, group := range []crud.Group{serviceGroup(), pinnedGroup(), contents.Group(), tls.Group(), account.Group()} {
 		maps.Copy(provider.ResourcesMap, group.Resources)
 		maps.Copy(provider.DataSourcesMap, group.DataSources)
 	}

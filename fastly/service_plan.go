@@ -24,9 +24,14 @@ func (r serviceResource) validate(ctx context.Context, _ schema.ValidateResource
 			found = multierror.Append(found, fmt.Errorf("ignore_objects: %q %w", pattern, err))
 		}
 	}
+	response.Diagnostics = invalid(found)
+}
+
+func invalid(found *multierror.Error) (each diag.Diagnostics) {
 	for _, problem := range found.WrappedErrors() {
-		response.Diagnostics = append(response.Diagnostics, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid service configuration", Detail: problem.Error()})
+		each = append(each, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid service configuration", Detail: problem.Error()})
 	}
+	return each
 }
 
 // customizeDiff checks the blocks together, plans them, and says what the apply will do.

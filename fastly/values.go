@@ -115,8 +115,8 @@ func textsOf(collection cty.Value) (texts []string, unknown bool) {
 	return texts, false
 }
 
-// withBlocks returns a resource's value with the kinds replaced. Its type has lists in place of sets.
-func withBlocks(resource cty.Value, kinds catalog.Kinds, blocks service.Blocks) cty.Value {
+// withBlocks returns a resource's attributes with the kinds replaced. Its type has lists in place of sets.
+func withBlocks(resource cty.Value, kinds catalog.Kinds, blocks service.Blocks) map[string]cty.Value {
 	attributes := resource.AsValueMap()
 	for _, kind := range kinds {
 		if kind.Shape != catalog.TopLevel {
@@ -129,7 +129,7 @@ func withBlocks(resource cty.Value, kinds catalog.Kinds, blocks service.Blocks) 
 		}
 		setAttributes(attributes, kind.Fields, object, resource.Type())
 	}
-	return cty.ObjectVal(attributes)
+	return attributes
 }
 
 func ctyObjects(fields catalog.Fields, objects []catalog.Object, listType cty.Type) cty.Value {

@@ -6,9 +6,11 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// wrapper does for the service resources what the SDK cannot: see exchange. Other calls pass through.
+// wrapper does for the resources that come from the catalog what the SDK cannot: see exchange. Other calls pass through.
 type wrapper struct {
 	*schema.GRPCProviderServer
 	provider *schema.Provider
@@ -16,13 +18,17 @@ type wrapper struct {
 
 // open returns a nil exchange for any other type of resource.
 func (w wrapper) open(ctx context.Context, typeName string, private []byte) (context.Context, *exchange) {
-	r, isService := serviceResources[typeName]
-	if !isService {
+	var kinds catalog.Kinds
+	if r, isService := serviceResources[typeName]; isService {
+		kinds = r.kinds()
+	} else if r, isPinned := pinnedResources()[typeName]; isPinned {
+		kinds = r.flat
+	} else {
 		return ctx, nil
 	}
 	valueType := setsAsLists(w.provider.ResourcesMap[typeName].CoreConfigSchema().ImpliedType())
 	none := cty.NullVal(valueType)
-	e := &exchange{kinds: r.kinds(), valueType: valueType, prior: none, planned: none, config: none}
+	e := &exchange{kinds: kinds, valueType: valueType, prior: none, planned: none, config: none}
 	e.recall(private)
 	return context.WithValue(ctx, exchangeKey{}, e), e
 }
@@ -35,6 +41,7 @@ func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 	if err != nil {
 		return nil, err
 	}
+	response.ServerCapabilities.PlanDestroy = true
 	for name := range serviceResources {
 		for _, block := range response.ResourceSchemas[name].Block.BlockTypes {
 			for _, attribute := range block.Block.Attributes {
@@ -80,8 +87,12 @@ func (w wrapper) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 	proposed := request.ProposedNewState
 	request.PriorState = e.takeOut(request.PriorState, &e.prior)
 	request.Config = e.takeOut(request.Config, &e.config)
-	if request.ProposedNewState = e.takeOut(proposed, new(cty.Value)); e.err != nil {
+	var remains cty.Value
+	if request.ProposedNewState = e.takeOut(proposed, &remains); e.err != nil {
 		return nil, e.err
+	}
+	if remains.IsNull() {
+		warnOfLockedRemoval(ctx, arguments{e.prior})
 	}
 	response, err := w.GRPCProviderServer.PlanResourceChange(ctx, request)
 	if err != nil {

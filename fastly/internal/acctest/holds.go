@@ -85,7 +85,7 @@ func (w *Workspace) holdsFields(label string, fields catalog.Fields, object cata
 		case held.Items() != nil || field.Type == catalog.Set:
 			wanted := append(strings.FieldsFunc(value.Text, func(r rune) bool { return r == ',' }), value.List...)
 			assert.ElementsMatch(w.t, wanted, held.Each(), "%s of %s", field.Name, label)
-		case !set && field.Type == catalog.Text && field.Unset(catalog.Value{Text: held.Text()}) && value.Empty():
+		case field.Type == catalog.Text && field.HasSpellings() && field.Unset(catalog.Value{Text: held.Text()}) && value.Empty():
 			// Left out of a create, it has Fastly's own default.
 		default:
 			assert.Equal(w.t, spell(field.Format(value)), spell(held.Text()), "%s of %s", field.Name, label)

@@ -73,12 +73,7 @@ func (b Blocks) clone() Blocks {
 }
 
 func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
-	for _, blocks := range []Blocks{u.config.Blocks, u.planned.Blocks, u.prior.Blocks} {
-		ctx = u.keys.gather(ctx, u.planned.kinds(), blocks)
-	}
-	if packages := u.planned.Blocks[catalog.Package]; len(packages) > 0 {
-		packages[0], err = resolvePackage(packages[0])
-	}
+	ctx, err = u.keys.prepare(ctx, u.planned, u.config, u.prior)
 	u.changes = changesBetween(u.prior, u.planned)
 	u.release = release(u.prior, u.planned, u.changes)
 	return ctx, err
@@ -154,14 +149,8 @@ func (v *version) comment(ctx context.Context, text string) error {
 // commit moves the result to a version that has been released, or that is to stay a draft.
 func (u *update) commit(d *draft, commented string, known bool) {
 	blocks := u.planned.Blocks
-	for _, kind := range u.planned.kinds() {
-		if id := idField(kind); id != nil {
-			for position, object := range blocks[kind.Name] {
-				// Empty for an ignored object that was not read: the next refresh drops it.
-				blocks[kind.Name][position] = object.With(id.Name, catalog.Value{Text: d.holds[kind.Name][kind.Key(object)][id.Name].Text})
-			}
-		}
-	}
+	// An ID stays empty for an ignored object that was not read, which the next refresh drops.
+	d.copyIDs(blocks, catalog.Value{})
 	versionless := Blocks{
 		catalog.Service:  {u.result.Blocks.One(catalog.Service).With(versionComment, catalog.Value{Text: commented})},
 		catalog.Products: u.result.Blocks[catalog.Products],

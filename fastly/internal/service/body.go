@@ -32,6 +32,17 @@ func (keys keyring) gather(ctx context.Context, kinds catalog.Kinds, blocks Bloc
 	return api.WithSecrets(ctx, secrets...)
 }
 
+// prepare gathers what an apply needs and a plan does not hold: the keys, and the hash of the planned package.
+func (keys keyring) prepare(ctx context.Context, planned, config, prior State) (_ context.Context, err error) {
+	for _, blocks := range []Blocks{config.Blocks, planned.Blocks, prior.Blocks} {
+		ctx = keys.gather(ctx, planned.kinds(), blocks)
+	}
+	if packages := planned.Blocks[catalog.Package]; len(packages) > 0 {
+		packages[0], err = resolvePackage(packages[0])
+	}
+	return ctx, err
+}
+
 // cover fails if a change has to send a key of which only the fingerprint is at hand.
 func (keys keyring) cover(changes []Change) error {
 	for _, change := range changes {

@@ -173,11 +173,9 @@ func (p *problems) inReferences(config State, in scope) {
 	}
 	for _, kind := range in.of {
 		for _, object := range config.Blocks[kind.Name] {
+			p.inRivals(kind, object)
 			for i := range kind.Fields {
 				field := &kind.Fields[i]
-				if err := checkRivals(field, object); err != nil {
-					p.add(kind.Label(object), "%v", err)
-				}
 				candidates, checkable := targets[field.Target]
 				if !checkable {
 					continue
@@ -195,13 +193,15 @@ func (p *problems) inReferences(config State, in scope) {
 	}
 }
 
-func checkRivals(field *catalog.Field, object catalog.Object) error {
-	for _, rival := range field.Rivals {
-		if object[rival].Text != "" && field.Canonical(object[field.Name]).Text != "" {
-			return fmt.Errorf("has both %s and %s: keep one", field.Name, rival)
+func (p *problems) inRivals(kind *catalog.Kind, object catalog.Object) {
+	for i := range kind.Fields {
+		field := &kind.Fields[i]
+		for _, rival := range field.Rivals {
+			if object[rival].Text != "" && field.Canonical(object[field.Name]).Text != "" {
+				p.add(kind.Label(object), "has both %s and %s: keep one", field.Name, rival)
+			}
 		}
 	}
-	return nil
 }
 
 func checkReference(field *catalog.Field, name string, candidates map[string]catalog.Object) error {

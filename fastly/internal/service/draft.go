@@ -34,6 +34,23 @@ func (d *draft) content() Blocks {
 	return content
 }
 
+// copyIDs gives blocks the IDs that their objects have in the draft, or else missing.
+func (d *draft) copyIDs(blocks Blocks, missing catalog.Value) {
+	for _, kind := range d.kinds {
+		id := idField(kind)
+		if id == nil {
+			continue
+		}
+		for position, object := range blocks[kind.Name] {
+			value := d.holds[kind.Name][kind.Key(object)][id.Name]
+			if value.Text == "" {
+				value = missing
+			}
+			blocks[kind.Name][position] = object.With(id.Name, value)
+		}
+	}
+}
+
 // renewIDs learns the IDs that the clone changed.
 func (d *draft) renewIDs(ctx context.Context) error {
 	for _, kind := range d.kinds {

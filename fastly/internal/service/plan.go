@@ -215,7 +215,7 @@ func (p planner) keepImportedOrder(planned Blocks) {
 func (p Proposal) forgetIDs() {
 	remade := map[reference]bool{}
 	for _, change := range p.Changes {
-		remade[reference{change.Kind.Name, change.Kind.Key(change.After)}] = change.Action == Recreate ||
+		remade[reference{change.Kind.Name, change.Kind.Key(change.After)}] = change.Action == Recreate || change.Action == Create ||
 			slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool { return field.Immutable })
 	}
 	for _, kind := range p.Planned.kinds() {
