@@ -1,0 +1,5 @@
+data "fastly_datacenters" "all" {}
+
+output "shields" {
+  value = compact(data.fastly_datacenters.all.pops[*].shield)
+}

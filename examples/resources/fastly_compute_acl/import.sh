@@ -1,0 +1,1 @@
+terraform import fastly_compute_acl.partners ACL_ID

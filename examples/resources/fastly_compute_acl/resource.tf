@@ -1,0 +1,3 @@
+resource "fastly_compute_acl" "partners" {
+  name = "partners"
+}

@@ -1,0 +1,1 @@
+terraform import fastly_compute_acl_entries.clients ACL_ID/entries

@@ -1,0 +1,1 @@
+terraform import fastly_configstore.flags STORE_ID

@@ -1,0 +1,3 @@
+resource "fastly_configstore" "flags" {
+  name = "flags"
+}

@@ -1,0 +1,1 @@
+terraform import fastly_configstore_entries.settings STORE_ID/entries

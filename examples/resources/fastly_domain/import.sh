@@ -1,0 +1,1 @@
+terraform import fastly_domain.blog DOMAIN_ID

@@ -1,0 +1,1 @@
+terraform import fastly_domain_service_link.docs DOMAIN_ID

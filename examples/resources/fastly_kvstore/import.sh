@@ -1,0 +1,1 @@
+terraform import fastly_kvstore.sessions STORE_ID

@@ -1,0 +1,4 @@
+resource "fastly_kvstore" "sessions" {
+  name     = "sessions"
+  location = "EU"
+}

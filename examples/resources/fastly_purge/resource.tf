@@ -1,0 +1,20 @@
+resource "fastly_service" "www" {
+  name          = "news"
+  force_destroy = true
+
+  backend {
+    name    = "origin"
+    address = "origin.example.com"
+  }
+}
+
+# Marks pages stale whenever a new version goes live.
+resource "fastly_purge" "pages" {
+  service_id = fastly_service.www.id
+  keys       = ["html"]
+  soft       = true
+
+  triggers = {
+    version = fastly_service.www.active_version
+  }
+}

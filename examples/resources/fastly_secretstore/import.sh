@@ -1,0 +1,1 @@
+terraform import fastly_secretstore.credentials STORE_ID

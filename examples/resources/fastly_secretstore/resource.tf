@@ -1,0 +1,3 @@
+resource "fastly_secretstore" "credentials" {
+  name = "credentials"
+}

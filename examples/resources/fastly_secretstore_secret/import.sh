@@ -1,0 +1,1 @@
+terraform import fastly_secretstore_secret.token STORE_ID/SECRET_NAME

@@ -1,0 +1,1 @@
+terraform import fastly_service_acl_entries.office SERVICE_ID/ACL_ID

@@ -1,0 +1,1 @@
+terraform import fastly_service_authorization.sam AUTHORIZATION_ID

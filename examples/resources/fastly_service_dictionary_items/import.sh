@@ -1,0 +1,1 @@
+terraform import fastly_service_dictionary_items.redirects SERVICE_ID/DICTIONARY_ID

@@ -1,0 +1,1 @@
+terraform import fastly_service_dynamic_snippet_content.blocklist SERVICE_ID/SNIPPET_ID

@@ -1,0 +1,1 @@
+terraform import fastly_tls_subscription.www SUBSCRIPTION_ID

@@ -1,0 +1,1 @@
+terraform import fastly_user.kim USER_ID
