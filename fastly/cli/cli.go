@@ -36,7 +36,7 @@ func command(version string) *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		RunE:              func(*cobra.Command, []string) error { return servePlugin(version) },
 	}
-	root.AddCommand(emulatorCommand())
+	root.AddCommand(emulatorCommand(), exportCommand(version, os.Getenv))
 	return root
 }
 

@@ -1,0 +1,51 @@
+package export
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// appendBlock sets the block off from what comes before it.
+func appendBlock(parent *hclwrite.Body, blockType string, labels ...string) *hclwrite.Body {
+	if len(parent.Attributes()) > 0 || len(parent.Blocks()) > 0 {
+		parent.AppendNewline()
+	}
+	return parent.AppendNewBlock(blockType, labels).Body()
+}
+
+func literal(field *catalog.Field, value catalog.Value) hclwrite.Tokens {
+	switch field.Type {
+	case catalog.Number:
+		return hclwrite.TokensForValue(cty.NumberIntVal(int64(value.Number)))
+	case catalog.Flag:
+		return hclwrite.TokensForValue(cty.BoolVal(value.Flag))
+	case catalog.Text:
+		return quoted(value.Text)
+	}
+	var items []hclwrite.Tokens
+	for _, text := range field.Canonical(value).List {
+		items = append(items, quoted(text))
+	}
+	return hclwrite.TokensForTuple(items)
+}
+
+func quoted(text string) hclwrite.Tokens { return hclwrite.TokensForValue(cty.StringVal(text)) }
+
+func reference(root, attribute string) hclwrite.Tokens {
+	return hclwrite.TokensForTraversal(hcl.Traversal{hcl.TraverseRoot{Name: root}, hcl.TraverseAttr{Name: attribute}})
+}
+
+// inModule is a path that starts at the module's folder.
+func inModule(name string) hclwrite.Tokens {
+	return slices.Insert(quoted("/"+name), 1, &hclwrite.Token{Type: hclsyntax.TokenQuotedLit, Bytes: []byte("${path.module}")})
+}
+
+func commented(expression hclwrite.Tokens, comment string) hclwrite.Tokens {
+	return append(expression, &hclwrite.Token{Type: hclsyntax.TokenComment, Bytes: []byte("# " + comment)})
+}
