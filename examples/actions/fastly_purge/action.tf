@@ -1,0 +1,8 @@
+# terraform apply -invoke=action.fastly_purge.catalog
+action "fastly_purge" "catalog" {
+  config {
+    service_id = fastly_service.www.id
+    keys       = ["catalog"]
+    soft       = true
+  }
+}
