@@ -36,7 +36,7 @@ func command(version string) *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		RunE:              func(*cobra.Command, []string) error { return servePlugin(version) },
 	}
-	root.AddCommand(emulatorCommand(), exportCommand(version, os.Getenv))
+	root.AddCommand(emulatorCommand(), exportCommand(version, os.Getenv), affectedCommand())
 	return root
 }
 
