@@ -3,10 +3,12 @@ package fastly_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/emulator"
@@ -96,4 +98,29 @@ func TestARefusedActionReportsNoSuccess(t *testing.T) {
 	assert.Contains(t, result.Text(), "Activating the version failed")
 	assert.NotContains(t, result.Text(), "Activated version")
 	assert.Empty(t, r.active())
+}
+
+func TestExamplesOfActionsAndLists(t *testing.T) {
+	w := acctest.New(t)
+	w.Emulator()
+	w.Needs("1.14.0")
+	w.ApplyOnly(site(origin) + `variable "service_version" { default = 2 }`)
+	r := remoteOf(w, www)
+	copyIn := func(name, example string) {
+		content, err := os.ReadFile("../examples/" + example)
+		require.NoError(t, err)
+		w.Write(name, string(content))
+	}
+	w.Emulator().ResetRequests()
+	for _, address := range []string{"fastly_service_version_clone.active", "fastly_service_version_stage.pinned", "fastly_purge.catalog", "fastly_service_version_activate.pinned"} {
+		actionType, _, _ := strings.Cut(address, ".")
+		copyIn("action.tf", "actions/"+actionType+"/action.tf")
+		w.Must("apply", "-auto-approve", "-invoke=action."+address)
+	}
+	assert.Equal(t, []string{
+		"PUT " + r.path("1") + "/clone", "PUT " + r.path("2") + "/activate/staging", "POST /service/" + r.id + "/purge", "PUT " + r.path("2") + "/activate",
+	}, w.Writes())
+
+	copyIn("find.tfquery.hcl", "list-resources/fastly_service/list-resource.tfquery.hcl")
+	assert.Contains(t, w.Must("query").Text(), "service_id="+r.id)
 }

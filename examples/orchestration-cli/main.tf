@@ -1,0 +1,34 @@
+terraform {
+  required_providers {
+    fastly = { source = "terraform.local/unofficial/fastly" }
+  }
+}
+
+# The provider takes its token from FASTLY_API_KEY, and the emulator's address from FASTLY_API_URL.
+
+variable "origins" {
+  description = "Origin of each service."
+  type        = map(string)
+  default = {
+    api = "api-origin.example.com"
+    www = "www-origin.example.com"
+  }
+}
+
+variable "pins" {
+  description = "Version of each service that Terraform writes to. pipeline.sh keeps it in pins.auto.tfvars.json."
+  type        = map(number)
+}
+
+module "site" {
+  source   = "./modules/site"
+  for_each = var.origins
+
+  name   = each.key
+  origin = each.value
+  pin    = var.pins[each.key]
+}
+
+output "sites" {
+  value = module.site
+}
