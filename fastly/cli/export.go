@@ -30,7 +30,8 @@ func exportCommand(version string, getenv func(string) string) *cobra.Command {
 		Short: "Write existing services as a Terraform configuration",
 		Long: "Writes a root module that imports the services, and whose first plan changes nothing. It only reads from Fastly,\n" +
 			"and overwrites no file. It takes each service's active version, or else its latest.\n\n" +
-			"Secret fields become sensitive variables, and are not written.\n" + textIsNotHidden + "\n\n" +
+			"Secret fields become sensitive variables, and are not written. Terraform 1.5 plans an update for them,\n" +
+			"which only marks them as sensitive in state.\n" + textIsNotHidden + "\n\n" +
 			"The token comes from " + strings.Join(api.TokenVariables, " or ") + ", and the API's address from " + api.URLVariable + ".",
 		RunE: func(command *cobra.Command, ids []string) error {
 			if all == (len(ids) > 0) {
