@@ -24,6 +24,10 @@ func (c *call) decode(answer reply, out any) error {
 		return errRefused
 	}
 	err := decodeJSON(answer.body, out)
+	// Some newer endpoints answer a write with nothing, but none that changes a service does so with a 200.
+	if err == nil && c.service() != "" && answer.status == http.StatusOK && len(bytes.Trim(answer.body, "{} \r\n")) == 0 {
+		err = errors.New("it is empty")
+	}
 	if err == nil && c.Verify != nil {
 		err = c.Verify()
 	}

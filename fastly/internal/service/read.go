@@ -160,7 +160,27 @@ func (a Account) observe(ctx context.Context, prior State, details api.Details, 
 			content[kind.Name] = remembered[kind.Name]
 		}
 	}
+	noticeFilledIn(in.of, content, remembered, details.Expansion(prior.Cloned))
 	return carry(in.of, content, remembered), nil
+}
+
+// noticeFilledIn makes a value that was left to Fastly count as set once it differs from the one in state's own version.
+func noticeFilledIn(kinds catalog.Kinds, content, remembered Blocks, ours api.Expansion) {
+	for _, kind := range kinds {
+		for i := range kind.Fields {
+			field := &kind.Fields[i]
+			if !field.ServerFilled {
+				continue
+			}
+			objects, _ := embedded(kind, ours)
+			then, now := byKey(kind, objects), byKey(kind, content[kind.Name])
+			for position, object := range remembered[kind.Name] {
+				if key := kind.Key(object); then[key] != nil && !field.Equal(then[key][field.Name], now[key][field.Name]) {
+					remembered[kind.Name][position] = object.With(field.Name, now[key][field.Name])
+				}
+			}
+		}
+	}
 }
 
 // carry completes what Fastly returned with what only state can know.

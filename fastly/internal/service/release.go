@@ -188,7 +188,7 @@ func (u *update) readBack(ctx context.Context, d *draft, in scope, wanted Blocks
 	}
 	var lost, altered []Change
 	for _, change := range diff(in.of, in.filter(carry(in.of, d.content(), wanted)), wanted) {
-		if change.Action == Create || change.Action == Delete && deleted[reference{change.Kind.Name, change.Kind.Key(change.Before)}] {
+		if change.Action == Create || change.touches(members) || change.Action == Delete && deleted[reference{change.Kind.Name, change.Kind.Key(change.Before)}] {
 			lost = append(lost, change)
 		} else if change.Fields != nil {
 			altered = append(altered, change)
