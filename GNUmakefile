@@ -22,7 +22,7 @@ demo:
 	@scripts/demo.sh
 
 bench:
-	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 60m ./fastly/bench
+	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),.)' -benchtime 1x -timeout 90m ./fastly
 
 docs:
 	scripts/docs.sh

@@ -48,9 +48,14 @@ func (w *Workspace) UseBinary() string {
 	w.t.Helper()
 	path, err := build()
 	require.NoError(w.t, err)
-	w.external = true
-	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.Address, filepath.Dir(path)))
+	w.UseFolder(filepath.Dir(path))
 	return path
+}
+
+// UseFolder has Terraform start whatever provider is in a folder.
+func (w *Workspace) UseFolder(dir string) {
+	w.external = true
+	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.Address, dir))
 }
 
 const cliConfig = "cli.tfrc"
