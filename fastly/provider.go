@@ -47,7 +47,7 @@ func newProvider(version string) *schema.Provider {
 		ResourcesMap:   map[string]*schema.Resource{},
 		DataSourcesMap: map[string]*schema.Resource{},
 	}
-	for _, group := range []crud.Group{serviceGroup(), pinnedGroup(), contents.Group(), tls.Group(), account.Group()} {
+	for _, group := range []crud.Group{serviceGroup(), pinnedGroup(), versionGroup(), contents.Group(), tls.Group(), account.Group()} {
 		maps.Copy(provider.ResourcesMap, group.Resources)
 		maps.Copy(provider.DataSourcesMap, group.DataSources)
 	}

@@ -16,7 +16,10 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-const serviceTypeName = "fastly_service"
+const (
+	serviceTypeName = "fastly_service"
+	ignoreObjects   = "ignore_objects"
+)
 
 // serviceResource is one of the resource types that hold a whole service.
 type serviceResource struct {
@@ -89,7 +92,7 @@ func (r serviceResource) schema() map[string]*schema.Schema {
 		"active_version": computed(schema.TypeInt, "Version in production; 0 for none."),
 		"cloned_version": computed(schema.TypeInt, "Version that the blocks describe, and that the next one is cloned from."),
 		"staged_version": computed(schema.TypeInt, "Version in the staging environment; 0 for none."),
-		"ignore_objects": {
+		ignoreObjects: {
 			Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
 			Description: "Objects that someone else owns, each as `kind/name` with `*` for any text. They are never changed or deleted, and blocks may refer to them.",
 		},
@@ -122,15 +125,30 @@ func (r serviceResource) schema() map[string]*schema.Schema {
 // state reads a configuration, a plan or a stored state.
 func (r serviceResource) state(value cty.Value, memo service.Memo) (service.State, error) {
 	a := arguments{value}
-	patterns, _ := textsOf(a.get("ignore_objects"))
-	slices.Sort(patterns)
 	blocks, err := blocksOf(r.kinds(), value)
 	return service.State{
 		ID: a.text("id", ""), Type: catalog.ServiceType(a.text("type", string(r.only))), Blocks: blocks,
-		OwnsAll: !r.official(), Managed: a.flag("manage_versions", true), Ignore: patterns,
+		OwnsAll: !r.official(), Managed: a.flag("manage_versions", true), Ignore: patternsOf(value),
 		Activate: a.flag("activate", true), Stage: a.flag("stage", false), ForceDestroy: a.flag("force_destroy", false), Reuse: a.flag("reuse", false),
 		Active: a.number("active_version"), Cloned: a.number("cloned_version"), Staged: a.number("staged_version"), Memo: memo,
 	}, err
+}
+
+func patternsOf(resource cty.Value) service.Patterns {
+	patterns, _ := textsOf(arguments{resource}.get(ignoreObjects))
+	slices.Sort(patterns)
+	return patterns
+}
+
+// spellPatterns takes ignore_objects from the first resource that has these patterns. It is a set, so the SDK cannot be left with it.
+func spellPatterns(patterns service.Patterns, resources ...cty.Value) map[string]cty.Value {
+	spelled := cty.NullVal(cty.List(cty.String))
+	if i := slices.IndexFunc(resources, func(resource cty.Value) bool {
+		return present(resource) && slices.Equal(patternsOf(resource), patterns)
+	}); i >= 0 {
+		spelled = resources[i].GetAttr(ignoreObjects)
+	}
+	return map[string]cty.Value{ignoreObjects: spelled}
 }
 
 // states reads all that a call brought.
@@ -147,12 +165,14 @@ func (r serviceResource) states(ctx context.Context) (prior, planned, config ser
 
 // store hands the resource's own attributes to the SDK, and the blocks to the wrapper.
 func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, state service.State) error {
-	exchangeIn(ctx).answer(state.Blocks, state.Memo)
+	call := exchangeIn(ctx)
+	call.answer(state.Blocks, state.Memo)
+	call.attributes = spellPatterns(state.Ignore, call.planned, call.prior)
 	if d.SetId(state.ID); state.ID == "" {
 		return nil
 	}
 	attributes := map[string]any{
-		"activate": state.Activate, "stage": state.Stage, "force_destroy": state.ForceDestroy, "reuse": state.Reuse, "ignore_objects": []string(state.Ignore),
+		"activate": state.Activate, "stage": state.Stage, "force_destroy": state.ForceDestroy, "reuse": state.Reuse,
 		"active_version": state.Active, "cloned_version": state.Cloned, "staged_version": state.Staged,
 	}
 	if r.official() {

@@ -42,7 +42,7 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	}
 	call, provider := exchangeIn(ctx), meta.(*configured)
 	given := arguments{call.config}
-	config := service.Config{State: state, UnknownScope: given.unknown("manage_versions", "ignore_objects"), UnknownRelease: given.unknown("activate", "stage")}
+	config := service.Config{State: state, UnknownScope: given.unknown("manage_versions", ignoreObjects), UnknownRelease: given.unknown("activate", "stage")}
 	if !r.official() {
 		if err := errors.Join(planType(d, given, prior, &config), planManageVersions(d, given, prior, &config)); err != nil {
 			return err
@@ -61,6 +61,9 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 		return err
 	}
 	call.answer(proposal.Planned.Blocks, prior.Memo)
+	if !given.unknown(ignoreObjects) {
+		call.attributes = spellPatterns(config.Ignore, call.prior, call.config)
+	}
 	if provider.summary != summaryOff {
 		if title, detail := proposal.Summary(provider.summary == summaryFull); title != "" {
 			crud.Warn(ctx, title, detail)

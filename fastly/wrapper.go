@@ -41,7 +41,7 @@ func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 	if err != nil {
 		return nil, err
 	}
-	response.ServerCapabilities.PlanDestroy = true
+	addCapabilities(response.ServerCapabilities)
 	for name := range serviceResources {
 		for _, block := range response.ResourceSchemas[name].Block.BlockTypes {
 			for _, attribute := range block.Block.Attributes {
@@ -50,6 +50,19 @@ func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 		}
 	}
 	return response, nil
+}
+
+// GetMetadata is where the mux learns the capabilities when Terraform already has the schema.
+func (w wrapper) GetMetadata(ctx context.Context, request *tfprotov5.GetMetadataRequest) (*tfprotov5.GetMetadataResponse, error) {
+	response, err := w.GRPCProviderServer.GetMetadata(ctx, request)
+	if err == nil {
+		addCapabilities(response.ServerCapabilities)
+	}
+	return response, err
+}
+
+func addCapabilities(capabilities *tfprotov5.ServerCapabilities) {
+	capabilities.MoveResourceState, capabilities.PlanDestroy = true, true
 }
 
 func (w wrapper) ValidateResourceTypeConfig(ctx context.Context, request *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
