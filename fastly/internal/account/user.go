@@ -135,13 +135,12 @@ func followInvitation(ctx context.Context, client *api.Client, d *schema.Resourc
 	}
 	// In this order, so that someone who accepts in between is seen in one list or the other.
 	open, err := invitationIsOpen(ctx, client, d.Id())
-	if err != nil {
-		return err
-	}
-	_, ids, err := usersWith(ctx, client, crud.Text(d, "login"))
+	_, ids, usersErr := usersWith(ctx, client, crud.Text(d, "login"))
 	switch {
-	case err != nil || open && len(ids) == 0:
-		return err
+	case err != nil || usersErr != nil:
+		return crud.NotAnAbsence(errors.Join(err, usersErr))
+	case open && len(ids) == 0:
+		return nil
 	case len(ids) == 0:
 		return crud.ErrGone
 	}

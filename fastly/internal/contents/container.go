@@ -89,7 +89,7 @@ func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
 	}
 	details, err := c.client.Details(ctx, c.service, 0)
 	if err != nil {
-		return err
+		return crud.NotAnAbsence(err)
 	}
 	type dictionary struct {
 		ID        string
@@ -101,7 +101,7 @@ func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
 		}
 		var dictionaries []dictionary
 		if err := c.client.Get(ctx, api.VersionRef{Service: c.service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
-			return err
+			return crud.NotAnAbsence(err)
 		}
 		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.dictionary, true}); c.writeOnly {
 			return nil

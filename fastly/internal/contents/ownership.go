@@ -239,9 +239,5 @@ func (k *collection) delete(ctx context.Context, client *api.Client, d *schema.R
 		return err
 	}
 	defer release()
-	if err := c.converge(ctx, nil, k.indexOf(d.GetRawState())); err != nil {
-		// Not wrapped: a 404 here is about one key, and must not pass for the container's being gone.
-		return errors.New(err.Error())
-	}
-	return nil
+	return crud.NotAnAbsence(c.converge(ctx, nil, k.indexOf(d.GetRawState())))
 }

@@ -1,12 +1,14 @@
 package contents_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -177,11 +179,22 @@ func numbered(count int, value string) string {
 func TestOneOf25000ItemsIsOneWrite(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.UseBinary() // the race detector would multiply the SDK's time
-	c.ApplyOnly(c.items("x", "manage_items = true\nitems = "+numbered(25_000, `"v"`)))
-	assert.Len(t, c.Writes(), 25)
+	items, operations := table{}, []object{}
+	for n := range 25_000 {
+		key := fmt.Sprintf("k%05d", n)
+		items[key], operations = "v", append(operations, object{"op": "create", "item_key": key, "item_value": "v"})
+	}
+	for batch := range slices.Chunk(operations, 1000) {
+		c.DoJSON(http.MethodPatch, c.itemsPath(), object{"items": batch})
+	}
+	items["k24999"] = "changed"
+	encoded, err := json.Marshal(items)
+	require.NoError(t, err)
+	c.Write("items.json", string(encoded))
 
-	c.Emulator().ResetRequests()
-	c.ApplyOnly(c.items("x", "manage_items = true\nitems = "+numbered(25_000, `n == 24999 ? "changed" : "v"`)))
+	// Importing in the same run spares a second one.
+	c.ApplyOnly(c.items("x", "manage_items = true\nitems = jsondecode(file(\"items.json\"))") +
+		fmt.Sprintf("import {\n to = %s\n id = \"%s/%s\"\n}", allFour[0], c.service, c.dictionary))
 	writes := slices.DeleteFunc(c.Emulator().Requests(), func(r emulator.Request) bool { return !r.IsWrite() })
 	require.Len(t, writes, 1)
 	assert.JSONEq(t, `{"items": [{"op": "upsert", "item_key": "k24999", "item_value": "changed"}]}`, writes[0].Body)
@@ -194,7 +207,12 @@ func TestEveryPageOfAnACLIsRead(t *testing.T) {
 	c.Apply(c.ranges(ownAll+"\n"+`entries = { for n in range(250) : "10.0.${n}.0/24" => "BLOCK" }`) + c.entries(ownAll+`
 		dynamic "entry" {
 		  for_each = range(101)
-		  content { ip = "10.0.0.${entry.value}" }
+		  content {
+		    ip      = "10.0.0.${entry.value}"
+		    subnet  = "32"
+		    negated = false
+		    comment = ""
+		  }
 		}`))
 	assert.Len(t, c.Writes(), 2)
 	assert.Len(t, c.Get(c.aclPath()+"?per_page=100&page=2").Items(), 1)
@@ -217,6 +235,7 @@ func TestAFailedBatchLeavesStateTrue(t *testing.T) {
 	failed := c.ApplyFails(c.items("x", ownDeclared+"\nitems = "+numbered(1100, `"hunter2"`)), "no room for [secret]")
 	assert.NotContains(t, failed.Text(), "for hunter2")
 	assert.Len(t, c.State(allFour[0]).At("items").Keys(), 1000)
+	assert.Len(t, c.Writes(), 2)
 	c.ApplyOnly(c.Read("main.tf"))
 
 	c.refuseWrite(2)
@@ -270,4 +289,48 @@ func TestWriteOnlyDictionary(t *testing.T) {
 	assert.Equal(t, "2", count())
 	c.Destroy()
 	assert.Equal(t, "0", count())
+}
+
+func TestParallelWritesToOneServiceLoseNothing(t *testing.T) {
+	w := acctest.New(t)
+	service := func(ttl int) string {
+		return fmt.Sprintf(`
+			resource "fastly_service" "x" {
+			  name          = "www"
+			  force_destroy = true
+			  default_ttl   = %d
+			  dictionary { name = "a" }
+			  dictionary { name = "b" }
+			}
+		`, ttl)
+	}
+	w.ApplyOnly(service(1))
+	// With literal IDs nothing orders the items after the service.
+	a := containers{Workspace: w, service: w.IDOf("fastly_service.x"), dictionary: w.State("fastly_service.x").Text("dictionary", "a", "dictionary_id")}
+	b := containers{Workspace: w, service: a.service, dictionary: w.State("fastly_service.x").Text("dictionary", "b", "dictionary_id")}
+	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
+		if r.IsWrite() {
+			time.Sleep(50 * time.Millisecond) // keeps it in flight for another to overlap
+		}
+		return nil
+	})
+	w.Apply(service(2) + a.items("one", ownDeclared+"\nitems = { one = 1 }") + a.items("two", ownDeclared+"\nitems = { two = 2 }") +
+		b.items("three", "manage_items = true\nitems = { three = 3 }"))
+	assert.Zero(t, w.Emulator().Overlaps())
+	assert.Equal(t, []table{{"one": "1", "two": "2"}, {"three": "3"}}, []table{a.heldItems(), b.heldItems()})
+	assert.Equal(t, "2", w.Get("/service/"+a.service+"/details").Text("active_version", "settings", "general.default_ttl"))
+}
+
+func TestValuesNotKnownUntilApply(t *testing.T) {
+	c := newContainers(acctest.New(t))
+	config := func(address string) string {
+		return fmt.Sprintf("resource \"terraform_data\" \"late\" { input = { %q = \"ALLOW\" } }\n", address) +
+			c.items("x", "items = terraform_data.late.output") +
+			c.settings(ownDeclared+"\nentries = merge(terraform_data.late.output, { kept = \""+address+"\" })") +
+			c.ranges(ownAll+"\nentries = { \""+address+"/32\" = \"ALLOW\" }\nlifecycle { ignore_changes = [entries] }") +
+			c.entries(ownAll+"\ndynamic \"entry\" {\n for_each = terraform_data.late.output\n content {\n ip = entry.key\n comment = entry.value\n}\n}")
+	}
+	c.ApplyOnly(config(one))
+	c.Apply(config(two))
+	assert.Equal(t, []table{{one: allow}, {two: allow}, {two: allow, "kept": two}, {one: allow}}, c.heldInFour())
 }

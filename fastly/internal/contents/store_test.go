@@ -192,3 +192,12 @@ func TestRecordedRepliesAreUnderstood(t *testing.T) {
 	assert.Len(t, w.State("data.fastly_configstores.all").At("stores").Items(), 5)
 	assert.Len(t, w.State("data.fastly_secretstores.all").At("stores").Items(), 5)
 }
+
+func TestAReplyOfAnotherShapeIsNotAnEmptyList(t *testing.T) {
+	w := acctest.New(t)
+	w.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Body: `{"status": "ok"}`} })
+	refused := w.PlanFails(`
+		data "fastly_kvstores" "x" {}
+		data "fastly_tls_subscription_ids" "x" {}`)
+	assert.Equal(t, 2, strings.Count(refused.Text(), "it is not a list"))
+}

@@ -95,6 +95,14 @@ func UnlessGone(err error) error {
 	return err
 }
 
+// NotAnAbsence keeps a 404 that is about something else from passing for the resource's own.
+func NotAnAbsence(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(err.Error())
+}
+
 // SplitID stores the parts of an imported ID such as "{service_id}/{acl_id}", whose shape is given.
 func SplitID(d *schema.ResourceData, shape string) error {
 	parts, names := strings.Split(d.Id(), "/"), strings.Split(shape, "/")

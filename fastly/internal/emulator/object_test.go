@@ -37,7 +37,8 @@ func TestDuplicates(t *testing.T) {
 	c.post(draft+"/resource", "name=a", "resource_id="+c.newStore("one")).ok()
 	c.post(draft+"/resource", "name=a", "resource_id="+c.newStore("two")).refused(409, "Duplicate")
 
-	assert.NotEqual(t, c.post(draft+"/rate-limiters", limiterForm...).id(), c.post(draft+"/rate-limiters", limiterForm...).id())
+	first := c.post(draft+"/rate-limiters", limiterForm...).id()
+	assert.NotEqual(t, first, c.post(draft+"/rate-limiters", limiterForm...).id())
 	c.newService(vclService)
 	assert.Equal(t, []any{"test", "test"}, column(c.get("/service").list(), "name"))
 }

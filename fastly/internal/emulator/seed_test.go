@@ -39,13 +39,13 @@ func selfSigned(t *testing.T, domain string) (key, certificate string) {
 	return pemOf("EC PRIVATE KEY", der), pemOf("CERTIFICATE", signed)
 }
 
-// submit sends a JSON:API document whose relationships each name one ID.
-func (c client) submit(method, path string, attributes wire, related map[string]string) reply {
+// submit posts a JSON:API document whose relationships each name one ID.
+func (c client) submit(path string, attributes wire, related map[string]string) reply {
 	relationships := wire{}
 	for name, id := range related {
 		relationships[name] = wire{"data": wire{"id": id}}
 	}
-	return c.json(method, path, wire{"data": wire{"attributes": attributes, "relationships": relationships}})
+	return c.json(http.MethodPost, path, wire{"data": wire{"attributes": attributes, "relationships": relationships}})
 }
 
 func (r reply) made() string {
@@ -75,14 +75,14 @@ func (r *replayer) seedAccount(run []step) {
 	case "tls_activations":
 		r.ids["CERTIFICATE_ID"], r.ids["CONFIGURATION_ID"], r.ids["DOMAIN_NAME"] = r.uploadCertificate("example.com"), held[0].id, "example.com"
 		related := map[string]string{certificateType: r.ids["CERTIFICATE_ID"], tlsDomainType: "example.com"}
-		r.ids["ACTIVATION_ID"] = r.submit(http.MethodPost, activations.path, nil, related).made()
+		r.ids["ACTIVATION_ID"] = r.submit(activations.path, nil, related).made()
 	case "tls_platform_certificates":
 		r.certificate = r.uploadKeyFor("example.com")
 		r.ids["TLS_CONFIGURATION_ID"], r.ids["DOMAIN_NAME"] = held[1].id, "example.com"
 		for _, placeholder := range []string{"CERTIFICATE_ID", "BULK_CERTIFICATE_ID"} {
 			if strings.Contains(string(mustJSON(run)), "/"+placeholder) {
 				blobs := wire{"cert_blob": r.certificate, "intermediates_blob": r.certificate}
-				r.ids[placeholder] = r.submit(http.MethodPost, platformCertificates.path, blobs, map[string]string{"tls_configurations": held[1].id}).made()
+				r.ids[placeholder] = r.submit(platformCertificates.path, blobs, map[string]string{"tls_configurations": held[1].id}).made()
 			}
 		}
 	}
@@ -90,12 +90,12 @@ func (r *replayer) seedAccount(run []step) {
 
 func (c client) uploadKeyFor(domain string) (certificate string) {
 	key, certificate := selfSigned(c.t, domain)
-	c.submit(http.MethodPost, privateKeys.path, wire{"key": key}, nil).made()
+	c.submit(privateKeys.path, wire{"key": key}, nil).made()
 	return certificate
 }
 
 func (c client) uploadCertificate(domain string) (id string) {
-	return c.submit(http.MethodPost, certificates.path, wire{"cert_blob": c.uploadKeyFor(domain)}, nil).made()
+	return c.submit(certificates.path, wire{"cert_blob": c.uploadKeyFor(domain)}, nil).made()
 }
 
 var withheldPEM = regexp.MustCompile(`"-----BEGIN [A-Z ]+-----\\nPLACEHOLDER[^"]*"`)
