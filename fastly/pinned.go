@@ -63,11 +63,14 @@ func (r pinnedResource) resource() *schema.Resource {
 		"locked": {Type: schema.TypeBool, Computed: true, Description: "Whether `version` is active or locked, so that a change needs a clone."},
 	}
 	for _, kind := range r.kinds {
-		maps.Copy(attributes, fieldSchemas(kind.Fields))
+		maps.Copy(attributes, fieldSchemas(kind.Fields, false))
 	}
-	what := r.kinds[0].Name
+	what, importID := r.kinds[0].Name, "service_id/version"
+	if r.kinds[0].HasNames() {
+		importID += "/name"
+	}
 	return &schema.Resource{
-		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to one version, and never clones or activates.",
+		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to one version, and never clones or activates. Import it by `" + importID + "`.",
 		Schema:                         attributes,
 		Timeouts:                       crud.Timeouts(),
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},

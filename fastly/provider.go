@@ -99,7 +99,7 @@ func providerSchema() map[string]*schema.Schema {
 }
 
 func duration(doc string, fallback, least time.Duration) *schema.Schema {
-	spelled := fmt.Sprintf("%.0fm", fallback.Minutes())
+	spelled := inMinutes(fallback)
 	return &schema.Schema{
 		Type: schema.TypeString, Optional: true, Default: spelled,
 		Description: doc + ", such as `90s`. Defaults to `" + spelled + "`.",

@@ -1,10 +1,13 @@
 package fastly
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -15,8 +18,8 @@ var sdkTypes = map[catalog.Type]schema.ValueType{
 	catalog.List: schema.TypeList, catalog.Set: schema.TypeSet, catalog.Block: schema.TypeList,
 }
 
-func blockSchema(kind *catalog.Kind) *schema.Schema {
-	block := &schema.Schema{Type: schema.TypeSet, Optional: true, Description: kind.Doc + onlyOn(kind.Only), Elem: &schema.Resource{Schema: fieldSchemas(kind.Fields)}}
+func blockSchema(kind *catalog.Kind, official bool) *schema.Schema {
+	block := &schema.Schema{Type: schema.TypeSet, Optional: true, Description: kind.Doc + onlyOn(kind.Only), Elem: &schema.Resource{Schema: fieldSchemas(kind.Fields, official)}}
 	if kind.Shape == catalog.Ordered || kind.Shape == catalog.SingleList {
 		block.Type = schema.TypeList
 	}
@@ -27,7 +30,7 @@ func blockSchema(kind *catalog.Kind) *schema.Schema {
 }
 
 // fieldSchemas have no validators: the SDK's would repeat values, and could not name the block.
-func fieldSchemas(fields catalog.Fields) map[string]*schema.Schema {
+func fieldSchemas(fields catalog.Fields, official bool) map[string]*schema.Schema {
 	schemas := make(map[string]*schema.Schema, len(fields))
 	for i := range fields {
 		field := &fields[i]
@@ -36,12 +39,12 @@ func fieldSchemas(fields catalog.Fields) map[string]*schema.Schema {
 			Description: describe(field),
 			Required:    field.Required && !field.HasDefault && field.Env == "",
 			Computed:    field.Role == catalog.Assigned || field.Sticky,
-			Sensitive:   field.Secrecy == catalog.Sensitive,
+			Sensitive:   field.Secrecy == catalog.Sensitive || field.Secrecy == catalog.Unmarked && !official,
 		}
 		attribute.Optional = !attribute.Required && field.Role != catalog.Assigned
 		switch {
 		case field.Type == catalog.Block:
-			attribute.MaxItems, attribute.Elem = 1, &schema.Resource{Schema: fieldSchemas(field.Fields)}
+			attribute.MaxItems, attribute.Elem = 1, &schema.Resource{Schema: fieldSchemas(field.Fields, official)}
 		case field.Type == catalog.List || field.Type == catalog.Set:
 			attribute.Elem = &schema.Schema{Type: schema.TypeString}
 		case field.HasDefault:
@@ -96,3 +99,14 @@ func onlyOn(serviceType catalog.ServiceType) string {
 	}
 	return " For " + string(serviceType) + " services only."
 }
+
+// describeTimeouts fills in the block that the SDK adds with no descriptions.
+func describeTimeouts(block *tfprotov5.SchemaBlock, timeouts *schema.ResourceTimeout) {
+	block.Description = "How long each operation may take, waits for the hourly write limit included."
+	defaults := map[string]*time.Duration{"create": timeouts.Create, "read": timeouts.Read, "update": timeouts.Update, "delete": timeouts.Delete}
+	for _, attribute := range block.Attributes {
+		attribute.Description = fmt.Sprintf("A duration, such as `30m`. Defaults to `%s`.", inMinutes(*cmp.Or(defaults[attribute.Name], timeouts.Default)))
+	}
+}
+
+func inMinutes(duration time.Duration) string { return fmt.Sprintf("%.0fm", duration.Minutes()) }

@@ -114,9 +114,9 @@ func (r serviceResource) schema() map[string]*schema.Schema {
 	}
 	for _, kind := range r.kinds() {
 		if kind.Shape == catalog.TopLevel {
-			maps.Copy(attributes, fieldSchemas(kind.Fields))
+			maps.Copy(attributes, fieldSchemas(kind.Fields, r.official()))
 		} else {
-			attributes[kind.Name] = blockSchema(kind)
+			attributes[kind.Name] = blockSchema(kind, r.official())
 		}
 	}
 	return attributes

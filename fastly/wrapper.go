@@ -42,10 +42,14 @@ func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 		return nil, err
 	}
 	addCapabilities(response.ServerCapabilities)
-	for name := range serviceResources {
-		for _, block := range response.ResourceSchemas[name].Block.BlockTypes {
+	for name, resource := range response.ResourceSchemas {
+		_, isService := serviceResources[name]
+		for _, block := range resource.Block.BlockTypes {
 			for _, attribute := range block.Block.Attributes {
-				attribute.Computed = attribute.Computed || attribute.Optional && block.TypeName == "domain"
+				attribute.Computed = attribute.Computed || attribute.Optional && isService && block.TypeName == "domain"
+			}
+			if block.TypeName == schema.TimeoutsConfigKey {
+				describeTimeouts(block.Block, w.provider.ResourcesMap[name].Timeouts)
 			}
 		}
 	}

@@ -21,8 +21,9 @@ case $tool in
   opentofu) version=1.11.5 program=tofu ;;
   golangci-lint) version=2.12.2 ;;
   goreleaser) version=2.11.2 ;;
+  tfplugindocs) version=0.25.0 ;;
   *)
-    echo "usage: $0 cli|terraform|oldest-terraform|opentofu|golangci-lint|goreleaser" >&2
+    echo "usage: $0 cli|terraform|oldest-terraform|opentofu|golangci-lint|goreleaser|tfplugindocs" >&2
     exit 2
     ;;
 esac
@@ -30,7 +31,7 @@ prefix=$(cd "$(dirname "$0")/.." && pwd)/.tools/$package-$version
 
 install() {
   echo "Installing $package $version into .tools/"
-  if command -v micromamba >/dev/null; then
+  if [[ $package != tfplugindocs ]] && command -v micromamba >/dev/null; then
     rm -rf "$prefix"
     micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$package=$version"
     return
@@ -40,6 +41,7 @@ install() {
     terraform) go run github.com/hashicorp/hc-install/cmd/hc-install@v0.10.0 install -version "$version" -path "$prefix/bin" terraform ;;
     golangci-lint) GOBIN=$prefix/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version" ;;
     goreleaser) GOBIN=$prefix/bin go install "github.com/goreleaser/goreleaser/v2@v$version" ;;
+    tfplugindocs) GOBIN=$prefix/bin go install "github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$version" ;;
     *)
       echo "Installing $package needs micromamba on PATH."
       return 1

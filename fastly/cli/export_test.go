@@ -199,19 +199,17 @@ func TestExportSaysWhatThePlanWillRefuse(t *testing.T) {
 	assert.Contains(t, report, `vcl "library": no vcl is the main one`)
 }
 
-func TestExportSaysHowToHideASecretThatPlansShow(t *testing.T) {
+func TestExportHidesASecretThatTheOfficialSchemaDoesNot(t *testing.T) {
 	a := newAccount(t)
 	id, draft := a.create("www", "vcl")
 	a.Do("POST", draft+"/logging/logentries", "name", "audit", "token", "logentries-secret")
-	report, files, adopter := a.export(id)
-	assert.Contains(t, report, `plans show the token of logging_logentries "audit". To hide it, remove nonsensitive()`)
+	_, files, adopter := a.export(id)
+	assert.NotContains(t, files["service-www.tf"], "logentries-secret")
 
 	adopter.Env = []string{"TF_VAR_www_audit_token=logentries-secret"}
-	adopter.Write("service-www.tf", strings.Replace(files["service-www.tf"], "nonsensitive", "", 1))
-	applied := adopter.Must("apply", "-auto-approve").Output
-	assert.Contains(t, applied, "1 to change")
-	assert.NotContains(t, applied, "logentries-secret")
-	assert.Empty(t, a.Writes())
+	planned := adopter.Must("plan").Output
+	assert.Contains(t, planned, "1 to import, 0 to add, 0 to change")
+	assert.NotContains(t, planned, "logentries-secret")
 }
 
 func TestExportOverwritesNothing(t *testing.T) {

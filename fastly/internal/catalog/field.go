@@ -43,7 +43,7 @@ type Secrecy int
 // Every level but Public keeps the value out of all that the provider prints.
 const (
 	Public        Secrecy = iota
-	Unmarked              // the official schema does not mark it, so Terraform's own diff shows it
+	Unmarked              // as Sensitive, except on the official resource types, whose schema does not mark it
 	Sensitive             // Terraform hides it too
 	Fingerprinted         // plan and state hold a hash of it
 )

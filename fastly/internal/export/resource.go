@@ -3,7 +3,6 @@ package export
 import (
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -108,12 +107,9 @@ func (r resource) secret(kind *catalog.Kind, field *catalog.Field, object catalo
 	variable.SetAttributeValue("sensitive", cty.True)
 
 	use := reference("var", name)
-	if slices.ContainsFunc(kind.Fields, func(f catalog.Field) bool { return f.Secrecy == catalog.Sensitive }) {
+	if field.Secrecy != catalog.Fingerprinted {
 		return use
 	}
-	// Terraform plans an update when a value makes blocks sensitive that their schema does not.
-	if field.Secrecy != catalog.Fingerprinted {
-		r.note("plans show the %s of %s. To hide it, remove nonsensitive(); the update that follows changes only state.", field.Name, kind.Label(object))
-	}
+	// A plan shows only the fingerprint, and a sensitive value would plan an update and hide every block of the kind.
 	return hclwrite.TokensForFunctionCall("nonsensitive", use)
 }
