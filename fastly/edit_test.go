@@ -179,7 +179,10 @@ resource "terraform_data" "items" {
 	assert.NotEqual(t, holder, w.State("terraform_data.items").Text("id"), "a recreated dictionary has a new ID")
 	assert.Equal(t, r.live("dictionary").Text("d", "id"), w.State(www).Text("dictionary", "d", "dictionary_id"))
 
-	r.hotfix(func(version string) { w.Do("PUT", version+"/domain/www."+w.Domain, "comment", "theirs") })
+	r.hotfix(func(version string) {
+		w.Do("PUT", version+"/domain/www."+w.Domain, "comment", "theirs")
+		w.Do("PUT", version+"/backend/origin", "port", "1")
+	})
 	w.Config(strings.Replace(config("", ""), "[acl]", "all", 1))
 	assert.NotContains(t, w.Settled().Text(), "Warning")
 }

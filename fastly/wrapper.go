@@ -33,9 +33,9 @@ func (w wrapper) open(ctx context.Context, typeName string, private []byte) (con
 	return context.WithValue(ctx, exchangeKey{}, e), e
 }
 
-// GetProviderSchema reports a domain's comment as computed. Terraform's matching of set elements turns
-// quadratic when state has a value that the configuration leaves out, and a service can have thousands of
-// domains. Plans come from the configuration alone, so a comment that is removed is still cleared.
+// GetProviderSchema reports the optional attributes of a service's sets as computed too. Terraform's matching
+// of set elements turns quadratic when state has a value that the configuration leaves out, unless it may be
+// computed. Plans come from the configuration alone, so an attribute that is removed still returns to its default.
 func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
 	response, err := w.GRPCProviderServer.GetProviderSchema(ctx, request)
 	if err != nil {
@@ -46,7 +46,7 @@ func (w wrapper) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 		_, isService := serviceResources[name]
 		for _, block := range resource.Block.BlockTypes {
 			for _, attribute := range block.Block.Attributes {
-				attribute.Computed = attribute.Computed || attribute.Optional && isService && block.TypeName == "domain"
+				attribute.Computed = attribute.Computed || attribute.Optional && isService && block.Nesting == tfprotov5.SchemaNestedBlockNestingModeSet
 			}
 			if block.TypeName == schema.TimeoutsConfigKey {
 				describeTimeouts(block.Block, w.provider.ResourcesMap[name].Timeouts)
