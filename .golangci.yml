@@ -58,13 +58,13 @@ linters:
           deny: *ours
         # The rules above allow the emulator for the sake of tests; this one takes it from the rest.
         emulator-stays-out-of-the-provider:
-          files: ["!$test", "!**/fastly/bench/**", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**"]
+          files: ["!$test", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**"]
           deny:
             - { pkg: terraform-provider-fastly/fastly/internal/emulator, desc: it is for tests and the emulator subcommand }
         harness-stays-in-tests:
-          files: ["!$test", "!**/fastly/bench/**"]
+          files: ["!$test"]
           deny:
-            - { pkg: terraform-provider-fastly/fastly/internal/acctest, desc: it is for tests and the benchmark }
+            - { pkg: terraform-provider-fastly/fastly/internal/acctest, desc: it is for tests }
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:

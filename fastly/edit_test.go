@@ -208,6 +208,8 @@ func TestInputAsPeopleWriteIt(t *testing.T) {
 		w.Config(config(80, pem))
 		w.Settled()
 	}
+	w.Config(strings.ReplaceAll(config(80, clientKey), `{\r\n}\r\n`, `{\n}\n`))
+	w.Settled()
 	w.Apply(config(81, clientKey))
 	backends := r.live("backend")
 	for _, name := range names {

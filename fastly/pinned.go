@@ -65,10 +65,7 @@ func (r pinnedResource) resource() *schema.Resource {
 	for _, kind := range r.kinds {
 		maps.Copy(attributes, fieldSchemas(kind.Fields, false))
 	}
-	what, importID := r.kinds[0].Name, "service_id/version"
-	if r.kinds[0].HasNames() {
-		importID += "/name"
-	}
+	what, importID := r.kinds[0].Name, service.PinnedIDForm(r.kinds[0].HasNames())
 	return &schema.Resource{
 		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to one version, and never clones or activates. Import it by `" + importID + "`.",
 		Schema:                         attributes,

@@ -28,7 +28,8 @@ func assignedID(name, doc string) Field {
 // pem is equal to itself with other line ends, or without its last newline.
 func pem(name, doc string) Field { return text(name, doc+", in PEM format.").spelled(trimmedLines) }
 
-func code(doc string) Field { return Field{Name: "content", Doc: doc, Code: true} }
+// code is sent as it is, and is equal to itself with other line ends: a checkout on Windows makes no version.
+func code(doc string) Field { return Field{Name: "content", Doc: doc, Code: true}.spelled(unixLines) }
 
 var name = text(NameField, "Name, unique among the service's blocks of this kind.").required().checked(func(v Value) error {
 	if strings.TrimSpace(v.Text) == "" || v.Text == "." || v.Text == ".." {
@@ -96,6 +97,6 @@ func (f Field) serverDefault(value string) Field {
 	})
 }
 
-func trimmedLines(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-}
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+func trimmedLines(text string) string { return strings.TrimSpace(unixLines(text)) }

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
@@ -64,14 +62,6 @@ func (a Account) newUpdate(prior, planned, config State) *update {
 	return u
 }
 
-func (b Blocks) clone() Blocks {
-	copied := Blocks{}
-	for kind, objects := range b {
-		copied[kind] = slices.Clone(objects)
-	}
-	return copied
-}
-
 func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
 	ctx, err = u.keys.prepare(ctx, u.planned, u.config, u.prior)
 	u.changes = changesBetween(u.prior, u.planned)
@@ -106,7 +96,7 @@ func (u *update) finish(err error) (State, error) {
 	done := u.planned
 	done.ID, done.Active, done.Cloned, done.Staged, done.Memo = u.result.ID, u.result.Active, u.result.Cloned, u.result.Staged, u.result.Memo
 	if !done.Managed || !slices.Equal(done.Memo.Ignore, done.Ignore) {
-		done.remember(0, scope{})
+		done.forget()
 	}
 	// A kind that has left state's scope is no longer known.
 	owned := done.scope(u.prior.Blocks)
@@ -139,13 +129,6 @@ func (u *update) describe(ctx context.Context) error {
 	return err
 }
 
-func (v *version) comment(ctx context.Context, text string) error {
-	if err := v.do(ctx, api.Request{Method: http.MethodPut, Path: v.Path(), Form: api.Record{"comment": text}, Repeatable: true}, nil); err != nil {
-		return fmt.Errorf("writing the comment of version %d: %w", v.Number, err)
-	}
-	return nil
-}
-
 // commit moves the result to a version that has been released, or that is to stay a draft.
 func (u *update) commit(d *draft, commented string, known bool) {
 	blocks := u.planned.Blocks
@@ -164,30 +147,7 @@ func (u *update) commit(d *draft, commented string, known bool) {
 	}
 	u.result.Cloned, u.result.Managed, u.result.Ignore = d.Number, true, u.planned.Ignore
 	u.result.Activate, u.result.Stage = u.planned.Activate, u.planned.Stage
-	u.result.remember(map[bool]int{true: d.Number}[known], u.planned.scope(u.prior.Blocks))
-}
-
-// Destroy deletes a service, or with Reuse only takes it out of production. One that is already gone is no failure.
-func (a Account) Destroy(ctx context.Context, prior State) error {
-	details, err := a.Client.Details(ctx, prior.ID, 0)
-	if api.IsNotFound(err) || err == nil && details.Deleted() {
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("reading service %s: %w", prior.ID, err)
+	if u.result.forget(); known {
+		u.result.remember(d.Number, u.planned.scope(u.prior.Blocks))
 	}
-	active, staged := details.ActiveVersion(), details.StagedVersion()
-	if prior.ForceDestroy || prior.Reuse {
-		if staged > 0 {
-			err = a.Client.Unstage(ctx, prior.version(staged))
-		}
-		if err == nil && active > 0 {
-			err = a.Client.Deactivate(ctx, prior.version(active))
-		}
-	} else if active > 0 {
-		return fmt.Errorf("version %d is active: apply force_destroy = true to delete the service all the same, or reuse = true to deactivate and keep it", active)
-	}
-	if err != nil || prior.Reuse {
-		return err
-	}
-	return a.Client.DeleteService(ctx, prior.ID)
 }

@@ -73,8 +73,11 @@ func (p *problems) inFields(label string, fields catalog.Fields, object catalog.
 			if value.Block != nil {
 				p.inFields(label+", "+field.Name, field.Fields, value.Block)
 			}
-		case field.Required && !field.HasDefault && field.Fallback().Empty():
-			p.add(label, "%s is required: set it%s", field.Name, map[bool]string{true: ", or " + field.Env}[field.Env != ""])
+		case !field.Required || field.HasDefault:
+		case field.Env == "":
+			p.add(label, "%s is required: set it", field.Name)
+		case field.Fallback().Empty():
+			p.add(label, "%s is required: set it, or %s", field.Name, field.Env)
 		}
 	}
 }

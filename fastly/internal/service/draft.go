@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -81,12 +80,12 @@ func (d *draft) write(ctx context.Context, changes []Change) error {
 			err = d.delete(ctx, change)
 		}
 		if err != nil {
-			return d.failed("deleting", change, err)
+			return d.failed(change, err)
 		}
 	}
 	for i, change := range changes {
 		if err := d.store(ctx, change, undeclared[i]); err != nil {
-			return d.failed(map[bool]string{true: "updating", false: "creating"}[change.Action == Update], change, err)
+			return d.failed(change, err)
 		}
 	}
 	if err := d.relink(ctx, links, changes); err != nil {
@@ -97,14 +96,16 @@ func (d *draft) write(ctx context.Context, changes []Change) error {
 			continue
 		}
 		if err := d.delete(ctx, change); err != nil {
-			return d.failed("deleting", change, err)
+			return d.failed(change, err)
 		}
 	}
 	return nil
 }
 
-func (d *draft) failed(verb string, change Change, err error) error {
-	return fmt.Errorf("%s %s in version %d: %w", verb, label(change.Kind, change.object()), d.Number, err)
+var verbs = map[Action]string{Create: "creating", Update: "updating", Recreate: "recreating", Delete: "deleting"}
+
+func (d *draft) failed(change Change, err error) error {
+	return fmt.Errorf("%s %s in version %d: %w", verbs[change.Action], label(change.Kind, change.object()), d.Number, err)
 }
 
 // current is a change's object as the draft holds it, with Fastly's own name and ID.
@@ -129,56 +130,4 @@ func (d *draft) store(ctx context.Context, change Change, undeclared api.Record)
 	maps.Copy(stored, reply)
 	d.holds[change.Kind.Name][change.Kind.Key(change.After)] = stored
 	return err
-}
-
-const members = "backends"
-
-// links are the backends of each director, ours or not.
-func (d *draft) links() map[string][]string {
-	links := map[string][]string{}
-	for name, director := range d.holds[catalog.Director] {
-		links[name] = director[members].List
-	}
-	return links
-}
-
-// relink gives each director the backends that it should have, also where a recreation broke the link.
-func (d *draft) relink(ctx context.Context, before map[string][]string, changes []Change) error {
-	wanted, broken := maps.Clone(before), map[string]bool{}
-	for _, change := range changes {
-		name := change.object().Name()
-		switch {
-		case change.Kind.Name == catalog.Backend && change.Action == Recreate:
-			broken[name] = true
-		case change.Kind.Name == catalog.Director:
-			if wanted[name] = change.After[members].List; change.Action != Update {
-				before[name] = nil
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(d.holds[catalog.Director])) {
-		director := d.holds[catalog.Director][name]
-		for _, backend := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before[name], wanted[name])))) {
-			request := api.Request{Method: http.MethodPost, Path: d.Path("director", director.Name(), "backend", backend), Repeatable: true}
-			done := http.StatusConflict
-			if !slices.Contains(wanted[name], backend) {
-				request.Method, done = http.MethodDelete, http.StatusNotFound
-			} else if slices.Contains(before[name], backend) && !broken[backend] {
-				continue
-			}
-			if err := d.do(ctx, request, nil); err != nil && !refused(err, done) {
-				return fmt.Errorf("linking director %q and backend %q in version %d: %w", name, backend, d.Number, err)
-			}
-		}
-		d.holds[catalog.Director][name] = director.With(members, catalog.Value{List: wanted[name]})
-	}
-	return nil
-}
-
-// label names an object in a message, and an inline condition by the block that has it.
-func label(kind *catalog.Kind, object catalog.Object) string {
-	if owner, name, isInline := catalog.InlineOwner(object.Name()); isInline && kind.Name == catalog.Condition {
-		return fmt.Sprintf("inline condition of %s %q", owner, name)
-	}
-	return kind.Label(object)
 }

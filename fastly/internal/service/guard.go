@@ -46,8 +46,11 @@ func (a Account) atStake(ctx context.Context, base api.VersionRef, kind *catalog
 	}
 	if kind.Name == catalog.ACL {
 		var entries []api.Record
-		err := a.Client.Do(ctx, api.Request{Path: api.Path("service", base.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}, &entries)
-		return map[bool]string{true: "it has entries"}[len(entries) > 0], err
+		request := api.Request{Path: api.Path("service", base.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}
+		if err := a.Client.Do(ctx, request, &entries); err != nil || len(entries) == 0 {
+			return "", err
+		}
+		return "it has entries", nil
 	}
 	var info struct {
 		Items *api.Int `json:"item_count"`

@@ -7,8 +7,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -24,113 +22,9 @@ type Pinned struct {
 // ErrAbsent is the error for an object that its version does not have.
 var ErrAbsent = errors.New("the version has no such object")
 
-// PinnedID is also what import takes: service_id/version/name, without the name for a kind that has none.
-func PinnedID(serviceID string, version int, name string) string {
-	if name == "" {
-		return fmt.Sprintf("%s/%d", serviceID, version)
-	}
-	return fmt.Sprintf("%s/%d/%s", serviceID, version, name)
-}
-
-// ParsePinnedID takes all that follows the version as the name, slashes included.
-func ParsePinnedID(text string, named bool) (serviceID string, version int, name string, err error) {
-	serviceID, rest, _ := strings.Cut(strings.TrimRight(text, "\r\n"), "/")
-	number, name, _ := strings.Cut(rest, "/")
-	if serviceID, version, err = ParseImportID(serviceID + "@" + number); err != nil || named == (name == "") {
-		return "", 0, "", fmt.Errorf("%s is not of the form service_id/version%s", strconv.Quote(text), map[bool]string{true: "/name"}[named])
-	}
-	return serviceID, version, name, nil
-}
-
 // Locked says why a version takes no change, and what to do.
 func Locked(version api.VersionRef) error {
 	return fmt.Errorf("version %d of service %s is active or locked, and cannot change: clone it, then pin the new number in version", version.Number, version.Service)
-}
-
-// Plan returns the object as state will hold it. A change to a locked version is only a warning: people plan to learn what to clone.
-func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
-	if config.ID == "" {
-		planned, err = p.settleForEither(prior, config)
-		return planned, false, err
-	}
-	service, putBack := p.Shelf.take(config.ID)
-	defer putBack()
-	if err := service.read(ctx, p.Account, config.version(0)); err != nil {
-		return nil, false, err
-	}
-	config.Type = TypeOf(service.details.Service)
-	if config.Blocks, err = p.settle(prior, config); err != nil {
-		return nil, false, err
-	}
-	prior.Type = config.Type
-	changes := diff(config.kinds(), prior.content(), config.content())
-	moves := prior.ID != config.ID || prior.Cloned != config.Cloned
-
-	// A version that is unknown, or yet to be cloned, is taken to be like the one before.
-	v, err := service.open(ctx, p.Account, config.version(config.Cloned))
-	if errors.Is(err, errNoVersion) && config.Cloned > 0 {
-		p.Warn("The pinned version does not exist yet", err.Error())
-	} else if err != nil && !errors.Is(err, errNoVersion) {
-		return nil, false, err
-	}
-	if v != nil && (moves || changes != nil) {
-		if changes, err = v.changesFor(ctx, prior, config); err != nil {
-			return nil, false, err
-		}
-		if v.locked && slices.ContainsFunc(changes, Change.versioned) {
-			p.Warn("The pinned version is locked, so the apply will fail", Locked(v.VersionRef).Error())
-		}
-		if err := p.Guard(ctx, v.VersionRef, changes); err != nil {
-			return nil, false, err
-		}
-		v.copyIDs(config.Blocks, catalog.Unknown)
-	}
-	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves}}.forgetIDs()
-	return config.Blocks, v != nil && v.locked, nil
-}
-
-func (p Pinned) settle(prior, config State) (Blocks, error) {
-	var found problems
-	planned := Blocks{}
-	for _, kind := range catalog.For(catalog.Either) {
-		if object := config.Blocks.One(kind.Name); object != nil {
-			found.inPlace(config, kind)
-			found.inRivals(kind, object)
-			if variant := config.kinds().Get(kind.Name); variant != nil {
-				planned[kind.Name] = planner{prior: prior, config: Config{State: config}}.plan(variant)
-			}
-		}
-	}
-	if err := found.err(); err != nil {
-		return nil, err
-	}
-	return planned, p.planPackage(prior, config, planned)
-}
-
-// settleForEither is for a service that does not exist yet: what depends on its type is unknown.
-func (p Pinned) settleForEither(prior, config State) (Blocks, error) {
-	config.Type = catalog.Delivery
-	delivery, deliveryErr := p.settle(prior, config)
-	config.Type = catalog.Compute
-	compute, computeErr := p.settle(prior, config)
-	switch {
-	case deliveryErr != nil && computeErr != nil && config.Blocks[catalog.Package] != nil:
-		return nil, computeErr
-	case computeErr != nil || len(compute) == 0:
-		return delivery, deliveryErr
-	case deliveryErr != nil:
-		return compute, nil
-	}
-	for name, objects := range delivery {
-		fields := catalog.For(catalog.Either).Get(name).Fields
-		for i := range fields {
-			field, other := &fields[i], compute.One(name)
-			if objects[0].Has(field.Name) != other.Has(field.Name) || !field.Equal(objects[0][field.Name], other[field.Name]) {
-				objects[0][field.Name] = catalog.Unknown
-			}
-		}
-	}
-	return delivery, nil
 }
 
 // changesFor brings the object in this version to what is planned, and removes it under a name that it had before.

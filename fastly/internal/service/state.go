@@ -82,11 +82,11 @@ func (s State) knows(version int, kind *catalog.Kind, ignore Patterns) bool {
 
 // remember notes that state holds all that a locked version has of the kinds in scope.
 func (s *State) remember(version int, in scope) {
-	s.Memo = Memo{Catalog: catalog.Hash(), Adopted: s.Memo.Adopted}
-	if version > 0 {
-		s.Memo.Version, s.Memo.Kinds, s.Memo.Ignore = version, slices.Sorted(maps.Keys(in.kinds)), s.Ignore
-	}
+	s.Memo.Version, s.Memo.Kinds, s.Memo.Ignore = version, slices.Sorted(maps.Keys(in.kinds)), s.Ignore
 }
+
+// forget has the next refresh read every kind.
+func (s *State) forget() { s.Memo = Memo{Catalog: catalog.Hash(), Adopted: s.Memo.Adopted} }
 
 // Blocks are objects by the name of their kind. A kind that is attributes of the resource has one object.
 type Blocks map[string][]catalog.Object
@@ -117,4 +117,12 @@ func byKey(kind *catalog.Kind, objects []catalog.Object) map[string]catalog.Obje
 		}
 	}
 	return index
+}
+
+func (b Blocks) clone() Blocks {
+	copied := Blocks{}
+	for kind, objects := range b {
+		copied[kind] = slices.Clone(objects)
+	}
+	return copied
 }

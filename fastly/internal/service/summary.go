@@ -105,11 +105,14 @@ func (c Change) lines(full bool) []string {
 	var fields, diffs []string
 	for _, field := range c.Fields {
 		before, after := c.Before[field.Name], c.After[field.Name]
+		if field.Code {
+			before, after = field.Canonical(before), field.Canonical(after)
+		}
 		text := describeField(field, before, after, full)
 		if c.Kind.Name == catalog.Products {
 			text = describeProduct(field, before, after, full)
 		}
-		if field.Role == catalog.Live && (field.Name != versionComment) {
+		if field.Role == catalog.Live && field.Name != versionComment {
 			text += " (takes effect at once)"
 		}
 		fields = append(fields, text)
@@ -191,10 +194,18 @@ func countLines(before, after string) (added, removed int) {
 func diffLines(before, after string) (lines []string) {
 	hunks := unified(before, after)
 	for _, line := range hunks[:min(len(hunks), maxDiffLines)] {
-		lines = append(lines, "    "+strings.TrimSuffix(line, "\r"))
+		lines = append(lines, "    "+line)
 	}
 	if len(hunks) > maxDiffLines {
 		lines = append(lines, "    and "+plural(len(hunks)-maxDiffLines, "more line"))
 	}
 	return lines
+}
+
+// label names an object in a message, and an inline condition by the block that has it.
+func label(kind *catalog.Kind, object catalog.Object) string {
+	if owner, name, isInline := catalog.InlineOwner(object.Name()); isInline && kind.Name == catalog.Condition {
+		return fmt.Sprintf("inline condition of %s %q", owner, name)
+	}
+	return kind.Label(object)
 }

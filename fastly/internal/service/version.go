@@ -3,8 +3,6 @@ package service
 import (
 	"context"
 	"fmt"
-	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -144,112 +142,9 @@ func embedded(kind *catalog.Kind, expansion api.Expansion) (objects []catalog.Ob
 	return objects, true
 }
 
-// put creates or updates an object, and returns what Fastly says that it holds now, if it says.
-func (v *version) put(ctx context.Context, change Change, undeclared api.Record) (catalog.Object, error) {
-	kind := change.Kind
-	var reply []catalog.Object
-	var err error
-	switch {
-	case kind.Name == catalog.Package:
-		return v.putPackage(ctx, change)
-	case kind.Name == catalog.HTTP3:
-		return change.After, v.putHTTP3(ctx, change)
-	case kind.Name == catalog.ImageOptimizer:
-		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPatch, Path: v.path(kind), JSON: v.keys.body(change), Repeatable: true})
-	case !kind.HasNames():
-		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPut, Path: v.path(kind), Form: v.keys.body(change), Repeatable: true})
-	case change.Action == Update:
-		reply, err = v.update(ctx, change)
-	default:
-		reply, err = v.create(ctx, change, undeclared)
-	}
-	return Blocks{kind.Name: reply}.One(kind.Name), err
-}
-
-func (v *version) putHTTP3(ctx context.Context, change Change) error {
-	wanted := change.After[catalog.HTTP3].Flag
-	request := api.Request{Method: http.MethodDelete, Path: v.path(change.Kind), Landed: func(ctx context.Context) (bool, error) {
-		current, err := v.list(ctx, change.Kind)
-		return err == nil && current[0][catalog.HTTP3].Flag == wanted, err
-	}}
-	if wanted {
-		request.Method, request.Form = http.MethodPost, api.Record{"feature_revision": 1}
-	}
-	return v.do(ctx, request, nil)
-}
-
-func (v *version) create(ctx context.Context, change Change, undeclared api.Record) ([]catalog.Object, error) {
-	kind := change.Kind
-	change.Before = nil
-	request := api.Request{Method: http.MethodPost, Path: v.path(kind), Form: v.keys.body(change), Repeatable: true}
-	for _, fixed := range []map[string]string{kind.CreatedWith, kind.Marks} {
-		for name, value := range fixed {
-			request.Form[name] = value
-		}
-	}
-	maps.Copy(request.Form, undeclared)
-
-	var landed catalog.Object
-	find := func(ctx context.Context) (bool, error) {
-		objects, err := v.list(ctx, kind)
-		landed = byKey(kind, objects)[kind.Key(change.After)]
-		return landed != nil, err
-	}
-	if addressedByID(kind) {
-		request.Repeatable, request.Landed = false, find
-	}
-	reply, err := v.exchange(ctx, kind, request)
-	// Fastly refuses a repeat in more ways than one: a second main VCL is a 400.
-	if api.InDoubt(err) && refused(err, http.StatusConflict, http.StatusBadRequest) {
-		if found, _ := find(ctx); found {
-			change.Before, change.Fields = landed, nil
-			return v.update(ctx, change)
-		}
-	}
-	if err == nil && landed != nil {
-		reply = []catalog.Object{landed}
-	}
-	return reply, err
-}
-
-const mainFile = "main"
-
-func (v *version) update(ctx context.Context, change Change) ([]catalog.Object, error) {
-	kind := change.Kind
-	request := api.Request{Method: http.MethodPut, Path: v.itemPath(kind, change.Before), Repeatable: true}
-	if kind.Name == catalog.VCL && change.touches(mainFile) && change.After[mainFile].Flag {
-		promote := request
-		promote.Path += api.Path(mainFile)
-		if err := v.do(ctx, promote, nil); err != nil {
-			return nil, err
-		}
-	}
-	body := v.keys.body(change)
-	if request.Form = body; slices.Contains(slices.Collect(maps.Values(body)), nil) {
-		request.Form, request.JSON = nil, body
-	}
-	return v.exchange(ctx, kind, request)
-}
-
-func (v *version) remove(ctx context.Context, kind *catalog.Kind, object catalog.Object) error {
-	request := api.Request{Path: v.itemPath(kind, object), Service: v.Service, AwaitFound: v.fresh}
-	v.fresh = false
-	return v.Client.Delete(ctx, request)
-}
-
-// derived are the members of a record that are about it, or that Fastly works out from others.
-var derived = []string{"id", "service_id", "version", "created_at", "updated_at", "deleted_at", "locked", "hostname", "ipv4", "ipv6", "resource_type", "href"}
-
-// undeclared reads the fields of an object that the catalog does not have, which a recreation must not lose.
-func (v *version) undeclared(ctx context.Context, kind *catalog.Kind, object catalog.Object) (api.Record, error) {
-	var record api.Record
-	err := v.do(ctx, api.Request{Path: v.itemPath(kind, object)}, &record)
-	maps.DeleteFunc(record, func(name string, value any) bool {
-		switch value.(type) {
-		case nil, []any, map[string]any:
-			return true
-		}
-		return value == "" || slices.Contains(derived, name) || slices.ContainsFunc(kind.Fields, func(field catalog.Field) bool { return field.Wire() == name })
+func refused(err error, statuses ...int) bool {
+	return slices.ContainsFunc(statuses, func(status int) bool {
+		_, is := api.Refusal(err, status)
+		return is
 	})
-	return record, err
 }

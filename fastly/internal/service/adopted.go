@@ -1,0 +1,85 @@
+package service
+
+import (
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// An import stores things that a configuration may leave out, or have in another form. The memo lists them, so that the first plan is empty.
+
+// adoptable lists what an import stored that a configuration need not have, or may have in another form.
+func adoptable(imported State) (names []string) {
+	for _, kind := range imported.kinds() {
+		if len(imported.Blocks[kind.Name]) > 0 && !kind.Versionless && (kind.Optional() || kind.Shape == catalog.Ordered) {
+			names = append(names, kind.Name)
+		}
+		for i := range kind.Fields {
+			for _, object := range imported.Blocks[kind.Name] {
+				if field := &kind.Fields[i]; field.ServerFilled {
+					names = append(names, fieldOf(kind, object, field))
+				}
+			}
+		}
+	}
+	return names
+}
+
+// stillAdopted drops from the memo what a configuration names.
+func stillAdopted(prior, config State) []string {
+	named := map[string]bool{catalog.OrderedHeader: true}
+	for _, kind := range config.kinds() {
+		for _, object := range config.Blocks[kind.Name] {
+			named[kind.Name] = true
+			for i := range kind.Fields {
+				if field := &kind.Fields[i]; kind.Name == catalog.Products {
+					named[adoptedProduct(field)] = object.Has(field.Name)
+				} else if field.ServerFilled {
+					named[fieldOf(kind, object, field)] = !object[field.Name].Empty()
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(prior.Memo.Adopted), func(name string) bool { return named[name] })
+}
+
+// fieldOf names one value in Memo.Adopted.
+func fieldOf(kind *catalog.Kind, object catalog.Object, field *catalog.Field) string {
+	return kind.Name + "/" + kind.Key(object) + "/" + field.Name
+}
+
+// keepImportedOrder plans nothing when import took for ordered headers what the configuration has as plain ones.
+func (p planner) keepImportedOrder(planned Blocks) {
+	sameNames := func(a, b catalog.Object) bool { return a.Name() == b.Name() }
+	if !p.prior.Memo.adopted(catalog.OrderedHeader) || slices.EqualFunc(p.prior.Blocks[catalog.OrderedHeader], planned[catalog.OrderedHeader], sameNames) {
+		return
+	}
+	kinds := p.config.kinds()
+	both := []string{catalog.Header, catalog.OrderedHeader}
+	headers := func(blocks Blocks) Blocks {
+		return expand(kinds, Blocks{both[0]: blocks[both[0]], both[1]: blocks[both[1]]})
+	}
+	wanted := headers(planned)
+	unknown := slices.ContainsFunc(wanted[catalog.Header], func(header catalog.Object) bool { return !catalog.Value{Block: header}.Known() })
+	unchanged := diff(kinds, headers(p.prior.Blocks), wanted) == nil
+	for _, name := range both {
+		if unknown {
+			planned[name] = []catalog.Object{catalog.UnknownObject()}
+		} else if unchanged {
+			planned[name] = p.prior.Blocks[name]
+		}
+	}
+}
+
+func adoptedProduct(product *catalog.Field) string { return catalog.Products + "/" + product.Name }
+
+// nameProducts adds to result the products that the configuration names and the plan left out as already off, so that refresh watches them.
+func nameProducts(result *State, configured catalog.Object) {
+	kind := result.kinds().Get(catalog.Products)
+	for _, product := range productsOf(kind) {
+		current := result.Blocks.One(kind.Name)
+		if full := withDefaults(kind.Fields, configured); configured.Has(product.Name) && !current.Has(product.Name) && isOff(full[product.Name]) {
+			result.Blocks[kind.Name] = []catalog.Object{current.With(product.Name, full[product.Name]).With(catalog.NameField, full[catalog.NameField])}
+		}
+	}
+}
