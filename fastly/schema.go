@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -19,7 +20,9 @@ var sdkTypes = map[catalog.Type]schema.ValueType{
 }
 
 func blockSchema(kind *catalog.Kind, official bool) *schema.Schema {
-	block := &schema.Schema{Type: schema.TypeSet, Optional: true, Description: kind.Doc + onlyOn(kind.Only), Elem: &schema.Resource{Schema: fieldSchemas(kind.Fields, official)}}
+	// The SDK copies a resource's whole schema by reflection for each plan, but stops at a function.
+	fields := &schema.Resource{SchemaFunc: sync.OnceValue(func() map[string]*schema.Schema { return fieldSchemas(kind.Fields, official) })}
+	block := &schema.Schema{Type: schema.TypeSet, Optional: true, Description: kind.Doc + onlyOn(kind.Only), Elem: fields}
 	if kind.Shape == catalog.Ordered || kind.Shape == catalog.SingleList {
 		block.Type = schema.TypeList
 	}

@@ -60,7 +60,7 @@ func with(object cty.Value, changes map[string]cty.Value) cty.Value {
 func TestNoUnknownOrNullValuePanics(t *testing.T) {
 	provider := newProvider("test")
 	server := wrapper{schema.NewGRPCProviderServer(provider), provider}
-	valueType := setsAsLists(provider.ResourcesMap[serviceTypeName].CoreConfigSchema().ImpliedType())
+	valueType := server.valueType(serviceTypeName)
 	encode := func(value cty.Value) *tfprotov5.DynamicValue {
 		encoded, err := msgpack.Marshal(value, valueType)
 		require.NoError(t, err)

@@ -2,6 +2,7 @@ package fastly
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -26,11 +27,23 @@ func (w wrapper) open(ctx context.Context, typeName string, private []byte) (con
 	} else {
 		return ctx, nil
 	}
-	valueType := setsAsLists(w.provider.ResourcesMap[typeName].CoreConfigSchema().ImpliedType())
+	valueType := w.valueType(typeName)
 	none := cty.NullVal(valueType)
 	e := &exchange{kinds: kinds, valueType: valueType, prior: none, planned: none, config: none}
 	e.recall(private)
 	return context.WithValue(ctx, exchangeKey{}, e), e
+}
+
+// valueTypes are by the resource type's name. Working one out costs more than a small service's whole plan.
+var valueTypes sync.Map
+
+func (w wrapper) valueType(typeName string) cty.Type {
+	known, cached := valueTypes.Load(typeName)
+	if !cached {
+		known = setsAsLists(w.provider.ResourcesMap[typeName].CoreConfigSchema().ImpliedType())
+		valueTypes.Store(typeName, known)
+	}
+	return known.(cty.Type)
 }
 
 // GetProviderSchema reports the optional attributes of a service's sets as computed too. Terraform's matching
