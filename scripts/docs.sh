@@ -15,7 +15,7 @@ go build -o "$work/plugin/terraform-provider-fastly" .
 echo "provider_installation { dev_overrides { \"hashicorp/fastly\" = \"$work/plugin\" } }" >"$work/cli.tfrc"
 echo 'provider "fastly" {}' >"$work/main.tf"
 CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE=$work/cli.tfrc "$terraform" -chdir="$work" providers schema -json >"$work/schema.json"
-docs() { "$tfplugindocs" "$@" --provider-name fastly --providers-schema "$work/schema.json" >"$work/log" || { cat "$work/log" && false; }; }
+docs() { "$tfplugindocs" "$@" --provider-name fastly --providers-schema "$work/schema.json" >"$work/log" 2>&1 || { grep -v DEBUG "$work/log"; false; }; }
 
 mkdir -p "$work/templates" "$work/website"
 cp -R examples "$work"
