@@ -1,0 +1,104 @@
+package contents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+var aclEntries = &collection{
+	container:   "the ACL",
+	description: "The entries of a service's ACL. They change at once, with no new version.",
+	idShape:     "{service_id}/{acl_id}",
+	parents: func() crud.Attributes {
+		return crud.Attributes{"service_id": crud.Fixed("ID of the service."), "acl_id": crud.Fixed("ID of the ACL.")}
+	},
+	path: func(d *schema.ResourceData) string {
+		return api.Path("service", crud.Text(d, "service_id"), "acl", crud.Text(d, "acl_id"), "entries")
+	},
+	attribute: "entry", inBlocks: true, flag: "manage_entries", flagAfterImport: true,
+	entries: func() *schema.Schema {
+		return &schema.Schema{
+			Type: schema.TypeSet, Optional: true, MaxItems: 10_000, Set: hashACLEntry,
+			Description: "An address or a range, told from the others by `ip` and `subnet`. Up to 10,000.",
+			Elem: &schema.Resource{Schema: crud.Attributes{
+				"id":      crud.ComputedText("ID of the entry."),
+				"ip":      {Type: schema.TypeString, Required: true, Description: "IPv4 or IPv6 address, with no prefix length."},
+				"subnet":  crud.Optional("Prefix length in bits. Without it the entry is one address."),
+				"negated": crud.Switch("Excludes the range from the ACL."),
+				"comment": crud.Optional("A note for people."),
+			}},
+		}
+	},
+	tidyKey:   tidyAddress,
+	tidyValue: func(comment string) (string, error) { return comment, nil },
+	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
+		listed, err := api.ListNumbered[aclEntry](ctx, client, path, 100)
+		return crud.Each(listed, aclEntry.entry), err
+	},
+	batchMember: "entries",
+	operation: func(c change) api.Record {
+		operation := api.Record{"op": c.op}
+		if c.op != opCreate {
+			operation["id"] = c.id
+		}
+		if c.op != opDelete {
+			operation["ip"], operation["comment"], operation["negated"] = c.key, c.value, map[bool]int{true: 1}[c.negated]
+			if bits, err := strconv.Atoi(c.subnet); err == nil {
+				operation["subnet"] = bits
+			}
+		}
+		return operation
+	},
+}
+
+type aclEntry struct {
+	ID, IP, Comment string
+	Subnet          *api.Int
+	Negated         api.Int
+}
+
+func (a aclEntry) entry() entry {
+	e := entry{id: a.ID, key: a.IP, value: a.Comment, negated: a.Negated != 0}
+	if a.Subnet != nil {
+		e.subnet = strconv.Itoa(int(*a.Subnet))
+	}
+	return e
+}
+
+// hashACLEntry is wider than the SDK's 32 bits, under which one ACL of 10,000 in a hundred would lose an entry.
+func hashACLEntry(element any) int {
+	block, _ := element.(map[string]any)
+	hash := fnv.New64a()
+	for _, name := range []string{"ip", "subnet", "comment"} {
+		text, _ := block[name].(string)
+		_, _ = fmt.Fprintf(hash, "%q", text)
+	}
+	_, _ = fmt.Fprint(hash, block["negated"] == true)
+	return int(hash.Sum64() >> 1)
+}
+
+func tidyAddress(e entry) (entry, error) {
+	address, err := netip.ParseAddr(strings.TrimSpace(e.key))
+	if err != nil || address.Zone() != "" {
+		return e, errors.New("ip is not an IP address: write one like 192.0.2.0, and put a prefix length in subnet")
+	}
+	e.key, e.subnet = address.String(), strings.TrimSpace(e.subnet)
+	if e.subnet != "" {
+		bits, err := strconv.Atoi(e.subnet)
+		if err != nil || bits < 0 || bits > address.BitLen() {
+			return e, fmt.Errorf("subnet is not a prefix length: give a number from 0 to %d", address.BitLen())
+		}
+		e.subnet = strconv.Itoa(bits)
+	}
+	return e, nil
+}
