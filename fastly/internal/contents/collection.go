@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -37,6 +38,9 @@ type collection struct {
 	// batchMember holds the operations in a batch's body.
 	batchMember string
 	operation   func(change) api.Record
+
+	// claims holds, by claimKey, the entries that resources have declared during this run.
+	claims sync.Map
 }
 
 func (k *collection) resource() *schema.Resource {

@@ -95,16 +95,21 @@ func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
 		ID        string
 		WriteOnly bool `json:"write_only"`
 	}
-	for _, version := range []int{details.ActiveVersion(), details.LatestVersion()} {
-		if version == 0 {
-			continue
-		}
+	versions := []int{details.ActiveVersion(), details.LatestVersion()}
+	// Its items outlast its place in those two. A 404 is not worth the search.
+	for version := details.LatestVersion() - 1; version > 0 && !api.IsNotFound(refusal); version-- {
+		versions = append(versions, version)
+	}
+	for _, version := range slices.DeleteFunc(versions, func(version int) bool { return version == 0 }) {
 		var dictionaries []dictionary
 		if err := c.client.Get(ctx, api.VersionRef{Service: c.service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
 			return crud.NotAnAbsence(err)
 		}
 		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.dictionary, true}); c.writeOnly {
 			return nil
+		}
+		if slices.Contains(dictionaries, dictionary{c.dictionary, false}) {
+			break
 		}
 	}
 	return refusal

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -54,6 +55,17 @@ func (k *collection) take(ctx context.Context, client *api.Client, d *schema.Res
 	return c, release, err
 }
 
+type claimKey struct {
+	client *api.Client
+	path   string
+}
+
+// claimed entries are spared, because Terraform may apply a key's new owner before its old one. It needs the container's turn.
+func (c *container) claimed() entries {
+	claimed, _ := c.claims.LoadOrStore(claimKey{c.client, c.path}, entries{})
+	return claimed.(entries)
+}
+
 func (k *collection) write(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	state, plan := d.GetRawState(), d.GetRawPlan()
 	if k.ignoresEdits(state, plan) {
@@ -69,7 +81,8 @@ func (k *collection) write(ctx context.Context, client *api.Client, d *schema.Re
 	// Only what the plan showed as removed is deleted. On the way into declared ownership not even
 	// that is, since state may hold other writers' keys.
 	owns, wanted := k.ownershipIn(plan), k.indexOf(plan)
-	dropped := k.indexOf(state).without(wanted)
+	maps.Copy(c.claimed(), wanted)
+	dropped := k.indexOf(state).without(c.claimed())
 	if owns == ownsDeclared && k.ownershipIn(state) != ownsDeclared {
 		dropped = nil
 	}
@@ -112,5 +125,5 @@ func (k *collection) delete(ctx context.Context, client *api.Client, d *schema.R
 		return err
 	}
 	defer release()
-	return crud.NotAnAbsence(c.converge(ctx, nil, k.indexOf(d.GetRawState())))
+	return crud.NotAnAbsence(c.converge(ctx, nil, k.indexOf(d.GetRawState()).without(c.claimed())))
 }

@@ -38,7 +38,9 @@ func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	c.Do("PUT", c.snippetPath(), "content", "# theirs")
 	c.FailEachOnce(false)
 	config := c.fourWith(ownAll, table{one: allow, two: block, three: block}) + c.content(true, "# one\r\n")
-	c.Apply(config)
+	c.ApplyOnly(config)
+	c.Config(strings.Replace(config, `\r\n`, `\n`, 1))
+	c.Settled()
 	assert.Equal(t, four(table{one: allow, two: block, three: block}), c.heldInFour())
 	assert.Equal(t, "# one\r\n", c.Get(c.snippetPath()).Text("content"))
 
@@ -69,6 +71,17 @@ func TestDeclaredOwnershipTouchesNoOtherKey(t *testing.T) {
 	assert.Equal(t, four(table{foreign: block}), c.heldInFour())
 }
 
+func TestAKeyThatMovesToAnotherResourceStays(t *testing.T) {
+	c := newContainers(acctest.New(t))
+	c.ApplyOnly(c.items("x", ownDeclared+"\nitems = { moves = 1, goes = 2 }"))
+	c.ApplyOnly(c.items("y", ownDeclared+"\nitems = { moves = 1 }") + c.items("x", ownDeclared+"\ndepends_on = [fastly_service_dictionary_items.y]"))
+	assert.Equal(t, table{"moves": "1"}, c.heldItems())
+
+	c.Config(c.items("y", ownDeclared+"\nitems = { moves = 3 }\nlifecycle { create_before_destroy = true }"))
+	c.Must("apply", "-auto-approve", "-replace=fastly_service_dictionary_items.y")
+	assert.Equal(t, table{"moves": "3"}, c.heldItems())
+}
+
 func TestBecomingDeclaredDeletesNothing(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.putInFour(foreign, block)
@@ -79,9 +92,10 @@ func TestBecomingDeclaredDeletesNothing(t *testing.T) {
 
 func TestUnmanagedContentsAreWrittenOnceAndWarnOfEdits(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.fourWith("", table{one: allow, two: allow}) + c.content(false, "# first"))
+	c.ApplyOnly(c.fourWith("", table{one: allow, two: allow}) + c.content(false, "# first\n"))
 	c.putInFour(foreign, block)
 	c.putInFour(two, block)
+	c.Config(c.fourWith("", table{one: allow, two: allow}) + c.content(false, "# first\r\n"))
 	assert.NotContains(t, c.Settled().Text(), "Warning")
 
 	c.Config(c.fourWith("", table{one: block, three: allow}) + c.content(false, "# second"))
@@ -98,7 +112,7 @@ func TestUnmanagedContentsAreWrittenOnceAndWarnOfEdits(t *testing.T) {
 
 	c.Destroy()
 	assert.Equal(t, four(table{two: block, foreign: block}), c.heldInFour())
-	assert.Equal(t, "# first", c.Get(c.snippetPath()).Text("content"))
+	assert.Equal(t, "# first\n", c.Get(c.snippetPath()).Text("content"))
 }
 
 func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
@@ -287,6 +301,10 @@ func TestWriteOnlyDictionary(t *testing.T) {
 	c.Do("DELETE", strings.TrimSuffix(c.itemsPath(), "s")+"/a")
 	c.ApplyOnly(c.items("x", "manage_items = true\nitems = { c = 3, d = 4 }"))
 	assert.Equal(t, "2", count())
+
+	// Only an earlier version still says that it is write-only.
+	c.Do("PUT", "/service/"+c.service+"/version/1/clone")
+	c.Do("DELETE", "/service/"+c.service+"/version/2/dictionary/hidden")
 	c.Destroy()
 	assert.Equal(t, "0", count())
 }

@@ -3,6 +3,7 @@ package contents
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -24,14 +25,14 @@ func snippetContent() *schema.Resource {
 				"With `false`, it is written once: later edits are ignored, with a warning, and it is not refreshed."),
 			"content": {
 				Type: schema.TypeString, Required: true, Description: "The VCL.",
-				DiffSuppressFunc: func(_, _, _ string, d *schema.ResourceData) bool {
-					return ignoresContent(d.GetRawState(), d.GetRawPlan())
+				DiffSuppressFunc: func(_, before, after string, d *schema.ResourceData) bool {
+					return ignoresContent(d.GetRawState(), d.GetRawPlan()) || before != "" && sameCode(before, after)
 				},
 			},
 		},
 		Plan: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 			state, plan := d.GetRawState(), d.GetRawPlan()
-			if content := crud.Member(plan, "content"); ignoresContent(state, plan) && content.IsKnown() && textOf(content) != textOf(state.GetAttr("content")) {
+			if content := crud.Member(plan, "content"); ignoresContent(state, plan) && content.IsKnown() && !sameCode(textOf(content), textOf(state.GetAttr("content"))) {
 				crud.Warn(ctx, "An edit to the snippet is being ignored", "The content of "+d.Id()+" differs from its state, but with "+
 					"manage_snippets = false it is written only once. Set manage_snippets = true to have it follow the configuration.")
 			}
@@ -62,6 +63,11 @@ func snippetContent() *schema.Resource {
 			return d.Set("content", content)
 		},
 	}.Resource()
+}
+
+// sameCode overlooks the line ends that a checkout on Windows gives.
+func sameCode(a, b string) bool {
+	return strings.ReplaceAll(a, "\r\n", "\n") == strings.ReplaceAll(b, "\r\n", "\n")
 }
 
 func ignoresContent(state, plan cty.Value) bool {
