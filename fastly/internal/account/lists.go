@@ -37,7 +37,7 @@ func datacenters() *schema.Resource {
 		"group":  crud.ComputedText("Its part of the world."),
 		"shield": crud.ComputedText("What a backend's `shield` calls it, if it can shield."),
 	})
-	pops.Type = schema.TypeList
+	pops.Type, pops.Set = schema.TypeList, nil
 	return crud.Lookup("Fastly's points of presence", "Fastly's points of presence.", crud.Attributes{"pops": pops},
 		func(ctx context.Context, client *api.Client, _ *schema.ResourceData) (crud.Values, error) {
 			type pop struct{ Code, Name, Group, Shield string }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -27,8 +26,8 @@ var aclEntries = &collection{
 	},
 	attribute: "entry", inBlocks: true, flag: "manage_entries", flagAfterImport: true,
 	entries: func() *schema.Schema {
-		return &schema.Schema{
-			Type: schema.TypeSet, Optional: true, MaxItems: 10_000, Set: hashACLEntry,
+		return crud.WideSet(&schema.Schema{
+			Type: schema.TypeSet, Optional: true, MaxItems: 10_000,
 			Description: "An address or a range, told from the others by `ip` and `subnet`. Up to 10,000.",
 			Elem: &schema.Resource{Schema: crud.Attributes{
 				"id":      crud.ComputedText("ID of the entry."),
@@ -37,7 +36,7 @@ var aclEntries = &collection{
 				"negated": crud.Switch("Excludes the range from the ACL."),
 				"comment": crud.Optional("A note for people."),
 			}},
-		}
+		})
 	},
 	tidyKey:   tidyAddress,
 	tidyValue: func(comment string) (string, error) { return comment, nil },
@@ -73,18 +72,6 @@ func (a aclEntry) entry() entry {
 		e.subnet = strconv.Itoa(int(*a.Subnet))
 	}
 	return e
-}
-
-// hashACLEntry is wider than the SDK's 32 bits, under which one ACL of 10,000 in a hundred would lose an entry.
-func hashACLEntry(element any) int {
-	block, _ := element.(map[string]any)
-	hash := fnv.New64a()
-	for _, name := range []string{"ip", "subnet", "comment"} {
-		text, _ := block[name].(string)
-		_, _ = fmt.Fprintf(hash, "%q", text)
-	}
-	_, _ = fmt.Fprint(hash, block["negated"] == true)
-	return int(hash.Sum64() >> 1)
 }
 
 func tidyAddress(e entry) (entry, error) {

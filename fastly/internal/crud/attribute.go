@@ -1,9 +1,11 @@
 package crud
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -76,6 +78,9 @@ func Computed(valueType schema.ValueType, doc string) *schema.Schema {
 	if valueType == schema.TypeList || valueType == schema.TypeSet || valueType == schema.TypeMap {
 		attribute.Elem = &schema.Schema{Type: schema.TypeString}
 	}
+	if valueType == schema.TypeSet {
+		return WideSet(attribute)
+	}
 	return attribute
 }
 
@@ -84,7 +89,24 @@ func ComputedText(doc string) *schema.Schema { return Computed(schema.TypeString
 
 // Rows is a read-only set of objects.
 func Rows(doc string, columns Attributes) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeSet, Computed: true, Description: doc, Elem: &schema.Resource{Schema: columns}}
+	return WideSet(&schema.Schema{Type: schema.TypeSet, Computed: true, Description: doc, Elem: &schema.Resource{Schema: columns}})
+}
+
+// WideSet replaces the SDK's hash of 32 bits, under which one set of 10,000 in a hundred would lose an element.
+func WideSet(set *schema.Schema) *schema.Schema {
+	set.Set = func(element any) int {
+		var text bytes.Buffer
+		switch elem := set.Elem.(type) {
+		case *schema.Resource:
+			schema.SerializeResourceForHash(&text, element, elem)
+		case *schema.Schema:
+			schema.SerializeValueForHash(&text, element, elem)
+		}
+		hash := fnv.New64a()
+		_, _ = hash.Write(text.Bytes())
+		return int(hash.Sum64() >> 1)
+	}
+	return set
 }
 
 // Text reads a string attribute.

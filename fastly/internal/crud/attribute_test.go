@@ -1,0 +1,19 @@
+package crud
+
+import (
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestASetKeepsElementsThatShareTheSDKsHash(t *testing.T) {
+	twins := []string{"plumless", "buckeroo"}
+	require.Equal(t, schema.HashString(twins[0]), schema.HashString(twins[1]))
+
+	d := schema.TestResourceDataRaw(t, Attributes{"ids": Computed(schema.TypeSet, ""), "rows": Rows("", Attributes{"id": ComputedText("")})}, nil)
+	require.NoError(t, Set(d, Values{"ids": twins, "rows": Each(twins, func(id string) any { return Values{"id": id} })}))
+	assert.ElementsMatch(t, twins, d.Get("ids").(*schema.Set).List())
+	assert.Equal(t, 2, d.Get("rows.#"))
+}
