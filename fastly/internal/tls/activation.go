@@ -89,7 +89,7 @@ var mutualAuthentications = &kind{
 func mutualResource() *schema.Resource {
 	k := mutualAuthentications
 	upload := func(d *schema.ResourceData) api.Object {
-		return api.Object{Attributes: named(d, api.Record{"cert_bundle": configuredPEM(d, "cert_bundle"), "enforced": d.Get("enforced")})}
+		return api.Object{Attributes: named(d, api.Record{"cert_bundle": plannedPEM(d, "cert_bundle"), "enforced": d.Get("enforced")})}
 	}
 	return k.resource(crud.Lifecycle{
 		Description: "Has clients present a certificate (mutual TLS).",
@@ -113,14 +113,14 @@ func mutualResource() *schema.Resource {
 			return attachActivations(ctx, client, d, crud.Strings(crud.Member(d.GetRawPlan(), "activation_ids")))
 		},
 		Read: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			imported := crud.Text(d, "created_at") == "" && !d.IsNewResource()
 			object, err := k.read(ctx, client, d)
 			if err != nil {
 				return err
 			}
+			// An import claims none, or its first apply would detach those that name it themselves.
 			ours := stringsOf(d.Get("activation_ids"))
 			return d.Set("activation_ids", slices.DeleteFunc(object.Relationships["tls_activations"].IDs, func(id string) bool {
-				return !imported && !slices.Contains(ours, id)
+				return !slices.Contains(ours, id)
 			}))
 		},
 		Update: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

@@ -39,7 +39,7 @@ func privateKeyResource() *schema.Resource {
 		Description: "A private key for certificates that you provide. Upload it before them.",
 		Attributes:  crud.Attributes{"key_pem": key, "name": crud.Fixed("Name of the key.")},
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			secret := configuredPEM(d, "key_pem")
+			secret := plannedPEM(d, "key_pem")
 			wanted, _ := fingerprint(secret)
 			return privateKeys.create(api.WithSecrets(ctx, secret), client, d, api.Object{Attributes: named(d, api.Record{"key": secret})}, nil,
 				func(other api.Object) bool { return other.Text("public_key_sha1") == wanted })
@@ -59,7 +59,7 @@ var certificates = &kind{
 	},
 }
 
-// uploaded is PEM that Fastly never returns. After an import, isStored says whether the configured certificate is the one there.
+// uploaded is PEM that a read does not return. After an import, isStored says whether the configured certificate is the one there.
 func uploaded(doc string, check func(string) error, isStored func(*x509.Certificate, *schema.ResourceData) bool) *schema.Schema {
 	attribute := crud.Checked(crud.Required(doc), check)
 	attribute.DiffSuppressFunc = func(_, before, after string, d *schema.ResourceData) bool {
@@ -88,7 +88,7 @@ func unknownAfter(causes []string, results ...string) schema.CustomizeDiffFunc {
 
 func certificateResource() *schema.Resource {
 	upload := func(d *schema.ResourceData) api.Object {
-		return api.Object{Attributes: named(d, api.Record{"cert_blob": configuredPEM(d, "certificate_body")})}
+		return api.Object{Attributes: named(d, api.Record{"cert_blob": plannedPEM(d, "certificate_body")})}
 	}
 	return certificates.resource(crud.Lifecycle{
 		Description: "A certificate that you provide. Its `fastly_tls_private_key` must exist first, so name that in `depends_on`.",
@@ -102,7 +102,7 @@ func certificateResource() *schema.Resource {
 		},
 		Plan: unknownAfter([]string{"certificate_body"}, "issued_to", "issuer", "serial_number", "signature_algorithm", "replace", "updated_at"),
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			leaf, parsed := leafOf(configuredPEM(d, "certificate_body"))
+			leaf, parsed := leafOf(plannedPEM(d, "certificate_body"))
 			return certificates.create(ctx, client, d, upload(d), byDomain("filter[tls_domains.id]", leaf), func(other api.Object) bool {
 				return !parsed || other.Text("serial_number") == leaf.SerialNumber.String()
 			})
@@ -144,7 +144,7 @@ func platformCertificateResource() *schema.Resource {
 	}
 	upload := func(d *schema.ResourceData) api.Object {
 		return api.Object{Attributes: api.Record{
-			"cert_blob": configuredPEM(d, "certificate_body"), "intermediates_blob": configuredPEM(d, "intermediates_blob"),
+			"cert_blob": plannedPEM(d, "certificate_body"), "intermediates_blob": plannedPEM(d, "intermediates_blob"),
 			"allow_untrusted_root": d.Get("allow_untrusted_root"),
 		}}
 	}
@@ -160,7 +160,7 @@ func platformCertificateResource() *schema.Resource {
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			object := upload(d)
 			object.Relationships = relationships{"tls_configurations": api.ToMany("tls_configuration", crud.Text(d, "configuration_id"))}
-			leaf, parsed := leafOf(configuredPEM(d, "certificate_body"))
+			leaf, parsed := leafOf(plannedPEM(d, "certificate_body"))
 			return platformCertificates.create(ctx, client, d, object, byDomain("filter[tls_domain.id]", leaf), func(other api.Object) bool {
 				return !parsed || describes(leaf, other.Text("not_before"), other.Text("not_after"), other.Relationships["tls_domains"].IDs)
 			})

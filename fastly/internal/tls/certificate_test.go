@@ -112,14 +112,26 @@ func TestOwnCertificates(t *testing.T) {
 	w.Config(with(ownCertificates, strings.Clone))
 	w.Settled()
 
-	// Fastly reports nothing of a bundle, and an import takes every activation for the resource's own.
+	// Fastly reports nothing of a bundle, nor which side made a link.
 	w.ImportsCleanly(with(strings.Replace(ownCertificates, "enforced       = true", "lifecycle { ignore_changes = [cert_bundle, activation_ids] }", 1), strings.Clone),
 		"fastly_tls_private_key.x", "fastly_tls_certificate.x", "fastly_tls_platform_certificate.x",
 		"fastly_tls_activation.a", "fastly_tls_activation.b", "fastly_tls_mutual_authentication.x")
+	w.Sibling().ApplyOnly(with(fmt.Sprintf("import {\n to = fastly_tls_mutual_authentication.x\n id = %q\n}\n", w.IDOf("fastly_tls_mutual_authentication.x"))+
+		`resource "fastly_tls_mutual_authentication" "x" { cert_bundle = file("authority.pem") }`, strings.Clone))
+	assert.Len(t, attached(), 2, "an import detaches nothing")
 
-	files["certificate.pem"] = key.sign(2, "*.example.com")
-	renewed := with(strings.NewReplacer("[fastly_tls_activation.a.id]", "[]", "= true", "= false").Replace(ownCertificates), strings.Clone)
+	files["certificate.pem"], files["ignored.pem"] = key.sign(2, "*.example.com"), key.sign(8, "ignored.example.com")
+	renewed := with(strings.NewReplacer("[fastly_tls_activation.a.id]", "[]", "= true", "= false\nlifecycle { ignore_changes = [cert_bundle] }",
+		`cert_bundle    = file("authority.pem")`, `cert_bundle = file("ignored.pem")`).Replace(ownCertificates), strings.Clone)
+	w.Emulator().ResetRequests()
 	assert.Contains(t, w.Apply(renewed).Output, "0 added, 3 changed, 0 destroyed")
+	var bundles []string
+	for _, request := range w.Emulator().Requests() {
+		if strings.HasPrefix(request.Path, "/tls/mutual_authentications/") && request.IsWrite() {
+			bundles = append(bundles, w.Parse([]byte(request.Body)).Text("data", "attributes", "cert_bundle"))
+		}
+	}
+	assert.Equal(t, []string{files["authority.pem"]}, bundles)
 	assert.Equal(t, []string{"2"}, w.Get("/tls/certificates").At("data").Each("attributes", "serial_number"))
 	assert.Equal(t, []string{"2100-01-02T00:00:00.000Z"}, w.Get("/tls/bulk/certificates").At("data").Each("attributes", "not_after"))
 	assert.Equal(t, []string{"false"}, w.Get("/tls/mutual_authentications").At("data").Each("attributes", "enforced"))

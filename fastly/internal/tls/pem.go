@@ -31,12 +31,13 @@ func tidyPEM(text string) string {
 	return strings.Join(crud.Each(pemBlocks(text), func(block *pem.Block) string { return string(pem.EncodeToMemory(block)) }), "")
 }
 
-// configuredPEM is from the configuration, because state may hold none after an import.
-func configuredPEM(d *schema.ResourceData, name string) string {
-	if configured := crud.Member(d.GetRawConfig(), name); !configured.IsNull() {
-		return tidyPEM(configured.AsString())
+// plannedPEM is from the plan, which honours ignore_changes, unless an import has left the plan with none.
+func plannedPEM(d *schema.ResourceData, name string) string {
+	text := crud.Text(d, name)
+	if configured := crud.Member(d.GetRawConfig(), name); text == "" && !configured.IsNull() {
+		text = configured.AsString()
 	}
-	return ""
+	return tidyPEM(text)
 }
 
 func checkCertificates(text string) error {
