@@ -14,7 +14,7 @@ type declaredAction[Arguments any] struct {
 	name, doc  string
 	doing      string // starts an error's title
 	attributes map[string]actionschema.Attribute
-	// check may be nil. It runs in the plan, if all the arguments are known by then.
+	// check may be nil. It runs in the plan, so its Arguments must be able to hold unknown values.
 	check func(Arguments) error
 	// run returns what to tell the user.
 	run func(context.Context, *api.Client, Arguments) (string, error)
@@ -36,7 +36,7 @@ func (a declaredAction[Arguments]) Schema(_ context.Context, _ action.SchemaRequ
 }
 
 func (a declaredAction[Arguments]) ModifyPlan(ctx context.Context, request action.ModifyPlanRequest, response *action.ModifyPlanResponse) {
-	if a.check == nil || !request.Config.Raw.IsFullyKnown() {
+	if a.check == nil {
 		return
 	}
 	var arguments Arguments

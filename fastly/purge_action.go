@@ -3,34 +3,36 @@ package fastly
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	actionschema "github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/contents"
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 const purgeTypeName = "fastly_purge"
 
 type purgeArguments struct {
-	ServiceID string         `tfsdk:"service_id"`
-	Keys      []types.String `tfsdk:"keys"`
-	URLs      []types.String `tfsdk:"urls"`
-	All       types.Bool     `tfsdk:"all"`
-	Soft      types.Bool     `tfsdk:"soft"`
+	ServiceID types.String `tfsdk:"service_id"`
+	Keys      types.List   `tfsdk:"keys"`
+	URLs      types.List   `tfsdk:"urls"`
+	All       types.Bool   `tfsdk:"all"`
+	Soft      types.Bool   `tfsdk:"soft"`
 }
 
-// purge takes a null in a list for a blank, which is dropped.
+// purge takes a null or an unknown in a list for a blank, which is dropped.
 func (given purgeArguments) purge() contents.Purge {
-	texts := func(values []types.String) (plain []string) {
-		for _, value := range values {
-			plain = append(plain, value.ValueString())
-		}
-		return plain
+	targets := slices.Concat(given.Keys.Elements(), given.URLs.Elements(), []attr.Value{given.Keys, given.URLs, given.All})
+	text := func(element attr.Value) string { return element.(types.String).ValueString() }
+	return contents.Purge{
+		Service: given.ServiceID.ValueString(), Keys: crud.Each(given.Keys.Elements(), text), URLs: crud.Each(given.URLs.Elements(), text),
+		All: given.All.ValueBool(), Soft: given.Soft.ValueBool(), Partial: slices.ContainsFunc(targets, attr.Value.IsUnknown),
 	}
-	return contents.Purge{Service: given.ServiceID, Keys: texts(given.Keys), URLs: texts(given.URLs), All: given.All.ValueBool(), Soft: given.Soft.ValueBool()}
 }
 
 // purgeAction has the arguments of the resource of the same name.
@@ -47,10 +49,11 @@ func purgeAction(resource map[string]*schema.Schema) declaredAction[purgeArgumen
 		},
 		check: func(given purgeArguments) error { return given.purge().Check() },
 		run: func(ctx context.Context, client *api.Client, given purgeArguments) (string, error) {
-			if given.ServiceID == "" {
+			purge := given.purge()
+			if purge.Service == "" {
 				return "", errNoServiceID
 			}
-			return fmt.Sprintf("Fastly accepted the purge of service %s.", given.ServiceID), given.purge().Send(ctx, client)
+			return fmt.Sprintf("Fastly accepted the purge of service %s.", purge.Service), purge.Send(ctx, client)
 		},
 	}
 }

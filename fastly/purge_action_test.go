@@ -23,7 +23,9 @@ lifecycle {
   }
 }`) + "action \"fastly_purge\" \"it\" {\nconfig {\nservice_id = fastly_service.www.id\n" + arguments + "\n}\n}"
 	}
-	w.ApplyOnly(purging(`keys = ["b", null, "a\r\n"]` + "\n" + `urls = ["https://www.example.com/a b"]`))
+	w.PlanFails(purging(""), "the purge has no target")
+	w.ApplyOnly(purging(`keys = [for key in ["b", null, "a\r\n"] : key if fastly_service.www.id != ""]` + "\n" +
+		`urls = [fastly_service.www.id == "" ? "" : "https://www.example.com/a b"]`))
 	r, requests := remoteOf(w, www), w.Emulator().Requests()
 	require.Greater(t, len(requests), 2)
 	keys, url := requests[len(requests)-2], requests[len(requests)-1]

@@ -26,20 +26,16 @@ type Purge struct {
 	Service    string
 	Keys, URLs []string
 	All, Soft  bool
+	// Partial says that some targets are not known yet.
+	Partial bool
 }
 
 // Check refuses a purge that has no target, or that Fastly would refuse. Its errors name the resource's arguments.
 func (p Purge) Check() error {
-	if !p.All && len(tidyTargets(p.Keys))+len(tidyTargets(p.URLs)) == 0 {
-		return errors.New("the purge has no target: give keys or urls, or set all = true")
-	}
-	return p.CheckPart()
-}
-
-// CheckPart is Check for a purge of which some targets are not known yet.
-func (p Purge) CheckPart() error {
 	keys, urls := tidyTargets(p.Keys), tidyTargets(p.URLs)
 	switch {
+	case !p.All && !p.Partial && len(keys)+len(urls) == 0:
+		return errors.New("the purge has no target: give keys or urls, or set all = true")
 	case p.All && len(keys)+len(urls) > 0:
 		return errors.New("all = true purges everything, whatever keys and urls say: remove it, or them")
 	case p.All && p.Soft:

@@ -42,15 +42,12 @@ func purgeIn(object cty.Value) Purge {
 		URLs:    crud.Strings(crud.Member(object, "urls")),
 		All:     crud.Member(object, "all").RawEquals(cty.True),
 		Soft:    crud.Member(object, "soft").RawEquals(cty.True),
+		Partial: slices.ContainsFunc([]string{"keys", "urls", "all"}, func(name string) bool { return !crud.Member(object, name).IsWhollyKnown() }),
 	}
 }
 
 func validatePurge(_ context.Context, request schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
-	check := Purge.Check
-	if slices.ContainsFunc([]string{"keys", "urls", "all"}, func(name string) bool { return !crud.Member(request.RawConfig, name).IsWhollyKnown() }) {
-		check = Purge.CheckPart
-	}
-	if err := check(purgeIn(request.RawConfig)); err != nil {
+	if err := purgeIn(request.RawConfig).Check(); err != nil {
 		response.Diagnostics = diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid purge", Detail: err.Error()}}
 	}
 }
