@@ -11,6 +11,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 func affectedCommand() *cobra.Command {
@@ -52,7 +53,7 @@ const howToSaveAPlan = "run terraform plan -out=tfplan, then terraform show -jso
 func readPlan(name string) (*tfjson.Plan, error) {
 	content, err := os.ReadFile(name)
 	if err == nil {
-		content, err = unicode.UTF8BOM.NewDecoder().Bytes(content)
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // Windows PowerShell redirects as UTF-16
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", err, howToSaveAPlan)
@@ -60,7 +61,7 @@ func readPlan(name string) (*tfjson.Plan, error) {
 	// State has the same format_version, and no planned values.
 	var plan tfjson.Plan
 	if json.Unmarshal(content, &plan) != nil || plan.PlannedValues == nil {
-		return nil, fmt.Errorf("%q is not a Terraform plan as JSON in UTF-8: %s", name, howToSaveAPlan)
+		return nil, fmt.Errorf("%q is not a Terraform plan as JSON: %s", name, howToSaveAPlan)
 	}
 	var outcome struct{ Errored bool } // which tfjson lacks
 	if json.Unmarshal(content, &outcome) != nil || outcome.Errored {

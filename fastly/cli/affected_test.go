@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // pinnedServices has, for each name, a service and a dictionary with the given arguments. "-" leaves the dictionary out.
@@ -76,6 +77,10 @@ func TestAffectedMarksThePinsThatNeedAClone(t *testing.T) {
 
 	a.Write("plan.json", "\ufeff"+strings.ReplaceAll(a.Read("plan.json"), "\n", "\r\n"))
 	assert.Equal(t, table, a.affected(plan), "as saved on Windows")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(a.Read("plan.json"))
+	require.NoError(t, err)
+	a.Write("plan.json", wide)
+	assert.Equal(t, table, a.affected(plan), "as redirected by Windows PowerShell")
 }
 
 func TestAffectedTakesOnlyAPlan(t *testing.T) {
