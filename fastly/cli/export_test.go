@@ -152,14 +152,19 @@ func TestExportKeepsTextAsText(t *testing.T) {
 	code := map[string]string{"../x": "# " + awkward, "X": "\ufeff# marked\r\n", "x": "# e\u0301\n\n", "/": "# slash", strings.Repeat("long", 60): "# long"}
 	id, draft := a.create("../../${x} override", "vcl")
 	a.Do("PUT", "/service/"+id, "comment", awkward)
-	a.Do("POST", draft+"/response_object", "name", "${page}", "content", awkward)
+	a.Do("POST", draft+"/condition", "name", "cafe\u0301", "type", "REQUEST", "statement", "true")
+	a.Do("POST", draft+"/response_object", "name", "${page}", "content", awkward, "request_condition", "cafe\u0301")
+	a.Do("POST", draft+"/backend", "name", "cafe\u0301", "address", "origin.example.net")
+	a.Do("POST", draft+"/director", "name", "pool")
+	a.Do("POST", draft+"/director/pool/backend/cafe%CC%81")
 	for name, content := range code {
 		a.Do("POST", draft+"/snippet", "name", name, "type", "recv", "dynamic", "0", "content", content)
 	}
 	a.Do("POST", draft+"/snippet", "name", "empty", "type", "recv", "dynamic", "1")
 	a.Do("PUT", draft+"/activate")
 
-	_, files, adopter := a.export(id)
+	report, files, adopter := a.export(id)
+	assert.NotContains(t, report, "will refuse")
 	assert.Contains(t, files, "service-x-override.tf")
 	maps.DeleteFunc(files, func(name, _ string) bool { return !strings.HasPrefix(name, "service-x-override/") })
 	assert.ElementsMatch(t, slices.Collect(maps.Values(code)), slices.Collect(maps.Values(files)))

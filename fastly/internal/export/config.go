@@ -4,7 +4,10 @@ package export
 import (
 	"errors"
 
+	"golang.org/x/text/unicode/norm"
+
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -35,6 +38,10 @@ func withoutDefaults(fields catalog.Fields, object catalog.Object) catalog.Objec
 		}
 		if value.Block != nil {
 			value.Block = withoutDefaults(field.Fields, value.Block)
+		}
+		// Terraform composes the accents of a reference, as it does those of the name that it refers to.
+		if field.Target != "" {
+			value.Text, value.List = norm.NFC.String(value.Text), crud.Each(value.List, norm.NFC.String)
 		}
 		kept[field.Name] = value
 	}
