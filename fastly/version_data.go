@@ -14,38 +14,33 @@ import (
 )
 
 func versionGroup() crud.Group {
-	computed := func(valueType schema.ValueType, doc string) *schema.Schema {
-		return &schema.Schema{Type: valueType, Computed: true, Description: doc}
-	}
-	return crud.Group{DataSources: map[string]*schema.Resource{"fastly_service_version": {
-		Description: "The versions of a service, and which of them are active, staged and locked.",
-		ReadContext: crud.Do("Reading the service's versions", storeVersions),
-		Schema: map[string]*schema.Schema{
-			"service_id":      {Type: schema.TypeString, Required: true, Description: "ID of the service."},
-			"latest_version":  computed(schema.TypeInt, "Highest version, whether a draft or not."),
-			"active_version":  computed(schema.TypeInt, "Version in production; 0 for none."),
-			"staging_version": computed(schema.TypeInt, "Version in the staging environment; 0 for none."),
-			"locked_versions": {
-				Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeInt},
-				Description: "Versions that can no longer change, oldest first. The active one is among them.",
-			},
-			"versions": {Type: schema.TypeList, Computed: true, Description: "Every version, oldest first.", Elem: &schema.Resource{Schema: map[string]*schema.Schema{
-				"number":     computed(schema.TypeInt, "Number of the version."),
-				"active":     computed(schema.TypeBool, "Whether it is in production."),
-				"staging":    computed(schema.TypeBool, "Whether it is in the staging environment."),
-				"locked":     computed(schema.TypeBool, "Whether it can no longer change."),
-				"comment":    computed(schema.TypeString, "Note on the version."),
-				"created_at": computed(schema.TypeString, "When it was made, in RFC 3339 format. A clone has its original's time."),
-				"updated_at": computed(schema.TypeString, "When it last changed, in RFC 3339 format."),
-			}}},
-		},
-	}}}
+	locked := crud.Computed(schema.TypeList, "Versions that can no longer change, oldest first. The active one is among them.")
+	locked.Elem = &schema.Schema{Type: schema.TypeInt}
+	versions := crud.Computed(schema.TypeList, "Every version, oldest first.")
+	versions.Elem = &schema.Resource{Schema: crud.Attributes{
+		"number":     crud.Computed(schema.TypeInt, "Number of the version."),
+		"active":     crud.Computed(schema.TypeBool, "Whether it is in production."),
+		"staging":    crud.Computed(schema.TypeBool, "Whether it is in the staging environment."),
+		"locked":     crud.Computed(schema.TypeBool, "Whether it can no longer change."),
+		"comment":    crud.ComputedText("Note on the version."),
+		"created_at": crud.ComputedText("When it was made, in RFC 3339 format. A clone has its original's time."),
+		"updated_at": crud.ComputedText("When it last changed, in RFC 3339 format."),
+	}}
+	lookup := crud.Lookup("the service's versions", "The versions of a service, and which of them are active, staged and locked.", crud.Attributes{
+		"service_id":      {Type: schema.TypeString, Required: true, Description: "ID of the service."},
+		"latest_version":  crud.Computed(schema.TypeInt, "Highest version, whether a draft or not."),
+		"active_version":  crud.Computed(schema.TypeInt, "Version in production; 0 for none."),
+		"staging_version": crud.Computed(schema.TypeInt, "Version in the staging environment; 0 for none."),
+		"locked_versions": locked,
+		"versions":        versions,
+	}, describeVersions)
+	return crud.Group{DataSources: map[string]*schema.Resource{"fastly_service_version": lookup}}
 }
 
-func storeVersions(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	current, err := readVersions(ctx, client, d.Get("service_id").(string))
+func describeVersions(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
+	current, err := readVersions(ctx, client, crud.Text(d, "service_id"))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	slices.SortFunc(current.Versions, func(a, b api.Version) int { return cmp.Compare(a.Number, b.Number) })
 	var locked []int
@@ -60,11 +55,10 @@ func storeVersions(ctx context.Context, client *api.Client, d *schema.ResourceDa
 			"comment": version.Comment, "created_at": version.CreatedAt, "updated_at": version.UpdatedAt,
 		})
 	}
-	d.SetId(current.ID)
-	return crud.Set(d, map[string]any{
+	return crud.Values{
 		"latest_version": current.LatestVersion(), "active_version": current.ActiveVersion(), "staging_version": current.StagedVersion(),
-		"locked_versions": locked, "versions": versions,
-	})
+		"id": current.ID, "locked_versions": locked, "versions": versions,
+	}, nil
 }
 
 var errNoServiceID = errors.New("service_id is empty: give the ID of a service")
