@@ -59,9 +59,9 @@ func TestGeneratedConfigLeavesOutAndNamesAnUnmarkedSecret(t *testing.T) {
 	w.Needs("1.15.0")
 	r := madeInTheUI(w, "www", "vcl")
 	w.Do("POST", r.path("1")+"/logging/logentries", "name", "audit", "token", "logentries-secret")
-	adopter, result := generate(w, www, r.id)
+	adopter, result := generate(w, "fastly_service_vcl.www", r.id)
 	assert.Contains(t, result.Text(), `logging_logentries "audit": token`)
-	assert.NotContains(t, adopter.Read("generated.tf"), "logentries-secret")
+	assert.NotRegexp(t, "logentries-secret|hidden", adopter.Read("generated.tf"))
 }
 
 func TestGeneratedConfigOfOtherResources(t *testing.T) {
@@ -70,7 +70,13 @@ func TestGeneratedConfigOfOtherResources(t *testing.T) {
 	r := madeInTheUI(w, "www", "vcl")
 	w.Do("POST", r.path("1")+"/dictionary", "name", "redirects")
 	store := w.Do("POST", "/resources/stores/config", "name", "flags").Text("id")
-	for address, id := range map[string]string{"fastly_service_dictionary.it": r.id + "/1/redirects", "fastly_configstore.it": store} {
+	type object = map[string]any
+	subscription := w.DoJSON("POST", "/tls/subscriptions", object{"data": object{
+		"relationships": object{"tls_domains": object{"data": []object{{"id": "www.example.com"}}}},
+	}}).Text("data", "id")
+	for address, id := range map[string]string{
+		"fastly_service_dictionary.it": r.id + "/1/redirects", "fastly_configstore.it": store, "fastly_tls_subscription.it": subscription,
+	} {
 		_, result := generate(w, address, id)
 		assert.Contains(t, result.Text(), importsOnly, address)
 	}
