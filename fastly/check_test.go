@@ -27,7 +27,7 @@ func TestPlanChecksComeTogether(t *testing.T) {
 		block("backend", "both", `address = "c"; request_condition = "api"; condition = "true"`)+
 		block("healthcheck", "health", `host = "h"; path = "/"`)+block("healthcheck", "other", `host = "h"; path = "/"`)+
 		block("condition", "hit", `type = "CACHE"; statement = "true"`)+block("condition", "api", `type = "REQUEST"; statement = "true"`)+
-		block("director", "pool", `backends = ["orgin"]`)+
+		block("director", "pool", `backends = ["origin1"]`)+
 		block("header", "h", deleteHeader)+block("ordered_header", "h", deleteHeader)+
 		block("snippet", "s", `type = "recv"; content = "#"`)+block("dynamicsnippet", "s", `type = "recv"`)+
 		block("dynamicsnippet", "ngwaf_init", `type = "init"`)+
@@ -39,7 +39,7 @@ func TestPlanChecksComeTogether(t *testing.T) {
 		`ordered_header "h": another header block has the same name`,
 		`dynamicsnippet "s": another snippet block has the same name`,
 		`names the healthcheck "helth", which is not declared: did you mean "health"?`,
-		`director "pool": backends names the backend "orgin", which is not declared: did you mean "origin"?`,
+		`director "pool": backends names the backend "origin1", which is not declared: did you mean "origin"?`,
 		`logging_datadog "logs": response_condition names the condition "apj", which is not declared: did you mean "api"?`,
 		`rate_limiter "r": uri_dictionary_name names the dictionary "paths", which is not declared: declare it`,
 		`request_condition needs a REQUEST condition, and "hit" is a CACHE one`,

@@ -57,6 +57,19 @@ func TestOrder(t *testing.T) {
 	inOrder()
 }
 
+func TestASensitiveOrderedHeaderStaysHiddenAfterARollback(t *testing.T) {
+	w := acctest.New(t)
+	secret := block("ordered_header", "auth", `type = "request"; action = "set"; destination = "http.Auth"; source = sensitive("\"hunter2\"")`)
+	w.ApplyOnly(site(secret))
+	config := site(block("ordered_header", "first", deleteHeader) + secret)
+	w.ApplyOnly(config)
+	r := remoteOf(w, www)
+	w.Do("PUT", r.path("1")+"/activate")
+	mended := w.Apply(config).Text()
+	assert.Contains(t, mended, `~ header "auth": priority 1000 -> 1001`)
+	assert.NotContains(t, mended, "hunter2")
+}
+
 func TestChangesMadeOutsideAreMended(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(site(origin))
@@ -70,6 +83,8 @@ func TestChangesMadeOutsideAreMended(t *testing.T) {
 		w.Do("PUT", version+"/gzip/text", "extensions", "css")
 		w.Do("DELETE", version+"/snippet/tag")
 		w.Do("DELETE", version+"/http3")
+		w.Do("POST", version+"/rate-limiters", "name", "login", "action", "log_only", "client_key[]", "req.url", "http_methods[]", "GET",
+			"rps_limit", "20", "window_size", "1", "penalty_box_duration", "1")
 		w.Do("POST", version+"/logging/syslog", "name", "stray", "address", "logs.example.net")
 		w.Do("POST", version+"/condition", "name", "tf-inline:backend:gone:request_condition", "type", "REQUEST", "statement", "true")
 	})
@@ -82,6 +97,7 @@ func TestChangesMadeOutsideAreMended(t *testing.T) {
 	assert.NotEqual(t, "css", r.live("gzip").Text("text", "extensions"))
 	assert.NotContains(t, r.live("condition").Each("name"), "tf-inline:backend:gone:request_condition")
 	assert.Empty(t, r.live("logging/syslog").Items())
+	assert.Equal(t, []string{"10"}, r.live("rate-limiters").Each("rps_limit"), "Fastly lets rate limiters share a name")
 
 	w.Do("PUT", r.path("1")+"/activate")
 	w.Apply(site(production))
@@ -108,6 +124,9 @@ func TestImport(t *testing.T) {
 	assert.Equal(t, []string{"a"}, byBlock.State(www).At("ordered_header").Each("name"), "only the unbroken run")
 	byBlock.Config(config(plainHeaders))
 	byBlock.Settled()
+	brotli := "/enabled-products/v1/brotli_compression/services/" + r.id
+	w.Do("PUT", brotli)
+	assert.Contains(t, byBlock.Apply(config(plainHeaders+products)).Text(), "brotli_compression off")
 
 	old := w.Sibling()
 	old.Config(config(origin + "activate = false"))
@@ -155,6 +174,7 @@ func TestReferencesChangeInOneApply(t *testing.T) {
 	assert.Empty(t, r.live("condition").Items())
 	assert.Equal(t, "written in the UI", r.live("backend").Text("origin", "comment"), "a field that we do not declare")
 	assert.Equal(t, []string{"origin"}, r.live("director").At("theirs", "backends").Each())
+	w.ApplyFails(ignoring(site("")), `backend "origin": the ignored director "theirs" has it`)
 	assert.Equal(t, 5, r.versions())
 }
 
@@ -193,7 +213,7 @@ func TestInputAsPeopleWriteIt(t *testing.T) {
 	w := acctest.New(t)
 	names := []string{"two words", "a/b", "it's", "#1", "why?", "100%", "%2F", "a+b", "café", "é́ ü"}
 	config := func(port int, pem string) string {
-		body := fmt.Sprintf("domain { name = \"Shop.${upper(local.domain)}\" }\ncomment = \"\"\ndefault_ttl = 0\ndefault_host = null\n") +
+		body := "domain { name = \"Shop.${upper(local.domain)}\" }\ncomment = \"\"\ndefault_ttl = 0\ndefault_host = null\n" +
 			block("vcl", "main", `main = true; content = "sub vcl_recv {\r\n}\r\n"`) +
 			block("backend", "tls", fmt.Sprintf(`address = "a"; ssl_ca_cert = %q; ssl_client_key = %[1]q; ssl_check_cert = false; weight = null; shield = ""; max_conn = 0`, pem))
 		for _, name := range names {

@@ -77,12 +77,12 @@ func TestAFailedCreateOrphansNothing(t *testing.T) {
 	config := strings.Replace(site(origin), "force_destroy", "reuse", 1)
 	on(w, "POST /backend", with(refusal))
 	w.ApplyFails(config, `creating backend "origin" in version 1`)
-	assert.Equal(t, w.Get("/service").Each("id"), []string{w.State(www).Text("id")})
+	assert.Equal(t, []string{w.State(www).Text("id")}, w.Get("/service").Each("id"))
 	assert.Empty(t, w.State(www).At("backend").Items())
 
 	on(w, "POST /service", with(emulator.Fault{Drop: true, AfterEffect: true}))
 	w.Apply(config)
-	assert.Equal(t, w.Get("/service").Each("id"), []string{w.State(www).Text("id")})
+	assert.Equal(t, []string{w.State(www).Text("id")}, w.Get("/service").Each("id"))
 }
 
 func TestAFailedReadIsNeverAbsence(t *testing.T) {

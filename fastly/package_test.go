@@ -43,7 +43,16 @@ func TestPackage(t *testing.T) {
 	imported.Must("import", www, r.id)
 	imported.Settled()
 
+	waiting := fmt.Sprintf("resource \"terraform_data\" \"build\" { input = %q }\n", deployed())
+	imported.Apply(waiting + site("package {\n"+file+"\nsource_code_hash = terraform_data.build.output\n}"))
+
 	code := deployed()
+	w.ApplyOnly(app(file))
+	w.Package("app.tar.gz", "for another tool to deploy")
+	w.Config(site("package { " + file + " }\nlifecycle { ignore_changes = [package] }"))
+	w.Must("apply", "-auto-approve")
+	w.Settled()
+
 	w.Apply(site(origin))
 	assert.Equal(t, code, deployed(), "with no block, the code is left alone")
 	assert.Equal(t, "true", r.live("backend").Text("origin", "prefer_ipv6"), "the default follows the type")

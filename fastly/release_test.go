@@ -88,6 +88,19 @@ func TestSharingAService(t *testing.T) {
 	assert.Empty(t, imported.State(www).At("dictionary").Items(), "the next refresh drops them")
 	assert.Equal(t, "waf on", r.live("backend").Text("origin", "request_condition"))
 	untouched()
+
+	// Taking objects over: the plan shows them as new, so the apply has to look for itself.
+	rest := `ignore_objects = ["vcl/theirs", "condition/waf *", "logging_*/siem"]` + "\n" + block("dynamicsnippet", "ngwaf_init", `type = "init"; content = "# ours"`)
+	imported.ApplyFails(site(rest+block("dictionary", "Edge_Security", "write_only = true")), "it would be recreated, and it has items")
+	imported.Apply(site(rest + block("dictionary", "Edge_Security", "")))
+	assert.Equal(t, "# ours", w.Get("/service/"+r.id+"/snippet/"+r.live("snippet").Text("ngwaf_init", "id")).Text("content"))
+	untouched()
+}
+
+func TestANewServiceThatCannotBeStagedIsKept(t *testing.T) {
+	w := acctest.New(t)
+	assert.Contains(t, w.ApplyOnly(site("activate = false\nstage = true")).Text(), "Version 1 was not staged")
+	assert.Equal(t, "0", w.State(www).Text("staged_version"))
 }
 
 func TestOfficialResourcesOwnOnlyTheKindsThatTheyHave(t *testing.T) {
@@ -131,7 +144,7 @@ func TestGuardsKeepEntries(t *testing.T) {
 	w.Do("POST", "/service/"+r.id+"/acl/"+r.live("acl").Text("office", "id")+"/entry", "ip", "192.0.2.1")
 
 	refused := w.PlanFails(site(block("dictionary", "full", "write_only = true")+block("acl", "renamed", "force_destroy = true")),
-		`dictionary "full": it would be recreated, and it has items: apply force_destroy = true on it first`,
+		`dictionary "full": it would be recreated, and it has items: apply force_destroy = true on its block first`,
 		`acl "office": it would be removed, and it has entries`, `dictionary "hidden": it would be removed, and it is write-only`)
 	assert.Contains(t, refused.Text(), "3 errors")
 

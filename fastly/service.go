@@ -30,11 +30,11 @@ var serviceResources = map[string]serviceResource{
 		doc: "A Fastly service of either type, with all that its versions hold. One apply makes at most one version.",
 	},
 	"fastly_service_vcl": {
-		doc:  "A delivery service, with the official provider's interface. It leaves alone each kind of which it has no block.",
+		doc:  "A delivery service, with the official provider's interface. It leaves alone each kind of which it has no block, until an import or an activation from outside.",
 		only: catalog.Delivery, schemaVersion: 1,
 	},
 	"fastly_service_compute": {
-		doc:  "A Compute service, with the official provider's interface. It leaves alone each kind of which it has no block.",
+		doc:  "A Compute service, with the official provider's interface. It leaves alone each kind of which it has no block, until an import or an activation from outside.",
 		only: catalog.Compute,
 	},
 }

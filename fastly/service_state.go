@@ -46,8 +46,8 @@ func spellPatterns(patterns service.Patterns, resources ...cty.Value) map[string
 func (r serviceResource) states(ctx context.Context) (prior, planned, config service.State, err error) {
 	call := exchangeIn(ctx)
 	prior, priorErr := r.state(call.prior, call.memo)
-	planned, plannedErr := r.state(call.planned, call.memo)
-	config, configErr := r.state(call.config, call.memo)
+	planned, plannedErr := r.state(call.planned, service.Memo{})
+	config, configErr := r.state(call.config, service.Memo{})
 	if config.Type == catalog.Either {
 		config.Type = planned.Type
 	}

@@ -130,6 +130,7 @@ func TestRequestCounts(t *testing.T) {
 	other.Provider("request_timeout = \"20s\"\nmax_retries = 0")
 	other.Config(config(3))
 	other.Must("import", www, remoteOf(w, www).id)
-	requests, _ = count(func() { other.Run("plan") })
+	other.Must("apply", "-auto-approve")
+	requests, _ = count(func() { other.Settled() })
 	assert.Equal(t, 1, requests, fmt.Sprint(w.Emulator().Requests()))
 }

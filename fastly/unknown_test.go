@@ -113,7 +113,10 @@ resource "fastly_service" "sets" {
     content { name = "${domain.value}.${local.domain}" }
   }
   force_destroy = true
-}`, generation) + site(origin+`
+}
+resource "terraform_data" "items" {
+  triggers_replace = one(fastly_service.www.dictionary[*].dictionary_id)
+}`, generation) + site(origin+block("dictionary", "d", "")+`
   type            = terraform_data.late.output.type
   activate        = terraform_data.late.output.on
   manage_versions = terraform_data.late.output.on
@@ -121,7 +124,7 @@ resource "fastly_service" "sets" {
   ignore_objects  = terraform_data.late.output.ignore`)
 	}
 	for generation := 1; generation <= 2; generation++ {
-		w.Apply(config(generation))
+		assert.NotContains(t, w.Apply(config(generation)).Text(), "terraform_data.items must be replaced", "an ID stays known")
 		assert.Equal(t, fmt.Sprint(generation), remoteOf(w, www).live("settings").Text("general.default_ttl"))
 	}
 	assert.Equal(t, "true", w.State("fastly_service.sets").Text("manage_versions"))

@@ -9,9 +9,6 @@ const (
 // Enabled is the switch of a product that has settings, and so is a block.
 const Enabled = "enabled"
 
-// ImageOptimizerProduct has to be on before its settings can be read or written.
-const ImageOptimizerProduct = "image_optimizer"
-
 func blockName(value string) Field {
 	return text(NameField, "Not used; accepted for the official provider's configurations.").orText(value).as(Local)
 }
@@ -34,7 +31,7 @@ var products = Kind{
 		product("brotli_compression", "Brotli compression").only(Delivery),
 		product("domain_inspector", "Domain Inspector"),
 		product("fanout", "Fanout").only(Compute),
-		product(ImageOptimizerProduct, "Image Optimizer").only(Delivery),
+		product("image_optimizer", "Image Optimizer").only(Delivery),
 		product("log_explorer_insights", "Log Explorer & Insights"),
 		product("origin_inspector", "Origin Inspector").only(Delivery),
 		product("websockets", "WebSockets passthrough"),

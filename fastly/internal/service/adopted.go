@@ -26,19 +26,22 @@ func adoptable(imported State) (names []string) {
 }
 
 // stillAdopted drops from the memo what a configuration names.
-func stillAdopted(prior, config State) []string {
-	named := map[string]bool{catalog.OrderedHeader: true}
+func stillAdopted(prior, result, config State) []string {
+	named := map[string]bool{}
 	for _, kind := range config.kinds() {
 		for _, object := range config.Blocks[kind.Name] {
 			named[kind.Name] = true
 			for i := range kind.Fields {
-				if field := &kind.Fields[i]; kind.Name == catalog.Products {
-					named[adoptedProduct(field)] = object.Has(field.Name)
-				} else if field.ServerFilled {
+				if field := &kind.Fields[i]; field.ServerFilled {
 					named[fieldOf(kind, object, field)] = !object[field.Name].Empty()
 				}
 			}
 		}
+	}
+	named[catalog.OrderedHeader] = sameOrder(result.Blocks, config.Blocks)
+	for _, product := range productsOf(config.kinds().Get(catalog.Products)) {
+		// One that is off was watched only in case the configuration named it.
+		named[adoptedProduct(product)] = config.Blocks.One(catalog.Products).Has(product.Name) || !result.Blocks.One(catalog.Products).Has(product.Name)
 	}
 	return slices.DeleteFunc(slices.Clone(prior.Memo.Adopted), func(name string) bool { return named[name] })
 }
@@ -48,20 +51,23 @@ func fieldOf(kind *catalog.Kind, object catalog.Object, field *catalog.Field) st
 	return kind.Name + "/" + kind.Key(object) + "/" + field.Name
 }
 
+func sameOrder(a, b Blocks) bool {
+	return slices.EqualFunc(a[catalog.OrderedHeader], b[catalog.OrderedHeader], func(x, y catalog.Object) bool { return x.Name() == y.Name() })
+}
+
 // keepImportedOrder plans nothing when import took for ordered headers what the configuration has as plain ones.
 func (p planner) keepImportedOrder(planned Blocks) {
-	sameNames := func(a, b catalog.Object) bool { return a.Name() == b.Name() }
-	if !p.prior.Memo.adopted(catalog.OrderedHeader) || slices.EqualFunc(p.prior.Blocks[catalog.OrderedHeader], planned[catalog.OrderedHeader], sameNames) {
+	if !p.prior.Memo.adopted(catalog.OrderedHeader) || sameOrder(p.prior.Blocks, planned) {
 		return
 	}
 	kinds := p.config.kinds()
 	both := []string{catalog.Header, catalog.OrderedHeader}
 	headers := func(blocks Blocks) Blocks {
-		return expand(kinds, Blocks{both[0]: blocks[both[0]], both[1]: blocks[both[1]]})
+		return expand(kinds, Blocks{both[0]: blocks[both[0]], both[1]: blocks[both[1]]}, nil)
 	}
 	wanted := headers(planned)
 	unknown := slices.ContainsFunc(wanted[catalog.Header], func(header catalog.Object) bool { return !catalog.Value{Block: header}.Known() })
-	unchanged := diff(kinds, headers(p.prior.Blocks), wanted) == nil
+	unchanged := diff(kinds, headers(p.prior.Blocks), wanted) == nil && len(p.prior.Memo.Priorities) == 0
 	for _, name := range both {
 		if unknown {
 			planned[name] = []catalog.Object{catalog.UnknownObject()}

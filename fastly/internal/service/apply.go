@@ -51,9 +51,10 @@ type update struct {
 	Account
 	prior, planned, config, result State
 
-	changes []Change // what the plan showed
-	release Release
-	keys    keyring
+	changes  []Change // what the plan showed
+	snippets []Change // among which are those to the content of dynamic snippets
+	release  Release
+	keys     keyring
 }
 
 func (a Account) newUpdate(prior, planned, config State) *update {
@@ -65,6 +66,7 @@ func (a Account) newUpdate(prior, planned, config State) *update {
 func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
 	ctx, err = u.keys.prepare(ctx, u.planned, u.config, u.prior)
 	u.changes = changesBetween(u.prior, u.planned)
+	u.snippets = u.changes
 	u.release = release(u.prior, u.planned, u.changes)
 	return ctx, err
 }
@@ -77,7 +79,7 @@ func (u *update) run(ctx context.Context) (err error) {
 		err = u.switchProducts(ctx, &u.result, u.changes, true)
 	}
 	if err == nil {
-		err = u.writeSnippets(ctx, u.result, u.changes)
+		err = u.writeSnippets(ctx, u.result, u.snippets)
 	}
 	if err == nil {
 		err = u.describe(ctx)
@@ -104,7 +106,7 @@ func (u *update) finish(err error) (State, error) {
 		kind := done.kinds().Get(name)
 		return !owned.kinds[name] || kind.Optional() && done.Blocks.One(name) == nil
 	})
-	done.Memo.Catalog, done.Memo.Adopted = catalog.Hash(), stillAdopted(u.prior, u.config)
+	done.Memo.Catalog, done.Memo.Priorities, done.Memo.Adopted = catalog.Hash(), nil, stillAdopted(u.prior, done, u.config)
 	nameProducts(&done, u.config.Blocks.One(catalog.Products))
 	return done, nil
 }
@@ -140,7 +142,7 @@ func (u *update) commit(d *draft, commented string, known bool) {
 	}
 	u.result.Blocks = blocks.clone()
 	maps.Copy(u.result.Blocks, versionless)
-	for _, change := range u.changes {
+	for _, change := range u.snippets {
 		if changesContent(change) {
 			u.result.setSnippet(change.Before)
 		}

@@ -128,13 +128,17 @@ func (p *problems) inPlace(config State, kind *catalog.Kind) {
 		switch {
 		case object.IsUnknown() || !declares(kind, object):
 		case variant == nil:
-			p.add(kind.Label(object), "a %s service has none: remove it, or use a service of type %q", config.Type, kind.Only)
+			p.add(kind.Label(object), "%v", notOfType(config.Type, kind))
 		case !config.Managed && !kind.Versionless:
 			p.add(kind.Label(object), "this resource does not manage versions: remove it, or set manage_versions = true")
 		default:
 			p.inVariant(kind.Label(object), config.Type, kind.Fields, variant.Fields, object)
 		}
 	}
+}
+
+func notOfType(serviceType catalog.ServiceType, kind *catalog.Kind) error {
+	return fmt.Errorf("a %s service has none: remove it, or use a service of type %q", serviceType, kind.Only)
 }
 
 func (p *problems) inVariant(label string, serviceType catalog.ServiceType, all, variant catalog.Fields, object catalog.Object) {

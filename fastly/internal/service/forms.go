@@ -26,7 +26,7 @@ func isPlaceholder(kind *catalog.Kind, object catalog.Object) bool {
 	return kind.Shape == catalog.Ordered && object[catalog.NameField].Empty()
 }
 
-func expand(kinds catalog.Kinds, blocks Blocks) Blocks {
+func expand(kinds catalog.Kinds, blocks Blocks, outOfPlace map[string]int) Blocks {
 	content := Blocks{}
 	for _, kind := range kinds {
 		for position, object := range blocks[kind.Name] {
@@ -34,7 +34,11 @@ func expand(kinds catalog.Kinds, blocks Blocks) Blocks {
 				continue
 			}
 			if kind.Shape == catalog.Ordered {
-				object = object.With(priority, catalog.Value{Number: catalog.FirstOrderedPriority + position})
+				actual, moved := outOfPlace[kind.Key(object)]
+				if !moved {
+					actual = catalog.FirstOrderedPriority + position
+				}
+				object = object.With(priority, catalog.Value{Number: actual})
 			}
 			for i := range kind.Fields {
 				field := &kind.Fields[i]
@@ -67,7 +71,7 @@ func isInline(condition catalog.Object) bool {
 	return strings.HasPrefix(condition.Name(), catalog.InlinePrefix)
 }
 
-// fold takes for ordered headers those that order names, if they are still in their places.
+// fold takes for ordered headers those that order names.
 func fold(kinds catalog.Kinds, content Blocks, order []catalog.Object) Blocks {
 	blocks := maps.Clone(content)
 	conditionKind := kinds.Get(catalog.Condition)
@@ -85,11 +89,9 @@ func fold(kinds catalog.Kinds, content Blocks, order []catalog.Object) Blocks {
 
 	header, ordered := kinds.Get(catalog.Header), kinds.Get(catalog.OrderedHeader)
 	headers := byKey(header, blocks[catalog.Header])
-	for position, place := range order {
+	for _, place := range order {
 		found := headers[header.Key(place)]
-		if found[priority].Number == catalog.FirstOrderedPriority+position {
-			delete(headers, header.Key(place))
-		} else {
+		if delete(headers, header.Key(place)); found == nil {
 			found = ordered.Defaults()
 		}
 		blocks[ordered.Name] = append(blocks[ordered.Name], found)
@@ -115,6 +117,21 @@ func foldConditions(kinds catalog.Kinds, kind *catalog.Kind, object catalog.Obje
 		}
 	}
 	return object
+}
+
+// outOfPlace returns the priorities of the headers in order that do not have those of their positions.
+func outOfPlace(kinds catalog.Kinds, content Blocks, order []catalog.Object) map[string]int {
+	if len(order) == 0 {
+		return nil
+	}
+	header, priorities := kinds.Get(catalog.Header), map[string]int{}
+	headers := byKey(header, content[catalog.Header])
+	for position, place := range order {
+		if found := headers[header.Key(place)]; found != nil && found[priority].Number != catalog.FirstOrderedPriority+position {
+			priorities[header.Key(place)] = found[priority].Number
+		}
+	}
+	return priorities
 }
 
 // unbrokenRun is the order that import gives: one header for each priority from the first ordered one on.

@@ -31,7 +31,7 @@ func (a Account) Guard(ctx context.Context, base api.VersionRef, changes []Chang
 	var found problems
 	for i, change := range risky {
 		if reasons[i] != "" {
-			found.add(change.Kind.Label(change.Before), "it would be %s, and %s: apply force_destroy = true on it first",
+			found.add(change.Kind.Label(change.Before), "it would be %s, and %s: apply force_destroy = true on its block first, or keep it",
 				map[Action]string{Delete: "removed", Recreate: "recreated"}[change.Action], reasons[i])
 		}
 	}

@@ -29,15 +29,20 @@ func (a Account) planPackage(prior, config State, planned Blocks) (err error) {
 func (a Account) settlePackage(before, configured, planned catalog.Object) (catalog.Object, error) {
 	// An unknown hash is how a configuration waits for a build.
 	if !(catalog.Value{Block: configured}).Known() {
+		if before != nil && archiveOf(before) == (Archive{}) {
+			// The same code would leave an imported block as it is.
+			planned = planned.With("filename", catalog.Unknown).With("content", catalog.Unknown)
+		}
 		return planned.With(packageHash, catalog.Unknown), nil
 	}
 	archive, given, deployed := archiveOf(configured), configured[packageHash].Text, before[packageHash].Text
+	if before != nil && archiveOf(before) == archive && (given == deployed || archive == Archive{}) {
+		// This is state itself, as ignore_changes hands it back.
+		return before, nil
+	}
 	hash, err := archive.Hash()
 	switch {
-	case archive == Archive{} && before != nil && archiveOf(before) == archive:
-		// ignore_changes and generated configurations hand back what import stored.
-		return before, nil
-	case errors.Is(err, fs.ErrNotExist) && archiveOf(before) == archive && (given == "" || given == deployed):
+	case errors.Is(err, fs.ErrNotExist) && archiveOf(before) == archive && given == "":
 		a.Warn("The package file is missing", fmt.Sprintf("Without %s, the deployed code is left as it is.", archive))
 		return before, nil
 	case err != nil:

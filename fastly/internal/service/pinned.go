@@ -22,13 +22,16 @@ type Pinned struct {
 // ErrAbsent is the error for an object that its version does not have.
 var ErrAbsent = errors.New("the version has no such object")
 
-// Locked says why a version takes no change, and what to do.
-func Locked(version api.VersionRef) error {
+// lockedError says why a version takes no change, and what to do.
+func lockedError(version api.VersionRef) error {
 	return fmt.Errorf("version %d of service %s is active or locked, and cannot change: clone it, then pin the new number in version", version.Number, version.Service)
 }
 
 // changesFor brings the object in this version to what is planned, and removes it under a name that it had before.
 func (v *openVersion) changesFor(ctx context.Context, prior, planned State) ([]Change, error) {
+	if was := v.identity(prior.Blocks); v.claimed[was] && was != v.identity(planned.Blocks) {
+		prior.Blocks = nil
+	}
 	held, err := v.find(ctx, planned.Blocks, prior.Blocks)
 	if err != nil {
 		return nil, err
@@ -61,6 +64,7 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	}
 	changes, err := v.changesFor(ctx, prior, planned)
 	if err == nil {
+		v.claimed[v.identity(planned.Blocks)] = true
 		err = v.apply(ctx, changes)
 	}
 	if err == nil {
@@ -71,7 +75,7 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 		return prior, false, err
 	}
 	v.copyIDs(planned.Blocks, catalog.Value{})
-	planned.Memo.Adopted = stillAdopted(prior, config)
+	planned.Memo.Adopted = stillAdopted(prior, planned, config)
 	return planned, v.locked, nil
 }
 
@@ -80,7 +84,7 @@ func (v *openVersion) apply(ctx context.Context, changes []Change) error {
 	if len(changes) == 0 {
 		return nil
 	} else if v.locked {
-		return Locked(v.VersionRef)
+		return lockedError(v.VersionRef)
 	}
 	for _, change := range changes {
 		ctx = v.keys.gather(ctx, v.kinds, Blocks{change.Kind.Name: {change.Before}})
@@ -96,7 +100,7 @@ func (v *openVersion) apply(ctx context.Context, changes []Change) error {
 	}
 	err := v.write(ctx, changes)
 	if refused(err, http.StatusUnprocessableEntity) {
-		return fmt.Errorf("%w\n\n%w", Locked(v.VersionRef), err)
+		return fmt.Errorf("%w\n\n%w", lockedError(v.VersionRef), err)
 	}
 	return err
 }
@@ -150,7 +154,7 @@ func (p Pinned) Destroy(ctx context.Context, prior State) error {
 	maps.DeleteFunc(nothing.Blocks, func(name string, _ []catalog.Object) bool { return prior.Blocks[name] == nil })
 	changes, err := v.changesFor(ctx, prior, nothing)
 	switch {
-	case err != nil || changes == nil:
+	case err != nil || changes == nil || v.claimed[v.identity(prior.Blocks)]:
 		return err
 	case v.locked:
 		return p.letGo(ctx, service, prior, nothing, label(changes[len(changes)-1].Kind, changes[len(changes)-1].Before))
@@ -175,7 +179,7 @@ func (p Pinned) letGo(ctx context.Context, service *shelved, prior, nothing Stat
 		}
 		if changes, err := v.changesFor(ctx, prior, nothing); err != nil {
 			return err
-		} else if changes != nil {
+		} else if changes != nil && !v.claimed[v.identity(prior.Blocks)] {
 			return fmt.Errorf("version %d is locked, and the draft %d still has %s, which would go live unnoticed: "+
 				"pin version %[2]d, apply, then remove the resource", prior.Cloned, later.Number, what)
 		}

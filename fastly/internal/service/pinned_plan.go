@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -39,14 +40,17 @@ func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, 
 			return nil, false, err
 		}
 		if v.locked && slices.ContainsFunc(changes, Change.versioned) {
-			p.Warn("The pinned version is locked, so the apply will fail", Locked(v.VersionRef).Error())
+			p.Warn("The pinned version is locked, so the apply will fail", lockedError(v.VersionRef).Error())
 		}
 		if err := p.Guard(ctx, v.VersionRef, changes); err != nil {
 			return nil, false, err
 		}
-		v.copyIDs(config.Blocks, catalog.Unknown)
+		// An object that is not yet this resource's may be deleted by the one that has it, before the apply gets here.
+		if v.identity(prior.Blocks) == v.identity(config.Blocks) {
+			v.copyIDs(config.Blocks, catalog.Unknown)
+		}
 	}
-	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves}}.forgetIDs()
+	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves || changes != nil}}.forgetIDs()
 	return config.Blocks, v != nil && v.locked, nil
 }
 
@@ -55,11 +59,13 @@ func (p Pinned) settle(prior, config State) (Blocks, error) {
 	planned := Blocks{}
 	for _, kind := range catalog.For(catalog.Either) {
 		if object := config.Blocks.One(kind.Name); object != nil {
+			variant := config.kinds().Get(kind.Name)
+			if variant == nil {
+				return nil, fmt.Errorf("%s: %w", kind.Label(object), notOfType(config.Type, kind))
+			}
 			found.inPlace(config, kind)
 			found.inRivals(kind, object)
-			if variant := config.kinds().Get(kind.Name); variant != nil {
-				planned[kind.Name] = planner{prior: prior, config: Config{State: config}}.plan(variant)
-			}
+			planned[kind.Name] = planner{prior: prior, config: Config{State: config}}.plan(variant)
 		}
 	}
 	if err := found.err(); err != nil {
@@ -77,7 +83,7 @@ func (p Pinned) settleForEither(prior, config State) (Blocks, error) {
 	switch {
 	case deliveryErr != nil && computeErr != nil && config.Blocks[catalog.Package] != nil:
 		return nil, computeErr
-	case computeErr != nil || len(compute) == 0:
+	case computeErr != nil:
 		return delivery, deliveryErr
 	case deliveryErr != nil:
 		return compute, nil

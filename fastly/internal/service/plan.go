@@ -52,7 +52,7 @@ func Blank(config State) State {
 // Plan checks a configuration, and works out the blocks that state will hold. It sends no request.
 func (a Account) Plan(prior State, config Config) (Proposal, error) {
 	planned := config.State
-	planned.ID, planned.Memo, planned.Blocks = prior.ID, prior.Memo, Blocks{}
+	planned.ID, planned.Blocks = prior.ID, Blocks{}
 	if !config.UnknownScope {
 		if err := check(config.State, config.scope(prior.Blocks)); err != nil {
 			return Proposal{}, err
@@ -73,6 +73,7 @@ func (a Account) Plan(prior State, config Config) (Proposal, error) {
 		Planned: planned, Changes: changes, Release: release(prior, planned, changes),
 		unknownRelease: config.UnknownRelease, stopsManaging: prior.Managed && !planned.Managed,
 	}
+	proposal.NewVersion = proposal.NewVersion || config.UnknownScope
 	proposal.forgetIDs()
 	return proposal, nil
 }

@@ -17,11 +17,14 @@ func productPath(serviceID string, product *catalog.Field, below ...string) stri
 	return api.Path("enabled-products", "v1", product.Name, "services", serviceID) + api.Path(below...)
 }
 
-// readProducts refreshes the products that state names. An import reads them all, and keeps those that are on.
+// readProducts refreshes the products that state names. An import reads them all and keeps those that are on, and
+// so does each refresh until an apply has shown which of them the configuration names.
 func (a Account) readProducts(ctx context.Context, prior State, importing bool) (block []catalog.Object, adopted []string, err error) {
 	kind := prior.kinds().Get(catalog.Products)
 	before := prior.Blocks.One(kind.Name)
-	products := slices.DeleteFunc(productsOf(kind), func(product *catalog.Field) bool { return !importing && !before.Has(product.Name) })
+	products := slices.DeleteFunc(productsOf(kind), func(product *catalog.Field) bool {
+		return !importing && !before.Has(product.Name) && !prior.Memo.adopted(adoptedProduct(product))
+	})
 	values, err := inParallel(ctx, products, func(ctx context.Context, product *catalog.Field) (catalog.Value, error) {
 		value, err := a.readProduct(ctx, prior.ID, product, before[product.Name])
 		if importing && refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
@@ -36,7 +39,7 @@ func (a Account) readProducts(ctx context.Context, prior State, importing bool) 
 	current := catalog.Object{catalog.NameField: withDefaults(kind.Fields, before)[catalog.NameField]}
 	for i, product := range products {
 		// The official provider stores false for every product that its configuration leaves out.
-		unnamed := importing || prior.Memo.Catalog == "" && isOff(before[product.Name])
+		unnamed := importing || prior.Memo.adopted(adoptedProduct(product)) || prior.Memo.Catalog == "" && isOff(before[product.Name])
 		if unnamed && !values[i].Unknown {
 			adopted = append(adopted, adoptedProduct(product))
 		}

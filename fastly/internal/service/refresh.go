@@ -91,10 +91,11 @@ func (a Account) Refresh(ctx context.Context, prior State) (State, error) {
 	if importing {
 		adopted = append(adopted, adoptable(current)...)
 	}
-	current.Memo.Adopted = slices.Concat(prior.Memo.Adopted, adopted)
+	current.Memo.Adopted = slices.Compact(slices.Sorted(slices.Values(slices.Concat(prior.Memo.Adopted, adopted))))
 	if current.forget(); !base.Editable() {
 		current.remember(current.Cloned, in)
 	}
+	current.Memo.Priorities = outOfPlace(in.of, content, order)
 	return current, nil
 }
 

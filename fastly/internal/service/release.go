@@ -29,8 +29,12 @@ func (u *update) releaseVersion(ctx context.Context) error {
 	ctx = u.keys.gather(ctx, in.of, from.content)
 	wanted := in.filter(u.planned.content())
 	changes, leftovers := u.changesTo(in, from.content, wanted)
-	if err := u.keys.cover(changes); err != nil {
+	if err := u.checkAgainst(ctx, in, from, changes); err != nil {
 		return err
+	}
+	u.snippets = slices.Clone(changes)
+	if changes = slices.DeleteFunc(changes, func(change Change) bool { return !change.versioned() }); len(changes) == 0 {
+		changes = nil
 	}
 
 	d := newDraft(version{Account: u.Account, VersionRef: u.result.version(from.number), keys: u.keys}, in.of, from.content)
@@ -83,7 +87,7 @@ func (u *update) readBase(ctx context.Context, in scope) (base, error) {
 		return from, nil
 	}
 	seen := u.prior.scope()
-	current := expand(in.of, u.prior.absorb(seen.filter(from.content), nil))
+	current := expand(in.of, u.prior.absorb(seen.filter(from.content), nil), nil)
 	if appeared := diff(in.of, in.filter(seen.filter(u.prior.content())), in.filter(current)); appeared != nil {
 		return base{}, fmt.Errorf("someone changed version %d after the plan was made, so nothing was written: plan again\n\n%s", from.number, describe(appeared, false))
 	}
@@ -110,7 +114,27 @@ func (u *update) changesTo(in scope, base, wanted Blocks) (changes []Change, lef
 			return true
 		})
 	}
-	return slices.DeleteFunc(diff(in.of, ours, wanted), func(change Change) bool { return !change.versioned() }), leftovers
+	return diff(in.of, ours, wanted), leftovers
+}
+
+// checkAgainst makes the checks for which the plan lacked the base: what it showed as new may be there already.
+func (u *update) checkAgainst(ctx context.Context, in scope, from base, changes []Change) error {
+	var found problems
+	var takenOver []Change
+	for _, change := range changes {
+		if change.Action == Recreate && !slices.ContainsFunc(u.prior.Blocks[change.Kind.Name], func(seen catalog.Object) bool { return seen.Name() == change.After.Name() }) {
+			takenOver = append(takenOver, change)
+		}
+		if change.Action != Delete || change.Kind.Name != catalog.Backend {
+			continue
+		}
+		for _, director := range from.content[catalog.Director] {
+			if in.ignored.matches(in.of.Get(catalog.Director), director.Name()) && slices.Contains(director[members].List, change.Before.Name()) {
+				found.add(change.Kind.Label(change.Before), "the ignored director %q has it: have its owner take it out first", director.Name())
+			}
+		}
+	}
+	return errors.Join(found.err(), u.keys.cover(changes), u.Guard(ctx, u.prior.version(from.number), takenOver))
 }
 
 // references are the names of the conditions that content uses.
@@ -220,8 +244,8 @@ func (u *update) publish(ctx context.Context, d *draft, commit func(locked bool)
 		u.result.Staged = d.Number
 		return nil
 	}
-	// Fastly stages nothing until a version has been in production.
-	stageLast := u.release.Activates && u.prior.Active == 0
+	// Fastly stages nothing until a version has been in production, and that is no reason to have a new service replaced.
+	stageLast := u.prior.Active == 0 && (u.release.Activates || u.prior.ID == "")
 	if !stageLast {
 		if err := stage(); err != nil {
 			return err
@@ -236,7 +260,7 @@ func (u *update) publish(ctx context.Context, d *draft, commit func(locked bool)
 	commit(u.release.Activates)
 	if stageLast {
 		if err := stage(); err != nil {
-			u.Warn("The version is active, but was not staged", err.Error())
+			u.Warn(fmt.Sprintf("Version %d was not staged", d.Number), err.Error())
 		}
 	}
 	return nil

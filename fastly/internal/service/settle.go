@@ -1,6 +1,8 @@
 package service
 
 import (
+	"slices"
+
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
@@ -13,7 +15,7 @@ type planner struct {
 func (p planner) plan(kind *catalog.Kind) (planned []catalog.Object) {
 	configured, prior := p.config.Blocks[kind.Name], p.prior.Blocks[kind.Name]
 	switch {
-	case p.config.UnknownScope && kind.Shape != catalog.TopLevel && len(configured)+len(prior) > 0:
+	case p.config.UnknownScope && kind.Shape != catalog.TopLevel && len(configured)+len(prior) > 0 && !p.keepsIDs(kind):
 		return []catalog.Object{catalog.UnknownObject()}
 	case len(configured) == 1 && configured[0].IsUnknown():
 		return configured
@@ -31,6 +33,13 @@ func (p planner) plan(kind *catalog.Kind) (planned []catalog.Object) {
 		planned = append(planned, p.settle(kind, object, before))
 	}
 	return planned
+}
+
+// keepsIDs is true of a kind with IDs of which the configuration names all that state has, so that no pattern can matter to it.
+func (p planner) keepsIDs(kind *catalog.Kind) bool {
+	named := byKey(kind, p.config.Blocks[kind.Name])
+	return idField(kind) != nil && p.prior.ID != "" &&
+		!slices.ContainsFunc(p.prior.Blocks[kind.Name], func(object catalog.Object) bool { return named[kind.Key(object)] == nil })
 }
 
 // settle fills in what a block leaves out, and keeps state's spelling of what has not changed.

@@ -18,6 +18,9 @@ type shelved struct {
 	mutex    sync.Mutex
 	details  *api.Details
 	versions map[int]*openVersion
+	// claimed are the objects that a resource has taken as its own in this run, by version. A resource that had one
+	// of them before must not delete it: when a list shifts under count, each resource takes its neighbour's name.
+	claimed map[int]map[reference]bool
 }
 
 // openVersion is a draft whose kinds are read when first needed.
@@ -25,12 +28,13 @@ type openVersion struct {
 	draft
 	expansion api.Expansion
 	locked    bool
+	claimed   map[reference]bool
 }
 
 var errNoVersion = errors.New("clone one, then pin its number")
 
 func (s *Shelf) take(serviceID string) (service *shelved, putBack func()) {
-	entry, _ := s.services.LoadOrStore(serviceID, &shelved{versions: map[int]*openVersion{}})
+	entry, _ := s.services.LoadOrStore(serviceID, &shelved{versions: map[int]*openVersion{}, claimed: map[int]map[reference]bool{}})
 	service = entry.(*shelved)
 	service.mutex.Lock()
 	return service, service.mutex.Unlock
@@ -68,13 +72,27 @@ func (s *shelved) open(ctx context.Context, a Account, ref api.VersionRef) (*ope
 		opened := draft{kinds: catalog.For(TypeOf(s.details.Service)), holds: map[string]map[string]catalog.Object{}}
 		s.versions[ref.Number] = &openVersion{draft: opened, expansion: expansion, locked: !summary.Editable()}
 	}
+	if s.claimed[ref.Number] == nil {
+		s.claimed[ref.Number] = map[reference]bool{}
+	}
 	v := s.versions[ref.Number]
+	v.claimed = s.claimed[ref.Number]
 	v.version = version{Account: a, VersionRef: ref, keys: keyring{}}
 	return v, nil
 }
 
 // forget is for after a failed write, when what the version holds is in doubt.
 func (s *shelved) forget() { s.details, s.versions = nil, map[int]*openVersion{} }
+
+// identity names the object of a per-object resource.
+func (v *openVersion) identity(blocks Blocks) reference {
+	for _, kind := range v.kinds {
+		if object := blocks.One(kind.Name); object != nil {
+			return reference{kind.Name, kind.Key(object)}
+		}
+	}
+	return reference{}
+}
 
 // load reads those of the kinds that the service can have.
 func (v *openVersion) load(ctx context.Context, names ...string) (err error) {

@@ -43,6 +43,9 @@ type Memo struct {
 	Ignore  Patterns `json:"ignore,omitempty"`
 	// Adopted is what import found and no configuration has named since. Leaving it out changes nothing.
 	Adopted []string `json:"adopted,omitempty"`
+	// Priorities are those of the ordered headers that Fastly has out of place, by name. The headers keep their
+	// places in state, because Terraform marks a list's sensitive values by position.
+	Priorities map[string]int `json:"priorities,omitempty"`
 }
 
 func (m Memo) adopted(name string) bool { return slices.Contains(m.Adopted, name) }
@@ -57,7 +60,7 @@ func (s State) version(number int) api.VersionRef {
 }
 
 // content is the blocks as Fastly holds them.
-func (s State) content() Blocks { return expand(s.kinds(), s.Blocks) }
+func (s State) content() Blocks { return expand(s.kinds(), s.Blocks, s.Memo.Priorities) }
 
 // base picks the version to read and to clone.
 func (s State) base(service api.Service) int {

@@ -69,6 +69,9 @@ func (v *version) list(ctx context.Context, kind *catalog.Kind) (objects []catal
 			objects, err = decode(kind, records...)
 			return err
 		}}, &records)
+		if addressedByID(kind) {
+			tellApart(kind, objects)
+		}
 	default:
 		objects, err = v.exchange(ctx, kind, api.Request{Path: v.path(kind)})
 	}
@@ -77,6 +80,21 @@ func (v *version) list(ctx context.Context, kind *catalog.Kind) (objects []catal
 		return nil, fmt.Errorf("reading %s of version %d: %w", kind.Name, v.Number, err)
 	}
 	return objects, nil
+}
+
+// tellApart renames each namesake, so that the diff sees it. It goes by content, which a clone keeps.
+func tellApart(kind *catalog.Kind, objects []catalog.Object) {
+	content := func(object catalog.Object) string {
+		return fmt.Sprint(object.With(idField(kind).Name, catalog.Value{}))
+	}
+	slices.SortFunc(objects, func(a, b catalog.Object) int { return strings.Compare(content(a), content(b)) })
+	seen := map[string]int{}
+	for _, object := range objects {
+		name := object.Name()
+		if seen[name]++; seen[name] > 1 {
+			object[catalog.NameField] = catalog.Value{Text: fmt.Sprintf("%s (duplicate %d)", name, seen[name]-1)}
+		}
+	}
 }
 
 // exchange sends a request that is answered with one object.
