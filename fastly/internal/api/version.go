@@ -104,9 +104,9 @@ func (c *Client) Activate(ctx context.Context, version VersionRef, replacing int
 	}, &activated)
 }
 
-// Stage puts version in the staging environment, and leaves it editable.
+// Stage puts version in the staging environment, and leaves it editable. Finding it staged would prove nothing, since it may have been before its last edit.
 func (c *Client) Stage(ctx context.Context, version VersionRef) error {
-	return c.switchVersion(ctx, version, func(s Service) bool { return s.StagedVersion() == version.Number }, "activate", staging)
+	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path("activate", staging), Repeatable: true}, &Version{})
 }
 
 // Deactivate takes version out of production.
