@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
@@ -83,6 +84,35 @@ func TestUserIsInvitedWhereItCannotBeCreated(t *testing.T) {
 	require.True(t, w.Emulator().AcceptInvitation(w.IDOf(person), "sam"))
 	w.Must("destroy", "-auto-approve", "-refresh=false")
 	assert.Len(t, users(w).Items(), 1)
+}
+
+// After a lost reply, only the second page of each list shows that the create took effect.
+func TestInvitationsAndAuthorizationsAreFoundOnAnyPage(t *testing.T) {
+	t.Parallel()
+	w := acctest.On(t, emulator.New(emulator.Options{InvitationsOnly: true}))
+	me := w.Get("/current_user")
+	seed := func(path string, object api.Object) {
+		status, reply := w.Emulator().DoJSON("POST", path, map[string]api.Object{"data": object})
+		require.Less(t, status, 300, "%s", reply)
+	}
+	for i := range 100 {
+		seed("/invitations", api.Object{
+			Type: "invitation", Attributes: api.Record{"email": fmt.Sprintf("a%d@example.com", i), "role": "user"},
+			Relationships: map[string]api.Relationship{"customer": api.ToOne("customer", me.Text("customer_id"))},
+		})
+		seed("/service-authorizations", api.Object{
+			Type: "service_authorization", Attributes: api.Record{"permission": "full"},
+			Relationships: map[string]api.Relationship{
+				"service": api.ToOne("service", w.Do("POST", "/service", "name", "other").Text("id")), "user": api.ToOne("user", me.Text("id")),
+			},
+		})
+	}
+	granted := authorization(w.Do("POST", "/service", "name", "www").Text("id"), "read_only")
+	w.FailEachOnce(true)
+	w.Apply(user("Kim", "user") + strings.Replace(granted, "fastly_user.x.id", fmt.Sprintf("%q", me.Text("id")), 1))
+	for address, path := range map[string]string{person: "/invitations", grant: "/service-authorizations"} {
+		assert.Equal(t, []string{w.IDOf(address)}, w.Get(path+"?page[size]=100&page[number]=2").At("data").Each("id"))
+	}
 }
 
 func lists(service string, version int, names ...string) (config string) {
