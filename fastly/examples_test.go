@@ -68,8 +68,10 @@ func TestExamples(t *testing.T) {
 			if typeName := filepath.Base(folder); typeName != folder {
 				assert.Contains(t, w.Parse([]byte(w.Read("terraform.tfstate"))).At("resources").Each("type"), typeName)
 			}
-			w.Destroy()
-			assert.Empty(t, w.Get("/service").Items())
+			if !strings.HasPrefix(folder, "data-sources/") {
+				w.Must("destroy", "-auto-approve", "-refresh=false")
+				assert.Empty(t, w.Get("/service").Items())
+			}
 		})
 	}
 }

@@ -30,9 +30,20 @@ func TestSwitchesAreLookedUp(t *testing.T) {
 			a.failFirst(http.MethodPut, fault)
 		}
 		expect(a.client.Activate(t.Context(), a.v1, 0), "/activate", 1, 0)
-		expect(a.client.Stage(t.Context(), draft), "/activate/staging", 1, 2)
+		a.outside(http.MethodPut, draft.Path("activate", "staging"), nil, nil)
 		expect(a.client.Unstage(t.Context(), draft), "/deactivate/staging", 1, 0)
 		expect(a.client.Deactivate(t.Context(), a.v1), "/deactivate", 0, 0)
+	})
+}
+
+func TestStagingIsRepeatedEvenIfTheVersionWasStagedBefore(t *testing.T) {
+	withEachFault(t, http.MethodPut, func(t *testing.T, a *account, _ emulator.Fault) {
+		draft := VersionRef{a.v1.Service, 2}
+		for _, path := range []string{a.v1.Path("activate"), a.v1.Path("clone"), draft.Path("activate", "staging")} {
+			a.outside(http.MethodPut, path, nil, nil)
+		}
+		require.NoError(t, a.client.Stage(t.Context(), draft))
+		assert.Equal(t, 2, a.sent(http.MethodPut, "/activate/staging"))
 	})
 }
 
