@@ -56,7 +56,7 @@ func affectedPins(plan *tfjson.Plan) []*pin {
 		return resource == nil || resource.Change == nil || resource.Mode != tfjson.ManagedResourceMode
 	})
 	names, destroyed := servicesIn(changes)
-	pins := map[pinKey]*pin{}
+	pins, locked := map[pinKey]*pin{}, foundLocked(plan)
 	for _, resource := range changes {
 		sides, writes := touched(resource)
 		for _, side := range sides {
@@ -67,7 +67,7 @@ func affectedPins(plan *tfjson.Plan) []*pin {
 				continue
 			}
 			p := cmp.Or(pins[key], &pin{ServiceID: orNull(key.serviceID), ServiceName: orNull(names[key.serviceID]), Version: orNull(key.version)})
-			p.NeedsClone = p.NeedsClone || writes && side["locked"] == true
+			p.NeedsClone = p.NeedsClone || writes && (side["locked"] == true || locked[key])
 			p.Resources = append(p.Resources, resource.Address)
 			pins[key] = p
 		}
@@ -80,6 +80,20 @@ func affectedPins(plan *tfjson.Plan) []*pin {
 		sorted = append(sorted, pins[key])
 	}
 	return sorted
+}
+
+// foundLocked are the pins that the refresh found locked. Some releases of Terraform plan a removal from the state before it.
+func foundLocked(plan *tfjson.Plan) map[pinKey]bool {
+	locked := map[pinKey]bool{}
+	for _, drift := range plan.ResourceDrift {
+		if drift == nil || drift.Change == nil {
+			continue
+		}
+		if now := attributesOf(drift.Change.After); now["locked"] == true {
+			locked[pinKey{serviceID: now.text("service_id"), version: now.version()}] = true
+		}
+	}
+	return locked
 }
 
 func orNull[T comparable](value T) *T {
