@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -104,15 +105,10 @@ func valueOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, er
 
 // textsOf leaves out nulls, as the SDK does.
 func textsOf(collection cty.Value) (texts []string, unknown bool) {
-	if !present(collection) || !collection.IsWhollyKnown() {
-		return nil, !collection.IsNull()
+	if !collection.IsWhollyKnown() {
+		return nil, true
 	}
-	for _, element := range collection.AsValueSlice() {
-		if !element.IsNull() {
-			texts = append(texts, element.AsString())
-		}
-	}
-	return texts, false
+	return crud.Strings(collection), false
 }
 
 // withBlocks returns a resource's attributes with the kinds replaced. Its type has lists in place of sets.

@@ -58,7 +58,7 @@ func (a Account) Plan(prior State, config Config) (Proposal, error) {
 			return Proposal{}, err
 		}
 	}
-	p := planner{prior: prior, priorContent: prior.content(), config: config}
+	p := planner{prior: prior, config: config}
 	for _, kind := range planned.kinds() {
 		planned.Blocks[kind.Name] = p.plan(kind)
 	}

@@ -66,17 +66,23 @@ func (u *update) releaseVersion(ctx context.Context) error {
 	return u.publish(ctx, d, func(locked bool) { u.commit(d, from.comment, (locked || from.locked) && faithful && !leftovers) })
 }
 
+// detailsUnlessOvertaken expands a version, and fails if the active one is not the one that the plan saw.
+func (u *update) detailsUnlessOvertaken(ctx context.Context, number int) (api.Details, error) {
+	details, err := u.details(ctx, State{ID: u.result.ID, Type: u.result.Type, Cloned: number})
+	if err == nil && details.ActiveVersion() != u.prior.Active {
+		err = api.Overtaken{Expected: u.prior.Active, Found: details.ActiveVersion()}
+	}
+	return details, err
+}
+
 // readBase stops the apply if the service is not as the plan saw it.
 func (u *update) readBase(ctx context.Context, in scope) (base, error) {
 	if u.prior.ID == "" {
 		return base{number: 1, content: u.prior.content()}, nil
 	}
-	details, err := u.details(ctx, u.prior)
+	details, err := u.detailsUnlessOvertaken(ctx, u.prior.Cloned)
 	if err != nil {
 		return base{}, err
-	}
-	if details.ActiveVersion() != u.prior.Active {
-		return base{}, api.Overtaken{Expected: u.prior.Active, Found: details.ActiveVersion()}
 	}
 	summary, _ := details.Version(u.prior.base(details.Service))
 	from := base{number: int(summary.Number), comment: summary.Comment, locked: !summary.Editable()}
@@ -191,14 +197,9 @@ func (a Account) Validate(ctx context.Context, version api.VersionRef) error {
 
 // readBack fails if a write was lost or someone activated another version, and says whether the draft is exactly what was sent.
 func (u *update) readBack(ctx context.Context, d *draft, in scope, wanted Blocks, written []Change) (faithful bool, err error) {
-	asked := u.result
-	asked.Cloned = d.Number
-	details, err := u.details(ctx, asked)
+	details, err := u.detailsUnlessOvertaken(ctx, d.Number)
 	if err != nil {
 		return false, err
-	}
-	if details.ActiveVersion() != u.prior.Active {
-		return false, api.Overtaken{Expected: u.prior.Active, Found: details.ActiveVersion()}
 	}
 	expansion := details.Expansion(d.Number)
 	for _, kind := range in.of {

@@ -7,9 +7,8 @@ import (
 )
 
 type planner struct {
-	prior        State
-	priorContent Blocks
-	config       Config
+	prior  State
+	config Config
 }
 
 func (p planner) plan(kind *catalog.Kind) (planned []catalog.Object) {
@@ -88,7 +87,7 @@ func (p planner) keepIgnored(planned Blocks) {
 		return
 	}
 	ignored := p.config.Ignore.compile()
-	kept := fold(p.config.kinds(), p.priorContent, nil)
+	kept := fold(p.config.kinds(), p.prior.content(), nil)
 	for _, kind := range p.config.kinds() {
 		if planned.One(kind.Name).IsUnknown() {
 			continue
