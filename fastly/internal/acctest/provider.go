@@ -2,6 +2,7 @@ package acctest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -85,4 +86,20 @@ func (w *Workspace) startProvider() (env []string, stop func()) {
 		cancel()
 		<-closed
 	}
+}
+
+// Subcommand runs the built binary in the workspace, with env as its whole environment.
+// It returns the standard output, and the standard error as the error if the command fails.
+func (w *Workspace) Subcommand(env []string, arguments ...string) (string, error) {
+	w.t.Helper()
+	path, err := build()
+	require.NoError(w.t, err)
+	var stdout, stderr strings.Builder
+	command := exec.CommandContext(w.t.Context(), path, arguments...)
+	command.Dir, command.Env, command.Stdout, command.Stderr = w.Dir, append([]string{}, env...), &stdout, &stderr
+	if err := command.Run(); err != nil {
+		require.ErrorAs(w.t, err, new(*exec.ExitError))
+		return stdout.String(), errors.New(strings.TrimSuffix(stderr.String(), "\n"))
+	}
+	return stdout.String(), nil
 }

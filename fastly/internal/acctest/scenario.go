@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
@@ -61,7 +62,7 @@ func (w *Workspace) AnswerAsRecorded(files ...string) {
 	}
 	replies := map[string]*emulator.Fault{}
 	for _, file := range files {
-		content, err := os.ReadFile(filepath.Join(Reference(w.t), "fastly-api", "recordings", file+".json"))
+		content, err := os.ReadFile(filepath.Join(testenv.ReferenceDir(w.t), "fastly-api", "recordings", file+".json"))
 		require.NoError(w.t, err)
 		var steps []struct {
 			Request  struct{ Path string }

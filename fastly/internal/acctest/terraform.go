@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-fastly/fastly/internal/acctest/testenv"
+
 	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/require"
@@ -141,6 +143,5 @@ func (w *Workspace) Needs(minimum string) {
 	if !strings.HasSuffix(path, "tofu") && version.Must(version.NewVersion(reported.Version)).GreaterThanOrEqual(version.Must(version.NewVersion(minimum))) {
 		return
 	}
-	require.Empty(w.t, os.Getenv("FASTLY_TEST_NO_SKIPS"), "needs Terraform %s, and %s is %s", minimum, path, reported.Version)
-	w.t.Skipf("needs Terraform %s", minimum)
+	testenv.Skip(w.t, "this test needs Terraform %s, and %s is %s", minimum, path, reported.Version)
 }

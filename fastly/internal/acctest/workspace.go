@@ -131,13 +131,3 @@ func (w *Workspace) Read(name string) string {
 
 // Config replaces the configuration.
 func (w *Workspace) Config(config string) { w.Write("main.tf", config) }
-
-// Reference returns the folder of recordings and official schemas, and skips the test without it.
-func Reference(t testing.TB) string {
-	t.Helper()
-	dir := os.Getenv("FASTLY_REFERENCE_DIR")
-	if dir == "" {
-		t.Skip("FASTLY_REFERENCE_DIR is not set")
-	}
-	return dir
-}

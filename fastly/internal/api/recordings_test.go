@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-fastly/fastly/internal/acctest/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -24,10 +26,7 @@ type recording struct {
 }
 
 func recordings(t *testing.T) (all []recording) {
-	root := os.Getenv("FASTLY_REFERENCE_DIR")
-	if root == "" {
-		t.Skip("FASTLY_REFERENCE_DIR is not set")
-	}
+	root := testenv.ReferenceDir(t)
 	files, err := filepath.Glob(filepath.Join(root, "fastly-api", "recordings", "*", "*.json"))
 	require.NoError(t, err)
 	for _, file := range files {

@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-fastly/fastly/internal/acctest/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -44,10 +46,7 @@ func (s step) body() wire {
 }
 
 func referencePath(t *testing.T, elements ...string) string {
-	root := os.Getenv("FASTLY_REFERENCE_DIR")
-	if root == "" {
-		t.Skip("FASTLY_REFERENCE_DIR is not set")
-	}
+	root := testenv.ReferenceDir(t)
 	return filepath.Join(root, "fastly-api", filepath.Join(elements...))
 }
 

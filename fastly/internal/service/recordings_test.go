@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
@@ -44,10 +45,7 @@ func answering(t *testing.T, step recordedStep) *version {
 }
 
 func TestRecordedObjectsAreUnderstood(t *testing.T) {
-	dir := os.Getenv("FASTLY_REFERENCE_DIR")
-	if dir == "" {
-		t.Skip("FASTLY_REFERENCE_DIR is not set")
-	}
+	dir := testenv.ReferenceDir(t)
 	files, err := filepath.Glob(filepath.Join(dir, "fastly-api", "recordings", "*", "*.json"))
 	require.NoError(t, err)
 	understood := map[string]int{}

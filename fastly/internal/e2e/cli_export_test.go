@@ -1,0 +1,263 @@
+package e2e
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+// account is an emulated account, and the way to export from it.
+type account struct {
+	*acctest.Workspace
+	t *testing.T
+}
+
+func newAccount(t *testing.T) account {
+	w := acctest.New(t)
+	w.Emulator()
+	return account{w, t}
+}
+
+// create makes a service as Fastly's UI would, and returns its ID and the path of its draft.
+func (a account) create(name, wireType string) (id, draft string) {
+	id = a.Do("POST", "/service", "name", name, "type", wireType).Text("id")
+	return id, "/service/" + id + "/version/1"
+}
+
+func (a account) exportWith(token string, arguments ...string) (string, error) {
+	return a.Subcommand([]string{api.URLVariable + "=" + a.URL, "FASTLY_API_KEY=" + token}, append([]string{"export"}, arguments...)...)
+}
+
+// export returns the report, the files, and a workspace that has them.
+func (a account) export(arguments ...string) (string, map[string]string, *acctest.Workspace) {
+	adopter := a.Sibling()
+	require.NoError(a.t, os.Remove(filepath.Join(adopter.Dir, "provider.tf")))
+	a.Emulator().ResetRequests()
+	report, err := a.exportWith(acctest.Token, append(arguments, "--out", adopter.Dir)...)
+	require.NoError(a.t, err)
+	files := filesIn(a.t, adopter.Dir)
+	adopter.Write("provider.tf", fmt.Sprintf("provider \"fastly\" {\n  base_url = %q\n  api_key  = %q\n}\n", a.URL, acctest.Token))
+	return report, files, adopter
+}
+
+func (a account) importsOnly(adopter *acctest.Workspace, services int) {
+	a.t.Helper()
+	adopter.Must("fmt", "-check", "-diff", "-recursive")
+	assert.Contains(a.t, adopter.Must("apply", "-auto-approve").Output, fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy", services))
+	assert.Empty(a.t, a.Writes())
+}
+
+func filesIn(t *testing.T, dir string) map[string]string {
+	files := map[string]string{}
+	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(content)
+		return err
+	}))
+	return files
+}
+
+func TestExportOfEveryKindPlansNothing(t *testing.T) {
+	for _, serviceType := range []catalog.ServiceType{catalog.Delivery, catalog.Compute} {
+		for name, round := range map[string]acctest.Round{"set": acctest.Set, "zeroed": acctest.Zeroed, "omitted": acctest.Omitted} {
+			t.Run(string(serviceType)+"/"+name, func(t *testing.T) { exportSamples(newAccount(t), serviceType, round) })
+		}
+	}
+}
+
+func exportSamples(a account, serviceType catalog.ServiceType, round acctest.Round) {
+	blocks, secrets := acctest.Samples(serviceType, round), map[string]string{}
+	for _, kind := range catalog.For(serviceType) {
+		for _, object := range blocks[kind.Name] {
+			for _, field := range kind.Fields {
+				if field.Secret() && !object[field.Name].Empty() {
+					variable := "www_" + object.Name() + "_" + field.Name
+					secrets[variable] = "https://hidden.example.net/" + variable
+					object[field.Name] = catalog.Value{Text: secrets[variable]}
+				}
+			}
+		}
+	}
+	for _, link := range blocks[catalog.ResourceLink] {
+		_, store := a.Emulator().DoJSON("POST", "/resources/stores/kv", map[string]string{"name": link.Name()})
+		link["resource_id"] = catalog.Value{Text: a.Parse(store).Text("id")}
+	}
+	body := acctest.HCL(blocks)
+	if serviceType == catalog.Compute {
+		body += fmt.Sprintf("package { filename = %q }\n", a.Package("app.tar.gz", "code"))
+	}
+	a.ApplyOnly(fmt.Sprintf("resource \"fastly_service\" \"www\" {\nname = \"www\"\ntype = %q\n%s}", serviceType, body))
+
+	report, files, adopter := a.export(a.State("fastly_service.www").Text("id"))
+	assert.NotContains(a.t, fmt.Sprint(report, files), "hidden.example.net")
+	assert.NotContains(a.t, report, "will refuse")
+	assert.Equal(a.t, serviceType == catalog.Compute, strings.Contains(report, "no package block"))
+	assert.Equal(a.t, len(secrets), strings.Count(files["service-www.tf"], "sensitive   = true"))
+	for _, kind := range catalog.For(serviceType) {
+		if kind.HasNames() {
+			assert.Contains(a.t, files["service-www.tf"], "\n  "+kind.Name+" {")
+		}
+	}
+	for variable, secret := range secrets {
+		assert.Contains(a.t, report, variable)
+		adopter.Env = append(adopter.Env, "TF_VAR_"+variable+"="+secret)
+	}
+	_, again, _ := a.export("--all")
+	assert.Equal(a.t, files, again)
+	a.importsOnly(adopter, 1)
+}
+
+func TestExportLeavesDefaultsOut(t *testing.T) {
+	a := newAccount(t)
+	id, draft := a.create("Café Shop", "vcl")
+	a.Do("POST", draft+"/domain", "name", "www.example.com")
+	a.Do("POST", draft+"/backend", "name", "origin", "address", "origin.example.net", "port", "8080")
+	a.Do("POST", draft+"/snippet", "name", "Tag", "type", "recv", "dynamic", "0", "content", "# tag")
+	a.Do("POST", draft+"/logging/s3", "name", "logs", "bucket_name", "b", "access_key", "AKIAEXAMPLE", "secret_key", "s3-secret", "format", "%h")
+	a.Do("PUT", draft+"/activate")
+	report, files, _ := a.export(id, id, "--source", "example.com/team/fastly")
+	assert.Contains(t, report, "Exported 1 service to")
+	assert.Contains(t, report, "VCL, headers and other text are written as they are")
+	files["service-cafe-shop.tf"] = strings.Replace(files["service-cafe-shop.tf"], id, "SERVICEID", 1)
+	assert.Equal(t, filesIn(t, "testdata/exported"), files)
+}
+
+func TestExportKeepsTextAsText(t *testing.T) {
+	a := newAccount(t)
+	const awkward = "${a} %{b} $${c} %%{d} \"quoted\" \\n é 日本\r\nsecond\tline"
+	code := map[string]string{"../x": "# " + awkward, "X": "\ufeff# marked\r\n", "x": "# e\u0301\n\n", "/": "# slash", strings.Repeat("long", 60): "# long"}
+	id, draft := a.create("../../${x} override", "vcl")
+	a.Do("PUT", "/service/"+id, "comment", awkward)
+	a.Do("POST", draft+"/condition", "name", "cafe\u0301", "type", "REQUEST", "statement", "true")
+	a.Do("POST", draft+"/response_object", "name", "${page}", "content", awkward, "request_condition", "cafe\u0301")
+	a.Do("POST", draft+"/backend", "name", "cafe\u0301", "address", "origin.example.net")
+	a.Do("POST", draft+"/director", "name", "pool")
+	a.Do("POST", draft+"/director/pool/backend/cafe%CC%81")
+	for name, content := range code {
+		a.Do("POST", draft+"/snippet", "name", name, "type", "recv", "dynamic", "0", "content", content)
+	}
+	a.Do("POST", draft+"/snippet", "name", "empty", "type", "recv", "dynamic", "1")
+	a.Do("PUT", draft+"/activate")
+
+	report, files, adopter := a.export(id)
+	assert.NotContains(t, report, "will refuse")
+	assert.Contains(t, files, "service-x-override.tf")
+	maps.DeleteFunc(files, func(name, _ string) bool { return !strings.HasPrefix(name, "service-x-override/") })
+	assert.ElementsMatch(t, slices.Collect(maps.Values(code)), slices.Collect(maps.Values(files)))
+	a.importsOnly(adopter, 1)
+}
+
+func TestExportOfAWholeAccount(t *testing.T) {
+	a := newAccount(t)
+	for _, name := range []string{"www", "WWW", "www 2", "2024", "日本"} {
+		a.create(name, "vcl")
+	}
+	a.create("www", "wasm")
+	report, files, adopter := a.export("--all")
+	assert.Len(t, files, 7)
+	assert.Contains(t, report, "fastly_service.service_2024: version 1 is not active")
+	a.importsOnly(adopter, 6)
+}
+
+func TestExportOfOneVersion(t *testing.T) {
+	a := newAccount(t)
+	id, first := a.create("www", "vcl")
+	a.Do("PUT", first+"/activate")
+	a.Do("PUT", first+"/clone")
+	a.Do("POST", "/service/"+id+"/version/2/domain", "name", "draft.example.com")
+	_, active, _ := a.export(id)
+	assert.NotContains(t, active["service-www.tf"], "draft.example.com")
+	_, draft, adopter := a.export(id + "@2")
+	assert.Contains(t, draft["service-www.tf"], "draft.example.com")
+	a.importsOnly(adopter, 1)
+}
+
+func TestExportSaysWhatThePlanWillRefuse(t *testing.T) {
+	a := newAccount(t)
+	id, draft := a.create("www", "vcl")
+	a.Do("POST", draft+"/vcl", "name", "library", "content", "# no main file")
+	report, _, _ := a.export(id)
+	assert.Contains(t, report, `vcl "library": no vcl is the main one`)
+}
+
+func TestExportHidesASecretThatTheOfficialSchemaDoesNot(t *testing.T) {
+	a := newAccount(t)
+	id, draft := a.create("www", "vcl")
+	a.Do("POST", draft+"/logging/logentries", "name", "audit", "token", "logentries-secret")
+	_, files, adopter := a.export(id)
+	assert.NotContains(t, files["service-www.tf"], "logentries-secret")
+
+	adopter.Env = []string{"TF_VAR_www_audit_token=logentries-secret"}
+	planned := adopter.Must("plan").Output
+	assert.Contains(t, planned, "1 to import, 0 to add, 0 to change")
+	assert.NotContains(t, planned, "logentries-secret")
+}
+
+func TestExportOverwritesNothing(t *testing.T) {
+	a := newAccount(t)
+	id, draft := a.create("www", "vcl")
+	a.Do("POST", draft+"/vcl", "name", "main", "main", "1", "content", "# main")
+	for _, taken := range []string{"service-www.tf", "service-www/vcl-main.vcl", "versions.tf"} {
+		out := a.Sibling()
+		out.Write(taken, "mine")
+		before := filesIn(t, out.Dir)
+		_, err := a.exportWith(acctest.Token, id, "--out", out.Dir)
+		assert.ErrorContains(t, err, taken+`" already exists: give --out a new folder`)
+		assert.Equal(t, before, filesIn(t, out.Dir))
+	}
+
+	out, elsewhere := t.TempDir(), t.TempDir()
+	require.NoError(t, os.Symlink(elsewhere, filepath.Join(out, "service-www")))
+	_, err := a.exportWith(acctest.Token, id, "--out", out)
+	assert.ErrorContains(t, err, "nothing was written")
+	assert.Empty(t, filesIn(t, elsewhere))
+	assert.Empty(t, filesIn(t, out))
+}
+
+func TestExportRefusesBadInputInOneLine(t *testing.T) {
+	a := newAccount(t)
+	out := filepath.Join(t.TempDir(), "module")
+	refused := func(phrase, token string, arguments ...string) {
+		_, err := a.exportWith(token, append(arguments, "--out", out)...)
+		require.ErrorContains(t, err, phrase)
+		assert.NotContains(t, err.Error(), "\n")
+		assert.NotContains(t, err.Error(), acctest.Token)
+		assert.NoDirExists(t, out)
+	}
+	refused("no service to export", acctest.Token, "--all")
+	id, _ := a.create("www", "vcl")
+	deleted, _ := a.create("old", "vcl")
+	a.Do("DELETE", "/service/"+deleted)
+	for phrase, arguments := range map[string][]string{
+		"either the IDs":           nil,
+		"or --all":                 {id, "--all"},
+		"is not a service's ID":    {"../www"},
+		"check the ID":             {id, "neverexisted"},
+		"has been deleted":         {deleted},
+		"any version":              {id + "@9"},
+		"with two versions":        {id, id + "@1"},
+		"not a provider's address": {id, "--source", "a b"},
+	} {
+		refused(phrase, acctest.Token, arguments...)
+	}
+	refused("no API token: set FASTLY_API_KEY", "", id)
+	a.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusUnauthorized} })
+	refused("valid Fastly API token", acctest.Token, id)
+}

@@ -1,0 +1,39 @@
+package e2e
+
+import (
+	"net/http"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+func TestQueryFindsServices(t *testing.T) {
+	w := acctest.New(t)
+	w.Emulator()
+	w.Needs("1.14.0")
+	site, app, gone := madeInTheUI(w, "www", "vcl"), madeInTheUI(w, "app", "wasm"), madeInTheUI(w, "gone", "vcl")
+	w.Do("POST", site.path("1")+"/backend", "name", "origin", "address", "origin.example.net")
+	w.Do("PUT", site.path("1")+"/activate")
+	w.Do("DELETE", "/service/"+gone.id)
+	found := regexp.MustCompile(`service_id=\w+ \w+`)
+
+	w.Write("find.tfquery.hcl", "list \"fastly_service\" \"first\" {\nprovider = fastly\nlimit = 1\n}")
+	assert.Equal(t, []string{"service_id=" + app.id + " app"}, found.FindAllString(w.Must("query").Text(), -1))
+	assert.Len(t, w.Emulator().Requests(), 1)
+
+	w.Write("find.tfquery.hcl", `list "fastly_service" "all" { provider = fastly }`)
+	assert.Equal(t, []string{"service_id=" + app.id + " app", "service_id=" + site.id + " www"},
+		found.FindAllString(w.Must("query", "-generate-config-out=generated.tf").Text(), -1))
+	assert.Contains(t, w.Read("generated.tf"), "origin.example.net")
+	assert.Contains(t, w.Must("plan").Text(), "2 to import, 0 to add, 0 to change, 0 to destroy")
+	assert.Empty(t, w.Writes())
+
+	w.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusUnauthorized} })
+	refused := w.Run("query")
+	assert.Equal(t, 1, refused.Status)
+	assert.Contains(t, refused.Text(), "Listing the services failed")
+}

@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+// releasedDir has a folder for each release, and in that a folder for each scenario of released_record_test.go.
+// A scenario holds the configuration, the state that the release wrote, and the requests with which it did so.
+const releasedDir = "testdata/released"
+
+// newFixtureWorkspace stops the emulator's clock, so that a replay gives the timestamps that the recording did.
+func newFixtureWorkspace(t *testing.T) *acctest.Workspace {
+	t.Parallel()
+	w := acctest.On(t, emulator.New(emulator.Options{Now: func() time.Time { return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC) }}))
+	w.Package("app.tar.gz", "code")
+	return w
+}
+
+func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
+	t.Parallel()
+	scenarios, err := filepath.Glob(filepath.Join(releasedDir, "*", "*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, scenarios)
+	for _, dir := range scenarios {
+		t.Run(dir, func(t *testing.T) {
+			w := newFixtureWorkspace(t)
+			w.Needs("1.15.0") // An older Terraform may refuse the state of a newer one.
+			w.UseBinary()
+			read := func(name string) []byte {
+				content, err := os.ReadFile(filepath.Join(dir, name))
+				require.NoError(t, err)
+				return content
+			}
+			var traffic []acctest.RecordedRequest
+			require.NoError(t, json.Unmarshal(read("requests.json"), &traffic))
+			withNewIDs := w.Replay(traffic)
+			w.Config(withNewIDs.Replace(string(read("main.tf"))))
+			released := withNewIDs.Replace(string(read("terraform.tfstate")))
+			w.Write("terraform.tfstate", released)
+
+			w.Must("plan", "-detailed-exitcode", "-out=plan")
+			w.Must("apply", "plan")
+			assert.Empty(t, w.Writes())
+			for _, resource := range w.Parse([]byte(released)).At("resources").Items() {
+				address := strings.TrimPrefix(resource.Text("mode")+"."+resource.Text("type")+"."+resource.Text("name"), "managed.")
+				before, after := resource.At("instances", "0", "attributes"), w.State(address)
+				for _, name := range before.Keys() {
+					assert.True(t, isKept(before.At(name), after.At(name)), "%s.%s was %v, and is %v", address, name, before.At(name), after.At(name))
+				}
+			}
+		})
+	}
+}
+
+// isKept reports whether now has every value that released has. It may have more attributes, and its sets may be in another order.
+func isKept(released, now acctest.JSON) bool {
+	if names := released.Keys(); len(names) > 0 {
+		return !slices.ContainsFunc(names, func(name string) bool { return !isKept(released.At(name), now.At(name)) })
+	}
+	if elements := released.Items(); len(elements) > 0 {
+		return len(elements) == len(now.Items()) && !slices.ContainsFunc(elements, func(element acctest.JSON) bool {
+			return !slices.ContainsFunc(now.Items(), func(candidate acctest.JSON) bool { return isKept(element, candidate) })
+		})
+	}
+	// The SDK turns a null into an empty value on a resource's first refresh.
+	return released.Value == nil || fmt.Sprint(released.Value) == fmt.Sprint(now.Value)
+}
+
+func TestEachReleasedResourceTypeHasAStateFixture(t *testing.T) {
+	t.Parallel()
+	releases, err := os.ReadDir(releasedDir)
+	require.NoError(t, err)
+	for _, release := range releases {
+		inFixtures := map[string]bool{}
+		states, err := filepath.Glob(filepath.Join(releasedDir, release.Name(), "*", "terraform.tfstate"))
+		require.NoError(t, err)
+		for _, file := range states {
+			var state struct{ Resources []struct{ Type string } }
+			readJSON(t, file, &state)
+			for _, resource := range state.Resources {
+				inFixtures[resource.Type] = true
+			}
+		}
+		var served struct{ Resources map[string]json.RawMessage }
+		readJSON(t, filepath.Join("../../testdata/released", release.Name()+".json"), &served)
+		require.NotEmpty(t, served.Resources)
+		for typeName := range served.Resources {
+			assert.True(t, inFixtures[typeName], "release %s has no fixture with a %s", release.Name(), typeName)
+		}
+	}
+}
+
+func readJSON(t *testing.T, path string, into any) {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(content, into))
+}

@@ -1,0 +1,185 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+)
+
+func onPort(port int) string {
+	return block("backend", "origin", fmt.Sprintf(`address = "origin.example.net"; port = %d`, port))
+}
+
+func TestDraftsAndStaging(t *testing.T) {
+	w := acctest.New(t)
+	versions := func() string {
+		state := w.State(www)
+		return fmt.Sprintf("active %s, staged %s, cloned %s", state.Text("active_version"), state.Text("staged_version"), state.Text("cloned_version"))
+	}
+	assert.Contains(t, w.Apply(site(onPort(1)+"activate = false")).Text(), "will be left as a draft")
+	r := remoteOf(w, www)
+	assert.Equal(t, "active 0, staged 0, cloned 1", versions())
+	assert.Empty(t, r.active())
+	w.ApplyOnly(site(onPort(1)))
+	assert.Equal(t, "active 1, staged 0, cloned 1", versions())
+
+	const draft, staged = "activate = false\n", "activate = false\nstage = true\n"
+	w.ApplyFails(site(draft+block("snippet", "bad", `type = "recv"; content = "{"`)), "version 2 did not validate", "snippet 'bad'")
+	w.Apply(site(onPort(2) + draft))
+	assert.Equal(t, "active 1, staged 0, cloned 3", versions())
+	assert.Contains(t, w.Apply(site(onPort(2)+staged)).Text(), "the existing version will be staged")
+	assert.Equal(t, "active 1, staged 3, cloned 3", versions())
+	w.Apply(site(onPort(3) + staged))
+	assert.Equal(t, "active 1, staged 4, cloned 4", versions())
+	assert.Equal(t, "4", r.details().Text("environments", "staging", "active_version"))
+	assert.Equal(t, "1", r.live("backend").Text("origin", "port"))
+
+	w.Config(site(onPort(3) + "stage = true"))
+	w.Must("plan", "-out", "plan")
+	w.Do("PUT", r.path("4")+"/backend/origin", "port", "99")
+	stale := w.Run("apply", "plan").Text()
+	assert.Contains(t, stale, "someone changed version 4 after the plan was made")
+	assert.Contains(t, stale, `backend "origin": port 3 -> 99`)
+	w.Do("PUT", r.path("4")+"/backend/origin", "port", "3")
+
+	w.Apply(site(onPort(3) + "stage = true"))
+	assert.Equal(t, "active 4, staged 4, cloned 4", versions())
+	assert.Equal(t, 4, r.versions(), "promotion makes no version")
+
+	w.ApplyOnly(site(onPort(4) + draft))
+	r.hotfix(func(version string) { w.Do("PUT", version+"/backend/origin", "port", "5") })
+	assert.Contains(t, w.Plan(site(onPort(4)+draft)).Text(), "port 5 -> 4", "a later activation supersedes our draft")
+
+	w.ApplyOnly(strings.Replace(site(onPort(5)), "force_destroy", "reuse", 1))
+	w.Destroy()
+	assert.Empty(t, r.active())
+	assert.Empty(t, r.details().Text("deleted_at"))
+}
+
+func TestSharingAService(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(site(origin))
+	r := remoteOf(w, www)
+	r.hotfix(func(version string) {
+		w.Do("POST", version+"/snippet", "name", "ngwaf_init", "type", "init", "dynamic", "1", "content", "# waf")
+		w.Do("POST", version+"/vcl", "name", "theirs", "content", "#", "main", "1")
+		w.Do("POST", version+"/condition", "name", "waf on", "type", "REQUEST", "statement", "true")
+		w.Do("POST", version+"/logging/papertrail", "name", "siem", "address", "siem.example.net", "port", "1")
+		id := w.Do("POST", version+"/dictionary", "name", "Edge_Security").Text("id")
+		w.Do("POST", "/service/"+r.id+"/dictionary/"+id+"/item", "item_key", "Enabled", "item_value", "100")
+	})
+	const ignoring = `ignore_objects = ["snippet/ngwaf_*", "dictionary/Edge_Security", "vcl/theirs", "condition/waf *", "logging_*/siem"]` + "\n"
+	untouched := func() {
+		assert.Contains(t, r.live("snippet").Each("name"), "ngwaf_init")
+		assert.Equal(t, []string{"Edge_Security"}, r.live("dictionary").Each("name"))
+		assert.Equal(t, []string{"siem"}, r.live("logging/papertrail").Each("name"))
+	}
+
+	imported := w.Sibling()
+	applied := imported.Apply(site(ignoring+origin) + fmt.Sprintf("import {\nto = %s\nid = %q\n}\n", www, r.id))
+	assert.NotContains(t, applied.Text(), "- dictionary")
+	assert.Equal(t, 2, r.versions())
+
+	imported.Apply(site(ignoring + block("vcl", "ours", `content = "#"`) + block("backend", "origin", `address = "a"; request_condition = "waf on"`)))
+	assert.Empty(t, imported.State(www).At("dictionary").Items(), "the next refresh drops them")
+	assert.Equal(t, "waf on", r.live("backend").Text("origin", "request_condition"))
+	untouched()
+
+	// Taking objects over: the plan shows them as new, so the apply has to look for itself.
+	rest := `ignore_objects = ["vcl/theirs", "condition/waf *", "logging_*/siem"]` + "\n" + block("dynamicsnippet", "ngwaf_init", `type = "init"; content = "# ours"`)
+	imported.ApplyFails(site(rest+block("dictionary", "Edge_Security", "write_only = true")), "it would be recreated, and it has items")
+	imported.Apply(site(rest + block("dictionary", "Edge_Security", "")))
+	assert.Equal(t, "# ours", w.Get("/service/"+r.id+"/snippet/"+r.live("snippet").Text("ngwaf_init", "id")).Text("content"))
+	untouched()
+}
+
+func TestANewServiceThatCannotBeStagedIsKept(t *testing.T) {
+	w := acctest.New(t)
+	assert.Contains(t, w.ApplyOnly(site("activate = false\nstage = true")).Text(), "Version 1 was not staged")
+	assert.Equal(t, "0", w.State(www).Text("staged_version"))
+}
+
+func TestOfficialResourcesOwnOnlyTheKindsThatTheyHave(t *testing.T) {
+	w := acctest.New(t)
+	const address = "fastly_service_vcl.www"
+	config := func(body string) string { return siteOf("fastly_service_vcl", "activate = false\n"+body) }
+	w.ApplyOnly(config(origin))
+	r := remoteOf(w, address)
+	w.Do("POST", r.path("1")+"/healthcheck", "name", "from the UI", "host", "h", "path", "/")
+	w.Do("POST", r.path("1")+"/logging/syslog", "name", "from the UI", "address", "logs.example.net")
+	w.Settled()
+
+	referring := block("backend", "origin", `address = "a"; healthcheck = "from the UI"; condition = "true"`)
+	w.Apply(siteOf("fastly_service_vcl", referring))
+	assert.Len(t, r.live("healthcheck").Items(), 1)
+	assert.Len(t, r.live("logging/syslog").Items(), 1)
+
+	moved := w.Sibling()
+	moved.Write("terraform.tfstate", w.Read("terraform.tfstate"))
+	moved.Needs("1.8.0")
+	moving := site(referring+`ignore_objects = ["*/from the UI"]`) + "moved {\nfrom = " + address + "\nto = " + www + "\n}"
+	moved.ApplyOnly(moving)
+	// Terraform plans an update with nothing in it once, when the last block with a sensitive field leaves state in a refresh.
+	assert.NotContains(t, moved.Apply(moving).Text(), `Service "www"`)
+	assert.Equal(t, "delivery", moved.State(www).Text("type"))
+	assert.Equal(t, 2, r.versions(), "a move makes no version")
+
+	r.hotfix(func(string) {})
+	assert.Contains(t, w.Plan(siteOf("fastly_service_vcl", origin)).Text(), `- logging_syslog "from the UI"`, "an activation from outside reads every kind")
+}
+
+func TestGuardsKeepEntries(t *testing.T) {
+	w := acctest.New(t)
+	containers := func(arguments string) string {
+		return site(block("dictionary", "full", arguments) + block("dictionary", "empty", "") + block("acl", "office", arguments) + block("acl", "none", "") +
+			block("dictionary", "hidden", "write_only = true; "+arguments))
+	}
+	w.ApplyOnly(containers(""))
+	r := remoteOf(w, www)
+	w.Do("POST", "/service/"+r.id+"/dictionary/"+r.live("dictionary").Text("full", "id")+"/item", "item_key", "k", "item_value", "v")
+	w.Do("POST", "/service/"+r.id+"/acl/"+r.live("acl").Text("office", "id")+"/entry", "ip", "192.0.2.1")
+
+	refused := w.PlanFails(site(block("dictionary", "full", "write_only = true")+block("acl", "renamed", "force_destroy = true")),
+		`dictionary "full": it would be recreated, and it has items: apply force_destroy = true on its block first`,
+		`acl "office": it would be removed, and it has entries`, `dictionary "hidden": it would be removed, and it is write-only`)
+	assert.Contains(t, refused.Text(), "3 errors")
+
+	w.ApplyOnly(containers("force_destroy = true"))
+	assert.Equal(t, 1, r.versions())
+	w.Apply(site(""))
+	assert.Empty(t, r.live("dictionary").Items())
+}
+
+func TestProducts(t *testing.T) {
+	w := acctest.New(t)
+	products := func(arguments string) string {
+		return "product_enablement {\n" + strings.ReplaceAll(arguments, "; ", "\n") + "\n}\n"
+	}
+	w.ApplyOnly(site(origin + products(`websockets = true; ddos_protection {; enabled = true; mode = "log"; }`)))
+	r := remoteOf(w, www)
+	product := func(id string) string { return "/enabled-products/v1/" + id + "/services/" + r.id }
+	w.Do("PUT", product("origin_inspector"))
+	w.Settled()
+
+	w.Emulator().ResetRequests()
+	config := site(onPort(1) + products("image_optimizer = true") + "image_optimizer_default_settings { webp = true }")
+	assert.Contains(t, w.Apply(config).Text(), "websockets off (takes effect at once)")
+	assert.Equal(t, []string{
+		"PUT " + r.path("1") + "/clone", "PUT " + r.path("2") + "/backend/origin",
+		"PUT " + product("image_optimizer"), "PATCH " + r.path("2") + "/image_optimizer_default_settings",
+		"PUT " + r.path("2") + "/activate", "DELETE " + product("websockets"), "DELETE " + product("ddos_protection"),
+	}, w.Writes())
+
+	w.Do("DELETE", product("image_optimizer"))
+	w.Apply(config)
+	w.Apply(site(onPort(1)))
+	assert.Equal(t, 2, r.versions(), "products make no version")
+	optimizing, _ := r.product("image_optimizer")
+	inspecting, _ := r.product("origin_inspector")
+	assert.False(t, optimizing)
+	assert.True(t, inspecting)
+}

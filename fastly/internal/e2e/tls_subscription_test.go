@@ -1,0 +1,126 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+)
+
+const (
+	subscriptionsPath = "/tls/subscriptions"
+	subscription      = "fastly_tls_subscription.x"
+	validation        = "fastly_tls_subscription_validation.x"
+	forced            = "force_update = true\nforce_destroy = true"
+)
+
+func subscribed(domains, extra string) string {
+	return fmt.Sprintf("resource \"fastly_tls_subscription\" \"x\" {\n certificate_authority = \"lets-encrypt\"\n domains = %s\n%s\n}\n", domains, extra)
+}
+
+const (
+	validated = `resource "fastly_tls_subscription_validation" "x" { subscription_id = fastly_tls_subscription.x.id }` + "\n"
+	records   = `
+		resource "terraform_data" "record" {
+		  for_each = fastly_tls_subscription.x.dns_challenge_names
+		  input    = "${each.value} ${fastly_tls_subscription.x.dns_challenge_values[each.key]}"
+		}
+		output "records" { value = [for record in terraform_data.record : record.output] }
+	`
+)
+
+func subscribedDomains(w *acctest.Workspace) []string {
+	return w.Get(subscriptionsPath).At("data", "0", "relationships", "tls_domains", "data").Each("id")
+}
+
+func TestSubscriptionFromPendingToIssued(t *testing.T) {
+	w := acctest.New(t)
+	requireRecords := func(count int) {
+		t.Helper()
+		offered := map[string]bool{}
+		for _, authorization := range w.Get(subscriptionsPath + "?include=tls_authorizations").At("included").Items() {
+			challenge := authorization.At("attributes", "challenges", "0")
+			offered[challenge.Text("record_name")+" "+challenge.Text("values", "0")] = true
+		}
+		made := w.Parse([]byte(w.Read("terraform.tfstate"))).At("outputs", "records", "value").Each()
+		require.Len(t, made, count)
+		for _, record := range made {
+			require.Contains(t, offered, record)
+		}
+	}
+
+	w.FailEachOnce(true)
+	w.Apply(subscribed(`["Example.com", "*.example.com"]`, "") + records + validated)
+	require.Len(t, w.Get(subscriptionsPath).At("data").Items(), 1)
+	requireRecords(1)
+	certificate := w.Get(subscriptionsPath).Text("data", "0", "relationships", "tls_certificates", "data", "0", "id")
+	require.NotEmpty(t, certificate)
+	assert.Equal(t, certificate, w.State(validation).Text("certificate_id"))
+	assert.Equal(t, []string{"A", "CNAME"}, w.State(subscription).At("managed_http_challenges").Each("record_type"))
+	assert.Equal(t, "_acme-challenge.example.com", w.State(subscription).Text("managed_dns_challenge", "record_name"))
+	w.ImportsCleanly(subscribed(`["example.com", "*.example.com"]`, "")+validated, subscription, validation)
+
+	w.Emulator().Inject(nil)
+	w.ApplyFails(subscribed(`["Example.com", "b.example.org"]`, "")+records, "needs force_update = true")
+	assert.Equal(t, []string{"*.example.com", "Example.com"}, w.State(subscription).At("domains").Each())
+	assert.Contains(t, w.Run("destroy", "-auto-approve", "-target="+subscription).Text(), "needs force_destroy = true")
+
+	id := w.IDOf(subscription)
+	w.ApplyOnly(subscribed(`["Example.com", "*.example.com"]`, forced) + records)
+	w.FailEachOnce(true)
+	assert.Contains(t, w.Apply(subscribed(`["Example.com", "b.example.org"]`, forced)+records).Output, "1 added, 1 changed, 0 destroyed")
+	assert.Equal(t, []string{"b.example.org", "example.com"}, subscribedDomains(w))
+	assert.Equal(t, id, w.IDOf(subscription))
+	requireRecords(2)
+
+	w.Do("DELETE", subscriptionsPath+"/"+id+"?force=true")
+	w.ApplyOnly(subscribed(`[terraform_data.late.output]`, forced) + `resource "terraform_data" "late" { input = "late.example.com" }`)
+	assert.Equal(t, []string{"late.example.com"}, w.State(subscription).At("dns_challenge_values").Keys())
+	w.Destroy()
+	assert.Empty(t, w.Get(subscriptionsPath).At("data").Items())
+}
+
+func TestOnlyAFailedSubscriptionIsReplaced(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(subscribed(`["a.example.com"]`, forced) + validated)
+	id := w.IDOf(subscription)
+
+	require.True(t, w.Emulator().SetSubscriptionState(id, "renewing"))
+	w.Settled()
+	grown := subscribed(`["a.example.com", "b.example.com"]`, forced)
+	w.ApplyFails(grown+validated, "0 to add, 1 to change, 0 to destroy", "state is renewing, so apply again")
+	assert.Equal(t, []string{"a.example.com"}, subscribedDomains(w))
+
+	w.Emulator().SetSubscriptionState(id, "failed")
+	w.ApplyFails(subscribed(`["a.example.com"]`, forced)+validated, "state is failed", "_acme-challenge.a.example.com CNAME")
+	w.ApplyOnly(grown)
+	assert.NotEqual(t, id, w.IDOf(subscription))
+	assert.Equal(t, []string{"a.example.com", "b.example.com"}, subscribedDomains(w))
+
+	w.Emulator().SetSubscriptionState(w.IDOf(subscription), "processing")
+	w.ApplyFails(grown+strings.Replace(validated, "{ subscription_id = fastly_tls_subscription.x.id }",
+		"{\n subscription_id = fastly_tls_subscription.x.id\n timeouts { create = \"1s\" }\n}", 1), "Creating the subscription's validation failed")
+}
+
+func TestBadTLSInputIsRefusedInThePlan(t *testing.T) {
+	w := acctest.New(t)
+	w.PlanFails(subscribed(`["a.example.com"]`, `common_name = "b.example.com"`), `common_name "b.example.com" is not one of domains`)
+
+	key := newKey(t)
+	refused := w.PlanFails(subscribed(`["https://a.example.com/"]`, "")+fmt.Sprintf(`
+		resource "fastly_domain" "x" { fqdn = "a b.example.com" }
+		resource "fastly_tls_certificate" "x" { certificate_body = sensitive(%q) }
+		resource "fastly_tls_mutual_authentication" "x" { cert_bundle = "ca.pem" }
+		resource "fastly_tls_private_key" "x" {
+		  name    = "x"
+		  key_pem = "hunter2"
+		}`, key.sign(1, "a.example.com")+key.pem),
+		`holds "https://a.example.com/", which is not a domain name`, `fqdn holds "a b.example.com"`,
+		"certificate_body holds something other than certificates", "cert_bundle is not PEM", "key_pem is not a private key")
+	assert.Equal(t, 5, strings.Count(refused.Output, "Error:"))
+	assert.Empty(t, w.Emulator().Requests())
+}
