@@ -60,11 +60,11 @@ func makeConfigurable(kinds catalog.Kinds, blocks service.Blocks, official bool)
 		for _, object := range blocks[kind.Name] {
 			for i := range kind.Fields {
 				field := &kind.Fields[i]
-				secret := field.Secret() && field.Secrecy != catalog.Fingerprinted && !object[field.Name].Empty()
+				secret := field.IsSecret() && field.Secrecy != catalog.Fingerprinted && !object[field.Name].Empty()
 				if secret {
 					secrets = append(secrets, kind.Label(object)+": "+field.Name)
 				}
-				if secret || field.Role == catalog.Assigned {
+				if secret || field.Role == catalog.AssignedID {
 					delete(object, field.Name)
 				}
 				// Terraform writes a blank to fill in for a marked attribute that has a value, and no line for one that is null.

@@ -177,8 +177,8 @@ func (c *comparison) fields(path string, official officialBlock, fields catalog.
 		if field == nil {
 			continue
 		}
-		if field.Role != catalog.Local && name != "source_code_hash" && !field.Links {
-			c.equal(at, "wire name", map[bool]string{true: name, false: want.APIField}[want.APIField == ""], field.Wire())
+		if field.Role != catalog.StateOnly && name != "source_code_hash" && !field.IsMembership {
+			c.equal(at, "wire name", map[bool]string{true: name, false: want.APIField}[want.APIField == ""], field.WireName())
 		}
 		c.equal(at, "variable", want.EnvDefault, field.Env)
 		allowed := want.Enum

@@ -19,7 +19,7 @@ func packageHashDataSource() *schema.Resource {
 			"content":  {Type: schema.TypeString, Optional: true, ExactlyOneOf: sources, Description: "The package itself, in base64, in place of `filename`."},
 			"hash":     {Type: schema.TypeString, Computed: true, Description: "SHA-512 of the files' contents in the order of their names, in hex."},
 		},
-		ReadContext: crud.Do("Hashing the package", func(_ context.Context, _ *api.Client, d *schema.ResourceData) error {
+		ReadContext: crud.Adapt("Hashing the package", func(_ context.Context, _ *api.Client, d *schema.ResourceData) error {
 			hash, err := service.Archive{Filename: d.Get("filename").(string), Content: d.Get("content").(string)}.Hash()
 			if err != nil {
 				return err

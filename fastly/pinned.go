@@ -29,7 +29,7 @@ var pinnedResources = sync.OnceValue(func() map[string]pinnedResource {
 	// fastly_service_vcl is a whole service.
 	otherNames := map[string]string{catalog.VCL: "custom_vcl", catalog.HTTP3: catalog.Settings}
 	resources := map[string]pinnedResource{}
-	for _, kind := range catalog.For(catalog.Either) {
+	for _, kind := range catalog.For(catalog.AnyType) {
 		if kind.Versionless || kind.Shape == catalog.Ordered {
 			continue
 		}
@@ -72,10 +72,10 @@ func (r pinnedResource) resource() *schema.Resource {
 		Timeouts:                       crud.Timeouts(),
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
 		CustomizeDiff:                  r.customizeDiff,
-		CreateContext:                  onShelf(crud.Do, "Creating the "+what, r.apply),
-		ReadContext:                    onShelf(crud.Refresh, "Reading the "+what, r.read),
-		UpdateContext:                  onShelf(crud.Do, "Updating the "+what, r.apply),
-		DeleteContext:                  onShelf(crud.Do, "Destroying the "+what, r.destroy),
+		CreateContext:                  onShelf(crud.Adapt, "Creating the "+what, r.apply),
+		ReadContext:                    onShelf(crud.AdaptRead, "Reading the "+what, r.read),
+		UpdateContext:                  onShelf(crud.Adapt, "Updating the "+what, r.apply),
+		DeleteContext:                  onShelf(crud.Adapt, "Destroying the "+what, r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
 	}
 }
@@ -171,7 +171,7 @@ func warnOfLockedRemoval(ctx context.Context, prior arguments) {
 func (r pinnedResource) store(ctx context.Context, d *schema.ResourceData, state service.State, locked bool) error {
 	exchangeIn(ctx).answer(state.Blocks, state.Memo)
 	d.SetId(r.id(state))
-	return crud.Set(d, map[string]any{"version": state.Cloned, "locked": locked})
+	return crud.SetAll(d, map[string]any{"version": state.Cloned, "locked": locked})
 }
 
 func (r pinnedResource) apply(ctx context.Context, pinned service.Pinned, d *schema.ResourceData) error {
@@ -219,5 +219,5 @@ func (r pinnedResource) startImport(_ context.Context, d *schema.ResourceData, _
 	if name != "" {
 		attributes[catalog.NameField] = name
 	}
-	return []*schema.ResourceData{d}, crud.Set(d, attributes)
+	return []*schema.ResourceData{d}, crud.SetAll(d, attributes)
 }

@@ -30,7 +30,7 @@ func (given purgeArguments) purge() contents.Purge {
 	targets := slices.Concat(given.Keys.Elements(), given.URLs.Elements(), []attr.Value{given.Keys, given.URLs, given.All})
 	text := func(element attr.Value) string { return element.(types.String).ValueString() }
 	return contents.Purge{
-		Service: given.ServiceID.ValueString(), Keys: crud.Each(given.Keys.Elements(), text), URLs: crud.Each(given.URLs.Elements(), text),
+		Service: given.ServiceID.ValueString(), Keys: crud.Map(given.Keys.Elements(), text), URLs: crud.Map(given.URLs.Elements(), text),
 		All: given.All.ValueBool(), Soft: given.Soft.ValueBool(), Partial: slices.ContainsFunc(targets, attr.Value.IsUnknown),
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 var sdkTypes = map[catalog.Type]schema.ValueType{
-	catalog.Text: schema.TypeString, catalog.Number: schema.TypeInt, catalog.Flag: schema.TypeBool,
+	catalog.Text: schema.TypeString, catalog.Number: schema.TypeInt, catalog.Bool: schema.TypeBool,
 	catalog.List: schema.TypeList, catalog.Set: schema.TypeSet, catalog.Block: schema.TypeList,
 }
 
@@ -26,7 +26,7 @@ func blockSchema(kind *catalog.Kind, official bool) *schema.Schema {
 	if kind.Shape == catalog.Ordered || kind.Shape == catalog.SingleList {
 		block.Type = schema.TypeList
 	}
-	if kind.Optional() {
+	if kind.IsSingleBlock() {
 		block.MaxItems = 1
 	}
 	return block
@@ -41,10 +41,10 @@ func fieldSchemas(fields catalog.Fields, official bool) map[string]*schema.Schem
 			Type:        sdkTypes[field.Type],
 			Description: describe(field),
 			Required:    field.Required && !field.HasDefault && field.Env == "",
-			Computed:    field.Role == catalog.Assigned || field.Sticky,
-			Sensitive:   field.Secrecy == catalog.Sensitive || field.Secrecy == catalog.Unmarked && !official,
+			Computed:    field.Role == catalog.AssignedID || field.KeptWhenOmitted,
+			Sensitive:   field.Secrecy == catalog.Sensitive || field.Secrecy == catalog.SensitiveUnlessOfficial && !official,
 		}
-		attribute.Optional = !attribute.Required && field.Role != catalog.Assigned
+		attribute.Optional = !attribute.Required && field.Role != catalog.AssignedID
 		switch {
 		case field.Type == catalog.Block:
 			attribute.MaxItems, attribute.Elem = 1, &schema.Resource{Schema: fieldSchemas(field.Fields, official)}
@@ -62,8 +62,8 @@ func plain(field *catalog.Field, value catalog.Value) any {
 	switch field.Type {
 	case catalog.Number:
 		return value.Number
-	case catalog.Flag:
-		return value.Flag
+	case catalog.Bool:
+		return value.Bool
 	default:
 		return value.Text
 	}
@@ -90,14 +90,14 @@ func describe(field *catalog.Field) string {
 		doc += " Defaults to a JSON line that describes the request."
 	case field.HasDefault && fallback != "":
 		doc += " Defaults to `" + fallback + "`."
-	case field.Sticky:
+	case field.KeptWhenOmitted:
 		doc += " Left out, it keeps the value that it had."
 	}
 	return doc + onlyOn(field.Only)
 }
 
 func onlyOn(serviceType catalog.ServiceType) string {
-	if serviceType == catalog.Either {
+	if serviceType == catalog.AnyType {
 		return ""
 	}
 	return " For " + string(serviceType) + " services only."

@@ -49,7 +49,7 @@ func serviceGroup() crud.Group {
 
 func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.only) }
 
-func (r serviceResource) official() bool { return r.only != catalog.Either }
+func (r serviceResource) official() bool { return r.only != catalog.AnyType }
 
 func (r serviceResource) resource() *schema.Resource {
 	resource := &schema.Resource{
@@ -59,10 +59,10 @@ func (r serviceResource) resource() *schema.Resource {
 		Timeouts:                       crud.Timeouts(),
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
 		CustomizeDiff:                  r.customizeDiff,
-		CreateContext:                  crud.Do("Creating the service", r.create),
-		ReadContext:                    crud.Refresh("Reading the service", r.read),
-		UpdateContext:                  crud.Do("Updating the service", r.update),
-		DeleteContext:                  crud.Do("Destroying the service", r.destroy),
+		CreateContext:                  crud.Adapt("Creating the service", r.create),
+		ReadContext:                    crud.AdaptRead("Reading the service", r.read),
+		UpdateContext:                  crud.Adapt("Updating the service", r.update),
+		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
 	}
 	if !r.official() {

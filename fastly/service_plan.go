@@ -87,7 +87,7 @@ func planType(d *schema.ResourceDiff, given arguments, prior service.State, conf
 		config.Type = prior.Type
 		return nil
 	case given.unknown("type"):
-		config.Type, config.UnknownScope = catalog.Either, true
+		config.Type, config.UnknownScope = catalog.AnyType, true
 		return nil
 	}
 	config.Type = catalog.ServiceType(given.text("type", string(catalog.Delivery)))

@@ -48,7 +48,7 @@ func (r serviceResource) states(ctx context.Context) (prior, planned, config ser
 	prior, priorErr := r.state(call.prior, call.memo)
 	planned, plannedErr := r.state(call.planned, service.Memo{})
 	config, configErr := r.state(call.config, service.Memo{})
-	if config.Type == catalog.Either {
+	if config.Type == catalog.AnyType {
 		config.Type = planned.Type
 	}
 	return prior, planned, config, errors.Join(priorErr, plannedErr, configErr)
@@ -68,12 +68,12 @@ func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, stat
 	}
 	if r.official() {
 		attributes["imported"], attributes["force_refresh"] = false, false
-		return crud.Set(d, attributes)
+		return crud.SetAll(d, attributes)
 	}
 	attributes["type"], attributes["manage_versions"] = string(state.Type), state.Managed
 	identity, err := d.Identity()
 	if err != nil {
 		return err
 	}
-	return errors.Join(identity.Set("service_id", state.ID), crud.Set(d, attributes))
+	return errors.Join(identity.Set("service_id", state.ID), crud.SetAll(d, attributes))
 }

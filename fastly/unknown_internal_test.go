@@ -75,7 +75,7 @@ func TestNoUnknownOrNullValuePanics(t *testing.T) {
 		t.Run(attribute, func(t *testing.T) {
 			t.Parallel()
 			serviceType := catalog.Delivery
-			if kind := catalog.For(catalog.Either).Get(attribute); kind != nil && kind.Only == catalog.Compute {
+			if kind := catalog.For(catalog.AnyType).Get(attribute); kind != nil && kind.Only == catalog.Compute {
 				serviceType = catalog.Compute
 			}
 			// Ignoring these lets references through the checks, and so on into the plan.

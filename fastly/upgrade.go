@@ -111,7 +111,7 @@ func storedObject(fields catalog.Fields, element any) (object catalog.Object, er
 func storedBlock(field *catalog.Field, raw any) (catalog.Object, error) {
 	// bot_management and ngwaf were once plain flags.
 	if raw == true {
-		return catalog.Object{catalog.Enabled: {Flag: true}, "contentguard": {Text: "off"}}, nil
+		return catalog.Object{catalog.Enabled: {Bool: true}, "contentguard": {Text: "off"}}, nil
 	}
 	if elements, _ := raw.([]any); len(elements) > 0 {
 		return storedObject(field.Fields, elements[0])

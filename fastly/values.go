@@ -84,8 +84,8 @@ func valueOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, er
 		return catalog.Unknown, nil
 	case field.Type == catalog.Text:
 		value.Text = attribute.AsString()
-	case field.Type == catalog.Flag:
-		value.Flag = attribute.True()
+	case field.Type == catalog.Bool:
+		value.Bool = attribute.True()
 	case field.Type == catalog.Number:
 		whole, accuracy := attribute.AsBigFloat().Int64()
 		if value.Number = int(whole); accuracy != big.Exact {
@@ -108,7 +108,7 @@ func textsOf(collection cty.Value) (texts []string, unknown bool) {
 	if !collection.IsWhollyKnown() {
 		return nil, true
 	}
-	return crud.Strings(collection), false
+	return crud.KnownStrings(collection), false
 }
 
 // withBlocks returns a resource's attributes with the kinds replaced. Its type has lists in place of sets.
@@ -164,8 +164,8 @@ func ctyValue(field *catalog.Field, value catalog.Value, attributeType cty.Type)
 		return cty.StringVal(value.Text)
 	case field.Type == catalog.Number:
 		return cty.NumberIntVal(int64(value.Number))
-	case field.Type == catalog.Flag:
-		return cty.BoolVal(value.Flag)
+	case field.Type == catalog.Bool:
+		return cty.BoolVal(value.Bool)
 	case value.Block != nil:
 		return ctyObjects(field.Fields, []catalog.Object{value.Block}, attributeType)
 	case len(value.List) == 0:

@@ -22,11 +22,11 @@ func versionGroup() crud.Group {
 		"active":     crud.Computed(schema.TypeBool, "Whether it is in production."),
 		"staging":    crud.Computed(schema.TypeBool, "Whether it is in the staging environment."),
 		"locked":     crud.Computed(schema.TypeBool, "Whether it can no longer change."),
-		"comment":    crud.ComputedText("Note on the version."),
-		"created_at": crud.ComputedText("When it was made, in RFC 3339 format. A clone has its original's time."),
-		"updated_at": crud.ComputedText("When it last changed, in RFC 3339 format."),
+		"comment":    crud.ComputedString("Note on the version."),
+		"created_at": crud.ComputedString("When it was made, in RFC 3339 format. A clone has its original's time."),
+		"updated_at": crud.ComputedString("When it last changed, in RFC 3339 format."),
 	}}
-	lookup := crud.Lookup("the service's versions", "The versions of a service, and which of them are active, staged and locked.", crud.Attributes{
+	lookup := crud.DataSource("the service's versions", "The versions of a service, and which of them are active, staged and locked.", crud.Attributes{
 		"service_id":      {Type: schema.TypeString, Required: true, Description: "ID of the service."},
 		"latest_version":  crud.Computed(schema.TypeInt, "Highest version, whether a draft or not."),
 		"active_version":  crud.Computed(schema.TypeInt, "Version in production; 0 for none."),
@@ -38,7 +38,7 @@ func versionGroup() crud.Group {
 }
 
 func describeVersions(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
-	current, err := readVersions(ctx, client, crud.Text(d, "service_id"))
+	current, err := readVersions(ctx, client, crud.GetString(d, "service_id"))
 	if err != nil {
 		return nil, err
 	}

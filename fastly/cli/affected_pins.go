@@ -143,9 +143,9 @@ func touched(resource *tfjson.ResourceChange) (sides []attributes, writes bool) 
 // contentDiffers looks only at what a version holds. An unknown value counts as different.
 func contentDiffers(kindName string, before, after, unknown attributes) bool {
 	outside := []string{"id", "version", "locked", "timeouts"}
-	if kind := catalog.For(catalog.Either).Get(kindName); kind != nil {
+	if kind := catalog.For(catalog.AnyType).Get(kindName); kind != nil {
 		for _, field := range kind.Fields {
-			if field.Role != catalog.Versioned && field.Role != catalog.Inline {
+			if field.Role != catalog.Versioned && field.Role != catalog.InlineCondition {
 				outside = append(outside, field.Name)
 			}
 		}

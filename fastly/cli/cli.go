@@ -53,5 +53,5 @@ func servePlugin(version string) error {
 	if err != nil {
 		return err
 	}
-	return tf5server.Serve(crud.Address, func() tfprotov5.ProviderServer { return server })
+	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return server })
 }

@@ -38,7 +38,7 @@ func exportCommand(version string, getenv func(string) string) *cobra.Command {
 				return errors.New("give either the IDs of services or --all")
 			}
 			if _, err := tfaddr.ParseProviderSource(source); err != nil {
-				return fmt.Errorf("--source %q is not a provider's address: give one like %s", source, crud.Address)
+				return fmt.Errorf("--source %q is not a provider's address: give one like %s", source, crud.ProviderAddress)
 			}
 			client, err := clientFromEnvironment(version, getenv)
 			if err != nil {
@@ -63,7 +63,7 @@ func exportCommand(version string, getenv func(string) string) *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&out, "out", ".", "`folder` to write to; it is made if it is missing")
-	command.Flags().StringVar(&source, "source", crud.Address, "`address` of this provider, for required_providers")
+	command.Flags().StringVar(&source, "source", crud.ProviderAddress, "`address` of this provider, for required_providers")
 	command.Flags().BoolVar(&all, "all", false, "export every service that the token can read")
 	return command
 }

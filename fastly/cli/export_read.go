@@ -36,7 +36,7 @@ func (r *serviceReader) everyID(ctx context.Context) (ids []string, err error) {
 		return nil, fmt.Errorf("listing the services: %w", err)
 	}
 	for _, listed := range services {
-		if service.TypeOf(listed) == catalog.Either {
+		if service.TypeOf(listed) == catalog.AnyType {
 			r.note("Service %s was left out: this provider does not know the type %q.", listed.ID, listed.Type)
 		} else {
 			ids = append(ids, listed.ID)

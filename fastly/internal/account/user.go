@@ -23,21 +23,21 @@ type user struct {
 }
 
 func userResource() *schema.Resource {
-	role := crud.OneOf(crud.Optional("What the user may do."), "user", "billing", "engineer", "superuser")
+	role := crud.OneOf(crud.OptionalString("What the user may do."), "user", "billing", "engineer", "superuser")
 	role.Default, role.Description = "user", role.Description+" Defaults to `user`."
 	return crud.Lifecycle{
 		Noun: "the user",
 		Description: "A person in the account. Fastly creates users directly only for accounts that did so before 25 April 2025. On others " +
 			"this sends an invitation, and `id` is the invitation's until the first refresh after it is accepted.",
 		Attributes: crud.Attributes{
-			"login":         crud.Spelled(crud.Fixed("The user's email address."), tidyLogin),
-			"name":          crud.Required("The user's name. For someone invited, it is set by the first apply after they accept."),
+			"login":         crud.SuppressEquivalent(crud.RequiredForceNew("The user's email address."), tidyLogin),
+			"name":          crud.RequiredString("The user's name. For someone invited, it is set by the first apply after they accept."),
 			"role":          role,
-			"invitation_id": crud.ComputedText("ID of the invitation while it is open, and otherwise empty."),
+			"invitation_id": crud.ComputedString("ID of the invitation while it is open, and otherwise empty."),
 		},
 		Plan: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
 			// An invitation cannot be edited.
-			if invited(d) && crud.Changes(d, "role") {
+			if invited(d) && crud.PlansChange(d, "role") {
 				return d.ForceNew("role")
 			}
 			return nil
@@ -47,15 +47,15 @@ func userResource() *schema.Resource {
 			if invited(d) {
 				return nil
 			}
-			form := api.Record{"name": crud.Text(d, "name"), "role": crud.Text(d, "role")}
-			return client.Do(ctx, api.Request{Method: http.MethodPut, Path: api.Path("user", d.Id()), Form: form, Repeatable: true}, nil)
+			form := api.Record{"name": crud.GetString(d, "name"), "role": crud.GetString(d, "role")}
+			return client.Do(ctx, api.Request{Method: http.MethodPut, Path: api.Path("user", d.Id()), Form: form, Idempotent: true}, nil)
 		},
 	}.Resource()
 }
 
 func tidyLogin(login string) string { return strings.ToLower(strings.TrimSpace(login)) }
 
-func invited(d interface{ Get(string) any }) bool { return crud.Text(d, "invitation_id") != "" }
+func invited(d interface{ Get(string) any }) bool { return crud.GetString(d, "invitation_id") != "" }
 
 func getUser(ctx context.Context, client *api.Client, path string) (found user, err error) {
 	err = client.Do(ctx, api.Request{Path: path, Verify: func() error { return api.Expect(found.ID != "", "the user's ID") }}, &found)
@@ -82,7 +82,7 @@ func usersWith(ctx context.Context, client *api.Client, login string) (customer 
 var endpointClosed = []int{http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}
 
 func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	login := tidyLogin(crud.Text(d, "login"))
+	login := tidyLogin(crud.GetString(d, "login"))
 	customer, namesakes, err := usersWith(ctx, client, login)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData)
 	if len(namesakes) > 0 {
 		return fmt.Errorf("the account already has a user with this login: import it as %s", namesakes[0])
 	}
-	request := api.Request{Path: "/user", Form: api.Record{"login": login, "name": crud.Text(d, "name"), "role": crud.Text(d, "role")}}
+	request := api.Request{Path: "/user", Form: api.Record{"login": login, "name": crud.GetString(d, "name"), "role": crud.GetString(d, "role")}}
 	id, err := client.CreateOnce(ctx, request, login, func(ctx context.Context) ([]string, error) {
 		_, ids, err := usersWith(ctx, client, login)
 		return ids, err
@@ -106,10 +106,10 @@ func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData)
 }
 
 func invite(ctx context.Context, client *api.Client, d *schema.ResourceData, customer string) error {
-	login := tidyLogin(crud.Text(d, "login"))
+	login := tidyLogin(crud.GetString(d, "login"))
 	id, err := client.CreateObject(ctx, api.ObjectWrite(http.MethodPost, invitationsPath, api.Object{
 		Type:          "invitation",
-		Attributes:    api.Record{"email": login, "role": crud.Text(d, "role"), "limit_services": false},
+		Attributes:    api.Record{"email": login, "role": crud.GetString(d, "role"), "limit_services": false},
 		Relationships: map[string]api.Relationship{"customer": api.ToOne("customer", customer)},
 	}), nil, func(other api.Object) bool { return tidyLogin(other.Text("email")) == login })
 	if err != nil {
@@ -135,10 +135,10 @@ func followInvitation(ctx context.Context, client *api.Client, d *schema.Resourc
 	}
 	// In this order, so that someone who accepts in between is seen in one list or the other.
 	open, err := invitationIsOpen(ctx, client, d.Id())
-	_, ids, usersErr := usersWith(ctx, client, crud.Text(d, "login"))
+	_, ids, usersErr := usersWith(ctx, client, crud.GetString(d, "login"))
 	switch {
 	case err != nil || usersErr != nil:
-		return crud.NotAnAbsence(errors.Join(err, usersErr))
+		return crud.MaskNotFound(errors.Join(err, usersErr))
 	case open && len(ids) == 0:
 		return nil
 	case len(ids) == 0:
@@ -160,10 +160,10 @@ func readUser(ctx context.Context, client *api.Client, d *schema.ResourceData) e
 		return crud.ErrGone
 	}
 	values := crud.Values{"name": found.Name, "role": found.Role, "invitation_id": ""}
-	if tidyLogin(found.Login) != tidyLogin(crud.Text(d, "login")) {
+	if tidyLogin(found.Login) != tidyLogin(crud.GetString(d, "login")) {
 		values["login"] = found.Login
 	}
-	return crud.Set(d, values)
+	return crud.SetAll(d, values)
 }
 
 func deleteUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

@@ -13,9 +13,9 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// Holds asserts that the version at a path has exactly the blocks, with every attribute that they set or
+// AssertVersionHas asserts that the version at a path has exactly the blocks, with every attribute that they set or
 // leave to its default. It reads the API's own JSON, and uses none of the provider's decoding.
-func (w *Workspace) Holds(version string, serviceType catalog.ServiceType, blocks service.Blocks) {
+func (w *Workspace) AssertVersionHas(version string, serviceType catalog.ServiceType, blocks service.Blocks) {
 	w.t.Helper()
 	names := map[string][]string{}
 	for _, kind := range catalog.For(serviceType) {
@@ -24,7 +24,7 @@ func (w *Workspace) Holds(version string, serviceType catalog.ServiceType, block
 		}
 		if kind.Name == catalog.HTTP3 {
 			status, _ := w.Emulator().Do("GET", version+"/http3", nil)
-			assert.Equal(w.t, blocks.One(kind.Name)[kind.Name].Flag, status == 200, "http3")
+			assert.Equal(w.t, blocks.One(kind.Name)[kind.Name].Bool, status == 200, "http3")
 			continue
 		}
 		held := w.Get(version + "/" + kind.Path)
@@ -39,7 +39,7 @@ func (w *Workspace) Holds(version string, serviceType catalog.ServiceType, block
 			if kind.Shape == catalog.Ordered {
 				assert.Equal(w.t, strconv.Itoa(1000+position), record.Text("priority"), "priority of %s", kind.Label(object))
 			}
-			names["condition"] = append(names["condition"], w.holdsObject(version, kind, object, record)...)
+			names["condition"] = append(names["condition"], w.assertObject(version, kind, object, record)...)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(names)) {
@@ -49,25 +49,25 @@ func (w *Workspace) Holds(version string, serviceType catalog.ServiceType, block
 	}
 }
 
-// holdsObject returns the names of the object's inline conditions.
-func (w *Workspace) holdsObject(version string, kind *catalog.Kind, object catalog.Object, record JSON) (inline []string) {
+// assertObject returns the names of the object's inline conditions.
+func (w *Workspace) assertObject(version string, kind *catalog.Kind, object catalog.Object, record JSON) (inline []string) {
 	w.t.Helper()
 	for i := range kind.Fields {
-		if field := &kind.Fields[i]; field.Role == catalog.Inline && !object[field.Name].Empty() {
-			name := record.Text(field.Slot(object))
+		if field := &kind.Fields[i]; field.Role == catalog.InlineCondition && !object[field.Name].Empty() {
+			name := record.Text(field.ConditionField(object))
 			assert.Equal(w.t, object[field.Name].Text, w.Get(version+"/condition").Text(name, "statement"), "%s of %s", field.Name, kind.Label(object))
-			object, inline = object.With(field.Slot(object), catalog.Value{Text: name}), append(inline, name)
+			object, inline = object.With(field.ConditionField(object), catalog.Value{Text: name}), append(inline, name)
 		}
 	}
 	if kind.Name == catalog.DynamicSnippet && !object["content"].Empty() {
 		servicePath, _, _ := strings.Cut(version, "/version/")
 		assert.Equal(w.t, object["content"].Text, w.Get(servicePath+"/snippet/"+record.Text("id")).Text("content"), "content of %s", kind.Label(object))
 	}
-	w.holdsFields(kind.Label(object), kind.Fields, object, record)
+	w.assertFields(kind.Label(object), kind.Fields, object, record)
 	return inline
 }
 
-func (w *Workspace) holdsFields(label string, fields catalog.Fields, object catalog.Object, record JSON) {
+func (w *Workspace) assertFields(label string, fields catalog.Fields, object catalog.Object, record JSON) {
 	w.t.Helper()
 	for i := range fields {
 		field := &fields[i]
@@ -75,25 +75,25 @@ func (w *Workspace) holdsFields(label string, fields catalog.Fields, object cata
 		if !set {
 			value = field.Default
 		}
-		held := record.At(field.Wire())
+		held := record.At(field.WireName())
 		switch {
-		case field.Role != catalog.Versioned || field.Sticky && !set || field.ServerFilled && value.Empty():
+		case field.Role != catalog.Versioned || field.KeptWhenOmitted && !set || field.DefaultedByFastly && value.Empty():
 		case field.Type == catalog.Block && value.Block != nil:
-			w.holdsFields(label, field.Fields, value.Block, held)
+			w.assertFields(label, field.Fields, value.Block, held)
 		case field.Name == "gzip_level":
-			assert.Equal(w.t, spell(strconv.Itoa(max(value.Number, 0))), spell(held.Text()), "%s of %s", field.Name, label)
+			assert.Equal(w.t, normalize(strconv.Itoa(max(value.Number, 0))), normalize(held.Text()), "%s of %s", field.Name, label)
 		case held.Items() != nil || field.Type == catalog.Set:
 			wanted := append(strings.FieldsFunc(value.Text, func(r rune) bool { return r == ',' }), value.List...)
 			assert.ElementsMatch(w.t, wanted, held.Each(), "%s of %s", field.Name, label)
-		case field.Type == catalog.Text && field.HasSpellings() && field.Unset(catalog.Value{Text: held.Text()}) && value.Empty():
+		case field.Type == catalog.Text && field.HasCanonicalForm() && field.IsEmpty(catalog.Value{Text: held.Text()}) && value.Empty():
 			// Left out of a create, it has Fastly's own default.
 		default:
-			assert.Equal(w.t, spell(field.Format(value)), spell(held.Text()), "%s of %s", field.Name, label)
+			assert.Equal(w.t, normalize(field.Format(value)), normalize(held.Text()), "%s of %s", field.Name, label)
 		}
 	}
 }
 
-// spell evens out the API's ways to write a flag, and nothing.
-func spell(text string) string {
+// normalize evens out the API's ways to write a flag, and nothing.
+func normalize(text string) string {
 	return cmp.Or(map[string]string{"true": "1", "false": "0", "": "0"}[text], text)
 }

@@ -56,7 +56,7 @@ func (w *Workspace) UseBinary() string {
 // UseFolder has Terraform start whatever provider is in a folder.
 func (w *Workspace) UseFolder(dir string) {
 	w.external = true
-	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.Address, dir))
+	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.ProviderAddress, dir))
 }
 
 const cliConfig = "cli.tfrc"
@@ -76,12 +76,12 @@ func (w *Workspace) startProvider() (env []string, stop func()) {
 	started, closed := make(chan *plugin.ReattachConfig), make(chan struct{})
 	go func() {
 		// It fails only on an option that it cannot apply, and these are fixed.
-		_ = tf5server.Serve(crud.Address, func() tfprotov5.ProviderServer { return server },
+		_ = tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return server },
 			tf5server.WithDebug(ctx, started, closed), tf5server.WithGoPluginLogger(hclog.NewNullLogger()), tf5server.WithoutLogStderrOverride())
 	}()
 	at := <-started
 	reattach := fmt.Sprintf(`{%q:{"Protocol":"grpc","ProtocolVersion":5,"Pid":%d,"Test":true,"Addr":{"Network":%q,"String":%q}}}`,
-		crud.Address, at.Pid, at.Addr.Network(), at.Addr.String())
+		crud.ProviderAddress, at.Pid, at.Addr.Network(), at.Addr.String())
 	return append(env, "TF_REATTACH_PROVIDERS="+reattach), func() {
 		cancel()
 		<-closed

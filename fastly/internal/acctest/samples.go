@@ -81,9 +81,9 @@ func (s sampler) object(fields catalog.Fields) catalog.Object {
 		field := &fields[i]
 		keys := s.kind.Name == "logging_kinesis" && strings.HasSuffix(field.Name, "_key")
 		switch needed := field.Required || s.needs(field); {
-		case field.Role == catalog.Assigned || field.Role == catalog.Local && !s.kind.HasNames():
+		case field.Role == catalog.AssignedID || field.Role == catalog.StateOnly && !s.kind.HasNames():
 		case s.second == 1 && (keys || slices.Contains(firstOnly, field.Name)):
-		case s.second == 0 && (field.Role == catalog.Inline || slices.Contains(secondOnly, field.Name)):
+		case s.second == 0 && (field.Role == catalog.InlineCondition || slices.Contains(secondOnly, field.Name)):
 		case needed || s.round < Zeroed:
 			object[field.Name] = s.value(field)
 		case s.round == Zeroed && field.Type != catalog.Block && field.Check(catalog.Value{}) == nil && !slices.Contains(neverZero, field.Name):
@@ -121,19 +121,19 @@ func (s sampler) value(field *catalog.Field) catalog.Value {
 	case field.Name == catalog.NameField:
 		text = SampleName(s.kind.Name, s.second)
 	case qualified == "vcl.main":
-		return catalog.Value{Flag: turn == 0}
+		return catalog.Value{Bool: turn == 0}
 	case qualified == "product_enablement.image_optimizer":
-		return catalog.Value{Flag: true}
+		return catalog.Value{Bool: true}
 	case qualified == "rate_limiter.action" && s.round >= Zeroed:
 		text = "log_only"
-	case field.Type == catalog.Flag:
-		return catalog.Value{Flag: turn == 0 || field.Name == catalog.Enabled || field.Name == "force_destroy"}
+	case field.Type == catalog.Bool:
+		return catalog.Value{Bool: turn == 0 || field.Name == catalog.Enabled || field.Name == "force_destroy"}
 	case field.Type == catalog.Block:
 		return catalog.Value{Block: s.object(field.Fields)}
 	case field.ConditionType != "":
 		text = field.ConditionType + strconv.Itoa(turn)
-	case field.Target != "":
-		text = SampleName(field.Target, turn)
+	case field.RefersTo != "":
+		text = SampleName(field.RefersTo, turn)
 	case field.Allowed != nil:
 		text = field.Allowed[max(len(field.Allowed)-1-turn, 0)]
 	case isParticular:
@@ -163,7 +163,7 @@ func SampleName(kind string, second int) string {
 // HCL writes blocks as the body of a service resource.
 func HCL(blocks service.Blocks) string {
 	var body strings.Builder
-	for _, kind := range catalog.For(catalog.Either) {
+	for _, kind := range catalog.For(catalog.AnyType) {
 		for _, object := range blocks[kind.Name] {
 			if kind.Shape == catalog.TopLevel {
 				body.WriteString(Arguments(kind.Fields, object))

@@ -79,7 +79,7 @@ func (w *Workspace) Must(arguments ...string) Result {
 func (w *Workspace) Apply(config string) Result {
 	w.t.Helper()
 	result := w.ApplyOnly(config)
-	w.Settled()
+	w.RequireEmptyPlan()
 	return result
 }
 
@@ -90,8 +90,8 @@ func (w *Workspace) ApplyOnly(config string) Result {
 	return w.Must("apply", "-auto-approve")
 }
 
-// Settled requires an empty plan.
-func (w *Workspace) Settled() Result {
+// RequireEmptyPlan requires an empty plan.
+func (w *Workspace) RequireEmptyPlan() Result {
 	w.t.Helper()
 	return w.Must("plan", "-detailed-exitcode")
 }
@@ -134,8 +134,8 @@ func (w *Workspace) Destroy() Result {
 	return w.Must("destroy", "-auto-approve")
 }
 
-// Needs skips the test on OpenTofu and on a Terraform older than minimum. Under CI it fails instead.
-func (w *Workspace) Needs(minimum string) {
+// NeedsTerraform skips the test on OpenTofu and on a Terraform older than minimum. Under CI it fails instead.
+func (w *Workspace) NeedsTerraform(minimum string) {
 	w.t.Helper()
 	var reported tfjson.VersionOutput
 	require.NoError(w.t, json.Unmarshal([]byte(w.Must("version", "-json").Output), &reported))

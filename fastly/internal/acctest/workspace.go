@@ -110,7 +110,7 @@ provider "fastly" {
 locals {
   domain = %q
 }
-`, crud.Address, w.URL, w.token, arguments, w.Domain))
+`, crud.ProviderAddress, w.URL, w.token, arguments, w.Domain))
 }
 
 // Write puts a file in the workspace.

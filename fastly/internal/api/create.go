@@ -25,7 +25,7 @@ func (c *Client) CreateOnce(ctx context.Context, r Request, likeness string, ali
 	}
 	r.Method = http.MethodPost
 	r.Verify = func() error { return Expect(made.ID != "" || made.Data.ID != "", "an ID") }
-	r.Landed = func(ctx context.Context) (bool, error) {
+	r.TookEffect = func(ctx context.Context) (bool, error) {
 		now, err := alike(ctx)
 		for _, id := range now {
 			if !slices.Contains(before, id) {

@@ -58,8 +58,8 @@ func IsConflict(err error) bool {
 	return refused
 }
 
-// InDoubt says that some attempt at the failed write may have taken effect.
-func InDoubt(err error) bool {
+// MayHaveTakenEffect says that some attempt at the failed write may have taken effect.
+func MayHaveTakenEffect(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	return ok && failure.inDoubt
 }

@@ -107,7 +107,7 @@ func objectRequest(path string, query url.Values) Request {
 func ObjectWrite(method, path string, object Object) Request {
 	request := objectRequest(path, nil)
 	request.Header.Set("Content-Type", jsonAPIType)
-	request.Method, request.JSON, request.Repeatable = method, Record{"data": object}, method == http.MethodPatch
+	request.Method, request.JSON, request.Idempotent = method, Record{"data": object}, method == http.MethodPatch
 	return request
 }
 

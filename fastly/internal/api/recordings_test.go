@@ -81,7 +81,7 @@ func TestRecordedRepliesDecode(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			_, embedded := details.Expansion(details.LatestVersion()).Records("domains")
+			_, embedded := details.VersionDetails(details.LatestVersion()).Records("domains")
 			return Expect(embedded, "domains")
 		},
 	}

@@ -34,7 +34,7 @@ func TestOddReplyIsAnOrdinaryError(t *testing.T) {
 		} {
 			if assert.ErrorContains(t, err, request+": status 200: unexpected reply", "%.40q", body) {
 				assert.NotContains(t, err.Error(), "private")
-				assert.Equal(t, !strings.HasPrefix(request, http.MethodGet), InDoubt(err), err)
+				assert.Equal(t, !strings.HasPrefix(request, http.MethodGet), MayHaveTakenEffect(err), err)
 			}
 		}
 	}
@@ -123,7 +123,7 @@ func FuzzDetails(f *testing.F) {
 			return
 		}
 		assert.LessOrEqual(t, details.ActiveVersion(), details.LatestVersion())
-		expansion := details.Expansion(details.LatestVersion())
+		expansion := details.VersionDetails(details.LatestVersion())
 		for key := range expansion {
 			records, _ := expansion.Records(key)
 			for _, record := range records {

@@ -31,14 +31,14 @@ type Request struct {
 
 	// Service names the service that a write changes, where Path does not start with it.
 	Service string
-	// Repeatable says that sending the write twice does no harm.
-	Repeatable bool
-	// Landed finds out whether an attempt in doubt took effect. If so the request succeeds, with nothing decoded.
-	Landed func(context.Context) (bool, error)
-	// StillWanted is asked after every wait, and stops the request with its error.
-	StillWanted func(context.Context) error
-	// AwaitFound retries a 404 briefly, for something that was only just made.
-	AwaitFound bool
+	// Idempotent says that sending the write twice does no harm.
+	Idempotent bool
+	// TookEffect finds out whether an attempt in doubt took effect. If so the request succeeds, with nothing decoded.
+	TookEffect func(context.Context) (bool, error)
+	// CheckBeforeRetry is asked after every wait, and stops the request with its error.
+	CheckBeforeRetry func(context.Context) error
+	// RetryNotFound retries a 404 briefly, for something that was only just made.
+	RetryNotFound bool
 	// Verify judges the decoded reply; its error is reported with the status and path.
 	Verify func() error
 }

@@ -62,7 +62,7 @@ func TestUploadIsSentWholeOnEachAttempt(t *testing.T) {
 		}
 	}))
 	upload := new(trackedFile).upload("wasm\r\n")
-	require.NoError(t, client.Do(t.Context(), Request{Method: http.MethodPut, Path: "/package", Upload: upload, Repeatable: true}, nil))
+	require.NoError(t, client.Do(t.Context(), Request{Method: http.MethodPut, Path: "/package", Upload: upload, Idempotent: true}, nil))
 	require.Len(t, received, 2)
 	assert.Equal(t, []string{"wasm\r\n", "wasm\r\n"}, []string{<-received, <-received})
 }

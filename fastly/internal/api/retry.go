@@ -32,9 +32,9 @@ func (c *Client) Get(ctx context.Context, path string, out any) error {
 
 // Delete takes a 404 on a repeat as done.
 func (c *Client) Delete(ctx context.Context, r Request) error {
-	r.Method, r.Repeatable = http.MethodDelete, true
+	r.Method, r.Idempotent = http.MethodDelete, true
 	err := c.Do(ctx, r, nil)
-	if IsNotFound(err) && InDoubt(err) {
+	if IsNotFound(err) && MayHaveTakenEffect(err) {
 		return nil
 	}
 	return err
@@ -121,7 +121,7 @@ func (c *call) send(ctx context.Context) (reply, error) {
 
 func (c *call) shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	c.attempts++
-	mayRepeat := !c.isWrite() || c.Repeatable || c.Landed != nil
+	mayRepeat := !c.isWrite() || c.Idempotent || c.TookEffect != nil
 	if err != nil {
 		c.inDoubt = c.isWrite()
 		transient, stop := retryablehttp.DefaultRetryPolicy(ctx, nil, err)
@@ -134,7 +134,7 @@ func (c *call) shouldRetry(ctx context.Context, response *http.Response, err err
 	case status == http.StatusNotFound:
 		// After an attempt in doubt, a 404 is what a delete that worked looks like.
 		deleted := c.inDoubt && c.Method == http.MethodDelete
-		return c.AwaitFound && !deleted && c.attempts <= notFoundRetries, nil
+		return c.RetryNotFound && !deleted && c.attempts <= notFoundRetries, nil
 	case status >= http.StatusInternalServerError:
 		c.inDoubt = c.isWrite()
 		return mayRepeat && status != http.StatusNotImplemented, nil
@@ -144,8 +144,8 @@ func (c *call) shouldRetry(ctx context.Context, response *http.Response, err err
 
 // reconsider runs before a write is sent after a wait: the world may have moved on.
 func (c *call) reconsider(ctx context.Context) error {
-	if c.inDoubt && c.Landed != nil {
-		landed, err := c.Landed(ctx)
+	if c.inDoubt && c.TookEffect != nil {
+		landed, err := c.TookEffect(ctx)
 		if err != nil {
 			return err
 		}
@@ -153,8 +153,8 @@ func (c *call) reconsider(ctx context.Context) error {
 			return errLanded
 		}
 	}
-	if c.StillWanted != nil {
-		return c.StillWanted(ctx)
+	if c.CheckBeforeRetry != nil {
+		return c.CheckBeforeRetry(ctx)
 	}
 	return nil
 }
@@ -162,13 +162,13 @@ func (c *call) reconsider(ctx context.Context) error {
 // landedAfterAll takes a last look before a write is reported as failed. It does
 // so even after an interrupt, briefly, because state has to say what happened.
 func (c *call) landedAfterAll(ctx context.Context) bool {
-	if !c.inDoubt || c.Landed == nil {
+	if !c.inDoubt || c.TookEffect == nil {
 		return false
 	}
 	lookup, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(interruptedLookup, cancel) })()
-	landed, err := c.Landed(lookup)
+	landed, err := c.TookEffect(lookup)
 	return landed && err == nil
 }
 

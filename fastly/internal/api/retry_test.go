@@ -67,7 +67,7 @@ func TestRetriesAreBounded(t *testing.T) {
 		err := a.rename("new")
 		reason, _ := Refusal(err, status)
 		assert.Contains(t, reason, "Injected fault", status)
-		assert.Equal(t, status >= 500, InDoubt(err), status)
+		assert.Equal(t, status >= 500, MayHaveTakenEffect(err), status)
 		assert.Len(t, a.Requests(), want, status)
 	}
 }
@@ -79,7 +79,7 @@ func TestUnsafeWriteIsRepeatedOnlyAfter429(t *testing.T) {
 			assert.NoError(t, err)
 			return
 		}
-		assert.True(t, InDoubt(err), err)
+		assert.True(t, MayHaveTakenEffect(err), err)
 		assert.Len(t, a.Requests(), 1)
 	})
 }
@@ -87,17 +87,17 @@ func TestUnsafeWriteIsRepeatedOnlyAfter429(t *testing.T) {
 func TestRepeatedCreateCanBeToldFromAClash(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
 	a.failFirst(http.MethodPost, lostReply)
-	create := Request{Method: http.MethodPost, Path: a.v1.Path("acl"), Form: Record{"name": "office"}, Repeatable: true}
+	create := Request{Method: http.MethodPost, Path: a.v1.Path("acl"), Form: Record{"name": "office"}, Idempotent: true}
 	for _, repeated := range []bool{true, false} {
 		err := a.client.Do(t.Context(), create, nil)
 		assert.True(t, IsConflict(err), err)
-		assert.Equal(t, repeated, InDoubt(err))
+		assert.Equal(t, repeated, MayHaveTakenEffect(err))
 	}
 }
 
 func TestDeleteTakes404AsDoneOnlyOnARepeat(t *testing.T) {
 	withEachFault(t, http.MethodDelete, func(t *testing.T, a *account, _ emulator.Fault) {
-		remove := Request{Path: a.v1.Path("domain", "www.example.com"), AwaitFound: true}
+		remove := Request{Path: a.v1.Path("domain", "www.example.com"), RetryNotFound: true}
 		require.NoError(t, a.client.Delete(t.Context(), remove))
 		assert.Len(t, a.Requests(), 2)
 		assert.True(t, IsNotFound(a.client.Delete(t.Context(), remove)))
@@ -108,7 +108,7 @@ func TestAwaitFoundIsBrief(t *testing.T) {
 	for misses, found := range map[int]bool{notFoundRetries: true, notFoundRetries + 1: false} {
 		a := newAccount(t, emulator.Options{})
 		a.failFirst(http.MethodGet, slices.Repeat([]emulator.Fault{{Status: http.StatusNotFound}}, misses)...)
-		err := a.client.Do(t.Context(), Request{Path: a.v1.Path(), AwaitFound: true}, nil)
+		err := a.client.Do(t.Context(), Request{Path: a.v1.Path(), RetryNotFound: true}, nil)
 		assert.Equal(t, found, err == nil, err)
 	}
 }
@@ -123,7 +123,7 @@ func TestFailedLookupStopsTheWriteAndSaysWhy(t *testing.T) {
 	})
 	_, err := a.client.CreateService(t.Context(), "shop", "", "vcl")
 	assert.ErrorContains(t, err, "Lookup refused")
-	assert.True(t, InDoubt(err))
+	assert.True(t, MayHaveTakenEffect(err))
 	assert.False(t, IsNotFound(err))
 	assert.Equal(t, 1, a.sent(http.MethodPost, ""))
 }
@@ -173,7 +173,7 @@ func TestInterruptedActivationSaysWhatHappened(t *testing.T) {
 			}
 			assert.ErrorIs(t, err, context.Canceled)
 			assert.ErrorContains(t, err, "interrupted")
-			assert.True(t, InDoubt(err))
+			assert.True(t, MayHaveTakenEffect(err))
 		})
 	}
 }
@@ -184,7 +184,7 @@ func TestNothingIsSentAfterAnInterrupt(t *testing.T) {
 	cancel()
 	err := a.client.Activate(ctx, a.v1, 0)
 	assert.ErrorIs(t, err, context.Canceled)
-	assert.False(t, InDoubt(err))
+	assert.False(t, MayHaveTakenEffect(err))
 	assert.Empty(t, a.Requests())
 }
 

@@ -74,16 +74,16 @@ func (s Service) LatestVersion() (latest int) {
 // Details is a service with up to two versions expanded.
 type Details struct {
 	Service
-	Active Expansion `json:"active_version"`
-	Asked  Expansion `json:"version"`
+	Active    VersionDetails `json:"active_version"`
+	Requested VersionDetails `json:"version"`
 }
 
-// Expansion holds a version's settings and embedded collections by key.
-type Expansion map[string]json.RawMessage
+// VersionDetails holds a version's settings and embedded collections by key.
+type VersionDetails map[string]json.RawMessage
 
-// Expansion returns what the reply embeds of a version, which may be nothing.
-func (d Details) Expansion(number int) Expansion {
-	for _, expansion := range []Expansion{d.Active, d.Asked} {
+// VersionDetails returns what the reply embeds of a version, which may be nothing.
+func (d Details) VersionDetails(number int) VersionDetails {
+	for _, expansion := range []VersionDetails{d.Active, d.Requested} {
 		var expanded Int
 		if decodeJSON(expansion["number"], &expanded) == nil && int(expanded) == number {
 			return expansion
@@ -94,7 +94,7 @@ func (d Details) Expansion(number int) Expansion {
 
 // Records returns an embedded collection, or the one object under key. Anything
 // odd counts as not embedded, which sends the caller to the collection's own endpoint.
-func (e Expansion) Records(key string) (records []Record, embedded bool) {
+func (e VersionDetails) Records(key string) (records []Record, embedded bool) {
 	if decodeJSON(e[key], &records) == nil && !slices.ContainsFunc(records, func(r Record) bool { return r == nil }) {
 		return records, true
 	}
@@ -143,7 +143,7 @@ func (c *Client) CreateService(ctx context.Context, name, comment, serviceType s
 		Path:   Path("service"),
 		Form:   Record{"name": name, "comment": comment, "type": serviceType},
 		Verify: func() error { return Expect(made.ID != "", "the service's ID") },
-		Landed: func(ctx context.Context) (found bool, err error) {
+		TookEffect: func(ctx context.Context) (found bool, err error) {
 			made, err = c.serviceMadeSince(ctx, start, Service{Name: name, Comment: comment, Type: serviceType})
 			return made.ID != "", err
 		},
@@ -181,12 +181,12 @@ func (c *Client) serviceMadeSince(ctx context.Context, start time.Time, like Ser
 
 // UpdateService takes effect at once.
 func (c *Client) UpdateService(ctx context.Context, id, name, comment string) error {
-	return c.Do(ctx, Request{Method: http.MethodPut, Path: Path("service", id), Form: Record{"name": name, "comment": comment}, Repeatable: true}, nil)
+	return c.Do(ctx, Request{Method: http.MethodPut, Path: Path("service", id), Form: Record{"name": name, "comment": comment}, Idempotent: true}, nil)
 }
 
 // DeleteService needs the service to have no active version.
 func (c *Client) DeleteService(ctx context.Context, id string) error {
-	return c.Delete(ctx, Request{Path: Path("service", id), Landed: c.serviceIs(id, Service.Deleted)})
+	return c.Delete(ctx, Request{Path: Path("service", id), TookEffect: c.serviceIs(id, Service.Deleted)})
 }
 
 func (c *Client) serviceIs(id string, test func(Service) bool) func(context.Context) (bool, error) {

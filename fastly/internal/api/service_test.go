@@ -89,7 +89,7 @@ func TestDetailsExpandsTheVersionAskedFor(t *testing.T) {
 	details, err := a.client.Details(t.Context(), a.v1.Service, 1)
 	require.NoError(t, err)
 	for version, expanded := range map[int]bool{1: true, 2: true, 3: false} {
-		domains, embedded := details.Expansion(version).Records("domains")
+		domains, embedded := details.VersionDetails(version).Records("domains")
 		assert.Equal(t, expanded, embedded, version)
 		assert.Equal(t, expanded, len(domains) == 1, version)
 	}
@@ -97,7 +97,7 @@ func TestDetailsExpandsTheVersionAskedFor(t *testing.T) {
 
 func TestOddCollectionIsNotEmbedded(t *testing.T) {
 	for _, odd := range []string{`null`, `7`, `"none"`, `[7]`, `[{"name":"a"},null]`} {
-		_, embedded := Expansion{"domains": []byte(odd)}.Records("domains")
+		_, embedded := VersionDetails{"domains": []byte(odd)}.Records("domains")
 		assert.False(t, embedded, odd)
 	}
 }

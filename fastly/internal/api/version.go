@@ -39,7 +39,7 @@ func (v VersionRef) Path(segments ...string) string {
 // Clone makes a draft. After a lost reply it makes another: the first cannot be told from someone else's.
 func (c *Client) Clone(ctx context.Context, base VersionRef) (VersionRef, error) {
 	var clone Version
-	err := c.Do(ctx, Request{Method: http.MethodPut, Path: base.Path("clone"), Repeatable: true, Verify: func() error {
+	err := c.Do(ctx, Request{Method: http.MethodPut, Path: base.Path("clone"), Idempotent: true, Verify: func() error {
 		return Expect(int(clone.Number) > base.Number, "the new version's number")
 	}}, &clone)
 	return VersionRef{base.Service, int(clone.Number)}, err
@@ -75,10 +75,10 @@ func (c *Client) distinct(ctx context.Context, members ...any) (texts []string) 
 	return texts
 }
 
-// Overtaken is the error for finding another version active than the one expected.
-type Overtaken struct{ Expected, Found int }
+// ActiveVersionChanged is the error for finding another version active than the one expected.
+type ActiveVersionChanged struct{ Expected, Found int }
 
-func (o Overtaken) Error() string {
+func (o ActiveVersionChanged) Error() string {
 	happened := fmt.Sprintf("version %d was activated", o.Found)
 	if o.Found == 0 {
 		happened = fmt.Sprintf("version %d was deactivated", o.Expected)
@@ -90,14 +90,14 @@ func (o Overtaken) Error() string {
 func (c *Client) Activate(ctx context.Context, version VersionRef, replacing int) error {
 	var activated Version
 	return c.Do(ctx, Request{
-		Method: http.MethodPut,
-		Path:   version.Path("activate"),
-		Verify: func() error { return Expect(activated.Active, "word that the version is active") },
-		Landed: c.serviceIs(version.Service, func(s Service) bool { return s.ActiveVersion() == version.Number }),
-		StillWanted: func(ctx context.Context) error {
+		Method:     http.MethodPut,
+		Path:       version.Path("activate"),
+		Verify:     func() error { return Expect(activated.Active, "word that the version is active") },
+		TookEffect: c.serviceIs(version.Service, func(s Service) bool { return s.ActiveVersion() == version.Number }),
+		CheckBeforeRetry: func(ctx context.Context) error {
 			details, err := c.Details(ctx, version.Service, 0)
 			if err == nil && details.ActiveVersion() != replacing {
-				return Overtaken{replacing, details.ActiveVersion()}
+				return ActiveVersionChanged{replacing, details.ActiveVersion()}
 			}
 			return err
 		},
@@ -106,7 +106,7 @@ func (c *Client) Activate(ctx context.Context, version VersionRef, replacing int
 
 // Stage puts version in the staging environment, and leaves it editable. Finding it staged would prove nothing, since it may have been before its last edit.
 func (c *Client) Stage(ctx context.Context, version VersionRef) error {
-	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path("activate", staging), Repeatable: true}, &Version{})
+	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path("activate", staging), Idempotent: true}, &Version{})
 }
 
 // Deactivate takes version out of production.
@@ -120,5 +120,5 @@ func (c *Client) Unstage(ctx context.Context, version VersionRef) error {
 }
 
 func (c *Client) switchVersion(ctx context.Context, version VersionRef, done func(Service) bool, verb ...string) error {
-	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path(verb...), Landed: c.serviceIs(version.Service, done)}, &Version{})
+	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path(verb...), TookEffect: c.serviceIs(version.Service, done)}, &Version{})
 }

@@ -49,7 +49,7 @@ func TestStagingIsRepeatedEvenIfTheVersionWasStagedBefore(t *testing.T) {
 
 func (a *account) requireOvertaken(err error) {
 	a.t.Helper()
-	require.ErrorIs(a.t, err, Overtaken{Expected: 0, Found: 2})
+	require.ErrorIs(a.t, err, ActiveVersionChanged{Expected: 0, Found: 2})
 	require.ErrorContains(a.t, err, "version 2 was activated by someone else")
 	require.Equal(a.t, 2, a.service().ActiveVersion())
 }

@@ -12,10 +12,10 @@ var computePackage = Kind{
 	Name: Package, Shape: SingleList, Only: Compute, Path: "package",
 	Doc: "The code of a Compute service. Without this block, code deployed by other tools is left alone.",
 	Fields: Fields{
-		text("filename", "Path of the package, a `.tar.gz` of at most 100 MB.").as(Local),
-		text("content", "The package itself, in base64, in place of `filename`.").as(Local),
+		text("filename", "Path of the package, a `.tar.gz` of at most 100 MB.").withRole(StateOnly),
+		text("content", "The package itself, in base64, in place of `filename`.").withRole(StateOnly),
 		text("source_code_hash", "Optional hash of the package, in any form; new bytes are noticed without it. "+
-			"State holds the hash that `fastly_package_hash` gives.").sticky(),
+			"State holds the hash that `fastly_package_hash` gives.").keptWhenOmitted(),
 	},
 	Check: func(block Object) error {
 		filename, content := block["filename"], block["content"]
@@ -32,7 +32,7 @@ var resourceLink = Kind{
 	Fields: Fields{
 		name,
 		// No source shows an update taking a new one.
-		text("resource_id", "ID of the store or ACL.").required().immutable().exclusive(),
+		text("resource_id", "ID of the store or ACL.").required().immutable().unique(),
 		assignedID("link_id", "ID of the link."),
 	},
 }

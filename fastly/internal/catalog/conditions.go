@@ -6,13 +6,13 @@ import "strings"
 const Condition = "condition"
 
 var condition = Kind{
-	Name: Condition, Only: Delivery, Path: "condition", Embedded: "conditions",
+	Name: Condition, Only: Delivery, Path: "condition", DetailsKey: "conditions",
 	Doc: "A VCL test that other blocks refer to by name.",
 	Fields: Fields{
 		name,
-		text("type", "When the test runs.").required().oneOf("REQUEST", "RESPONSE", "CACHE", "PREFETCH").immutable().spelled(strings.ToUpper),
-		text("statement", "The VCL expression.").required().spelled(trimmedLines),
-		number("priority", "Order among conditions; lower runs first.").orNumber(10),
+		text("type", "When the test runs.").required().oneOf("REQUEST", "RESPONSE", "CACHE", "PREFETCH").immutable().comparedAs(strings.ToUpper),
+		text("statement", "The VCL expression.").required().comparedAs(trimmedLines),
+		number("priority", "Order among conditions; lower runs first.").defaultNumber(10),
 	},
 }
 
@@ -25,14 +25,14 @@ var (
 func conditionReference(name, conditionType string) Field {
 	field := text(name, "Name of the "+conditionType+" `condition` under which this applies.")
 	field.ConditionType = conditionType
-	return field.orEmpty().names(Condition).cleared(Recreate)
+	return field.defaultEmpty().refersTo(Condition).clearedBy(Recreate)
 }
 
 func inline(name string, slot Field) Field {
 	field := text(name, "VCL expression under which this applies, in place of `"+slot.Name+"`. The provider keeps a "+slot.ConditionType+" condition for it.")
-	field.Slot = func(Object) string { return slot.Name }
-	field.Rivals = []string{slot.Name}
-	return field.as(Inline).spelled(trimmedLines)
+	field.ConditionField = func(Object) string { return slot.Name }
+	field.ConflictsWith = []string{slot.Name}
+	return field.withRole(InlineCondition).comparedAs(trimmedLines)
 }
 
 // InlinePrefix starts the name of every condition that the provider makes.

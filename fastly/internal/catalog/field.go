@@ -19,7 +19,7 @@ type Type int
 const (
 	Text Type = iota
 	Number
-	Flag
+	Bool
 	List  // of text, in order
 	Set   // of text
 	Block // at most one nested block
@@ -30,11 +30,11 @@ type Role int
 
 // The roles of a field.
 const (
-	Versioned Role = iota // in a version at Fastly
-	Live                  // at Fastly, outside any version
-	Assigned              // Fastly chooses it: an ID
-	Local                 // in state only
-	Inline                // a statement, from which the provider makes a condition
+	Versioned       Role = iota // in a version at Fastly
+	Immediate                   // at Fastly, outside any version
+	AssignedID                  // Fastly chooses it: an ID
+	StateOnly                   // in state only
+	InlineCondition             // a statement, from which the provider makes a condition
 )
 
 // Secrecy says how a field's value is kept from view.
@@ -42,10 +42,10 @@ type Secrecy int
 
 // Every level but Public keeps the value out of all that the provider prints.
 const (
-	Public        Secrecy = iota
-	Unmarked              // as Sensitive, except on the official resource types, whose schema does not mark it
-	Sensitive             // Terraform hides it too
-	Fingerprinted         // plan and state hold a hash of it
+	Public                  Secrecy = iota
+	SensitiveUnlessOfficial         // as Sensitive, except on the official resource types, whose schema does not mark it
+	Sensitive                       // Terraform hides it too
+	Fingerprinted                   // plan and state hold a hash of it
 )
 
 // Clearing says how an update empties a field.
@@ -71,37 +71,37 @@ type Field struct {
 	Only    ServiceType // "" for both
 	Fields  Fields      // of a Block
 
-	Required   bool
-	Default    Value
-	HasDefault bool
-	Env        string // a variable that comes before Default
-	Sticky     bool   // left out, it keeps the value that it had
-	EmptyKeeps bool   // so does an empty value
+	Required        bool
+	Default         Value
+	HasDefault      bool
+	Env             string // a variable that comes before Default
+	KeptWhenOmitted bool   // left out, it keeps the value that it had
+	KeptWhenEmpty   bool   // so does an empty value
 
 	Allowed   []string
 	Range     *Range
 	MaxLength int // in characters
-	Code      bool
+	IsVCL     bool
 
-	Target        string // the kind whose object this names
-	ConditionType string // which type of condition that has to be
-	CopiesTarget  bool   // Fastly copies the target on save, so its change needs another
-	Links         bool   // the names are links with requests of their own
+	RefersTo         string // the kind whose object this names
+	ConditionType    string // which type of condition that has to be
+	CopiesReferenced bool   // Fastly copies the target on save, so its change needs another
+	IsMembership     bool   // the names are links with requests of their own
 
-	Immutable    bool
-	Exclusive    bool   // no two objects may hold the same value, even for a moment
-	Excludes     string // the field that this one resets, and may not be sent with
-	Clearing     Clearing
-	OmitEmpty    bool // left out of a create when empty
-	ServerFilled bool // Fastly replaces an empty value with one of its own
-	PerVersion   bool // an ID that every clone changes
+	Immutable         bool
+	Unique            bool   // no two objects may hold the same value, even for a moment
+	Excludes          string // the field that this one resets, and may not be sent with
+	Clearing          Clearing
+	OmitEmpty         bool // left out of a create when empty
+	DefaultedByFastly bool // Fastly replaces an empty value with one of its own
+	ChangesOnClone    bool // an ID that every clone changes
 
-	// Slot names the field that will refer to an Inline field's condition; "" while that is unknown.
-	Slot func(Object) string
-	// Rivals are the references that may not be set beside an Inline field.
-	Rivals []string
+	// ConditionField names the field that will refer to an Inline field's condition; "" while that is unknown.
+	ConditionField func(Object) string
+	// ConflictsWith are the references that may not be set beside an Inline field.
+	ConflictsWith []string
 
-	wire      string
+	wireName  string
 	check     func(Value) error
 	canonical func(Value) Value
 	toWire    func(Value) any
@@ -122,11 +122,11 @@ func (fields Fields) Get(name string) *Field {
 	return nil
 }
 
-// Secret is true of a value that is never printed or exported.
-func (f *Field) Secret() bool { return f.Secrecy != Public }
+// IsSecret is true of a value that is never printed or exported.
+func (f *Field) IsSecret() bool { return f.Secrecy != Public }
 
-// Fallback is the value of a field that the configuration leaves out.
-func (f *Field) Fallback() Value {
+// EffectiveDefault is the value of a field that the configuration leaves out.
+func (f *Field) EffectiveDefault() Value {
 	if f.Env != "" {
 		return Value{Text: cmp.Or(os.Getenv(f.Env), f.Default.Text)}
 	}
@@ -149,8 +149,8 @@ func (f *Field) Canonical(v Value) Value {
 	return v
 }
 
-// HasSpellings is true if different values can be Equal.
-func (f *Field) HasSpellings() bool { return f.canonical != nil }
+// HasCanonicalForm is true if different values can be Equal.
+func (f *Field) HasCanonicalForm() bool { return f.canonical != nil }
 
 // Equal is false if either value is unknown.
 func (f *Field) Equal(a, b Value) bool {
@@ -163,21 +163,21 @@ func (f *Field) Equal(a, b Value) bool {
 		}
 	}
 	same := func(a, b Value) bool {
-		return a.Text == b.Text && a.Number == b.Number && a.Flag == b.Flag && slices.Equal(a.List, b.List)
+		return a.Text == b.Text && a.Number == b.Number && a.Bool == b.Bool && slices.Equal(a.List, b.List)
 	}
 	return same(a, b) || same(f.Canonical(a), f.Canonical(b))
 }
 
-// Unset is true of any spelling of the empty value.
-func (f *Field) Unset(v Value) bool { return f.Canonical(v).Empty() }
+// IsEmpty is true of any spelling of the empty value.
+func (f *Field) IsEmpty(v Value) bool { return f.Canonical(v).Empty() }
 
 // Format spells a number, a flag or a text.
 func (f *Field) Format(v Value) string {
 	switch f.Type {
 	case Number:
 		return strconv.Itoa(v.Number)
-	case Flag:
-		return strconv.FormatBool(v.Flag)
+	case Bool:
+		return strconv.FormatBool(v.Bool)
 	case List, Set:
 		return strings.Join(v.List, ", ")
 	default:
@@ -201,7 +201,7 @@ func (f *Field) Check(v Value) error {
 		return fmt.Errorf("must be at most %d", f.Range.Max)
 	case f.MaxLength > 0 && len([]rune(v.Text)) > f.MaxLength:
 		return fmt.Errorf("has %d characters and Fastly takes %d: shorten it", len([]rune(v.Text)), f.MaxLength)
-	case f.Code && len(v.Text) > maxCodeBytes:
+	case f.IsVCL && len(v.Text) > maxCodeBytes:
 		return fmt.Errorf("has %d bytes and Fastly takes %d: split it", len(v.Text), maxCodeBytes)
 	case f.check != nil:
 		return f.check(v)

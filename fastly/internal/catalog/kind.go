@@ -19,7 +19,7 @@ type ServiceType string
 const (
 	Delivery ServiceType = "delivery"
 	Compute  ServiceType = "compute"
-	Either   ServiceType = ""
+	AnyType  ServiceType = ""
 )
 
 // Shape is how a kind appears in a service resource.
@@ -29,7 +29,7 @@ type Shape int
 const (
 	Named      Shape = iota // a set of blocks, told apart by name
 	Ordered                 // a list of named blocks
-	Single                  // a set of at most one block
+	SingleSet               // a set of at most one block
 	SingleList              // a list of at most one block
 	TopLevel                // attributes of the resource itself
 )
@@ -42,10 +42,10 @@ type Kind struct {
 	Only   ServiceType
 	Fields Fields
 
-	Path     string // under a version
-	Embedded string // its key in a service's details, if it is known to be there
-	// Marks are sent on create. They tell apart the kinds that share a Path.
-	Marks map[string]string
+	Path       string // under a version
+	DetailsKey string // its key in a service's details, if it is known to be there
+	// Discriminator are sent on create. They tell apart the kinds that share a Path.
+	Discriminator map[string]string
 	// CreatedWith is sent on create too, and never read.
 	CreatedWith map[string]string
 	// Versionless kinds take effect at once.
@@ -60,8 +60,8 @@ type Kind struct {
 // HasNames is false of the kinds of which a service has at most one.
 func (k *Kind) HasNames() bool { return k.Shape == Named || k.Shape == Ordered }
 
-// Optional kinds are left alone when a configuration does not have them.
-func (k *Kind) Optional() bool { return k.Shape == Single || k.Shape == SingleList }
+// IsSingleBlock kinds are left alone when a configuration does not have them.
+func (k *Kind) IsSingleBlock() bool { return k.Shape == SingleSet || k.Shape == SingleList }
 
 // Namespace is shared by the kinds whose objects may not have the same name.
 func (k *Kind) Namespace() string { return cmp.Or(k.namespace, k.Path) }
@@ -107,7 +107,7 @@ func (kinds Kinds) Get(name string) *Kind {
 	return nil
 }
 
-func declared() []Kind {
+func declaredKinds() []Kind {
 	return slices.Concat(
 		[]Kind{service, settings, http3, domain, backend, healthcheck, director},
 		[]Kind{condition, cacheSetting, header, orderedHeader(), requestSetting, responseObject, gzip, rateLimiter},
@@ -118,20 +118,20 @@ func declared() []Kind {
 }
 
 // For returns the kinds of one type of service, with that type's fields and defaults.
-func For(t ServiceType) Kinds { return variants()[t] }
+func For(t ServiceType) Kinds { return kindsByServiceType()[t] }
 
-var variants = sync.OnceValue(func() map[ServiceType]Kinds {
+var kindsByServiceType = sync.OnceValue(func() map[ServiceType]Kinds {
 	byType := map[ServiceType]Kinds{}
-	for _, t := range []ServiceType{Either, Delivery, Compute} {
+	for _, t := range []ServiceType{AnyType, Delivery, Compute} {
 		var kinds Kinds
-		for _, kind := range declared() {
+		for _, kind := range declaredKinds() {
 			if !t.has(kind.Only) {
 				continue
 			}
 			if t == Compute && kind.onCompute != nil {
 				kind.onCompute(&kind)
 			}
-			kind.Fields = kind.Fields.of(t)
+			kind.Fields = kind.Fields.forServiceType(t)
 			kinds = append(kinds, &kind)
 		}
 		byType[t] = kinds.inWriteOrder()
@@ -139,15 +139,15 @@ var variants = sync.OnceValue(func() map[ServiceType]Kinds {
 	return byType
 })
 
-func (t ServiceType) has(only ServiceType) bool { return t == Either || only == Either || t == only }
+func (t ServiceType) has(only ServiceType) bool { return t == AnyType || only == AnyType || t == only }
 
-func (fields Fields) of(t ServiceType) (kept Fields) {
+func (fields Fields) forServiceType(t ServiceType) (kept Fields) {
 	for _, field := range fields {
 		if t == Compute && field.onCompute != nil {
 			field = field.onCompute(field)
 		}
 		if t.has(field.Only) {
-			field.Fields = field.Fields.of(t)
+			field.Fields = field.Fields.forServiceType(t)
 			kept = append(kept, field)
 		}
 	}
@@ -161,7 +161,7 @@ func (kinds Kinds) inWriteOrder() (ordered Kinds) {
 			return
 		}
 		for i := range kind.Fields {
-			place(kinds.Get(kind.Fields[i].Target))
+			place(kinds.Get(kind.Fields[i].RefersTo))
 		}
 		ordered = append(ordered, kind)
 	}
@@ -174,11 +174,11 @@ func (kinds Kinds) inWriteOrder() (ordered Kinds) {
 // Hash changes whenever what the catalog reads from Fastly does.
 var Hash = sync.OnceValue(func() string {
 	var listing strings.Builder
-	for _, kind := range For(Either) {
+	for _, kind := range For(AnyType) {
 		fmt.Fprintln(&listing, kind.Name, kind.Path)
 		for i := range kind.Fields {
 			field := &kind.Fields[i]
-			fmt.Fprintln(&listing, field.Name, field.Wire(), field.Type, field.Role, field.Only, len(field.Fields))
+			fmt.Fprintln(&listing, field.Name, field.WireName(), field.Type, field.Role, field.Only, len(field.Fields))
 		}
 	}
 	sum := sha256.Sum256([]byte(listing.String()))

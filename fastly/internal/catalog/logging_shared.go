@@ -38,18 +38,18 @@ func logging(kindName, path, destination string, own ...Field) Kind {
 }
 
 var (
-	format        = text("format", "Format of a log line.").orText(defaultFormat("general")).atMostLong(12288).only(Delivery)
-	formatVersion = number("format_version", "Version of the syntax of `format`.").orNumber(2).between(1, 2).only(Delivery)
-	placement     = text("placement", "`none` leaves the call to log to your own VCL.").oneOf("none").cleared(SendNull).only(Delivery)
+	format        = text("format", "Format of a log line.").defaultText(defaultFormat("general")).maxLength(12288).onlyOn(Delivery)
+	formatVersion = number("format_version", "Version of the syntax of `format`.").defaultNumber(2).between(1, 2).onlyOn(Delivery)
+	placement     = text("placement", "`none` leaves the call to log to your own VCL.").oneOf("none").clearedBy(SendNull).onlyOn(Delivery)
 
 	sharedLoggingFields = Fields{
 		format,
 		formatVersion,
 		placement,
 		text("processing_region", "Where Fastly processes the logs before sending them.").
-			orText("none").oneOf("none", "us", "eu").sentAs("log_processing_region"),
-		responseCondition.only(Delivery),
-		inline("condition", responseCondition).only(Delivery),
+			defaultText("none").oneOf("none", "us", "eu").sentAs("log_processing_region"),
+		responseCondition.onlyOn(Delivery),
+		inline("condition", responseCondition).onlyOn(Delivery),
 	}
 )
 
@@ -67,21 +67,21 @@ var (
 	region       = text("region", "Region that receives the logs.")
 	topic        = text("topic", "Topic that receives the logs.").required()
 	dataset      = text("dataset", "Dataset that receives the logs.").required()
-	useTLS       = flag("use_tls", "Connect with TLS.")
+	useTLS       = boolean("use_tls", "Connect with TLS.")
 	maxBytes     = number("request_max_bytes", "Largest request, in bytes; 0 for Fastly's limit.")
 	maxEntries   = number("request_max_entries", "Most log lines in one request; 0 for Fastly's limit.")
-	messageType  = text("message_type", "Prefix of each line.").orText("classic").oneOf("classic", "loggly", "logplex", "blank")
+	messageType  = text("message_type", "Prefix of each line.").defaultText("classic").oneOf("classic", "loggly", "logplex", "blank")
 	filePath     = text("path", "Path under which the files go.")
-	period       = number("period", "Time between uploads, in seconds.").orNumber(3600)
-	timestamp    = text("timestamp_format", "`strftime` format of the time in a file's name.").orText("%Y-%m-%dT%H:%M:%S.000")
-	publicKey    = text("public_key", "PGP public key with which Fastly encrypts the files.").spelled(trimmedLines)
+	period       = number("period", "Time between uploads, in seconds.").defaultNumber(3600)
+	timestamp    = text("timestamp_format", "`strftime` format of the time in a file's name.").defaultText("%Y-%m-%dT%H:%M:%S.000")
+	publicKey    = text("public_key", "PGP public key with which Fastly encrypts the files.").comparedAs(trimmedLines)
 	fileMaxBytes = number("file_max_bytes", "Largest file, in bytes; 0 for no limit.").omitEmpty()
 
 	googleProject = text("project_id", "ID of the Google Cloud project.")
-	googleAccount = text("account_name", "Service account for Fastly to impersonate, in place of a key.").orEnv("FASTLY_GCS_ACCOUNT_NAME").omitEmpty()
+	googleAccount = text("account_name", "Service account for Fastly to impersonate, in place of a key.").defaultFromEnv("FASTLY_GCS_ACCOUNT_NAME").omitEmpty()
 	googleUser    = text("user", "E-mail address of the service account.")
 	// A key pasted from its JSON file has escaped line ends, which Fastly turns into real ones.
-	googleKey = pem("secret_key", "Private key of the service account").sensitive().spelled(func(key string) string {
+	googleKey = pem("secret_key", "Private key of the service account").sensitive().comparedAs(func(key string) string {
 		return trimmedLines(strings.ReplaceAll(key, `\n`, "\n"))
 	})
 
@@ -91,16 +91,16 @@ var (
 	tlsHostname   = text("tls_hostname", "Name that the server's certificate must have.")
 
 	compressionCodec = text("compression_codec", "How to compress the logs, in place of `gzip_level`.").
-				oneOf("zstd", "snappy", "gzip").cleared(Recreate).with(func(f *Field) { f.Excludes = "gzip_level" })
-	gzipLevel = number("gzip_level", "Level of gzip compression, from 1 to 9; 0 and -1 mean none.").orNumber(-1).omitEmpty().with(func(f *Field) {
+				oneOf("zstd", "snappy", "gzip").clearedBy(Recreate).with(func(f *Field) { f.Excludes = "gzip_level" })
+	gzipLevel = number("gzip_level", "Level of gzip compression, from 1 to 9; 0 and -1 mean none.").defaultNumber(-1).omitEmpty().with(func(f *Field) {
 		f.Excludes = "compression_codec"
 		f.canonical = func(v Value) Value { return Value{Number: max(v.Number, 0)} }
 		f.toWire = func(v Value) any { return max(v.Number, 0) }
 	})
 )
 
-// files are the fields of an endpoint that uploads files, less those that own replaces.
-func files(own ...Field) Fields {
+// withFileFields are the fields of an endpoint that uploads files, less those that own replaces.
+func withFileFields(own ...Field) Fields {
 	shared := Fields{filePath, period, timestamp, messageType, compressionCodec, gzipLevel}
 	return append(own, slices.DeleteFunc(shared, func(f Field) bool { return Fields(own).Get(f.Name) != nil })...)
 }
@@ -112,7 +112,7 @@ func oneCompression(endpoint Object) error {
 	return nil
 }
 
-func (k Kind) checked(check func(Object) error) Kind {
+func (k Kind) validatedBy(check func(Object) error) Kind {
 	shared := k.Check
 	k.Check = func(object Object) error { return errors.Join(shared(object), check(object)) }
 	return k

@@ -6,7 +6,7 @@ import "maps"
 type Value struct {
 	Text    string
 	Number  int
-	Flag    bool
+	Bool    bool
 	List    []string
 	Block   Object
 	Unknown bool // not known until apply
@@ -17,7 +17,7 @@ var Unknown = Value{Unknown: true}
 
 // Empty is true of "", 0, false, and a list or block with nothing in it.
 func (v Value) Empty() bool {
-	return v.Text == "" && v.Number == 0 && !v.Flag && len(v.List) == 0 && v.Block == nil && !v.Unknown
+	return v.Text == "" && v.Number == 0 && !v.Bool && len(v.List) == 0 && v.Block == nil && !v.Unknown
 }
 
 // Known is false if the value, or anything in it, is unknown.
@@ -36,13 +36,13 @@ type Object map[string]Value
 // NameField is the attribute that tells a kind's objects apart.
 const NameField = "name"
 
-const whole = ""
+const allAttributes = ""
 
 // UnknownObject stands for blocks of which not even the number is known.
-func UnknownObject() Object { return Object{whole: Unknown, NameField: Unknown} }
+func UnknownObject() Object { return Object{allAttributes: Unknown, NameField: Unknown} }
 
 // IsUnknown is true of an UnknownObject.
-func (o Object) IsUnknown() bool { return o[whole].Unknown }
+func (o Object) IsUnknown() bool { return o[allAttributes].Unknown }
 
 // Name is "" while it is unknown.
 func (o Object) Name() string { return o[NameField].Text }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 )
 
-// Wire is the field's name in the API.
-func (f *Field) Wire() string { return cmp.Or(f.wire, f.Name) }
+// WireName is the field's name in the API.
+func (f *Field) WireName() string { return cmp.Or(f.wireName, f.Name) }
 
 // ToWire spells a value for a request.
 func (f *Field) ToWire(v Value) any {
@@ -18,15 +18,15 @@ func (f *Field) ToWire(v Value) any {
 		return f.toWire(v)
 	case f.Type == Number:
 		return v.Number
-	case f.Type == Flag && v.Flag:
+	case f.Type == Bool && v.Bool:
 		return "1"
-	case f.Type == Flag:
+	case f.Type == Bool:
 		return "0"
 	case f.Type == Block:
 		members := map[string]any{}
 		for i := range f.Fields {
 			member := &f.Fields[i]
-			members[member.Wire()] = member.ToWire(v.Block[member.Name])
+			members[member.WireName()] = member.ToWire(v.Block[member.Name])
 		}
 		return members
 	}
@@ -38,7 +38,7 @@ func (fields Fields) FromWire(record map[string]any, keep func(*Field) bool) (Ob
 	object := make(Object, len(fields))
 	for i := range fields {
 		field := &fields[i]
-		raw, present := record[field.Wire()]
+		raw, present := record[field.WireName()]
 		if !present || !keep(field) {
 			continue
 		}
@@ -47,7 +47,7 @@ func (fields Fields) FromWire(record map[string]any, keep func(*Field) bool) (Ob
 		}
 		value, err := field.FromJSON(raw)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", field.Wire(), err)
+			return nil, fmt.Errorf("%s: %w", field.WireName(), err)
 		}
 		object[field.Name] = value
 	}
@@ -67,8 +67,8 @@ func (f *Field) FromJSON(raw any) (value Value, err error) {
 	case json.Number:
 		return f.parse(raw.String())
 	case bool:
-		if f.Type == Flag {
-			return Value{Flag: raw}, nil
+		if f.Type == Bool {
+			return Value{Bool: raw}, nil
 		}
 	case []any:
 		if f.Type == List || f.Type == Set {
@@ -103,8 +103,8 @@ func (f *Field) parse(text string) (value Value, err error) {
 		value.Text = text
 	case f.Type == Number:
 		value.Number, err = strconv.Atoi(text)
-	case f.Type == Flag:
-		value.Flag, err = strconv.ParseBool(text)
+	case f.Type == Bool:
+		value.Bool, err = strconv.ParseBool(text)
 	default:
 		err = errWrongType
 	}

@@ -19,10 +19,10 @@ var aclEntries = &collection{
 	description: "The entries of a service's ACL. They change at once, with no new version.",
 	idShape:     "{service_id}/{acl_id}",
 	parents: func() crud.Attributes {
-		return crud.Attributes{"service_id": crud.Fixed("ID of the service."), "acl_id": crud.Fixed("ID of the ACL.")}
+		return crud.Attributes{"service_id": crud.RequiredForceNew("ID of the service."), "acl_id": crud.RequiredForceNew("ID of the ACL.")}
 	},
 	path: func(d *schema.ResourceData) string {
-		return api.Path("service", crud.Text(d, "service_id"), "acl", crud.Text(d, "acl_id"), "entries")
+		return api.Path("service", crud.GetString(d, "service_id"), "acl", crud.GetString(d, "acl_id"), "entries")
 	},
 	attribute: "entry", inBlocks: true, flag: "manage_entries", flagAfterImport: true,
 	entries: func() *schema.Schema {
@@ -30,11 +30,11 @@ var aclEntries = &collection{
 			Type: schema.TypeSet, Optional: true, MaxItems: 10_000,
 			Description: "An address or a range, told from the others by `ip` and `subnet`. Up to 10,000.",
 			Elem: &schema.Resource{Schema: crud.Attributes{
-				"id":      crud.ComputedText("ID of the entry."),
+				"id":      crud.ComputedString("ID of the entry."),
 				"ip":      {Type: schema.TypeString, Required: true, Description: "IPv4 or IPv6 address, with no prefix length."},
-				"subnet":  crud.Optional("Prefix length in bits. Without it the entry is one address."),
-				"negated": crud.Switch("Excludes the range from the ACL."),
-				"comment": crud.Optional("A note for people."),
+				"subnet":  crud.OptionalString("Prefix length in bits. Without it the entry is one address."),
+				"negated": crud.OptionalBool("Excludes the range from the ACL."),
+				"comment": crud.OptionalString("A note for people."),
 			}},
 		})
 	},
@@ -42,7 +42,7 @@ var aclEntries = &collection{
 	tidyValue: func(comment string) (string, error) { return comment, nil },
 	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
 		listed, err := api.ListNumbered[aclEntry](ctx, client, path, 100)
-		return crud.Each(listed, aclEntry.entry), err
+		return crud.Map(listed, aclEntry.entry), err
 	},
 	batchMember: "entries",
 	operation: func(c change) api.Record {

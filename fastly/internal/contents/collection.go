@@ -45,9 +45,9 @@ type collection struct {
 
 func (k *collection) resource() *schema.Resource {
 	attributes := k.parents()
-	attributes[k.flag] = crud.Switch(fmt.Sprintf("With `true`, `%s` is all that %s may hold, and anything else is deleted. "+
+	attributes[k.flag] = crud.OptionalBool(fmt.Sprintf("With `true`, `%s` is all that %s may hold, and anything else is deleted. "+
 		"With `false` and no `ownership`, it is written once: later edits are ignored, with a warning, and it is not refreshed.", k.attribute, k.container))
-	attributes["ownership"] = crud.OneOf(crud.Optional(fmt.Sprintf("With `declared`, the keys in `%s` follow the configuration "+
+	attributes["ownership"] = crud.OneOf(crud.OptionalString(fmt.Sprintf("With `declared`, the keys in `%s` follow the configuration "+
 		"and no other is ever touched, so several writers can share %s. It excludes `%s = true`.", k.attribute, k.container, k.flag)), declared)
 	attributes[k.attribute] = k.entries()
 	attributes[k.attribute].DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool {
@@ -60,7 +60,7 @@ func (k *collection) resource() *schema.Resource {
 		Plan: k.plan, Read: k.read, Delete: k.delete, Import: k.importAll,
 	}.Resource()
 	// These two record their own outcome, whether they fail or not.
-	resource.CreateContext, resource.UpdateContext = crud.Do("Writing "+noun, k.write), crud.Do("Writing "+noun, k.write)
+	resource.CreateContext, resource.UpdateContext = crud.Adapt("Writing "+noun, k.write), crud.Adapt("Writing "+noun, k.write)
 	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{k.validate}
 	return resource
 }
@@ -76,7 +76,7 @@ func (k *collection) validate(_ context.Context, request schema.ValidateResource
 			})
 		}
 	}
-	if k.ownershipIn(config) == ownsDeclared && crud.Member(config, k.flag).RawEquals(cty.True) {
+	if k.ownershipIn(config) == ownsDeclared && crud.RawAttribute(config, k.flag).RawEquals(cty.True) {
 		refuse("ownership", "%s = true deletes the keys that are not declared, and ownership = %q keeps them: remove one of the two.", k.flag, declared)
 	}
 	known, pending := k.entriesIn(config)

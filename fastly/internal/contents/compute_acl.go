@@ -17,10 +17,10 @@ var computeACLEntries = &collection{
 	description: "The entries of a Compute ACL.",
 	idShape:     "{compute_acl_id}/entries",
 	parents: func() crud.Attributes {
-		return crud.Attributes{"compute_acl_id": crud.Required("ID of the Compute ACL. Changing it replaces the resource.")}
+		return crud.Attributes{"compute_acl_id": crud.RequiredString("ID of the Compute ACL. Changing it replaces the resource.")}
 	},
 	path: func(d *schema.ResourceData) string {
-		return computeACLs.path + api.Path(crud.Text(d, "compute_acl_id"), "entries")
+		return computeACLs.path + api.Path(crud.GetString(d, "compute_acl_id"), "entries")
 	},
 	attribute: "entries", flag: "manage_entries",
 	entries: func() *schema.Schema {
@@ -46,7 +46,7 @@ var computeACLEntries = &collection{
 	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
 		type rule struct{ Prefix, Action string }
 		rules, err := api.ListByCursor[rule](ctx, client, path, nil)
-		return crud.Each(rules, func(r rule) entry { return entry{key: r.Prefix, value: r.Action} }), err
+		return crud.Map(rules, func(r rule) entry { return entry{key: r.Prefix, value: r.Action} }), err
 	},
 	batchMember: "entries",
 	operation: func(c change) api.Record {

@@ -89,7 +89,7 @@ func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
 	}
 	details, err := c.client.Details(ctx, c.service, 0)
 	if err != nil {
-		return crud.NotAnAbsence(err)
+		return crud.MaskNotFound(err)
 	}
 	type dictionary struct {
 		ID        string
@@ -103,7 +103,7 @@ func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
 	for _, version := range slices.DeleteFunc(versions, func(version int) bool { return version == 0 }) {
 		var dictionaries []dictionary
 		if err := c.client.Get(ctx, api.VersionRef{Service: c.service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
-			return crud.NotAnAbsence(err)
+			return crud.MaskNotFound(err)
 		}
 		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.dictionary, true}); c.writeOnly {
 			return nil
@@ -161,14 +161,14 @@ func (c *container) converge(ctx context.Context, wanted, dropped entries) error
 func (c *container) send(ctx context.Context, batch []change, doubted *bool) error {
 	landed := false
 	request := api.Request{
-		Method: http.MethodPatch, Path: c.path, JSON: api.Record{c.batchMember: crud.Each(batch, c.operation)}, Repeatable: c.writeOnly,
-		Landed: func(ctx context.Context) (bool, error) {
+		Method: http.MethodPatch, Path: c.path, JSON: api.Record{c.batchMember: crud.Map(batch, c.operation)}, Idempotent: c.writeOnly,
+		TookEffect: func(ctx context.Context) (bool, error) {
 			err := c.load(ctx)
 			landed = err == nil && slices.ContainsFunc(batch, c.shows)
 			return landed, err
 		},
 	}
-	err := c.client.Do(api.WithSecrets(ctx, crud.Each(batch, func(ch change) string { return ch.value })...), request, nil)
+	err := c.client.Do(api.WithSecrets(ctx, crud.Map(batch, func(ch change) string { return ch.value })...), request, nil)
 	if c.writeOnly && api.IsNotFound(err) {
 		err = c.sendInHalves(ctx, batch, err)
 	}

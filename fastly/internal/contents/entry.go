@@ -77,7 +77,7 @@ func (k *collection) differing(wanted, held entries) entries {
 
 // entriesIn reads a raw configuration, plan or state. Entries whose key alone is known come apart.
 func (k *collection) entriesIn(object cty.Value) (known, pending []entry) {
-	all := crud.Member(object, k.attribute)
+	all := crud.RawAttribute(object, k.attribute)
 	if all.IsNull() || !all.IsKnown() {
 		return nil, nil
 	}
@@ -120,7 +120,7 @@ func textOf(value cty.Value) string {
 // forState is the value of the collection's attribute.
 func (k *collection) forState(all entries) any {
 	if k.inBlocks {
-		return crud.Each(slices.Collect(maps.Values(all)), func(e entry) any {
+		return crud.Map(slices.Collect(maps.Values(all)), func(e entry) any {
 			return crud.Values{"id": e.id, "ip": e.key, "subnet": e.subnet, "negated": e.negated, "comment": e.value}
 		})
 	}
@@ -152,7 +152,7 @@ func quote(key string) string {
 // sample names the first few entries, and counts the rest.
 func (e entries) sample() string {
 	names := e.names()
-	text := strings.Join(crud.Each(names[:min(len(names), maxNamed)], quote), ", ")
+	text := strings.Join(crud.Map(names[:min(len(names), maxNamed)], quote), ", ")
 	if len(names) > maxNamed {
 		text += fmt.Sprintf(" and %d more", len(names)-maxNamed)
 	}

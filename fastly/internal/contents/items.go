@@ -17,10 +17,10 @@ var dictionaryItems = &collection{
 	description: "The items of a service's dictionary. They change at once, with no new version. Those of a write-only dictionary are written but never refreshed.",
 	idShape:     "{service_id}/{dictionary_id}",
 	parents: func() crud.Attributes {
-		return crud.Attributes{"service_id": crud.Fixed("ID of the service."), "dictionary_id": crud.Fixed("ID of the dictionary.")}
+		return crud.Attributes{"service_id": crud.RequiredForceNew("ID of the service."), "dictionary_id": crud.RequiredForceNew("ID of the dictionary.")}
 	},
 	path: func(d *schema.ResourceData) string {
-		return api.Path("service", crud.Text(d, "service_id"), "dictionary", crud.Text(d, "dictionary_id"), "items")
+		return api.Path("service", crud.GetString(d, "service_id"), "dictionary", crud.GetString(d, "dictionary_id"), "items")
 	},
 	attribute: "items", maxEntries: 25_000, flag: "manage_items", flagAfterImport: true,
 	entries: func() *schema.Schema {
@@ -29,7 +29,7 @@ var dictionaryItems = &collection{
 	tidyKey: checkItemKey, tidyValue: checkItemValue,
 	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
 		items, err := api.ListNumbered[item](ctx, client, path, 1000)
-		return crud.Each(items, item.entry), err
+		return crud.Map(items, item.entry), err
 	},
 	batchMember: "items", operation: itemOperation,
 }
@@ -39,10 +39,10 @@ var configStoreEntries = &collection{
 	description: "The entries of a config store.",
 	idShape:     "{store_id}/entries",
 	parents: func() crud.Attributes {
-		return crud.Attributes{"store_id": crud.Required("ID of the config store. Changing it replaces the resource.")}
+		return crud.Attributes{"store_id": crud.RequiredString("ID of the config store. Changing it replaces the resource.")}
 	},
 	path: func(d *schema.ResourceData) string {
-		return configStores.path + api.Path(crud.Text(d, "store_id"), "items")
+		return configStores.path + api.Path(crud.GetString(d, "store_id"), "items")
 	},
 	attribute: "entries", flag: "manage_entries",
 	entries: func() *schema.Schema {
@@ -52,7 +52,7 @@ var configStoreEntries = &collection{
 	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
 		var items []item
 		err := client.Get(ctx, path, &items)
-		return crud.Each(items, item.entry), err
+		return crud.Map(items, item.entry), err
 	},
 	batchMember: "items", operation: itemOperation,
 }

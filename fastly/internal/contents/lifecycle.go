@@ -38,7 +38,7 @@ func (k *collection) importAll(ctx context.Context, client *api.Client, d *schem
 	if err != nil {
 		return err
 	}
-	return crud.Set(d, crud.Values{k.flag: k.flagAfterImport, k.attribute: k.forState(c.held)})
+	return crud.SetAll(d, crud.Values{k.flag: k.flagAfterImport, k.attribute: k.forState(c.held)})
 }
 
 // take waits for the container's turn, because another resource's deletes would shift the pages being read.
@@ -125,5 +125,5 @@ func (k *collection) delete(ctx context.Context, client *api.Client, d *schema.R
 		return err
 	}
 	defer release()
-	return crud.NotAnAbsence(c.converge(ctx, nil, k.indexOf(d.GetRawState()).without(c.claimed())))
+	return crud.MaskNotFound(c.converge(ctx, nil, k.indexOf(d.GetRawState()).without(c.claimed())))
 }

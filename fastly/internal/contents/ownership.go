@@ -26,7 +26,7 @@ const (
 const declared = "declared"
 
 func (k *collection) ownershipIn(object cty.Value) ownership {
-	switch named, flag := crud.Member(object, "ownership"), crud.Member(object, k.flag); {
+	switch named, flag := crud.RawAttribute(object, "ownership"), crud.RawAttribute(object, k.flag); {
 	case !named.IsKnown() || !flag.IsKnown():
 		return undecided
 	case textOf(named) == declared:
@@ -44,7 +44,7 @@ func (k *collection) ignoresEdits(state, plan cty.Value) bool {
 // changedParents lists the arguments in an ID's shape that the plan changes, or may.
 func changedParents(idShape string, state, plan cty.Value) (changed []string) {
 	for part := range strings.SplitSeq(idShape, "/") {
-		if name := strings.Trim(part, "{}"); name != part && !crud.Member(state, name).RawEquals(crud.Member(plan, name)) {
+		if name := strings.Trim(part, "{}"); name != part && !crud.RawAttribute(state, name).RawEquals(crud.RawAttribute(plan, name)) {
 			changed = append(changed, name)
 		}
 	}
@@ -61,7 +61,7 @@ func (k *collection) plan(ctx context.Context, d *schema.ResourceDiff, _ any) er
 	}
 	before, after := k.ownershipIn(state), k.ownershipIn(plan)
 	releases := after == ownsDeclared && before != ownsDeclared
-	if after != seeds && !releases || !crud.Member(d.GetRawConfig(), k.attribute).IsWhollyKnown() {
+	if after != seeds && !releases || !crud.RawAttribute(d.GetRawConfig(), k.attribute).IsWhollyKnown() {
 		return nil
 	}
 	prior, wanted := k.indexOf(state), k.indexOf(plan)

@@ -74,7 +74,7 @@ func (p Purge) Send(ctx context.Context, client *api.Client) error {
 		requests = append(requests, api.Request{Path: path, Service: p.Service})
 	}
 	for _, request := range requests {
-		request.Method, request.Repeatable = http.MethodPost, true
+		request.Method, request.Idempotent = http.MethodPost, true
 		if p.Soft {
 			request.Header = http.Header{"Fastly-Soft-Purge": {"1"}}
 		}

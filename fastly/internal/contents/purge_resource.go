@@ -21,11 +21,11 @@ func purgeResource() *schema.Resource {
 		Noun:        "the purge",
 		Description: "Purges a service's cache when it is created, and whenever one of its arguments changes. Refresh and destroy send nothing.",
 		Attributes: crud.Attributes{
-			"service_id": crud.Required("ID of the service."),
+			"service_id": crud.RequiredString("ID of the service."),
 			"keys":       texts(schema.TypeList, "Surrogate keys to purge, each of up to 1,024 bytes. They are sent 256 at a time."),
 			"urls":       texts(schema.TypeList, "URLs to purge, one request each. Fastly finds their service by their host."),
-			"all":        crud.Switch("Purges everything. It excludes `keys`, `urls` and `soft`."),
-			"soft":       crud.Switch("Marks objects stale, where they would otherwise be removed."),
+			"all":        crud.OptionalBool("Purges everything. It excludes `keys`, `urls` and `soft`."),
+			"soft":       crud.OptionalBool("Marks objects stale, where they would otherwise be removed."),
 			"triggers":   texts(schema.TypeMap, "Any values whose change should purge again, such as a service's `active_version` or a file's ETag."),
 		},
 		Create: sendPurge, Update: sendPurge, Read: crud.Nothing, Delete: crud.Nothing,
@@ -37,12 +37,12 @@ func purgeResource() *schema.Resource {
 
 func purgeIn(object cty.Value) Purge {
 	return Purge{
-		Service: textOf(crud.Member(object, "service_id")),
-		Keys:    crud.Strings(crud.Member(object, "keys")),
-		URLs:    crud.Strings(crud.Member(object, "urls")),
-		All:     crud.Member(object, "all").RawEquals(cty.True),
-		Soft:    crud.Member(object, "soft").RawEquals(cty.True),
-		Partial: slices.ContainsFunc([]string{"keys", "urls", "all"}, func(name string) bool { return !crud.Member(object, name).IsWhollyKnown() }),
+		Service: textOf(crud.RawAttribute(object, "service_id")),
+		Keys:    crud.KnownStrings(crud.RawAttribute(object, "keys")),
+		URLs:    crud.KnownStrings(crud.RawAttribute(object, "urls")),
+		All:     crud.RawAttribute(object, "all").RawEquals(cty.True),
+		Soft:    crud.RawAttribute(object, "soft").RawEquals(cty.True),
+		Partial: slices.ContainsFunc([]string{"keys", "urls", "all"}, func(name string) bool { return !crud.RawAttribute(object, name).IsWhollyKnown() }),
 	}
 }
 

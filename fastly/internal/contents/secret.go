@@ -27,14 +27,14 @@ func secretResource() *schema.Resource {
 		Noun:        "the secret",
 		Description: "A secret in a secret store. Its value is in neither plan nor state, which needs Terraform or OpenTofu 1.11.",
 		Attributes: crud.Attributes{
-			"store_id": crud.Fixed("ID of the secret store."),
-			"name": crud.Checked(crud.Fixed("Name of the secret: up to 255 letters, digits, dashes, underscores and periods."), func(name string) error {
+			"store_id": crud.RequiredForceNew("ID of the secret store."),
+			"name": crud.Validated(crud.RequiredForceNew("Name of the secret: up to 255 letters, digits, dashes, underscores and periods."), func(name string) error {
 				if !secretName.MatchString(name) {
 					return errors.New("must be 1 to 255 letters, digits, dashes, underscores and periods")
 				}
 				return nil
 			}),
-			"value_wo": crud.Checked(&schema.Schema{
+			"value_wo": crud.Validated(&schema.Schema{
 				Type: schema.TypeString, Required: true, WriteOnly: true, Sensitive: true,
 				Description: "The secret, up to 64 KB, stored exactly as given. A new value is sent only when `value_wo_version` changes.",
 			}, func(value string) error {
@@ -47,11 +47,11 @@ func secretResource() *schema.Resource {
 				Type: schema.TypeInt, Optional: true, Default: 1, ValidateFunc: validation.IntAtLeast(1),
 				Description: "Change it to send `value_wo` again. It reads as 0 once someone else has written the secret, which plans the same. Defaults to `1`.",
 			},
-			"digest": crud.ComputedText("Fastly's opaque mark of the stored value."),
+			"digest": crud.ComputedString("Fastly's opaque mark of the stored value."),
 		},
 		Plan: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-			if crud.Changes(d, "value_wo_version") {
-				return crud.Unknown(d, "digest")
+			if crud.PlansChange(d, "value_wo_version") {
+				return crud.PlanUnknown(d, "digest")
 			}
 			return nil
 		},
@@ -66,17 +66,17 @@ func secretResource() *schema.Resource {
 }
 
 func secretsPath(d *schema.ResourceData) string {
-	return secretStores.path + api.Path(crud.Text(d, "store_id"), "secrets")
+	return secretStores.path + api.Path(crud.GetString(d, "store_id"), "secrets")
 }
 
 func secretPath(d *schema.ResourceData) string {
-	return secretsPath(d) + api.Path(crud.Text(d, "name"))
+	return secretsPath(d) + api.Path(crud.GetString(d, "name"))
 }
 
 func createSecret(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	err := client.Get(ctx, secretPath(d), nil)
 	if err == nil {
-		return fmt.Errorf("the store already has a secret named %s, whose value would be lost: import it as %s", crud.Text(d, "name"), crud.JoinID(d, secretIDShape))
+		return fmt.Errorf("the store already has a secret named %s, whose value would be lost: import it as %s", crud.GetString(d, "name"), crud.JoinID(d, secretIDShape))
 	}
 	if !api.IsNotFound(err) {
 		return err
@@ -85,9 +85,9 @@ func createSecret(ctx context.Context, client *api.Client, d *schema.ResourceDat
 }
 
 func putSecret(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	value := textOf(crud.Member(d.GetRawConfig(), "value_wo"))
+	value := textOf(crud.RawAttribute(d.GetRawConfig(), "value_wo"))
 	encoded := base64.StdEncoding.EncodeToString([]byte(value))
-	request := api.Request{Method: http.MethodPut, Path: secretsPath(d), JSON: api.Record{"name": crud.Text(d, "name"), "secret": encoded}, Repeatable: true}
+	request := api.Request{Method: http.MethodPut, Path: secretsPath(d), JSON: api.Record{"name": crud.GetString(d, "name"), "secret": encoded}, Idempotent: true}
 	if err := client.Do(api.WithSecrets(ctx, value, encoded), request, nil); err != nil {
 		return err
 	}
@@ -101,8 +101,8 @@ func readSecret(ctx context.Context, client *api.Client, d *schema.ResourceData)
 		return err
 	}
 	values := crud.Values{"digest": secret.Digest}
-	if written := crud.Text(d, "digest"); written != "" && written != secret.Digest {
+	if written := crud.GetString(d, "digest"); written != "" && written != secret.Digest {
 		values["value_wo_version"] = 0
 	}
-	return crud.Set(d, values)
+	return crud.SetAll(d, values)
 }

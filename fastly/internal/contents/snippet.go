@@ -19,9 +19,9 @@ func snippetContent() *schema.Resource {
 		Noun:        "the snippet's content",
 		Description: "The VCL of a dynamic snippet. It changes at once, with no new version.",
 		Attributes: crud.Attributes{
-			"service_id": crud.Required("ID of the service."),
-			"snippet_id": crud.Required("ID of the dynamic snippet."),
-			"manage_snippets": crud.Switch("With `true`, the snippet follows `content` and is emptied on destroy. " +
+			"service_id": crud.RequiredString("ID of the service."),
+			"snippet_id": crud.RequiredString("ID of the dynamic snippet."),
+			"manage_snippets": crud.OptionalBool("With `true`, the snippet follows `content` and is emptied on destroy. " +
 				"With `false`, it is written once: later edits are ignored, with a warning, and it is not refreshed."),
 			"content": {
 				Type: schema.TypeString, Required: true, Description: "The VCL.",
@@ -32,7 +32,7 @@ func snippetContent() *schema.Resource {
 		},
 		Plan: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 			state, plan := d.GetRawState(), d.GetRawPlan()
-			if content := crud.Member(plan, "content"); ignoresContent(state, plan) && content.IsKnown() && !sameCode(textOf(content), textOf(state.GetAttr("content"))) {
+			if content := crud.RawAttribute(plan, "content"); ignoresContent(state, plan) && content.IsKnown() && !sameCode(textOf(content), textOf(state.GetAttr("content"))) {
 				crud.Warn(ctx, "An edit to the snippet is being ignored", "The content of "+d.Id()+" differs from its state, but with "+
 					"manage_snippets = false it is written only once. Set manage_snippets = true to have it follow the configuration.")
 			}
@@ -71,16 +71,16 @@ func sameCode(a, b string) bool {
 }
 
 func ignoresContent(state, plan cty.Value) bool {
-	manages := crud.Member(plan, "manage_snippets")
+	manages := crud.RawAttribute(plan, "manage_snippets")
 	return !state.IsNull() && manages.IsKnown() && !manages.RawEquals(cty.True) && len(changedParents(snippetIDShape, state, plan)) == 0
 }
 
 func snippetPath(d *schema.ResourceData) string {
-	return api.Path("service", crud.Text(d, "service_id"), "snippet", crud.Text(d, "snippet_id"))
+	return api.Path("service", crud.GetString(d, "service_id"), "snippet", crud.GetString(d, "snippet_id"))
 }
 
 func readSnippet(ctx context.Context, client *api.Client, d *schema.ResourceData) (string, error) {
-	if err := requireService(ctx, client, crud.Text(d, "service_id")); err != nil {
+	if err := requireService(ctx, client, crud.GetString(d, "service_id")); err != nil {
 		return "", err
 	}
 	var snippet struct {
@@ -95,7 +95,7 @@ func writeSnippet(ctx context.Context, client *api.Client, d *schema.ResourceDat
 	if ignoresContent(d.GetRawState(), d.GetRawPlan()) {
 		return nil
 	}
-	if err := putSnippet(ctx, client, d, crud.Text(d, "content")); err != nil {
+	if err := putSnippet(ctx, client, d, crud.GetString(d, "content")); err != nil {
 		return err
 	}
 	d.SetId(crud.JoinID(d, snippetIDShape))
@@ -106,6 +106,6 @@ func putSnippet(ctx context.Context, client *api.Client, d *schema.ResourceData,
 	if live, err := readSnippet(ctx, client, d); err != nil || live == content {
 		return err
 	}
-	request := api.Request{Method: http.MethodPut, Path: snippetPath(d), Form: api.Record{"content": content}, Repeatable: true}
+	request := api.Request{Method: http.MethodPut, Path: snippetPath(d), Form: api.Record{"content": content}, Idempotent: true}
 	return client.Do(api.WithSecrets(ctx, content), request, nil)
 }

@@ -65,22 +65,22 @@ func (k storeKind) list(ctx context.Context, client *api.Client) (stores []store
 }
 
 func (k storeKind) dataSource(attribute string) *schema.Resource {
-	rows := crud.Rows("Every "+k.noun+".", crud.Attributes{"id": crud.ComputedText("Its ID."), "name": crud.ComputedText("Its name.")})
-	return crud.Lookup("the "+k.noun+"s", "The account's "+k.noun+"s.", crud.Attributes{attribute: rows},
+	rows := crud.ComputedSet("Every "+k.noun+".", crud.Attributes{"id": crud.ComputedString("Its ID."), "name": crud.ComputedString("Its name.")})
+	return crud.DataSource("the "+k.noun+"s", "The account's "+k.noun+"s.", crud.Attributes{attribute: rows},
 		func(ctx context.Context, client *api.Client, _ *schema.ResourceData) (crud.Values, error) {
 			stores, err := k.list(ctx, client)
-			return crud.Values{attribute: crud.Each(stores, func(s store) any { return crud.Values{"id": s.ID, "name": s.Name} })}, err
+			return crud.Values{attribute: crud.Map(stores, func(s store) any { return crud.Values{"id": s.ID, "name": s.Name} })}, err
 		})
 }
 
 func (k storeKind) resource() *schema.Resource {
 	lifecycle := crud.Lifecycle{
 		Noun: "the " + k.noun, Description: k.description,
-		Attributes: crud.Attributes{"name": crud.Fixed("Name of the " + k.noun + ".")},
+		Attributes: crud.Attributes{"name": crud.RequiredForceNew("Name of the " + k.noun + ".")},
 		Create:     k.create, Read: k.read, Delete: k.delete,
 	}
 	if k.hasEntries != nil {
-		lifecycle.Attributes["force_destroy"] = crud.Switch("Lets the store be destroyed with entries in it, once this has been applied.")
+		lifecycle.Attributes["force_destroy"] = crud.OptionalBool("Lets the store be destroyed with entries in it, once this has been applied.")
 		lifecycle.Update = crud.Nothing
 	}
 	return lifecycle.Resource()
@@ -88,10 +88,10 @@ func (k storeKind) resource() *schema.Resource {
 
 func kvStoreResource() *schema.Resource {
 	resource := kvStores.resource()
-	resource.Schema["location"] = crud.OneOf(crud.Optional("Where the data is kept. It counts only when the store is created, and Fastly does not report it."),
+	resource.Schema["location"] = crud.OneOf(crud.OptionalString("Where the data is kept. It counts only when the store is created, and Fastly does not report it."),
 		"US", "EU", "ASIA", "AUS")
 	resource.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-		if crud.Changes(d, "location") && !crud.Changes(d, "name") {
+		if crud.PlansChange(d, "location") && !crud.PlansChange(d, "name") {
 			crud.Warn(ctx, "A KV store cannot move", "The new location of "+d.Id()+" is only noted in state. To keep the data elsewhere, replace the store.")
 		}
 		return nil
@@ -100,7 +100,7 @@ func kvStoreResource() *schema.Resource {
 }
 
 func (k storeKind) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	name := crud.Text(d, "name")
+	name := crud.GetString(d, "name")
 	request := api.Request{Path: k.path, JSON: api.Record{"name": name}}
 	if k.classic {
 		request = api.Request{Path: k.path, Form: api.Record{"name": name}}
@@ -126,7 +126,7 @@ func (k storeKind) create(ctx context.Context, client *api.Client, d *schema.Res
 
 func (k storeKind) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	var found store
-	request := api.Request{Path: k.path + api.Path(d.Id()), AwaitFound: d.IsNewResource(), Verify: func() error { return api.Expect(found.Name != "", "a name") }}
+	request := api.Request{Path: k.path + api.Path(d.Id()), RetryNotFound: d.IsNewResource(), Verify: func() error { return api.Expect(found.Name != "", "a name") }}
 	if err := client.Do(ctx, request, &found); err != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func emptyKVStore(ctx context.Context, client *api.Client, path string) error {
 	group.SetLimit(parallelKeyDeletes)
 	for _, key := range keys {
 		group.Go(func() error {
-			return crud.UnlessGone(client.Delete(ctx, api.Request{Path: path + api.Path("keys", key)}))
+			return crud.IgnoreNotFound(client.Delete(ctx, api.Request{Path: path + api.Path("keys", key)}))
 		})
 	}
 	return group.Wait()

@@ -22,25 +22,25 @@ type Attributes = map[string]*schema.Schema
 // Values is what goes into state, by attribute.
 type Values = map[string]any
 
-// Required is a string that cannot be blank.
-func Required(doc string) *schema.Schema {
+// RequiredString is a string that cannot be blank.
+func RequiredString(doc string) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeString, Required: true, Description: doc, ValidateFunc: validation.StringIsNotWhiteSpace}
 }
 
-// Fixed is a required string that cannot be changed in place.
-func Fixed(doc string) *schema.Schema {
-	attribute := Required(doc + " Changing it replaces the resource.")
+// RequiredForceNew is a required string that cannot be changed in place.
+func RequiredForceNew(doc string) *schema.Schema {
+	attribute := RequiredString(doc + " Changing it replaces the resource.")
 	attribute.ForceNew = true
 	return attribute
 }
 
-// Optional is a string with no default.
-func Optional(doc string) *schema.Schema {
+// OptionalString is a string with no default.
+func OptionalString(doc string) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeString, Optional: true, Description: doc}
 }
 
-// Switch is a boolean that is off by default.
-func Switch(doc string) *schema.Schema {
+// OptionalBool is a boolean that is off by default.
+func OptionalBool(doc string) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: false, Description: doc + " Defaults to `false`."}
 }
 
@@ -51,8 +51,8 @@ func OneOf(attribute *schema.Schema, allowed ...string) *schema.Schema {
 	return attribute
 }
 
-// Checked has the plan refuse a string for which check has an error. The value is not repeated.
-func Checked(attribute *schema.Schema, check func(string) error) *schema.Schema {
+// Validated has the plan refuse a string for which check has an error. The value is not repeated.
+func Validated(attribute *schema.Schema, check func(string) error) *schema.Schema {
 	attribute.ValidateFunc = func(value any, name string) ([]string, []error) {
 		text, _ := value.(string)
 		if err := check(text); err != nil {
@@ -63,8 +63,8 @@ func Checked(attribute *schema.Schema, check func(string) error) *schema.Schema 
 	return attribute
 }
 
-// Spelled has the plan take two strings as equal when tidy makes them so.
-func Spelled(attribute *schema.Schema, tidy func(string) string) *schema.Schema {
+// SuppressEquivalent has the plan take two strings as equal when tidy makes them so.
+func SuppressEquivalent(attribute *schema.Schema, tidy func(string) string) *schema.Schema {
 	attribute.DiffSuppressOnRefresh = true
 	attribute.DiffSuppressFunc = func(_, before, after string, _ *schema.ResourceData) bool {
 		return before != "" && tidy(before) == tidy(after)
@@ -84,11 +84,11 @@ func Computed(valueType schema.ValueType, doc string) *schema.Schema {
 	return attribute
 }
 
-// ComputedText is a read-only string.
-func ComputedText(doc string) *schema.Schema { return Computed(schema.TypeString, doc) }
+// ComputedString is a read-only string.
+func ComputedString(doc string) *schema.Schema { return Computed(schema.TypeString, doc) }
 
-// Rows is a read-only set of objects.
-func Rows(doc string, columns Attributes) *schema.Schema {
+// ComputedSet is a read-only set of objects.
+func ComputedSet(doc string, columns Attributes) *schema.Schema {
 	return WideSet(&schema.Schema{Type: schema.TypeSet, Computed: true, Description: doc, Elem: &schema.Resource{Schema: columns}})
 }
 
@@ -109,11 +109,11 @@ func WideSet(set *schema.Schema) *schema.Schema {
 	return set
 }
 
-// Text reads a string attribute.
-func Text(d interface{ Get(string) any }, name string) string { return d.Get(name).(string) }
+// GetString reads a string attribute.
+func GetString(d interface{ Get(string) any }, name string) string { return d.Get(name).(string) }
 
-// Strings returns the known, non-null strings of a list or set, which may itself be neither.
-func Strings(collection cty.Value) (texts []string) {
+// KnownStrings returns the known, non-null strings of a list or set, which may itself be neither.
+func KnownStrings(collection cty.Value) (texts []string) {
 	if collection.IsNull() || !collection.IsKnown() {
 		return nil
 	}
@@ -125,25 +125,25 @@ func Strings(collection cty.Value) (texts []string) {
 	return texts
 }
 
-// Member is an attribute of a raw configuration, plan or state. It is null if the whole is.
-func Member(object cty.Value, name string) cty.Value {
+// RawAttribute is an attribute of a raw configuration, plan or state. It is null if the whole is.
+func RawAttribute(object cty.Value, name string) cty.Value {
 	if object.IsNull() {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
 	return object.GetAttr(name)
 }
 
-// Changes says whether the plan changes any of the attributes of an existing resource.
+// PlansChange says whether the plan changes any of the attributes of an existing resource.
 // Unlike d.HasChange, it leaves out differences that are suppressed.
-func Changes(d *schema.ResourceDiff, names ...string) bool {
+func PlansChange(d *schema.ResourceDiff, names ...string) bool {
 	return d.Id() != "" && slices.ContainsFunc(d.GetChangedKeysPrefix(""), func(key string) bool {
 		name, _, _ := strings.Cut(key, ".")
 		return slices.Contains(names, name)
 	})
 }
 
-// Unknown plans read-only attributes as not known until apply.
-func Unknown(d *schema.ResourceDiff, names ...string) error {
+// PlanUnknown plans read-only attributes as not known until apply.
+func PlanUnknown(d *schema.ResourceDiff, names ...string) error {
 	for _, name := range names {
 		if err := d.SetNewComputed(name); err != nil {
 			return err
@@ -152,12 +152,12 @@ func Unknown(d *schema.ResourceDiff, names ...string) error {
 	return nil
 }
 
-// Lookup is a data source. Its ID is the value "id" if read gives one, and otherwise a constant.
-func Lookup(noun, description string, attributes Attributes, read func(context.Context, *api.Client, *schema.ResourceData) (Values, error)) *schema.Resource {
+// DataSource is a data source. Its ID is the value "id" if read gives one, and otherwise a constant.
+func DataSource(noun, description string, attributes Attributes, read func(context.Context, *api.Client, *schema.ResourceData) (Values, error)) *schema.Resource {
 	return &schema.Resource{
 		Description: description,
 		Schema:      attributes,
-		ReadContext: Do("Reading "+noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		ReadContext: Adapt("Reading "+noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			values, err := read(ctx, client, d)
 			if err != nil {
 				return err
@@ -165,13 +165,13 @@ func Lookup(noun, description string, attributes Attributes, read func(context.C
 			id, _ := values["id"].(string)
 			d.SetId(cmp.Or(id, "all"))
 			delete(values, "id")
-			return Set(d, values)
+			return SetAll(d, values)
 		}),
 	}
 }
 
-// Each maps a list, for state.
-func Each[T, Out any](list []T, convert func(T) Out) []Out {
+// Map maps a list, for state.
+func Map[T, Out any](list []T, convert func(T) Out) []Out {
 	out := make([]Out, len(list))
 	for i, element := range list {
 		out[i] = convert(element)

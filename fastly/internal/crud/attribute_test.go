@@ -12,8 +12,8 @@ func TestASetKeepsElementsThatShareTheSDKsHash(t *testing.T) {
 	twins := []string{"plumless", "buckeroo"}
 	require.Equal(t, schema.HashString(twins[0]), schema.HashString(twins[1]))
 
-	d := schema.TestResourceDataRaw(t, Attributes{"ids": Computed(schema.TypeSet, ""), "rows": Rows("", Attributes{"id": ComputedText("")})}, nil)
-	require.NoError(t, Set(d, Values{"ids": twins, "rows": Each(twins, func(id string) any { return Values{"id": id} })}))
+	d := schema.TestResourceDataRaw(t, Attributes{"ids": Computed(schema.TypeSet, ""), "rows": ComputedSet("", Attributes{"id": ComputedString("")})}, nil)
+	require.NoError(t, SetAll(d, Values{"ids": twins, "rows": Map(twins, func(id string) any { return Values{"id": id} })}))
 	assert.ElementsMatch(t, twins, d.Get("ids").(*schema.Set).List())
 	assert.Equal(t, 2, d.Get("rows.#"))
 }

@@ -13,8 +13,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 )
 
-// Address is the provider's source address.
-const Address = "terraform.local/unofficial/fastly"
+// ProviderAddress is the provider's source address.
+const ProviderAddress = "terraform.local/unofficial/fastly"
 
 // Group is a family of resources and data sources, by type name.
 type Group struct {
@@ -32,8 +32,8 @@ type Operation func(ctx context.Context, client *api.Client, d *schema.ResourceD
 // ErrGone, from a resource's read, takes it out of state so that it is planned again.
 var ErrGone = errors.New("it no longer exists")
 
-// Do adapts an operation to the SDK. Action starts the error's title, as in "Creating the KV store".
-func Do(action string, operation Operation) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+// Adapt adapts an operation to the SDK. Action starts the error's title, as in "Creating the KV store".
+func Adapt(action string, operation Operation) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 		if err := operation(ctx, Client(meta), d); err != nil {
 			return diag.Diagnostics{{Severity: diag.Error, Summary: action + " failed", Detail: err.Error()}}
@@ -42,9 +42,9 @@ func Do(action string, operation Operation) func(context.Context, *schema.Resour
 	}
 }
 
-// Refresh is Do for a resource's read, where ErrGone is no failure.
-func Refresh(action string, read Operation) schema.ReadContextFunc {
-	return Do(action, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+// AdaptRead is Do for a resource's read, where ErrGone is no failure.
+func AdaptRead(action string, read Operation) schema.ReadContextFunc {
+	return Adapt(action, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 		err := read(ctx, client, d)
 		if errors.Is(err, ErrGone) {
 			d.SetId("")
@@ -54,8 +54,8 @@ func Refresh(action string, read Operation) schema.ReadContextFunc {
 	})
 }
 
-// Set stores attributes in state.
-func Set(d *schema.ResourceData, attributes map[string]any) error {
+// SetAll stores attributes in state.
+func SetAll(d *schema.ResourceData, attributes map[string]any) error {
 	for name, value := range attributes {
 		if err := d.Set(name, value); err != nil {
 			return fmt.Errorf("storing %s: %w", name, err)

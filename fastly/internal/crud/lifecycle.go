@@ -32,20 +32,20 @@ func (l Lifecycle) Resource() *schema.Resource {
 		CustomizeDiff: l.Plan,
 		Timeouts:      Timeouts(),
 		Importer:      &schema.ResourceImporter{StateContext: l.prepareImport},
-		CreateContext: Do("Creating "+l.Noun, l.thenRead(l.Create)),
-		ReadContext: Refresh("Reading "+l.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		CreateContext: Adapt("Creating "+l.Noun, l.thenRead(l.Create)),
+		ReadContext: AdaptRead("Reading "+l.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			err := l.Read(ctx, client, d)
 			if api.IsNotFound(err) {
 				return ErrGone
 			}
 			return err
 		}),
-		DeleteContext: Do("Deleting "+l.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			return UnlessGone(l.Delete(ctx, client, d))
+		DeleteContext: Adapt("Deleting "+l.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+			return IgnoreNotFound(l.Delete(ctx, client, d))
 		}),
 	}
 	if l.Update != nil {
-		resource.UpdateContext = Do("Updating "+l.Noun, l.thenRead(func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		resource.UpdateContext = Adapt("Updating "+l.Noun, l.thenRead(func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			err := l.Update(ctx, client, d)
 			if err != nil {
 				KeepPriorState(d)
@@ -73,7 +73,7 @@ func (l Lifecycle) prepareImport(ctx context.Context, d *schema.ResourceData, me
 		}
 	}
 	d.SetId(strings.TrimSpace(d.Id()))
-	err := Set(d, defaults)
+	err := SetAll(d, defaults)
 	if err == nil && l.Import != nil {
 		err = l.Import(ctx, Client(meta), d)
 	}
@@ -87,16 +87,16 @@ func KeepPriorState(d *schema.ResourceData) { d.SetId("") }
 // Nothing is the operation that sends nothing.
 func Nothing(context.Context, *api.Client, *schema.ResourceData) error { return nil }
 
-// UnlessGone drops an error that only says that the object is not there.
-func UnlessGone(err error) error {
+// IgnoreNotFound drops an error that only says that the object is not there.
+func IgnoreNotFound(err error) error {
 	if api.IsNotFound(err) || errors.Is(err, ErrGone) {
 		return nil
 	}
 	return err
 }
 
-// NotAnAbsence keeps a 404 that is about something else from passing for the resource's own.
-func NotAnAbsence(err error) error {
+// MaskNotFound keeps a 404 that is about something else from passing for the resource's own.
+func MaskNotFound(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -118,7 +118,7 @@ func SplitID(d *schema.ResourceData, shape string) error {
 			return malformed
 		}
 	}
-	return Set(d, attributes)
+	return SetAll(d, attributes)
 }
 
 // JoinID is the ID that SplitID takes apart.
@@ -126,7 +126,7 @@ func JoinID(d *schema.ResourceData, shape string) string {
 	parts := strings.Split(shape, "/")
 	for i, name := range parts {
 		if strings.HasPrefix(name, "{") {
-			parts[i] = Text(d, strings.Trim(name, "{}"))
+			parts[i] = GetString(d, strings.Trim(name, "{}"))
 		}
 	}
 	return strings.Join(parts, "/")

@@ -13,7 +13,7 @@ import (
 func TestPurgeAction(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	purging := func(arguments string) string {
 		return site(origin+`
 lifecycle {

@@ -36,7 +36,7 @@ action "fastly_service_version_%s" "it" {
 func TestVersionActions(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	r := madeInTheUI(w, "www", "vcl")
 
 	first := r.invoke("activate", 1).Text()
@@ -62,7 +62,7 @@ func TestVersionActions(t *testing.T) {
 func TestVersionActionsStopBeforeAnyWrite(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	r := madeInTheUI(w, "www", "vcl")
 	w.Do("POST", r.path("1")+"/snippet", "name", "broken", "type", "recv", "dynamic", "0", "content", "if (true) {")
 	for _, refused := range []struct {
@@ -85,7 +85,7 @@ func TestVersionActionsStopBeforeAnyWrite(t *testing.T) {
 
 func TestARefusedActionReportsNoSuccess(t *testing.T) {
 	w := acctest.New(t)
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	w.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
 		if request.IsWrite() {
 			return &emulator.Fault{Status: http.StatusForbidden}
@@ -103,7 +103,7 @@ func TestARefusedActionReportsNoSuccess(t *testing.T) {
 func TestExamplesOfActionsAndLists(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	w.ApplyOnly(site(origin) + `variable "service_version" { default = 2 }`)
 	r := remoteOf(w, www)
 	copyIn := func(name, example string) {

@@ -125,7 +125,7 @@ func measure(b *testing.B, load workload, baseline bool) (m measurement) {
 	apply := func() { w.Must("apply", "-auto-approve") }
 	change()
 	apply()
-	m.plan = median(func() {}, func() { w.Settled() })
+	m.plan = median(func() {}, func() { w.RequireEmptyPlan() })
 	m.apply = median(change, apply)
 
 	// One more apply, with a meter between Terraform and the provider.

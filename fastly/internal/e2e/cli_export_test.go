@@ -87,7 +87,7 @@ func exportSamples(a account, serviceType catalog.ServiceType, round acctest.Rou
 	for _, kind := range catalog.For(serviceType) {
 		for _, object := range blocks[kind.Name] {
 			for _, field := range kind.Fields {
-				if field.Secret() && !object[field.Name].Empty() {
+				if field.IsSecret() && !object[field.Name].Empty() {
 					variable := "www_" + object.Name() + "_" + field.Name
 					secrets[variable] = "https://hidden.example.net/" + variable
 					object[field.Name] = catalog.Value{Text: secrets[variable]}

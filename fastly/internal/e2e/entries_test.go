@@ -40,7 +40,7 @@ func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	config := c.fourWith(ownAll, table{one: allow, two: deny, three: deny}) + c.content(true, "# one\r\n")
 	c.ApplyOnly(config)
 	c.Config(strings.Replace(config, `\r\n`, `\n`, 1))
-	c.Settled()
+	c.RequireEmptyPlan()
 	assert.Equal(t, four(table{one: allow, two: deny, three: deny}), c.heldInFour())
 	assert.Equal(t, "# one\r\n", c.Get(c.snippetPath()).Text("content"))
 
@@ -96,10 +96,10 @@ func TestUnmanagedContentsAreWrittenOnceAndWarnOfEdits(t *testing.T) {
 	c.putInFour(foreign, deny)
 	c.putInFour(two, deny)
 	c.Config(c.fourWith("", table{one: allow, two: allow}) + c.content(false, "# first\r\n"))
-	assert.NotContains(t, c.Settled().Text(), "Warning")
+	assert.NotContains(t, c.RequireEmptyPlan().Text(), "Warning")
 
 	c.Config(c.fourWith("", table{one: deny, three: allow}) + c.content(false, "# second"))
-	warned := c.Settled().Text()
+	warned := c.RequireEmptyPlan().Text()
 	for _, container := range []string{"dictionary", "ACL", "config store", "Compute ACL", "snippet"} {
 		assert.Contains(t, warned, "An edit to the "+container+" is being ignored")
 	}

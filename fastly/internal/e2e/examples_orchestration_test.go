@@ -25,7 +25,7 @@ call PUT "$5/version/$version/$3"
 
 func TestExamplesOrchestrationWithActions(t *testing.T) {
 	w := acctest.New(t)
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	orchestrate(t, w, "orchestration-actions")
 }
 

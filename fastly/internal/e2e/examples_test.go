@@ -61,10 +61,10 @@ func TestExamples(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			w := copyExample(t, folder)
 			if minimum, newer := newerThanOurOldest[folder]; newer {
-				w.Needs(minimum)
+				w.NeedsTerraform(minimum)
 			}
 			w.Must("apply", "-auto-approve")
-			w.Settled()
+			w.RequireEmptyPlan()
 			if typeName := filepath.Base(folder); typeName != folder {
 				assert.Contains(t, w.Parse([]byte(w.Read("terraform.tfstate"))).At("resources").Each("type"), typeName)
 			}
@@ -78,7 +78,7 @@ func TestExamples(t *testing.T) {
 
 func TestExamplesUnderTerraformTest(t *testing.T) {
 	w := copyExample(t, "modules")
-	w.Needs("1.6.0")
+	w.NeedsTerraform("1.6.0")
 	assert.Contains(t, w.Must("test").Text(), "2 passed, 0 failed")
 	assert.Contains(t, strings.Join(w.Writes(), "\n"), "/version/2/activate")
 }

@@ -56,7 +56,7 @@ func TestGeneratedConfigOfAComputeServiceKeepsItsCode(t *testing.T) {
 func TestGeneratedConfigLeavesOutAndNamesAnUnmarkedSecret(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
-	w.Needs("1.15.0")
+	w.NeedsTerraform("1.15.0")
 	r := madeInTheUI(w, "www", "vcl")
 	w.Do("POST", r.path("1")+"/logging/logentries", "name", "audit", "token", "logentries-secret")
 	adopter, result := generate(w, "fastly_service_vcl.www", r.id)

@@ -14,7 +14,7 @@ import (
 func TestQueryFindsServices(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
-	w.Needs("1.14.0")
+	w.NeedsTerraform("1.14.0")
 	site, app, gone := madeInTheUI(w, "www", "vcl"), madeInTheUI(w, "app", "wasm"), madeInTheUI(w, "gone", "vcl")
 	w.Do("POST", site.path("1")+"/backend", "name", "origin", "address", "origin.example.net")
 	w.Do("PUT", site.path("1")+"/activate")

@@ -71,7 +71,7 @@ func TestOfficialStateOpens(t *testing.T) {
 			w := made.Sibling()
 			w.Config(config)
 			writeOfficialState(t, w, "fastly_service_vcl", release.schemaVersion, attributes)
-			w.Settled()
+			w.RequireEmptyPlan()
 
 			w.Apply(config[:len(config)-2] + "default_ttl = 1\n}")
 			assert.NotContains(t, w.Read("terraform.tfstate"), "c2VjcmV0LWtleQ")
@@ -84,7 +84,7 @@ func TestOfficialStateOpens(t *testing.T) {
 
 func TestOfficialComputeStateMoves(t *testing.T) {
 	made := acctest.New(t)
-	made.Needs("1.8.0")
+	made.NeedsTerraform("1.8.0")
 	file := made.Package("app.tar.gz", "code")
 	body := origin + fmt.Sprintf("package { filename = %q }", file)
 	made.ApplyOnly(siteOf("fastly_service_compute", body))
@@ -100,7 +100,7 @@ func TestOfficialComputeStateMoves(t *testing.T) {
 	})
 	w.Emulator().ResetRequests()
 	assert.Contains(t, w.Must("apply", "-auto-approve").Text(), "0 added, 0 changed, 0 destroyed")
-	w.Settled()
+	w.RequireEmptyPlan()
 	assert.Empty(t, w.Writes())
 	assert.Equal(t, "compute", w.State(www).Text("type"))
 }

@@ -39,7 +39,7 @@ func asResources(serviceType catalog.ServiceType, blocks service.Blocks, version
 				arguments += acctest.HCL(service.Blocks{catalog.HTTP3: blocks[catalog.HTTP3]})
 			}
 			for _, field := range kind.Fields {
-				after = append(after, addresses[field.Target]...)
+				after = append(after, addresses[field.RefersTo]...)
 			}
 			address := fmt.Sprintf("fastly_service_%s.n%d", typeName, i)
 			addresses[kind.Name] = append(addresses[kind.Name], address)
@@ -71,7 +71,7 @@ func TestEveryAttributeOfThePinnedResources(t *testing.T) {
 				}
 				w.Apply(strings.Replace(bareService, "force_destroy = true", own, 1) + asResources(serviceType, blocks, step+1, ""))
 				r = remoteOf(w, www)
-				w.Holds(r.path(fmt.Sprint(step+1)), serviceType, blocks)
+				w.AssertVersionHas(r.path(fmt.Sprint(step+1)), serviceType, blocks)
 				assert.Equal(t, step+1, r.versions(), "they never clone")
 				assert.NotEqual(t, fmt.Sprint(step+1), r.active(), "they never activate")
 			}
@@ -94,7 +94,7 @@ func TestPinsAndLockedVersions(t *testing.T) {
 	r := remoteOf(w, www)
 	assert.Equal(t, "false", w.State(www).Text("manage_versions"))
 	w.Do("PUT", r.path("1")+"/activate")
-	assert.NotContains(t, w.Settled().Text(), "Warning", "an unchanged object on a version that has been activated")
+	assert.NotContains(t, w.RequireEmptyPlan().Text(), "Warning", "an unchanged object on a version that has been activated")
 
 	w.Emulator().ResetRequests()
 	const nextStep = "is active or locked, and cannot change: clone it, then pin the new number"
@@ -122,7 +122,7 @@ func TestPinsAndLockedVersions(t *testing.T) {
 	w.Must("state", "rm", "fastly_service_backend.origin")
 	assert.Contains(t, w.Run("import", "fastly_service_backend.origin", r.id+"/2").Text(), "not of the form service_id/version/name")
 	w.Must("import", "fastly_service_backend.origin", r.id+"/2/a/b c")
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	w.Config(config(2, 8443, ""))
 	w.Must("plan", "-out", "plan")
@@ -160,7 +160,7 @@ func TestPinnedResourcesShareTheirReads(t *testing.T) {
 		assert.Equal(t, fmt.Sprint(500-i), headers.Text(fmt.Sprint("h", i), "priority"))
 	}
 	w.Emulator().ResetRequests()
-	w.Settled()
+	w.RequireEmptyPlan()
 	assert.Len(t, w.Emulator().Requests(), 3, "the service, the version's details, and one list")
 }
 

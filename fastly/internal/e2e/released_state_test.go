@@ -37,7 +37,7 @@ func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
 	for _, dir := range scenarios {
 		t.Run(dir, func(t *testing.T) {
 			w := newFixtureWorkspace(t)
-			w.Needs("1.15.0") // An older Terraform may refuse the state of a newer one.
+			w.NeedsTerraform("1.15.0") // An older Terraform may refuse the state of a newer one.
 			w.UseBinary()
 			read := func(name string) []byte {
 				content, err := os.ReadFile(filepath.Join(dir, name))

@@ -62,7 +62,7 @@ func TestEveryAttributeIsSetChangedAndCleared(t *testing.T) {
 				assert.NotContains(t, w.Apply(config(blocks)).Text(), "differs from what was sent")
 				r := remoteOf(w, c.resourceType+".www")
 				assert.Equal(t, step+1, r.versions())
-				w.Holds(r.path(r.active()), c.serviceType, blocks)
+				w.AssertVersionHas(r.path(r.active()), c.serviceType, blocks)
 				r.hasProducts(t, c.serviceType, blocks.One(catalog.Products))
 
 				// Our own state answers for a locked version, so only an import reads every kind back.
@@ -93,7 +93,7 @@ func (r remote) hasProducts(t *testing.T, serviceType catalog.ServiceType, produ
 	for _, product := range catalog.For(serviceType).Get(catalog.Products).Fields[1:] {
 		wanted := products[product.Name]
 		on, settings := r.product(product.Name)
-		assert.Equal(t, wanted.Flag || wanted.Block[catalog.Enabled].Flag, on, product.Name)
+		assert.Equal(t, wanted.Bool || wanted.Block[catalog.Enabled].Bool, on, product.Name)
 		for _, setting := range product.Fields {
 			if value, set := wanted.Block[setting.Name]; set && setting.Name != catalog.Enabled {
 				assert.Equal(t, setting.Format(value), settings.Text(setting.Name), setting.Name)

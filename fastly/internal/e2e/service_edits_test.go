@@ -33,7 +33,7 @@ func TestOrder(t *testing.T) {
 	w.Apply(config())
 	slices.Reverse(backends[:5])
 	w.Config(config())
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	names = slices.Insert(names, 20, "inserted")
 	w.Apply(config())
@@ -123,7 +123,7 @@ func TestImport(t *testing.T) {
 	assert.Contains(t, byBlock.Apply(config(plainHeaders+products)+importing(r.id)).Text(), "1 imported, 0 added, 0 changed")
 	assert.Equal(t, []string{"a"}, byBlock.State(www).At("ordered_header").Each("name"), "only the unbroken run")
 	byBlock.Config(config(plainHeaders))
-	byBlock.Settled()
+	byBlock.RequireEmptyPlan()
 	brotli := "/enabled-products/v1/brotli_compression/services/" + r.id
 	w.Do("PUT", brotli)
 	assert.Contains(t, byBlock.Apply(config(plainHeaders+products)).Text(), "brotli_compression off")
@@ -132,7 +132,7 @@ func TestImport(t *testing.T) {
 	old.Config(config(origin + "activate = false"))
 	assert.Contains(t, old.Run("import", www, r.id+"@two").Text(), "give the ID, or ID@version")
 	old.Must("import", www, r.id+"@1")
-	old.Settled()
+	old.RequireEmptyPlan()
 	old.Apply(config(origin + "activate = false\ndefault_ttl = 1"))
 	assert.Equal(t, []string{"origin"}, w.Get(r.path("3")+"/backend").Each("name"), "the imported version is the base")
 	assert.Equal(t, "2", r.active())
@@ -204,7 +204,7 @@ resource "terraform_data" "items" {
 		w.Do("PUT", version+"/backend/origin", "port", "1")
 	})
 	w.Config(strings.Replace(config("", ""), "[acl]", "all", 1))
-	assert.NotContains(t, w.Settled().Text(), "Warning")
+	assert.NotContains(t, w.RequireEmptyPlan().Text(), "Warning")
 }
 
 const clientKey = "-----BEGIN PRIVATE KEY-----\nc2VjcmV0LWtleQ\n-----END PRIVATE KEY-----"
@@ -226,10 +226,10 @@ func TestInputAsPeopleWriteIt(t *testing.T) {
 	r := remoteOf(w, www)
 	for _, pem := range []string{clientKey, strings.ReplaceAll(clientKey+"\n", "\n", "\r\n")} {
 		w.Config(config(80, pem))
-		w.Settled()
+		w.RequireEmptyPlan()
 	}
 	w.Config(strings.ReplaceAll(config(80, clientKey), `{\r\n}\r\n`, `{\n}\n`))
-	w.Settled()
+	w.RequireEmptyPlan()
 	w.Apply(config(81, clientKey))
 	backends := r.live("backend")
 	for _, name := range names {

@@ -192,7 +192,7 @@ func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
 		` + origin + `
 	}`)
 	w.Must("apply", "-auto-approve", "-parallelism=10")
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	services := w.Get("/service?per_page=100").Items()
 	require.Len(t, services, 50)

@@ -53,7 +53,7 @@ func TestServiceLifecycle(t *testing.T) {
 	other := w.Sibling()
 	other.Config(strings.Replace(site(versionless), "force_destroy = true", "", 1))
 	other.Must("import", www, r.id)
-	other.Settled()
+	other.RequireEmptyPlan()
 	imported := other.State(www)
 	assert.Equal(t, `req.url ~ "^/assets"`, imported.Text("backend", "static", "condition"))
 	assert.Equal(t, "first", imported.Text("ordered_header", "1", "name"))

@@ -41,7 +41,7 @@ func TestPackage(t *testing.T) {
 	imported := w.Sibling()
 	imported.Config(strings.Replace(site("package { "+file+" }"), "force_destroy = true", "", 1))
 	imported.Must("import", www, r.id)
-	imported.Settled()
+	imported.RequireEmptyPlan()
 
 	waiting := fmt.Sprintf("resource \"terraform_data\" \"build\" { input = %q }\n", deployed())
 	imported.Apply(waiting + site("package {\n"+file+"\nsource_code_hash = terraform_data.build.output\n}"))
@@ -51,7 +51,7 @@ func TestPackage(t *testing.T) {
 	w.Package("app.tar.gz", "for another tool to deploy")
 	w.Config(site("package { " + file + " }\nlifecycle { ignore_changes = [package] }"))
 	w.Must("apply", "-auto-approve")
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	w.Apply(site(origin))
 	assert.Equal(t, code, deployed(), "with no block, the code is left alone")

@@ -18,7 +18,7 @@ func TestPlanSummary(t *testing.T) {
 	w.ApplyOnly(site(origin + others +
 		block("snippet", "old_redirects", `type = "recv"; content = "#"`) + block("vcl", "main", `main = true; content = "# a\n# b\n"`) +
 		block("logging_https", "logs", `url = "https://logs.example.net"; header_value = "old-credential"; method = "PUT"`)))
-	assert.NotContains(t, w.Settled().Text(), "Warning")
+	assert.NotContains(t, w.RequireEmptyPlan().Text(), "Warning")
 
 	changed := site(others + `comment = "new"` + "\n" + `domain { name = "shop.${local.domain}" }` + "\n" +
 		block("backend", "origin", `address = "new.example.net"; port = 443`) + block("vcl", "main", `main = true; content = "# a\n# c\n# d\n# e\n"`) +
@@ -110,7 +110,7 @@ func TestRequestCounts(t *testing.T) {
 	assert.Equal(t, objects+2, writes)
 
 	for port := 2; port <= 3; port++ {
-		requests, _ = count(func() { w.Settled() })
+		requests, _ = count(func() { w.RequireEmptyPlan() })
 		assert.Equal(t, 1, requests)
 		requests, writes = count(func() { w.ApplyOnly(config(port)) })
 		assert.Equal(t, 7, requests)
@@ -131,6 +131,6 @@ func TestRequestCounts(t *testing.T) {
 	other.Config(config(3))
 	other.Must("import", www, remoteOf(w, www).id)
 	other.Must("apply", "-auto-approve")
-	requests, _ = count(func() { other.Settled() })
+	requests, _ = count(func() { other.RequireEmptyPlan() })
 	assert.Equal(t, 1, requests, fmt.Sprint(w.Emulator().Requests()))
 }

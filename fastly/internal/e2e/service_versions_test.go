@@ -111,7 +111,7 @@ func TestOfficialResourcesOwnOnlyTheKindsThatTheyHave(t *testing.T) {
 	r := remoteOf(w, address)
 	w.Do("POST", r.path("1")+"/healthcheck", "name", "from the UI", "host", "h", "path", "/")
 	w.Do("POST", r.path("1")+"/logging/syslog", "name", "from the UI", "address", "logs.example.net")
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	referring := block("backend", "origin", `address = "a"; healthcheck = "from the UI"; condition = "true"`)
 	w.Apply(siteOf("fastly_service_vcl", referring))
@@ -120,7 +120,7 @@ func TestOfficialResourcesOwnOnlyTheKindsThatTheyHave(t *testing.T) {
 
 	moved := w.Sibling()
 	moved.Write("terraform.tfstate", w.Read("terraform.tfstate"))
-	moved.Needs("1.8.0")
+	moved.NeedsTerraform("1.8.0")
 	moving := site(referring+`ignore_objects = ["*/from the UI"]`) + "moved {\nfrom = " + address + "\nto = " + www + "\n}"
 	moved.ApplyOnly(moving)
 	// Terraform plans an update with nothing in it once, when the last block with a sensitive field leaves state in a refresh.
@@ -163,7 +163,7 @@ func TestProducts(t *testing.T) {
 	r := remoteOf(w, www)
 	product := func(id string) string { return "/enabled-products/v1/" + id + "/services/" + r.id }
 	w.Do("PUT", product("origin_inspector"))
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	w.Emulator().ResetRequests()
 	config := site(onPort(1) + products("image_optimizer = true") + "image_optimizer_default_settings { webp = true }")

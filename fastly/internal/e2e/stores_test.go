@@ -100,7 +100,7 @@ func TestKVStoreLocationAndEveryPageOfStores(t *testing.T) {
 
 func TestSecretIsInNeitherPlanNorState(t *testing.T) {
 	w := acctest.New(t)
-	w.Needs("1.11.0")
+	w.NeedsTerraform("1.11.0")
 	store := w.Do("POST", "/resources/stores/secret", "name", "keys").Text("id")
 	secrets := "/resources/stores/secret/" + store + "/secrets"
 	const address = "fastly_secretstore_secret.x"

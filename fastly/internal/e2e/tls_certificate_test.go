@@ -108,7 +108,7 @@ func TestOwnCertificates(t *testing.T) {
 	assert.Equal(t, []int{2, 1, 1, 1, 1}, counts(w))
 	assert.Len(t, attached(), 2)
 	w.Config(with(ownCertificates, strings.Clone))
-	w.Settled()
+	w.RequireEmptyPlan()
 
 	// Fastly reports nothing of a bundle, nor which side made a link.
 	w.ImportsCleanly(with(strings.Replace(ownCertificates, "enforced       = true", "lifecycle { ignore_changes = [cert_bundle, activation_ids] }", 1), strings.Clone),

@@ -90,7 +90,7 @@ func TestOnlyAFailedSubscriptionIsReplaced(t *testing.T) {
 	id := w.IDOf(subscription)
 
 	require.True(t, w.Emulator().SetSubscriptionState(id, "renewing"))
-	w.Settled()
+	w.RequireEmptyPlan()
 	grown := subscribed(`["a.example.com", "b.example.com"]`, forced)
 	w.ApplyFails(grown+validated, "0 to add, 1 to change, 0 to destroy", "state is renewing, so apply again")
 	assert.Equal(t, []string{"a.example.com"}, subscribedDomains(w))

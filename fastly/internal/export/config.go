@@ -33,15 +33,15 @@ func withoutDefaults(fields catalog.Fields, object catalog.Object) catalog.Objec
 		value := object[field.Name]
 		// Left out, a field with a variable would depend on the shell that runs the plan.
 		needed := field.Required || field.Env != "" || !field.Equal(value, field.Default)
-		if !needed || field.Role == catalog.Assigned {
+		if !needed || field.Role == catalog.AssignedID {
 			continue
 		}
 		if value.Block != nil {
 			value.Block = withoutDefaults(field.Fields, value.Block)
 		}
 		// Terraform composes the accents of a reference, as it does those of the name that it refers to.
-		if field.Target != "" {
-			value.Text, value.List = norm.NFC.String(value.Text), crud.Each(value.List, norm.NFC.String)
+		if field.RefersTo != "" {
+			value.Text, value.List = norm.NFC.String(value.Text), crud.Map(value.List, norm.NFC.String)
 		}
 		kept[field.Name] = value
 	}

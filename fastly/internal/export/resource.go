@@ -86,9 +86,9 @@ func (r resource) expression(kind *catalog.Kind, field *catalog.Field, object ca
 		return commented(literal(field, value), "left out, it would come from "+field.Env)
 	case value.Empty():
 		return literal(field, value)
-	case field.Secret():
+	case field.IsSecret():
 		return r.secret(kind, field, object)
-	case field.Code:
+	case field.IsVCL:
 		name := path.Join(r.folder(), fileName(r.codeFiles.claim(kind.Name+"_"+slug(object.Name())))+".vcl")
 		r.files[name] = []byte(value.Text)
 		return hclwrite.TokensForFunctionCall("file", inModule(name))

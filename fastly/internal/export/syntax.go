@@ -23,8 +23,8 @@ func literal(field *catalog.Field, value catalog.Value) hclwrite.Tokens {
 	switch field.Type {
 	case catalog.Number:
 		return hclwrite.TokensForValue(cty.NumberIntVal(int64(value.Number)))
-	case catalog.Flag:
-		return hclwrite.TokensForValue(cty.BoolVal(value.Flag))
+	case catalog.Bool:
+		return hclwrite.TokensForValue(cty.BoolVal(value.Bool))
 	case catalog.Text:
 		return quoted(value.Text)
 	}

@@ -11,12 +11,12 @@ import (
 // adoptable lists what an import stored that a configuration need not have, or may have in another form.
 func adoptable(imported State) (names []string) {
 	for _, kind := range imported.kinds() {
-		if len(imported.Blocks[kind.Name]) > 0 && !kind.Versionless && (kind.Optional() || kind.Shape == catalog.Ordered) {
+		if len(imported.Blocks[kind.Name]) > 0 && !kind.Versionless && (kind.IsSingleBlock() || kind.Shape == catalog.Ordered) {
 			names = append(names, kind.Name)
 		}
 		for i := range kind.Fields {
 			for _, object := range imported.Blocks[kind.Name] {
-				if field := &kind.Fields[i]; field.ServerFilled {
+				if field := &kind.Fields[i]; field.DefaultedByFastly {
 					names = append(names, fieldOf(kind, object, field))
 				}
 			}
@@ -32,7 +32,7 @@ func stillAdopted(prior, result, config State) []string {
 		for _, object := range config.Blocks[kind.Name] {
 			named[kind.Name] = true
 			for i := range kind.Fields {
-				if field := &kind.Fields[i]; field.ServerFilled {
+				if field := &kind.Fields[i]; field.DefaultedByFastly {
 					named[fieldOf(kind, object, field)] = !object[field.Name].Empty()
 				}
 			}

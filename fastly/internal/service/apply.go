@@ -104,7 +104,7 @@ func (u *update) finish(err error) (State, error) {
 	owned := done.scope(u.prior.Blocks)
 	done.Memo.Kinds = slices.DeleteFunc(slices.Clone(done.Memo.Kinds), func(name string) bool {
 		kind := done.kinds().Get(name)
-		return !owned.kinds[name] || kind.Optional() && done.Blocks.One(name) == nil
+		return !owned.kinds[name] || kind.IsSingleBlock() && done.Blocks.One(name) == nil
 	})
 	done.Memo.Catalog, done.Memo.Priorities, done.Memo.Adopted = catalog.Hash(), nil, stillAdopted(u.prior, done, u.config)
 	nameProducts(&done, u.config.Blocks.One(catalog.Products))

@@ -17,7 +17,7 @@ func (keys keyring) gather(ctx context.Context, kinds catalog.Kinds, blocks Bloc
 	for _, kind := range kinds {
 		for i := range kind.Fields {
 			field := &kind.Fields[i]
-			if !field.Secret() {
+			if !field.IsSecret() {
 				continue
 			}
 			for _, object := range blocks[kind.Name] {
@@ -66,24 +66,24 @@ func (keys keyring) body(change Change) api.Record {
 	for i := range change.Kind.Fields {
 		field := &change.Kind.Fields[i]
 		value := change.After[field.Name]
-		empty := field.Type != catalog.Flag && field.Unset(value)
+		empty := field.Type != catalog.Bool && field.IsEmpty(value)
 		if field.Secrecy == catalog.Fingerprinted && !empty {
 			if value.Text = keys[value.Text]; value.Text == "" {
 				continue
 			}
 		}
 		switch {
-		case field.Role == catalog.Live && creating && !empty:
-			record[field.Wire()] = field.ToWire(value)
-		case field.Role != catalog.Versioned || field.Links:
+		case field.Role == catalog.Immediate && creating && !empty:
+			record[field.WireName()] = field.ToWire(value)
+		case field.Role != catalog.Versioned || field.IsMembership:
 		case creating && empty && field.OmitEmpty:
 		case !creating && (field.Immutable || field.Name == catalog.NameField):
-		case !creating && empty && field.Unset(change.Before[field.Name]) && change.Kind.HasNames():
-		case empty && field.Excludes != "" && !change.Kind.Fields.Get(field.Excludes).Unset(change.After[field.Excludes]):
+		case !creating && empty && field.IsEmpty(change.Before[field.Name]) && change.Kind.HasNames():
+		case empty && field.Excludes != "" && !change.Kind.Fields.Get(field.Excludes).IsEmpty(change.After[field.Excludes]):
 		case empty && field.Clearing == catalog.SendNull:
-			record[field.Wire()] = nil
+			record[field.WireName()] = nil
 		default:
-			record[field.Wire()] = field.ToWire(value)
+			record[field.WireName()] = field.ToWire(value)
 		}
 	}
 	return record

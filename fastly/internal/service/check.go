@@ -39,7 +39,7 @@ func listProblems(all []error) string {
 func CheckValues(kinds catalog.Kinds, blocks Blocks) error {
 	var found problems
 	for _, kind := range kinds {
-		if kind.Optional() && len(blocks[kind.Name]) > 1 {
+		if kind.IsSingleBlock() && len(blocks[kind.Name]) > 1 {
 			found.add(kind.Name, "there is more than one such block: keep one")
 		}
 		for _, object := range blocks[kind.Name] {
@@ -76,7 +76,7 @@ func (p *problems) inFields(label string, fields catalog.Fields, object catalog.
 		case !field.Required || field.HasDefault:
 		case field.Env == "":
 			p.add(label, "%s is required: set it", field.Name)
-		case field.Fallback().Empty():
+		case field.EffectiveDefault().Empty():
 			p.add(label, "%s is required: set it, or %s", field.Name, field.Env)
 		}
 	}
@@ -85,7 +85,7 @@ func (p *problems) inFields(label string, fields catalog.Fields, object catalog.
 // check judges the blocks of a configuration together. It skips what is unknown; apply plans again, with everything known.
 func check(config State, in scope) error {
 	found := &problems{}
-	for _, kind := range catalog.For(catalog.Either) {
+	for _, kind := range catalog.For(catalog.AnyType) {
 		found.inPlace(config, kind)
 	}
 	if config.Managed {
@@ -106,7 +106,7 @@ func declares(kind *catalog.Kind, object catalog.Object) bool {
 
 // Versioned says whether the blocks surely hold something that belongs in a version, and whether they may.
 func (b Blocks) Versioned() (surely, maybe bool) {
-	for _, kind := range catalog.For(catalog.Either) {
+	for _, kind := range catalog.For(catalog.AnyType) {
 		for _, object := range b[kind.Name] {
 			// Unknown settings are declared, whatever they turn out to be.
 			if !kind.Versionless && (kind.Shape != catalog.TopLevel || len(object) > 0) {
@@ -119,7 +119,7 @@ func (b Blocks) Versioned() (surely, maybe bool) {
 
 // HasNamed is true if there is, or may be, a block with a name.
 func (b Blocks) HasNamed() bool {
-	return slices.ContainsFunc(catalog.For(catalog.Either), func(kind *catalog.Kind) bool { return kind.HasNames() && len(b[kind.Name]) > 0 })
+	return slices.ContainsFunc(catalog.For(catalog.AnyType), func(kind *catalog.Kind) bool { return kind.HasNames() && len(b[kind.Name]) > 0 })
 }
 
 func (p *problems) inPlace(config State, kind *catalog.Kind) {
@@ -183,12 +183,12 @@ func (p *problems) inReferences(config State, in scope) {
 			p.inRivals(kind, object)
 			for i := range kind.Fields {
 				field := &kind.Fields[i]
-				candidates, checkable := targets[field.Target]
+				candidates, checkable := targets[field.RefersTo]
 				if !checkable {
 					continue
 				}
 				for _, name := range append([]string{object[field.Name].Text}, object[field.Name].List...) {
-					if name == "" || strings.HasPrefix(name, catalog.InlinePrefix) || in.ignored.matches(in.of.Get(field.Target), name) {
+					if name == "" || strings.HasPrefix(name, catalog.InlinePrefix) || in.ignored.matches(in.of.Get(field.RefersTo), name) {
 						continue
 					}
 					if err := checkReference(field, name, candidates); err != nil {
@@ -203,7 +203,7 @@ func (p *problems) inReferences(config State, in scope) {
 func (p *problems) inRivals(kind *catalog.Kind, object catalog.Object) {
 	for i := range kind.Fields {
 		field := &kind.Fields[i]
-		for _, rival := range field.Rivals {
+		for _, rival := range field.ConflictsWith {
 			if object[rival].Text != "" && field.Canonical(object[field.Name]).Text != "" {
 				p.add(kind.Label(object), "has both %s and %s: keep one", field.Name, rival)
 			}
@@ -214,7 +214,7 @@ func (p *problems) inRivals(kind *catalog.Kind, object catalog.Object) {
 func checkReference(field *catalog.Field, name string, candidates map[string]catalog.Object) error {
 	target := candidates[name]
 	if target == nil {
-		missing := fmt.Sprintf("%s names the %s %q, which is not declared: ", field.Name, field.Target, name)
+		missing := fmt.Sprintf("%s names the %s %q, which is not declared: ", field.Name, field.RefersTo, name)
 		if len(candidates) == 0 {
 			return errors.New(missing + "declare it, or list it in ignore_objects if someone else owns it")
 		}
@@ -242,7 +242,7 @@ func (p *problems) inMainVCL(config State, in scope) {
 	elsewhere := len(in.ignored[kind.Path]) > 0
 	for _, file := range files {
 		elsewhere = elsewhere || file.IsUnknown() || file[mainFile].Unknown
-		if file[mainFile].Flag {
+		if file[mainFile].Bool {
 			mains = append(mains, kind.Label(file))
 		}
 	}

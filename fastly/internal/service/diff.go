@@ -43,7 +43,7 @@ func (c Change) touches(name string) bool {
 
 // versioned is false of a change that needs no new version.
 func (c Change) versioned() bool {
-	onlyLive := len(c.Fields) > 0 && !slices.ContainsFunc(c.Fields, func(field *catalog.Field) bool { return field.Role != catalog.Live })
+	onlyLive := len(c.Fields) > 0 && !slices.ContainsFunc(c.Fields, func(field *catalog.Field) bool { return field.Role != catalog.Immediate })
 	return !c.Kind.Versionless && (c.Action != Update || !onlyLive)
 }
 
@@ -51,7 +51,7 @@ func (c Change) versioned() bool {
 func differing(kind *catalog.Kind, before, after catalog.Object) (fields []*catalog.Field) {
 	for i := range kind.Fields {
 		field := &kind.Fields[i]
-		held := field.Role == catalog.Versioned || field.Role == catalog.Live
+		held := field.Role == catalog.Versioned || field.Role == catalog.Immediate
 		if held && !field.Equal(before[field.Name], after[field.Name]) {
 			fields = append(fields, field)
 		}
@@ -71,7 +71,7 @@ func compare(kind *catalog.Kind, before, after catalog.Object) (change Change, d
 		change.Action, change.Fields = Update, differing(kind, before, after)
 		if slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool {
 			value := after[field.Name]
-			return !value.Unknown && (field.Immutable || field.Clearing == catalog.Recreate && field.Unset(value))
+			return !value.Unknown && (field.Immutable || field.Clearing == catalog.Recreate && field.IsEmpty(value))
 		}) {
 			change.Action, change.early = Recreate, true
 		}
@@ -139,17 +139,17 @@ func (d *differ) follow(change *Change) (forced bool) {
 	}
 	for i := range kind.Fields {
 		field := &kind.Fields[i]
-		if field.Target == "" || field.Links {
+		if field.RefersTo == "" || field.IsMembership {
 			continue
 		}
 		// Fastly may refuse to delete what is in use, so the users of what goes early go earlier still.
-		if d.targets[reference{field.Target, change.Before[field.Name].Text}].early {
+		if d.targets[reference{field.RefersTo, change.Before[field.Name].Text}].early {
 			change.early, forced = true, true
 			if change.Action == Update {
 				change.Action = Recreate
 			}
 		}
-		if _, changed := d.targets[reference{field.Target, change.After[field.Name].Text}]; changed && field.CopiesTarget {
+		if _, changed := d.targets[reference{field.RefersTo, change.After[field.Name].Text}]; changed && field.CopiesReferenced {
 			forced = true
 		}
 	}
@@ -175,7 +175,7 @@ func held(kind *catalog.Kind, object catalog.Object) []reference {
 
 func exclusives(kind *catalog.Kind, object catalog.Object) (values []reference) {
 	for i := range kind.Fields {
-		if field := &kind.Fields[i]; field.Exclusive && !object[field.Name].Empty() {
+		if field := &kind.Fields[i]; field.Unique && !object[field.Name].Empty() {
 			values = append(values, reference{kind.Name + "." + field.Name, field.Format(object[field.Name])})
 		}
 	}

@@ -39,7 +39,7 @@ func (d *draft) relink(ctx context.Context, before map[string][]string, changes 
 	for _, name := range slices.Sorted(maps.Keys(d.holds[catalog.Director])) {
 		director := d.holds[catalog.Director][name]
 		for _, backend := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before[name], wanted[name])))) {
-			request := api.Request{Method: http.MethodPost, Path: d.Path("director", director.Name(), "backend", backend), Repeatable: true}
+			request := api.Request{Method: http.MethodPost, Path: d.Path("director", director.Name(), "backend", backend), Idempotent: true}
 			done := http.StatusConflict
 			if !slices.Contains(wanted[name], backend) {
 				request.Method, done = http.MethodDelete, http.StatusNotFound

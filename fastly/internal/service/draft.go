@@ -53,7 +53,7 @@ func (d *draft) copyIDs(blocks Blocks, missing catalog.Value) {
 // renewIDs learns the IDs that the clone changed.
 func (d *draft) renewIDs(ctx context.Context) error {
 	for _, kind := range d.kinds {
-		if id := idField(kind); id != nil && id.PerVersion && len(d.holds[kind.Name]) > 0 {
+		if id := idField(kind); id != nil && id.ChangesOnClone && len(d.holds[kind.Name]) > 0 {
 			objects, err := d.list(ctx, kind)
 			if err != nil {
 				return err
@@ -120,7 +120,7 @@ func (d *draft) delete(ctx context.Context, change Change) error {
 }
 
 func (d *draft) store(ctx context.Context, change Change, undeclared api.Record) error {
-	onlyLinks := change.Action == Update && len(change.Fields) == 1 && change.Fields[0].Links
+	onlyLinks := change.Action == Update && len(change.Fields) == 1 && change.Fields[0].IsMembership
 	if change.Action == Delete || onlyLinks {
 		return nil
 	}

@@ -42,11 +42,11 @@ func expand(kinds catalog.Kinds, blocks Blocks, outOfPlace map[string]int) Block
 			}
 			for i := range kind.Fields {
 				field := &kind.Fields[i]
-				if field.Role != catalog.Inline || field.Unset(object[field.Name]) {
+				if field.Role != catalog.InlineCondition || field.IsEmpty(object[field.Name]) {
 					continue
 				}
 				condition := inlineCondition(kinds, kind, field, object)
-				if slot := field.Slot(object); slot != "" {
+				if slot := field.ConditionField(object); slot != "" {
 					object = object.With(slot, condition[catalog.NameField])
 				}
 				content[catalog.Condition] = append(content[catalog.Condition], condition)
@@ -60,7 +60,7 @@ func expand(kinds catalog.Kinds, blocks Blocks, outOfPlace map[string]int) Block
 func inlineCondition(kinds catalog.Kinds, kind *catalog.Kind, field *catalog.Field, owner catalog.Object) catalog.Object {
 	condition := kinds.Get(catalog.Condition).Defaults()
 	condition["statement"], condition[catalog.NameField] = owner[field.Name], catalog.Unknown
-	if slot := field.Slot(owner); slot != "" && identified(kind, owner) {
+	if slot := field.ConditionField(owner); slot != "" && identified(kind, owner) {
 		condition[catalog.NameField] = catalog.Value{Text: catalog.InlineName(storedAs(kind), kind.Key(owner), slot)}
 		condition["type"] = catalog.Value{Text: kind.Fields.Get(slot).ConditionType}
 	}
@@ -104,11 +104,11 @@ func fold(kinds catalog.Kinds, content Blocks, order []catalog.Object) Blocks {
 func foldConditions(kinds catalog.Kinds, kind *catalog.Kind, object catalog.Object, conditions map[string]catalog.Object) catalog.Object {
 	for i := range kind.Fields {
 		field := &kind.Fields[i]
-		if field.Role != catalog.Inline {
+		if field.Role != catalog.InlineCondition {
 			continue
 		}
 		object = object.With(field.Name, catalog.Value{})
-		slot, made := field.Slot(object), inlineCondition(kinds, kind, field, object)
+		slot, made := field.ConditionField(object), inlineCondition(kinds, kind, field, object)
 		found := conditions[made.Name()]
 		made["statement"] = found["statement"]
 		conditionKind := kinds.Get(catalog.Condition)

@@ -16,7 +16,7 @@ const forceDestroy = "force_destroy"
 func (a Account) Guard(ctx context.Context, base api.VersionRef, changes []Change) error {
 	risky := slices.DeleteFunc(slices.Clone(changes), func(change Change) bool {
 		drops := change.Action == Delete || change.Action == Recreate
-		return !drops || change.Kind.Fields.Get(forceDestroy) == nil || change.Before[forceDestroy].Flag || !change.After[forceDestroy].Empty()
+		return !drops || change.Kind.Fields.Get(forceDestroy) == nil || change.Before[forceDestroy].Bool || !change.After[forceDestroy].Empty()
 	})
 	reasons, err := inParallel(ctx, risky, func(ctx context.Context, change Change) (string, error) {
 		reason, err := a.atStake(ctx, base, change.Kind, change.Before)
@@ -41,7 +41,7 @@ func (a Account) Guard(ctx context.Context, base api.VersionRef, changes []Chang
 // atStake says what deleting a container would lose, or nothing if it is empty.
 func (a Account) atStake(ctx context.Context, base api.VersionRef, kind *catalog.Kind, container catalog.Object) (string, error) {
 	id := container[idField(kind).Name].Text
-	if container["write_only"].Flag {
+	if container["write_only"].Bool {
 		return "it is write-only, so it may have items", nil
 	}
 	if kind.Name == catalog.ACL {

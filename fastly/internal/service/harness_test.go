@@ -109,7 +109,7 @@ func versioned(s service.State) string {
 				if !set {
 					value = field.Default
 				}
-				if field.Role == catalog.Versioned || field.Role == catalog.Inline {
+				if field.Role == catalog.Versioned || field.Role == catalog.InlineCondition {
 					line += fmt.Sprintf(" %s=%v", field.Name, field.Canonical(value))
 				}
 			}
@@ -133,7 +133,7 @@ func object(name string, pairs ...any) catalog.Object {
 		case int:
 			value.Number = given
 		case bool:
-			value.Flag = given
+			value.Bool = given
 		case []string:
 			value.List = given
 		}

@@ -12,7 +12,7 @@ import (
 
 // observe returns what a version holds of the kinds in scope, and of any other that costs no request.
 func (a Account) observe(ctx context.Context, prior State, details api.Details, number int, in scope, ignore Patterns) (Blocks, error) {
-	content, remembered, expansion := Blocks{}, prior.content(), details.Expansion(number)
+	content, remembered, expansion := Blocks{}, prior.content(), details.VersionDetails(number)
 	var unread catalog.Kinds
 	for _, kind := range in.of {
 		if kind.Versionless || kind.Shape == catalog.Ordered || len(in.kinds) == 0 {
@@ -39,16 +39,16 @@ func (a Account) observe(ctx context.Context, prior State, details api.Details, 
 			content[kind.Name] = remembered[kind.Name]
 		}
 	}
-	noticeFilledIn(in.of, content, remembered, details.Expansion(prior.Cloned))
+	noticeFilledIn(in.of, content, remembered, details.VersionDetails(prior.Cloned))
 	return carry(in.of, content, remembered), nil
 }
 
 // noticeFilledIn makes a value that was left to Fastly count as set once it differs from the one in state's own version.
-func noticeFilledIn(kinds catalog.Kinds, content, remembered Blocks, ours api.Expansion) {
+func noticeFilledIn(kinds catalog.Kinds, content, remembered Blocks, ours api.VersionDetails) {
 	for _, kind := range kinds {
 		for i := range kind.Fields {
 			field := &kind.Fields[i]
-			if !field.ServerFilled {
+			if !field.DefaultedByFastly {
 				continue
 			}
 			objects, _ := embedded(kind, ours)
@@ -74,7 +74,7 @@ func carry(kinds catalog.Kinds, content, remembered Blocks) Blocks {
 				field := &kind.Fields[i]
 				value, present := read[field.Name]
 				withheld := field.Secrecy == catalog.Fingerprinted && value.Empty()
-				filledIn := field.ServerFilled && before != nil && before[field.Name].Empty()
+				filledIn := field.DefaultedByFastly && before != nil && before[field.Name].Empty()
 				if present && inVersion(field) && !withheld && !filledIn {
 					object[field.Name] = value
 				}

@@ -90,6 +90,6 @@ func (v *version) putPackage(ctx context.Context, change Change) (catalog.Object
 		return nil, err
 	}
 	var reply packageReply
-	err = v.do(ctx, api.Request{Method: http.MethodPut, Path: v.path(change.Kind), Upload: upload, Repeatable: true}, &reply)
+	err = v.do(ctx, api.Request{Method: http.MethodPut, Path: v.path(change.Kind), Upload: upload, Idempotent: true}, &reply)
 	return catalog.Object{packageHash: {Text: reply.Metadata.FilesHash}}, err
 }

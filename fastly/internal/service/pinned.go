@@ -93,7 +93,7 @@ func (v *openVersion) apply(ctx context.Context, changes []Change) error {
 		return err
 	}
 	// The resource of the old main file may not have run yet, and only an update takes the flag from it.
-	if first := changes[0]; first.Kind.Name == catalog.VCL && first.Action == Create && first.After[mainFile].Flag && len(v.holds[catalog.VCL]) > 0 {
+	if first := changes[0]; first.Kind.Name == catalog.VCL && first.Action == Create && first.After[mainFile].Bool && len(v.holds[catalog.VCL]) > 0 {
 		changes[0].After = first.After.With(mainFile, catalog.Value{})
 		promotion, _ := compare(first.Kind, changes[0].After, first.After)
 		changes = append(changes, promotion)

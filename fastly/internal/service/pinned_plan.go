@@ -57,7 +57,7 @@ func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, 
 func (p Pinned) settle(prior, config State) (Blocks, error) {
 	var found problems
 	planned := Blocks{}
-	for _, kind := range catalog.For(catalog.Either) {
+	for _, kind := range catalog.For(catalog.AnyType) {
 		if object := config.Blocks.One(kind.Name); object != nil {
 			variant := config.kinds().Get(kind.Name)
 			if variant == nil {
@@ -89,7 +89,7 @@ func (p Pinned) settleForEither(prior, config State) (Blocks, error) {
 		return compute, nil
 	}
 	for name, objects := range delivery {
-		fields := catalog.For(catalog.Either).Get(name).Fields
+		fields := catalog.For(catalog.AnyType).Get(name).Fields
 		for i := range fields {
 			field, other := &fields[i], compute.One(name)
 			if objects[0].Has(field.Name) != other.Has(field.Name) || !field.Equal(objects[0][field.Name], other[field.Name]) {

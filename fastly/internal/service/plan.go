@@ -105,12 +105,12 @@ func (p Proposal) forgetIDs() {
 	for _, kind := range p.Planned.kinds() {
 		for i := range kind.Fields {
 			field := &kind.Fields[i]
-			if field.Role != catalog.Assigned {
+			if field.Role != catalog.AssignedID {
 				continue
 			}
 			objects := p.Planned.Blocks[kind.Name]
 			for position, object := range objects {
-				if field.PerVersion && p.NewVersion || remade[reference{kind.Name, kind.Key(object)}] {
+				if field.ChangesOnClone && p.NewVersion || remade[reference{kind.Name, kind.Key(object)}] {
 					objects[position] = object.With(field.Name, catalog.Unknown)
 				}
 			}

@@ -8,14 +8,14 @@ import (
 
 func productsOf(kind *catalog.Kind) (products []*catalog.Field) {
 	for i := range kind.Fields {
-		if kind.Fields[i].Role == catalog.Live {
+		if kind.Fields[i].Role == catalog.Immediate {
 			products = append(products, &kind.Fields[i])
 		}
 	}
 	return products
 }
 
-func isOn(product catalog.Value) bool { return product.Flag || product.Block[catalog.Enabled].Flag }
+func isOn(product catalog.Value) bool { return product.Bool || product.Block[catalog.Enabled].Bool }
 
 func isOff(product catalog.Value) bool {
 	return !isOn(product) && !product.Unknown && !product.Block[catalog.Enabled].Unknown

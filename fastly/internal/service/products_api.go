@@ -57,8 +57,8 @@ func (a Account) readProduct(ctx context.Context, serviceID string, product *cat
 	switch off := strings.Contains(reason, "no product on service"); {
 	case off && product.Type == catalog.Block:
 		return catalog.Value{Block: withDefaults(product.Fields, prior.Block.With(catalog.Enabled, catalog.Value{}))}, nil
-	case off || err == nil && product.Type == catalog.Flag:
-		return catalog.Value{Flag: !off}, nil
+	case off || err == nil && product.Type == catalog.Bool:
+		return catalog.Value{Bool: !off}, nil
 	}
 	var settings catalog.Object
 	if err == nil {
@@ -70,7 +70,7 @@ func (a Account) readProduct(ctx context.Context, serviceID string, product *cat
 	if err != nil {
 		return catalog.Value{}, fmt.Errorf("reading the product %s: %w", product.Name, err)
 	}
-	return catalog.Value{Block: withDefaults(product.Fields, settings.With(catalog.Enabled, catalog.Value{Flag: true}))}, nil
+	return catalog.Value{Block: withDefaults(product.Fields, settings.With(catalog.Enabled, catalog.Value{Bool: true}))}, nil
 }
 
 // switchProducts makes the changes that leave a product on, or those that leave one off, and records each in result.
@@ -94,7 +94,7 @@ func (a Account) switchProducts(ctx context.Context, result *State, changes []Ch
 }
 
 func (a Account) switchProduct(ctx context.Context, serviceID string, product *catalog.Field, before, after catalog.Value) error {
-	request := api.Request{Method: http.MethodPut, Path: productPath(serviceID, product), Service: serviceID, Repeatable: true}
+	request := api.Request{Method: http.MethodPut, Path: productPath(serviceID, product), Service: serviceID, Idempotent: true}
 	if !isOn(after) {
 		err := a.Client.Delete(ctx, request)
 		// Accounts that may not switch a product themselves still write false for it.
@@ -104,13 +104,13 @@ func (a Account) switchProduct(ctx context.Context, serviceID string, product *c
 		}
 		return err
 	}
-	if product.Type == catalog.Flag {
+	if product.Type == catalog.Bool {
 		return a.Client.Do(ctx, request, nil)
 	}
 	settings := api.Record{}
 	for i := range product.Fields {
 		if field := &product.Fields[i]; field.Name != catalog.Enabled {
-			settings[field.Wire()] = field.Format(after.Block[field.Name])
+			settings[field.WireName()] = field.Format(after.Block[field.Name])
 		}
 	}
 	request.JSON = settings

@@ -58,7 +58,7 @@ func TestRecordedObjectsAreUnderstood(t *testing.T) {
 		var steps []recordedStep
 		require.NoError(t, json.Unmarshal(text, &steps))
 		for _, step := range steps {
-			for _, kind := range catalog.For(catalog.Either) {
+			for _, kind := range catalog.For(catalog.AnyType) {
 				count, err := understand(t, kind, step)
 				assert.NoError(t, err, "%s: %s %s", file, step.Request.Method, step.Request.Path)
 				understood[kind.Name] += count
@@ -81,7 +81,7 @@ func understand(t *testing.T, kind *catalog.Kind, step recordedStep) (int, error
 		product := kind.Fields.Get(match[1])
 		if product.Type == catalog.Block && match[2] == "" && step.Response.Status == http.StatusOK {
 			// Its settings are in a step of their own.
-			product = &catalog.Field{Name: product.Name, Type: catalog.Flag}
+			product = &catalog.Field{Name: product.Name, Type: catalog.Bool}
 		}
 		value, err := answering(t, step).readProduct(t.Context(), "id", product, catalog.Value{})
 		assert.Equal(t, step.Response.Status == http.StatusOK, isOn(value), path)
@@ -93,7 +93,7 @@ func understand(t *testing.T, kind *catalog.Kind, step recordedStep) (int, error
 	if strings.HasSuffix(path, "/details") {
 		var details api.Details
 		err := json.Unmarshal(step.Response.JSON, &details)
-		records, _ := details.Asked.Records(kind.Embedded)
+		records, _ := details.Requested.Records(kind.DetailsKey)
 		objects, undecoded := decode(kind, records...)
 		require.NoError(t, undecoded, path)
 		return len(objects), err

@@ -23,7 +23,7 @@ func TypeOf(service api.Service) catalog.ServiceType {
 			return serviceType
 		}
 	}
-	return catalog.Either
+	return catalog.AnyType
 }
 
 const versionComment = "version_comment"
@@ -50,7 +50,7 @@ func (a Account) Refresh(ctx context.Context, prior State) (State, error) {
 	in := prior.scope()
 	for _, kind := range in.of {
 		named := kind.HasNames() && prior.Managed && (importing || prior.Activate && current.Active != prior.Active)
-		found := importing && kind.Optional() && !kind.Versionless && (kind.Name != catalog.ImageOptimizer || prior.Type == catalog.Delivery)
+		found := importing && kind.IsSingleBlock() && !kind.Versionless && (kind.Name != catalog.ImageOptimizer || prior.Type == catalog.Delivery)
 		if named || found {
 			in.kinds[storedAs(kind)] = true
 		}
@@ -107,9 +107,9 @@ func (a Account) details(ctx context.Context, s State) (api.Details, error) {
 		return details, fmt.Errorf("reading service %s: %w", s.ID, err)
 	case details.Deleted():
 		return details, ErrDeleted
-	case actual == catalog.Either:
+	case actual == catalog.AnyType:
 		return details, fmt.Errorf("service %s is of the type %q, which this provider does not know", s.ID, details.Type)
-	case s.Type != catalog.Either && s.Type != actual:
+	case s.Type != catalog.AnyType && s.Type != actual:
 		return details, fmt.Errorf("service %s is a %s service, not a %s one: use a resource of its type, such as fastly_service", s.ID, actual, s.Type)
 	}
 	return details, nil

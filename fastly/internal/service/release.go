@@ -70,7 +70,7 @@ func (u *update) releaseVersion(ctx context.Context) error {
 func (u *update) detailsUnlessOvertaken(ctx context.Context, number int) (api.Details, error) {
 	details, err := u.details(ctx, State{ID: u.result.ID, Type: u.result.Type, Cloned: number})
 	if err == nil && details.ActiveVersion() != u.prior.Active {
-		err = api.Overtaken{Expected: u.prior.Active, Found: details.ActiveVersion()}
+		err = api.ActiveVersionChanged{Expected: u.prior.Active, Found: details.ActiveVersion()}
 	}
 	return details, err
 }
@@ -148,7 +148,7 @@ func references(kinds catalog.Kinds, content Blocks) map[string]bool {
 	names := map[string]bool{}
 	for _, kind := range kinds {
 		for i := range kind.Fields {
-			if field := &kind.Fields[i]; field.Target == catalog.Condition {
+			if field := &kind.Fields[i]; field.RefersTo == catalog.Condition {
 				for _, object := range content[kind.Name] {
 					names[object[field.Name].Text] = true
 				}
@@ -201,7 +201,7 @@ func (u *update) readBack(ctx context.Context, d *draft, in scope, wanted Blocks
 	if err != nil {
 		return false, err
 	}
-	expansion := details.Expansion(d.Number)
+	expansion := details.VersionDetails(d.Number)
 	for _, kind := range in.of {
 		if objects, whole := embedded(kind, expansion); whole && kind.Shape != catalog.Ordered {
 			d.holds[kind.Name] = byKey(kind, objects)
@@ -268,7 +268,7 @@ func (u *update) publish(ctx context.Context, d *draft, commit func(locked bool)
 }
 
 func activationFailed(number int, err error) error {
-	if api.InDoubt(err) && !errors.As(err, new(api.Overtaken)) {
+	if api.MayHaveTakenEffect(err) && !errors.As(err, new(api.ActiveVersionChanged)) {
 		return fmt.Errorf("activating version %d: %w\n\nIf Fastly did activate it, the next plan will see that", number, err)
 	}
 	return fmt.Errorf("activating version %d: %w", number, err)

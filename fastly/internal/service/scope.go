@@ -35,7 +35,7 @@ func (patterns Patterns) compile() matcher {
 	for _, pattern := range patterns {
 		kindPart, name, _ := strings.Cut(pattern, "/")
 		kinds := glob(kindPart)
-		for _, kind := range catalog.For(catalog.Either) {
+		for _, kind := range catalog.For(catalog.AnyType) {
 			if kind.HasNames() && kinds.MatchString(kind.Name) {
 				compiled[kind.Path] = append(compiled[kind.Path], glob(kind.Key(catalog.Object{catalog.NameField: {Text: name}})))
 			}

@@ -20,7 +20,7 @@ func (p planner) plan(kind *catalog.Kind) (planned []catalog.Object) {
 		return configured
 	case kind.Name == catalog.Products:
 		return planProducts(kind, p.prior, p.config.Blocks.One(kind.Name))
-	case len(configured) == 0 && kind.Optional() && p.config.Managed && p.prior.Memo.adopted(kind.Name):
+	case len(configured) == 0 && kind.IsSingleBlock() && p.config.Managed && p.prior.Memo.adopted(kind.Name):
 		return prior
 	}
 	earlier := byKey(kind, prior)
@@ -47,13 +47,13 @@ func (p planner) settle(kind *catalog.Kind, configured, before catalog.Object) c
 	for i := range kind.Fields {
 		field := &kind.Fields[i]
 		value, old := planned[field.Name], before[field.Name]
-		keeps := field.Role == catalog.Assigned || field.Sticky && !configured.Has(field.Name) || field.EmptyKeeps && value.Empty() ||
-			field.ServerFilled && value.Empty() && p.prior.Memo.adopted(fieldOf(kind, configured, field))
+		keeps := field.Role == catalog.AssignedID || field.KeptWhenOmitted && !configured.Has(field.Name) || field.KeptWhenEmpty && value.Empty() ||
+			field.DefaultedByFastly && value.Empty() && p.prior.Memo.adopted(fieldOf(kind, configured, field))
 		switch {
-		case !identified(kind, configured) && (keeps || field.HasSpellings() || field.ServerFilled) && p.prior.ID != "":
+		case !identified(kind, configured) && (keeps || field.HasCanonicalForm() || field.DefaultedByFastly) && p.prior.ID != "":
 			// Once it has its name, this may turn out to be an object of state, and take that one's value.
 			value = catalog.Unknown
-		case field.Role == catalog.Assigned && before == nil:
+		case field.Role == catalog.AssignedID && before == nil:
 			value = catalog.Unknown
 		case before != nil && (keeps || field.Equal(old, value)):
 			value = old
@@ -72,7 +72,7 @@ func withDefaults(fields catalog.Fields, object catalog.Object) catalog.Object {
 		field := &fields[i]
 		value, set := object[field.Name]
 		if !set {
-			value = field.Fallback()
+			value = field.EffectiveDefault()
 		} else if value.Block != nil {
 			value.Block = withDefaults(field.Fields, value.Block)
 		}

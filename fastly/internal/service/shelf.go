@@ -26,7 +26,7 @@ type shelved struct {
 // openVersion is a draft whose kinds are read when first needed.
 type openVersion struct {
 	draft
-	expansion api.Expansion
+	expansion api.VersionDetails
 	locked    bool
 	claimed   map[reference]bool
 }
@@ -61,13 +61,13 @@ func (s *shelved) open(ctx context.Context, a Account, ref api.VersionRef) (*ope
 		return nil, fmt.Errorf("service %s has no version %d: %w", ref.Service, ref.Number, errNoVersion)
 	}
 	if s.versions[ref.Number] == nil {
-		expansion := s.details.Expansion(ref.Number)
+		expansion := s.details.VersionDetails(ref.Number)
 		if expansion == nil {
 			details, err := a.details(ctx, State{ID: ref.Service, Cloned: ref.Number})
 			if err != nil {
 				return nil, err
 			}
-			expansion = details.Expansion(ref.Number)
+			expansion = details.VersionDetails(ref.Number)
 		}
 		opened := draft{kinds: catalog.For(TypeOf(s.details.Service)), holds: map[string]map[string]catalog.Object{}}
 		s.versions[ref.Number] = &openVersion{draft: opened, expansion: expansion, locked: !summary.Editable()}
@@ -128,7 +128,7 @@ func (v *openVersion) find(ctx context.Context, all ...Blocks) (Blocks, error) {
 				}
 				add(kind.Name, kind.Key(object))
 				for i := range kind.Fields {
-					for _, slot := range kind.Fields[i].Rivals {
+					for _, slot := range kind.Fields[i].ConflictsWith {
 						add(catalog.Condition, catalog.InlineName(kind.Name, kind.Key(object), slot))
 					}
 				}

@@ -52,7 +52,7 @@ func (a Account) writeSnippets(ctx context.Context, result State, changes []Chan
 			continue
 		}
 		form := api.Record{snippetContent: change.After[snippetContent].Text}
-		if err := a.Client.Do(ctx, api.Request{Method: http.MethodPut, Path: snippetPath(result.ID, change.Before), Form: form, Repeatable: true}, nil); err != nil {
+		if err := a.Client.Do(ctx, api.Request{Method: http.MethodPut, Path: snippetPath(result.ID, change.Before), Form: form, Idempotent: true}, nil); err != nil {
 			return fmt.Errorf("writing the content of %s: %w", change.Kind.Label(change.After), err)
 		}
 		result.setSnippet(change.After)

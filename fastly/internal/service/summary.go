@@ -105,18 +105,18 @@ func (c Change) lines(full bool) []string {
 	var fields, diffs []string
 	for _, field := range c.Fields {
 		before, after := c.Before[field.Name], c.After[field.Name]
-		if field.Code {
+		if field.IsVCL {
 			before, after = field.Canonical(before), field.Canonical(after)
 		}
 		text := describeField(field, before, after, full)
 		if c.Kind.Name == catalog.Products {
 			text = describeProduct(field, before, after, full)
 		}
-		if field.Role == catalog.Live && field.Name != versionComment {
+		if field.Role == catalog.Immediate && field.Name != versionComment {
 			text += " (takes effect at once)"
 		}
 		fields = append(fields, text)
-		if full && field.Code && !after.Unknown {
+		if full && field.IsVCL && !after.Unknown {
 			diffs = append(diffs, diffLines(before.Text, after.Text)...)
 		}
 	}
@@ -136,12 +136,12 @@ func describeField(field *catalog.Field, before, after catalog.Value, full bool)
 	switch {
 	case after.Unknown:
 		return field.Name + " " + unknownValue
-	case field.Secret():
+	case field.IsSecret():
 		return field.Name
-	case field.Code:
+	case field.IsVCL:
 		added, removed := countLines(before.Text, after.Text)
 		return fmt.Sprintf("%s (+%d -%d lines)", field.Name, added, removed)
-	case field.Type == catalog.Number || field.Type == catalog.Flag:
+	case field.Type == catalog.Number || field.Type == catalog.Bool:
 		return fmt.Sprintf("%s %s -> %s", field.Name, field.Format(before), field.Format(after))
 	case field.Type != catalog.Block && (full || field.Allowed != nil):
 		return fmt.Sprintf("%s %s -> %s", field.Name, quote(field.Format(before)), quote(field.Format(after)))

@@ -146,7 +146,7 @@ func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
 		content := func(s service.State) string { return s.Blocks.One("dynamicsnippet")["content"].Text }
 		if versioned(live) == versioned(before) {
 			assert.Equal(t, "www # old", live.Name()+" "+content(live), "what is live at once waits for the activation")
-			assert.True(t, live.Blocks.One(catalog.Products)["websockets"].Flag)
+			assert.True(t, live.Blocks.One(catalog.Products)["websockets"].Bool)
 		}
 
 		if r.converge(after); err != nil {

@@ -20,7 +20,7 @@ type version struct {
 
 func (v *version) do(ctx context.Context, request api.Request, out any) error {
 	if v.fresh {
-		request.AwaitFound, v.fresh = true, false
+		request.RetryNotFound, v.fresh = true, false
 	}
 	request.Service = v.Service
 	return v.Client.Do(ctx, request, out)
@@ -32,7 +32,7 @@ func (v *version) path(kind *catalog.Kind, below ...string) string {
 
 // idField is the field that holds an object's ID, if its kind has one.
 func idField(kind *catalog.Kind) *catalog.Field {
-	if i := slices.IndexFunc(kind.Fields, func(field catalog.Field) bool { return field.Role == catalog.Assigned }); i >= 0 {
+	if i := slices.IndexFunc(kind.Fields, func(field catalog.Field) bool { return field.Role == catalog.AssignedID }); i >= 0 {
 		return &kind.Fields[i]
 	}
 	return nil
@@ -62,7 +62,7 @@ func (v *version) list(ctx context.Context, kind *catalog.Kind) (objects []catal
 	case kind.Name == catalog.HTTP3:
 		var reply api.Record
 		err = v.do(ctx, api.Request{Path: v.path(kind), Verify: func() error { return api.Expect(reply["version"] != nil, "the version") }}, &reply)
-		objects = []catalog.Object{{catalog.HTTP3: {Flag: err == nil}}}
+		objects = []catalog.Object{{catalog.HTTP3: {Bool: err == nil}}}
 	case kind.HasNames():
 		var records []api.Record
 		err = v.do(ctx, api.Request{Path: v.path(kind), Verify: func() (err error) {
@@ -109,7 +109,7 @@ func (v *version) exchange(ctx context.Context, kind *catalog.Kind, request api.
 }
 
 func inVersion(field *catalog.Field) bool {
-	return field.Role == catalog.Versioned || field.Role == catalog.Assigned
+	return field.Role == catalog.Versioned || field.Role == catalog.AssignedID
 }
 
 // decode keeps the records that are of the kind. A field that a record lacks stays absent.
@@ -136,8 +136,8 @@ func decode(kind *catalog.Kind, records ...api.Record) (objects []catalog.Object
 }
 
 func marked(kind *catalog.Kind, record api.Record) bool {
-	flag := &catalog.Field{Type: catalog.Flag}
-	for name, mark := range kind.Marks {
+	flag := &catalog.Field{Type: catalog.Bool}
+	for name, mark := range kind.Discriminator {
 		if value, _ := flag.FromJSON(record[name]); flag.ToWire(value) != mark {
 			return false
 		}
@@ -146,8 +146,8 @@ func marked(kind *catalog.Kind, record api.Record) bool {
 }
 
 // embedded returns a kind's objects from a service's details, if they are there with all their fields.
-func embedded(kind *catalog.Kind, expansion api.Expansion) (objects []catalog.Object, whole bool) {
-	records, present := expansion.Records(kind.Embedded)
+func embedded(kind *catalog.Kind, expansion api.VersionDetails) (objects []catalog.Object, whole bool) {
+	records, present := expansion.Records(kind.DetailsKey)
 	objects, err := decode(kind, records...)
 	if !present || err != nil || !kind.HasNames() && len(objects) != 1 {
 		return nil, false

@@ -22,9 +22,9 @@ func (v *version) put(ctx context.Context, change Change, undeclared api.Record)
 	case kind.Name == catalog.HTTP3:
 		return change.After, v.putHTTP3(ctx, change)
 	case kind.Name == catalog.ImageOptimizer:
-		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPatch, Path: v.path(kind), JSON: v.keys.body(change), Repeatable: true})
+		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPatch, Path: v.path(kind), JSON: v.keys.body(change), Idempotent: true})
 	case !kind.HasNames():
-		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPut, Path: v.path(kind), Form: v.keys.body(change), Repeatable: true})
+		reply, err = v.exchange(ctx, kind, api.Request{Method: http.MethodPut, Path: v.path(kind), Form: v.keys.body(change), Idempotent: true})
 	case change.Action == Update:
 		reply, err = v.update(ctx, change)
 	default:
@@ -34,10 +34,10 @@ func (v *version) put(ctx context.Context, change Change, undeclared api.Record)
 }
 
 func (v *version) putHTTP3(ctx context.Context, change Change) error {
-	wanted := change.After[catalog.HTTP3].Flag
-	request := api.Request{Method: http.MethodDelete, Path: v.path(change.Kind), Landed: func(ctx context.Context) (bool, error) {
+	wanted := change.After[catalog.HTTP3].Bool
+	request := api.Request{Method: http.MethodDelete, Path: v.path(change.Kind), TookEffect: func(ctx context.Context) (bool, error) {
 		current, err := v.list(ctx, change.Kind)
-		return err == nil && current[0][catalog.HTTP3].Flag == wanted, err
+		return err == nil && current[0][catalog.HTTP3].Bool == wanted, err
 	}}
 	if wanted {
 		request.Method, request.Form = http.MethodPost, api.Record{"feature_revision": 1}
@@ -48,8 +48,8 @@ func (v *version) putHTTP3(ctx context.Context, change Change) error {
 func (v *version) create(ctx context.Context, change Change, undeclared api.Record) ([]catalog.Object, error) {
 	kind := change.Kind
 	change.Before = nil
-	request := api.Request{Method: http.MethodPost, Path: v.path(kind), Form: v.keys.body(change), Repeatable: true}
-	for _, fixed := range []map[string]string{kind.CreatedWith, kind.Marks} {
+	request := api.Request{Method: http.MethodPost, Path: v.path(kind), Form: v.keys.body(change), Idempotent: true}
+	for _, fixed := range []map[string]string{kind.CreatedWith, kind.Discriminator} {
 		for name, value := range fixed {
 			request.Form[name] = value
 		}
@@ -63,11 +63,11 @@ func (v *version) create(ctx context.Context, change Change, undeclared api.Reco
 		return landed != nil, err
 	}
 	if addressedByID(kind) {
-		request.Repeatable, request.Landed = false, find
+		request.Idempotent, request.TookEffect = false, find
 	}
 	reply, err := v.exchange(ctx, kind, request)
 	// Fastly refuses a repeat in more ways than one: a second main VCL is a 400.
-	if api.InDoubt(err) && refused(err, http.StatusConflict, http.StatusBadRequest) {
+	if api.MayHaveTakenEffect(err) && refused(err, http.StatusConflict, http.StatusBadRequest) {
 		if found, _ := find(ctx); found {
 			change.Before, change.Fields = landed, nil
 			return v.update(ctx, change)
@@ -83,8 +83,8 @@ const mainFile = "main"
 
 func (v *version) update(ctx context.Context, change Change) ([]catalog.Object, error) {
 	kind := change.Kind
-	request := api.Request{Method: http.MethodPut, Path: v.itemPath(kind, change.Before), Repeatable: true}
-	if kind.Name == catalog.VCL && change.touches(mainFile) && change.After[mainFile].Flag {
+	request := api.Request{Method: http.MethodPut, Path: v.itemPath(kind, change.Before), Idempotent: true}
+	if kind.Name == catalog.VCL && change.touches(mainFile) && change.After[mainFile].Bool {
 		promote := request
 		promote.Path += api.Path(mainFile)
 		if err := v.do(ctx, promote, nil); err != nil {
@@ -99,7 +99,7 @@ func (v *version) update(ctx context.Context, change Change) ([]catalog.Object, 
 }
 
 func (v *version) remove(ctx context.Context, kind *catalog.Kind, object catalog.Object) error {
-	request := api.Request{Path: v.itemPath(kind, object), Service: v.Service, AwaitFound: v.fresh}
+	request := api.Request{Path: v.itemPath(kind, object), Service: v.Service, RetryNotFound: v.fresh}
 	v.fresh = false
 	return v.Client.Delete(ctx, request)
 }
@@ -116,13 +116,13 @@ func (v *version) undeclared(ctx context.Context, kind *catalog.Kind, object cat
 		case nil, []any, map[string]any:
 			return true
 		}
-		return value == "" || slices.Contains(derived, name) || slices.ContainsFunc(kind.Fields, func(field catalog.Field) bool { return field.Wire() == name })
+		return value == "" || slices.Contains(derived, name) || slices.ContainsFunc(kind.Fields, func(field catalog.Field) bool { return field.WireName() == name })
 	})
 	return record, err
 }
 
 func (v *version) comment(ctx context.Context, text string) error {
-	if err := v.do(ctx, api.Request{Method: http.MethodPut, Path: v.Path(), Form: api.Record{"comment": text}, Repeatable: true}, nil); err != nil {
+	if err := v.do(ctx, api.Request{Method: http.MethodPut, Path: v.Path(), Form: api.Record{"comment": text}, Idempotent: true}, nil); err != nil {
 		return fmt.Errorf("writing the comment of version %d: %w", v.Number, err)
 	}
 	return nil

@@ -28,21 +28,21 @@ func activationResource() *schema.Resource {
 	return activations.resource(crud.Lifecycle{
 		Description: "Serves a domain with a certificate that you provide. A subscription needs none: Fastly activates its domains.",
 		Attributes: crud.Attributes{
-			"certificate_id":           crud.Required("ID of the certificate."),
-			"domain":                   crud.Spelled(crud.Checked(crud.Fixed("The domain, which the certificate must cover."), checkDomain), tidyDomain),
+			"certificate_id":           crud.RequiredString("ID of the certificate."),
+			"domain":                   crud.SuppressEquivalent(crud.Validated(crud.RequiredForceNew("The domain, which the certificate must cover."), checkDomain), tidyDomain),
 			"configuration_id":         configuration,
 			"mutual_authentication_id": chosen(schema.TypeString, "ID of a mutual authentication that clients must pass. Leaving it out removes none."),
 		},
 		Create: createActivation,
 		Update: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			if d.HasChange("certificate_id") {
-				certificate := relationships{"tls_certificate": api.ToOne("tls_certificate", crud.Text(d, "certificate_id"))}
+				certificate := relationships{"tls_certificate": api.ToOne("tls_certificate", crud.GetString(d, "certificate_id"))}
 				if err := client.Do(ctx, activations.patch(d.Id(), api.Object{Relationships: certificate}), nil); err != nil {
 					return err
 				}
 			}
 			if d.HasChange("mutual_authentication_id") {
-				return setMutual(ctx, client, d.Id(), crud.Text(d, "mutual_authentication_id"))
+				return setMutual(ctx, client, d.Id(), crud.GetString(d, "mutual_authentication_id"))
 			}
 			return nil
 		},
@@ -50,20 +50,20 @@ func activationResource() *schema.Resource {
 }
 
 func createActivation(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	domain, certificate := tidyDomain(crud.Text(d, "domain")), crud.Text(d, "certificate_id")
+	domain, certificate := tidyDomain(crud.GetString(d, "domain")), crud.GetString(d, "certificate_id")
 	related := withConfiguration(d, relationships{"tls_certificate": api.ToOne("tls_certificate", certificate), "tls_domain": api.ToOne("tls_domain", domain)})
 	err := activations.create(ctx, client, d, api.Object{Relationships: related}, url.Values{"filter[tls_domain.id]": {domain}}, func(other api.Object) bool {
 		return other.Related("tls_domain") == domain && other.Related("tls_certificate") == certificate
 	})
 	// The reference has it only in an update.
-	if mutual := crud.Text(d, "mutual_authentication_id"); err == nil && mutual != "" {
+	if mutual := crud.GetString(d, "mutual_authentication_id"); err == nil && mutual != "" {
 		return setMutual(ctx, client, d.Id(), mutual)
 	}
 	return err
 }
 
 func withConfiguration(d *schema.ResourceData, related relationships) relationships {
-	if id := crud.Text(d, "configuration_id"); id != "" {
+	if id := crud.GetString(d, "configuration_id"); id != "" {
 		related["tls_configuration"] = api.ToOne("tls_configuration", id)
 	}
 	return related
@@ -94,11 +94,11 @@ func mutualResource() *schema.Resource {
 	return k.resource(crud.Lifecycle{
 		Description: "Has clients present a certificate (mutual TLS).",
 		Attributes: crud.Attributes{
-			"cert_bundle": crud.Spelled(crud.Checked(crud.Required("The authorities that client certificates must chain to, in PEM. "+
+			"cert_bundle": crud.SuppressEquivalent(crud.Validated(crud.RequiredString("The authorities that client certificates must chain to, in PEM. "+
 				"Fastly does not return it, so the first apply after an import sends it."), checkCertificates), tidyPEM),
 			"name":     chosen(schema.TypeString, "Its name. Defaults to one that Fastly makes up."),
 			"enforced": chosen(schema.TypeBool, "Refuses a connection that has no valid client certificate. Off on create unless set."),
-			"include":  crud.Optional("Has no effect: `tls_activations` is always read."),
+			"include":  crud.OptionalString("Has no effect: `tls_activations` is always read."),
 			"activation_ids": {
 				Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
 				Description: "IDs of the activations to apply it to. Those that name it themselves are left alone.",
@@ -106,11 +106,11 @@ func mutualResource() *schema.Resource {
 		},
 		Plan: unknownAfter([]string{"activation_ids"}, "tls_activations"),
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			name := crud.Text(d, "name")
+			name := crud.GetString(d, "name")
 			if err := k.create(ctx, client, d, upload(d), nil, func(other api.Object) bool { return name == "" || other.Text("name") == name }); err != nil {
 				return err
 			}
-			return attachActivations(ctx, client, d, crud.Strings(crud.Member(d.GetRawPlan(), "activation_ids")))
+			return attachActivations(ctx, client, d, crud.KnownStrings(crud.RawAttribute(d.GetRawPlan(), "activation_ids")))
 		},
 		Read: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			object, err := k.read(ctx, client, d)
@@ -129,7 +129,7 @@ func mutualResource() *schema.Resource {
 					return err
 				}
 			}
-			return attachActivations(ctx, client, d, crud.Strings(crud.Member(d.GetRawPlan(), "activation_ids")))
+			return attachActivations(ctx, client, d, crud.KnownStrings(crud.RawAttribute(d.GetRawPlan(), "activation_ids")))
 		},
 		Delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			if err := attachActivations(ctx, client, d, nil); err != nil {
@@ -154,9 +154,9 @@ func attachActivations(ctx context.Context, client *api.Client, d *schema.Resour
 			}
 		}
 	}
-	for _, id := range crud.Strings(crud.Member(d.GetRawState(), "activation_ids")) {
+	for _, id := range crud.KnownStrings(crud.RawAttribute(d.GetRawState(), "activation_ids")) {
 		if slices.Contains(attached, id) && !slices.Contains(wanted, id) {
-			if err := crud.UnlessGone(setMutual(ctx, client, id, "")); err != nil {
+			if err := crud.IgnoreNotFound(setMutual(ctx, client, id, "")); err != nil {
 				return err
 			}
 		}

@@ -25,7 +25,7 @@ var privateKeys = &kind{
 }
 
 func privateKeyResource() *schema.Resource {
-	key := crud.Checked(crud.Fixed("The key in PEM, with no passphrase. It is kept in state."), func(text string) error {
+	key := crud.Validated(crud.RequiredForceNew("The key in PEM, with no passphrase. It is kept in state."), func(text string) error {
 		_, err := fingerprint(text)
 		return err
 	})
@@ -33,11 +33,11 @@ func privateKeyResource() *schema.Resource {
 	// Fastly never returns the key, so this is also how an imported one is recognised.
 	key.DiffSuppressFunc = func(_, _, after string, d *schema.ResourceData) bool {
 		configured, err := fingerprint(after)
-		return err == nil && configured == crud.Text(d, "public_key_sha1")
+		return err == nil && configured == crud.GetString(d, "public_key_sha1")
 	}
 	return privateKeys.resource(crud.Lifecycle{
 		Description: "A private key for certificates that you provide. Upload it before them.",
-		Attributes:  crud.Attributes{"key_pem": key, "name": crud.Fixed("Name of the key.")},
+		Attributes:  crud.Attributes{"key_pem": key, "name": crud.RequiredForceNew("Name of the key.")},
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			secret := plannedPEM(d, "key_pem")
 			wanted, _ := fingerprint(secret)
@@ -61,12 +61,12 @@ var certificates = &kind{
 
 // uploaded is PEM that a read does not return. After an import, isStored says whether the configured certificate is the one there.
 func uploaded(doc string, check func(string) error, isStored func(*x509.Certificate, *schema.ResourceData) bool) *schema.Schema {
-	attribute := crud.Checked(crud.Required(doc), check)
+	attribute := crud.Validated(crud.RequiredString(doc), check)
 	attribute.DiffSuppressFunc = func(_, before, after string, d *schema.ResourceData) bool {
 		if before != "" {
 			return tidyPEM(before) == tidyPEM(after)
 		}
-		body := crud.Member(d.GetRawConfig(), "certificate_body")
+		body := crud.RawAttribute(d.GetRawConfig(), "certificate_body")
 		if d.Id() == "" || body.IsNull() || !body.IsKnown() {
 			return false
 		}
@@ -79,8 +79,8 @@ func uploaded(doc string, check func(string) error, isStored func(*x509.Certific
 // unknownAfter plans the results as unknown when any of the causes changes.
 func unknownAfter(causes []string, results ...string) schema.CustomizeDiffFunc {
 	return func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-		if crud.Changes(d, causes...) {
-			return crud.Unknown(d, results...)
+		if crud.PlansChange(d, causes...) {
+			return crud.PlanUnknown(d, results...)
 		}
 		return nil
 	}
@@ -97,7 +97,7 @@ func certificateResource() *schema.Resource {
 			"certificate_body": uploaded("The certificate in PEM, then any intermediates. A new one replaces the old in place. "+
 				"After an import it is compared by serial number.", checkCertificates,
 				func(leaf *x509.Certificate, d *schema.ResourceData) bool {
-					return leaf.SerialNumber.String() == crud.Text(d, "serial_number")
+					return leaf.SerialNumber.String() == crud.GetString(d, "serial_number")
 				}),
 		},
 		Plan: unknownAfter([]string{"certificate_body"}, "issued_to", "issuer", "serial_number", "signature_algorithm", "replace", "updated_at"),
@@ -140,7 +140,7 @@ func describes(leaf *x509.Certificate, notBefore, notAfter string, domains []str
 
 func platformCertificateResource() *schema.Resource {
 	isStored := func(leaf *x509.Certificate, d *schema.ResourceData) bool {
-		return describes(leaf, crud.Text(d, "not_before"), crud.Text(d, "not_after"), stringsOf(d.Get("domains")))
+		return describes(leaf, crud.GetString(d, "not_before"), crud.GetString(d, "not_after"), stringsOf(d.Get("domains")))
 	}
 	upload := func(d *schema.ResourceData) api.Object {
 		return api.Object{Attributes: api.Record{
@@ -153,13 +153,13 @@ func platformCertificateResource() *schema.Resource {
 		Attributes: crud.Attributes{
 			"certificate_body":     uploaded("One certificate in PEM. After an import it is compared by its dates and domains.", checkOneCertificate, isStored),
 			"intermediates_blob":   uploaded("Its chain in PEM. After an import it is next sent with a new certificate.", checkCertificates, isStored),
-			"configuration_id":     crud.Fixed("ID of a TLS configuration for Platform TLS."),
-			"allow_untrusted_root": crud.Switch("Accepts a chain whose root is not publicly trusted."),
+			"configuration_id":     crud.RequiredForceNew("ID of a TLS configuration for Platform TLS."),
+			"allow_untrusted_root": crud.OptionalBool("Accepts a chain whose root is not publicly trusted."),
 		},
 		Plan: unknownAfter([]string{"certificate_body", "intermediates_blob"}, "not_before", "not_after", "replace", "updated_at"),
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			object := upload(d)
-			object.Relationships = relationships{"tls_configurations": api.ToMany("tls_configuration", crud.Text(d, "configuration_id"))}
+			object.Relationships = relationships{"tls_configurations": api.ToMany("tls_configuration", crud.GetString(d, "configuration_id"))}
 			leaf, parsed := leafOf(plannedPEM(d, "certificate_body"))
 			return platformCertificates.create(ctx, client, d, object, byDomain("filter[tls_domain.id]", leaf), func(other api.Object) bool {
 				return !parsed || describes(leaf, other.Text("not_before"), other.Text("not_after"), other.Relationships["tls_domains"].IDs)

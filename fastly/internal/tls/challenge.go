@@ -45,17 +45,17 @@ func (c challenge) dnsRecord() any {
 
 var challengeFields = []field{
 	text("managed_dns_challenges", "Records that prove control of the domains and move no traffic.").as(resourceOnly).rows(crud.Attributes{
-		"record_name":  crud.ComputedText("Name of the record."),
-		"record_type":  crud.ComputedText("Type of the record."),
-		"record_value": crud.ComputedText("Value of the record."),
-	}).by(func(o api.Object) any { return crud.Each(dnsChallenges(o), challenge.dnsRecord) }),
+		"record_name":  crud.ComputedString("Name of the record."),
+		"record_type":  crud.ComputedString("Type of the record."),
+		"record_value": crud.ComputedString("Value of the record."),
+	}).by(func(o api.Object) any { return crud.Map(dnsChallenges(o), challenge.dnsRecord) }),
 
 	text("managed_http_challenges", "Records that prove control of the domains by sending their traffic to Fastly.").as(resourceOnly).rows(crud.Attributes{
-		"record_name":   crud.ComputedText("Name of the record."),
-		"record_type":   crud.ComputedText("Type of the record."),
+		"record_name":   crud.ComputedString("Name of the record."),
+		"record_type":   crud.ComputedString("Type of the record."),
 		"record_values": crud.Computed(schema.TypeSet, "Values of the record."),
 	}).by(func(o api.Object) any {
-		return crud.Each(challenges(o, "managed-http"), func(c challenge) any {
+		return crud.Map(challenges(o, "managed-http"), func(c challenge) any {
 			return crud.Values{"record_name": c.name, "record_type": c.recordType, "record_values": c.values}
 		})
 	}),
@@ -83,7 +83,7 @@ const unknownText = "74D93920-ED26-11E3-AC10-0800200C9A66"
 func planKeyedChallenges(d *schema.ResourceDiff, domains []string) error {
 	for name := range keyedChallenges {
 		prior, planned := d.Get(name).(map[string]any), crud.Values{}
-		for _, key := range crud.Each(domains, challengeKey) {
+		for _, key := range crud.Map(domains, challengeKey) {
 			known, _ := prior[key].(string)
 			planned[key] = cmp.Or(known, unknownText)
 		}
@@ -100,7 +100,7 @@ func storeKeyedChallenges(d *schema.ResourceData, subscription api.Object) error
 	for name, part := range keyedChallenges {
 		before, _ := d.GetChange(name)
 		prior, byDomain := before.(map[string]any), map[string]string{}
-		for _, key := range crud.Each(subscription.Relationships["tls_domains"].IDs, challengeKey) {
+		for _, key := range crud.Map(subscription.Relationships["tls_domains"].IDs, challengeKey) {
 			byDomain[key], _ = prior[key].(string)
 		}
 		for _, c := range dnsChallenges(subscription) {
@@ -110,5 +110,5 @@ func storeKeyedChallenges(d *schema.ResourceData, subscription api.Object) error
 		}
 		values[name] = byDomain
 	}
-	return crud.Set(d, values)
+	return crud.SetAll(d, values)
 }

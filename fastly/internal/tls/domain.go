@@ -53,7 +53,7 @@ func editDomain(ctx context.Context, client *api.Client, id string, edit func(*d
 		return nil
 	}
 	service := cmp.Or(after.Service, before.Service)
-	return client.Do(ctx, api.Request{Method: http.MethodPatch, Path: domainsPath + api.Path(id), JSON: after.body(), Service: service, Repeatable: true}, nil)
+	return client.Do(ctx, api.Request{Method: http.MethodPatch, Path: domainsPath + api.Path(id), JSON: after.body(), Service: service, Idempotent: true}, nil)
 }
 
 func domainResource() *schema.Resource {
@@ -61,14 +61,14 @@ func domainResource() *schema.Resource {
 		Noun:        "the domain",
 		Description: "A versionless domain. It belongs to the account, and is linked to a service with no new version.",
 		Attributes: crud.Attributes{
-			"fqdn":        crud.Spelled(crud.Checked(crud.Fixed("The domain name."), checkDomain), tidyDomain),
-			"description": crud.Optional("A note for people."),
-			"service_id":  crud.Optional("ID of the service that answers for the domain. Leave it out where a `fastly_domain_service_link` sets it."),
-			"domain_id":   crud.ComputedText("ID of the domain."),
+			"fqdn":        crud.SuppressEquivalent(crud.Validated(crud.RequiredForceNew("The domain name."), checkDomain), tidyDomain),
+			"description": crud.OptionalString("A note for people."),
+			"service_id":  crud.OptionalString("ID of the service that answers for the domain. Leave it out where a `fastly_domain_service_link` sets it."),
+			"domain_id":   crud.ComputedString("ID of the domain."),
 		},
 		Plan: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-			if crud.Changes(d, "service_id") && crud.Member(d.GetRawConfig(), "service_id").IsNull() {
-				crud.Warn(ctx, "A domain will be unlinked from its service", crud.Text(d, "fqdn")+" will stop being served. "+
+			if crud.PlansChange(d, "service_id") && crud.RawAttribute(d.GetRawConfig(), "service_id").IsNull() {
+				crud.Warn(ctx, "A domain will be unlinked from its service", crud.GetString(d, "fqdn")+" will stop being served. "+
 					"If a fastly_domain_service_link manages the link, add lifecycle { ignore_changes = [service_id] } to the domain.")
 			}
 			return nil
@@ -81,33 +81,33 @@ func domainResource() *schema.Resource {
 			}
 			values := crud.Values{"fqdn": found.FQDN, "description": found.Description, "domain_id": found.ID}
 			// A link that this resource did not make is another's, except on import.
-			if crud.Text(d, "service_id") != "" || crud.Text(d, "fqdn") == "" {
+			if crud.GetString(d, "service_id") != "" || crud.GetString(d, "fqdn") == "" {
 				values["service_id"] = found.Service
 			}
-			return crud.Set(d, keepSpelling(d, values, "fqdn"))
+			return crud.SetAll(d, keepSpelling(d, values, "fqdn"))
 		},
 		Update: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			return editDomain(ctx, client, d.Id(), func(o *domain) {
-				if o.Description = crud.Text(d, "description"); d.HasChange("service_id") {
-					o.Service = crud.Text(d, "service_id")
+				if o.Description = crud.GetString(d, "description"); d.HasChange("service_id") {
+					o.Service = crud.GetString(d, "service_id")
 				}
 			})
 		},
 		Delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			return client.Delete(ctx, api.Request{Path: domainsPath + api.Path(d.Id()), Service: crud.Text(d, "service_id")})
+			return client.Delete(ctx, api.Request{Path: domainsPath + api.Path(d.Id()), Service: crud.GetString(d, "service_id")})
 		},
 	}.Resource()
 }
 
 func createDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	name := tidyDomain(crud.Text(d, "fqdn"))
-	wanted := domain{Description: crud.Text(d, "description"), Service: crud.Text(d, "service_id")}
+	name := tidyDomain(crud.GetString(d, "fqdn"))
+	wanted := domain{Description: crud.GetString(d, "description"), Service: crud.GetString(d, "service_id")}
 	body := wanted.body()
 	body["fqdn"] = name
 	var namesakes []string
 	id, err := client.CreateOnce(ctx, api.Request{Path: domainsPath, JSON: body, Service: wanted.Service}, name, func(ctx context.Context) ([]string, error) {
 		alike, err := listDomains(ctx, client, url.Values{"fqdn": {name}})
-		namesakes = crud.Each(slices.DeleteFunc(alike, func(o domain) bool { return tidyDomain(o.FQDN) != name }), func(o domain) string { return o.ID })
+		namesakes = crud.Map(slices.DeleteFunc(alike, func(o domain) bool { return tidyDomain(o.FQDN) != name }), func(o domain) string { return o.ID })
 		return namesakes, err
 	})
 	d.SetId(id)
@@ -122,11 +122,11 @@ func linkResource() *schema.Resource {
 		Noun:        "the domain's link",
 		Description: "Has a service answer for a versionless domain that is managed elsewhere. Destroying it leaves the domain with no service.",
 		Attributes: crud.Attributes{
-			"domain_id":  crud.Required("ID of the domain. Changing it replaces the resource."),
-			"service_id": crud.Required("ID of the service."),
+			"domain_id":  crud.RequiredString("ID of the domain. Changing it replaces the resource."),
+			"service_id": crud.RequiredString("ID of the service."),
 		},
 		Plan: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-			if crud.Changes(d, "domain_id") {
+			if crud.PlansChange(d, "domain_id") {
 				return d.ForceNew("domain_id")
 			}
 			return nil
@@ -140,11 +140,11 @@ func linkResource() *schema.Resource {
 			if found.Service == "" {
 				return crud.ErrGone
 			}
-			return crud.Set(d, crud.Values{"domain_id": found.ID, "service_id": found.Service})
+			return crud.SetAll(d, crud.Values{"domain_id": found.ID, "service_id": found.Service})
 		},
 		Delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			return editDomain(ctx, client, d.Id(), func(o *domain) {
-				if o.Service == crud.Text(d, "service_id") {
+				if o.Service == crud.GetString(d, "service_id") {
 					o.Service = ""
 				}
 			})
@@ -153,8 +153,8 @@ func linkResource() *schema.Resource {
 }
 
 func link(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	id := crud.Text(d, "domain_id")
-	err := editDomain(ctx, client, id, func(o *domain) { o.Service = crud.Text(d, "service_id") })
+	id := crud.GetString(d, "domain_id")
+	err := editDomain(ctx, client, id, func(o *domain) { o.Service = crud.GetString(d, "service_id") })
 	if err == nil {
 		d.SetId(id)
 	}
@@ -162,16 +162,16 @@ func link(ctx context.Context, client *api.Client, d *schema.ResourceData) error
 }
 
 func domainsDataSource() *schema.Resource {
-	return crud.Lookup("the domains", "The account's versionless domains.", crud.Attributes{
+	return crud.DataSource("the domains", "The account's versionless domains.", crud.Attributes{
 		"total": {Type: schema.TypeInt, Optional: true, Computed: true, Description: "How many there are."},
-		"domains": crud.Rows("Every domain.", crud.Attributes{
-			"id":         crud.ComputedText("Its ID."),
-			"fqdn":       crud.ComputedText("Its name."),
-			"service_id": crud.ComputedText("ID of its service, if it has one."),
+		"domains": crud.ComputedSet("Every domain.", crud.Attributes{
+			"id":         crud.ComputedString("Its ID."),
+			"fqdn":       crud.ComputedString("Its name."),
+			"service_id": crud.ComputedString("ID of its service, if it has one."),
 		}),
 	}, func(ctx context.Context, client *api.Client, _ *schema.ResourceData) (crud.Values, error) {
 		all, err := listDomains(ctx, client, nil)
-		rows := crud.Each(all, func(o domain) any { return crud.Values{"id": o.ID, "fqdn": o.FQDN, "service_id": o.Service} })
+		rows := crud.Map(all, func(o domain) any { return crud.Values{"id": o.ID, "fqdn": o.FQDN, "service_id": o.Service} })
 		return crud.Values{"total": len(all), "domains": rows}, err
 	})
 }

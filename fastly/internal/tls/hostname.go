@@ -44,7 +44,7 @@ func keepSpelling(d *schema.ResourceData, values crud.Values, names ...string) c
 		case string:
 			values[name] = respell(value)
 		case []string:
-			values[name] = crud.Each(value, respell)
+			values[name] = crud.Map(value, respell)
 		}
 	}
 	return values
@@ -56,7 +56,7 @@ func stringsOf(value any) []string {
 	case *schema.Set:
 		return stringsOf(value.List())
 	case []any:
-		return crud.Each(value, func(element any) string { return fmt.Sprint(element) })
+		return crud.Map(value, func(element any) string { return fmt.Sprint(element) })
 	case []string:
 		return value
 	}
@@ -65,5 +65,5 @@ func stringsOf(value any) []string {
 
 // tidyDomains also sorts, and drops repeats.
 func tidyDomains(domains []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(crud.Each(domains, tidyDomain))))
+	return slices.Compact(slices.Sorted(slices.Values(crud.Map(domains, tidyDomain))))
 }

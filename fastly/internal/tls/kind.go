@@ -62,7 +62,7 @@ var (
 
 func (f field) schema() *schema.Schema {
 	if f.columns != nil {
-		return crud.Rows(f.doc, f.columns)
+		return crud.ComputedSet(f.doc, f.columns)
 	}
 	return crud.Computed(f.valueType, f.doc)
 }
@@ -136,7 +136,7 @@ func (k *kind) read(ctx context.Context, client *api.Client, d *schema.ResourceD
 			keepSpelling(d, values, f.name)
 		}
 	}
-	return object, crud.Set(d, values)
+	return object, crud.SetAll(d, values)
 }
 
 // create saves the new object's ID. After a lost reply it is the new one among those that filter and alike leave.
@@ -163,7 +163,7 @@ func chosen(valueType schema.ValueType, doc string) *schema.Schema {
 
 // named adds the resource's name to what is sent, if it has one.
 func named(d *schema.ResourceData, attributes api.Record) api.Record {
-	if name := crud.Text(d, "name"); name != "" {
+	if name := crud.GetString(d, "name"); name != "" {
 		attributes["name"] = name
 	}
 	return attributes

@@ -27,11 +27,11 @@ var configurations = &kind{
 			return "CUSTOM"
 		}),
 		text("dns_records", "The DNS records that send traffic to it.").rows(crud.Attributes{
-			"record_type":  crud.ComputedText("`A`, `AAAA` or `CNAME`."),
-			"record_value": crud.ComputedText("The address or host name."),
-			"region":       crud.ComputedText("The part of Fastly's network that it leads to."),
+			"record_type":  crud.ComputedString("`A`, `AAAA` or `CNAME`."),
+			"record_value": crud.ComputedString("The address or host name."),
+			"region":       crud.ComputedString("The part of Fastly's network that it leads to."),
 		}).by(func(o api.Object) any {
-			return crud.Each(o.Included, func(record api.Object) any {
+			return crud.Map(o.Included, func(record api.Object) any {
 				return crud.Values{"record_type": record.Text("record_type"), "record_value": record.ID, "region": record.Text("region")}
 			})
 		}),
@@ -57,7 +57,7 @@ func (k *kind) dataSource() *schema.Resource {
 		}
 	}
 	description := "The one " + k.noun + " that matches every argument given. A set matches if the " + k.noun + " has all of its elements."
-	return crud.Lookup("the "+k.noun, description, attributes, func(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
+	return crud.DataSource("the "+k.noun, description, attributes, func(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
 		object, err := k.find(ctx, client, d)
 		values := k.values(object, resourceOnly)
 		values["id"] = object.ID
@@ -66,7 +66,7 @@ func (k *kind) dataSource() *schema.Resource {
 }
 
 func (k *kind) find(ctx context.Context, client *api.Client, d *schema.ResourceData) (api.Object, error) {
-	if id := crud.Text(d, "id"); id != "" {
+	if id := crud.GetString(d, "id"); id != "" {
 		return k.get(ctx, client, id)
 	}
 	found, err := client.Objects(ctx, k.path, nil)
@@ -74,7 +74,7 @@ func (k *kind) find(ctx context.Context, client *api.Client, d *schema.ResourceD
 		return api.Object{}, err
 	}
 	for _, f := range k.fields {
-		if f.role == filter && !crud.Member(d.GetRawConfig(), f.name).IsNull() {
+		if f.role == filter && !crud.RawAttribute(d.GetRawConfig(), f.name).IsNull() {
 			wanted := stringsOf(d.Get(f.name))
 			found = slices.DeleteFunc(found, func(object api.Object) bool { return !f.matches(object, wanted) })
 		}
@@ -92,7 +92,7 @@ func (f field) matches(object api.Object, wanted []string) bool {
 	value, _ := f.valueIn(object)
 	held := stringsOf(value)
 	if f.isDomain {
-		held, wanted = crud.Each(held, tidyDomain), crud.Each(wanted, tidyDomain)
+		held, wanted = crud.Map(held, tidyDomain), crud.Map(wanted, tidyDomain)
 	}
 	return !slices.ContainsFunc(wanted, func(element string) bool { return !slices.Contains(held, element) })
 }
@@ -100,28 +100,28 @@ func (f field) matches(object api.Object, wanted []string) bool {
 func (k *kind) idsDataSource() *schema.Resource {
 	attributes := crud.Attributes{"ids": crud.Computed(schema.TypeSet, "Their IDs.")}
 	if k == activations {
-		attributes["certificate_id"] = crud.Optional("Lists only those of this certificate.")
+		attributes["certificate_id"] = crud.OptionalString("Lists only those of this certificate.")
 	}
-	return crud.Lookup("the "+k.noun+"s", "The IDs of the account's "+k.noun+"s.", attributes,
+	return crud.DataSource("the "+k.noun+"s", "The IDs of the account's "+k.noun+"s.", attributes,
 		func(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
 			query := url.Values{}
 			if certificate, _ := d.Get("certificate_id").(string); certificate != "" {
 				query.Set("filter[tls_certificate.id]", certificate)
 			}
 			all, err := client.Objects(ctx, k.path, query)
-			return crud.Values{"ids": crud.Each(all, func(object api.Object) string { return object.ID })}, err
+			return crud.Values{"ids": crud.Map(all, func(object api.Object) string { return object.ID })}, err
 		})
 }
 
 func tlsDomainDataSource() *schema.Resource {
-	attributes := crud.Attributes{"domain": crud.Required("The domain name.")}
+	attributes := crud.Attributes{"domain": crud.RequiredString("The domain name.")}
 	users := []string{"tls_activation", "tls_certificate", "tls_subscription"}
 	for _, user := range users {
 		attributes[user+"_ids"] = crud.Computed(schema.TypeSet, "IDs of its "+strings.TrimPrefix(user, "tls_")+"s.")
 	}
-	return crud.Lookup("the TLS domain", "The activations, certificates and subscriptions that name a domain.", attributes,
+	return crud.DataSource("the TLS domain", "The activations, certificates and subscriptions that name a domain.", attributes,
 		func(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
-			name := tidyDomain(crud.Text(d, "domain"))
+			name := tidyDomain(crud.GetString(d, "domain"))
 			all, err := client.Objects(ctx, "/tls/domains", nil)
 			if err != nil {
 				return nil, err

@@ -17,7 +17,7 @@ import (
 
 // pemBlocks reads past a byte order mark, indentation and CRLF. It is empty if any block is damaged.
 func pemBlocks(text string) (blocks []*pem.Block) {
-	lines := crud.Each(strings.Split(strings.ReplaceAll(text, "\ufeff", ""), "\n"), strings.TrimSpace)
+	lines := crud.Map(strings.Split(strings.ReplaceAll(text, "\ufeff", ""), "\n"), strings.TrimSpace)
 	for block, rest := pem.Decode([]byte(strings.Join(lines, "\n"))); block != nil; block, rest = pem.Decode(rest) {
 		blocks = append(blocks, block)
 	}
@@ -28,13 +28,13 @@ func pemBlocks(text string) (blocks []*pem.Block) {
 }
 
 func tidyPEM(text string) string {
-	return strings.Join(crud.Each(pemBlocks(text), func(block *pem.Block) string { return string(pem.EncodeToMemory(block)) }), "")
+	return strings.Join(crud.Map(pemBlocks(text), func(block *pem.Block) string { return string(pem.EncodeToMemory(block)) }), "")
 }
 
 // plannedPEM is from the plan, which honours ignore_changes, unless an import has left the plan with none.
 func plannedPEM(d *schema.ResourceData, name string) string {
-	text := crud.Text(d, name)
-	if configured := crud.Member(d.GetRawConfig(), name); text == "" && !configured.IsNull() {
+	text := crud.GetString(d, name)
+	if configured := crud.RawAttribute(d.GetRawConfig(), name); text == "" && !configured.IsNull() {
 		text = configured.AsString()
 	}
 	return tidyPEM(text)

@@ -42,15 +42,15 @@ func subscriptionResource() *schema.Resource {
 	resource := subscriptions.resource(crud.Lifecycle{
 		Description: "A certificate that Fastly obtains and renews. It is changed in place, unless it has failed.",
 		Attributes: crud.Attributes{
-			"certificate_authority": crud.OneOf(crud.Fixed("Who issues the certificate."), "lets-encrypt", "globalsign", "certainly"),
+			"certificate_authority": crud.OneOf(crud.RequiredForceNew("Who issues the certificate."), "lets-encrypt", "globalsign", "certainly"),
 			"domains": {
-				Type: schema.TypeSet, Required: true, MinItems: 1, Elem: crud.Checked(&schema.Schema{Type: schema.TypeString}, checkDomain),
+				Type: schema.TypeSet, Required: true, MinItems: 1, Elem: crud.Validated(&schema.Schema{Type: schema.TypeString}, checkDomain),
 				Description: "The domains to cover.",
 			},
-			"common_name":      crud.Spelled(chosen(schema.TypeString, "Which of `domains` is the certificate's subject. Defaults to the first in alphabetical order."), tidyDomain),
+			"common_name":      crud.SuppressEquivalent(chosen(schema.TypeString, "Which of `domains` is the certificate's subject. Defaults to the first in alphabetical order."), tidyDomain),
 			"configuration_id": chosen(schema.TypeString, "ID of the TLS configuration. Defaults to the account's."),
-			"force_update":     crud.Switch("Allows a change while domains are active, which can end TLS for one that is removed."),
-			"force_destroy":    crud.Switch("Allows a destroy while domains are active, once this has been applied."),
+			"force_update":     crud.OptionalBool("Allows a change while domains are active, which can end TLS for one that is removed."),
+			"force_destroy":    crud.OptionalBool("Allows a destroy while domains are active, once this has been applied."),
 			"dns_challenge_names": crud.Computed(schema.TypeMap, "Names of the CNAME records that prove control, by domain. Its keys are known in the first plan, "+
 				"so it suits `for_each`. They are in lower case and have no `*.`, since a wildcard shares its base's record."),
 			"dns_challenge_values": crud.Computed(schema.TypeMap, "Targets of those records, under the same keys."),
@@ -77,27 +77,27 @@ func subscriptionResource() *schema.Resource {
 var orderArguments = []string{"domains", "common_name", "configuration_id"}
 
 func planSubscription(_ context.Context, d *schema.ResourceDiff, _ any) error {
-	configured, commonName := crud.Member(d.GetRawConfig(), "domains"), crud.Member(d.GetRawConfig(), "common_name")
-	domains, known := tidyDomains(crud.Strings(configured)), configured.IsWhollyKnown()
+	configured, commonName := crud.RawAttribute(d.GetRawConfig(), "domains"), crud.RawAttribute(d.GetRawConfig(), "common_name")
+	domains, known := tidyDomains(crud.KnownStrings(configured)), configured.IsWhollyKnown()
 	if known && commonName.IsKnown() && !commonName.IsNull() && !slices.Contains(domains, tidyDomain(commonName.AsString())) {
 		return fmt.Errorf("common_name %q is not one of domains: add it there, or choose another", commonName.AsString())
 	}
 	if known && len(domains) < configured.LengthInt() {
 		return errors.New("domains holds a null, or one domain in two spellings: keep one of each")
 	}
-	if d.Id() != "" && !crud.Changes(d, orderArguments...) {
+	if d.Id() != "" && !crud.PlansChange(d, orderArguments...) {
 		return nil
 	}
 	for _, name := range orderArguments {
-		if crud.Text(d, "state") == failed && crud.Changes(d, name) {
+		if crud.GetString(d, "state") == failed && crud.PlansChange(d, name) {
 			return d.ForceNew(name)
 		}
 	}
 
 	unknown := []string{"state", "updated_at"}
-	if d.Id() == "" || crud.Changes(d, "domains") {
+	if d.Id() == "" || crud.PlansChange(d, "domains") {
 		unknown = append(unknown, "managed_dns_challenge", "managed_dns_challenges", "managed_http_challenges")
-		if commonName.IsNull() && (!known || !slices.Contains(domains, tidyDomain(crud.Text(d, "common_name")))) {
+		if commonName.IsNull() && (!known || !slices.Contains(domains, tidyDomain(crud.GetString(d, "common_name")))) {
 			unknown = append(unknown, "common_name")
 		}
 		if !known {
@@ -106,13 +106,13 @@ func planSubscription(_ context.Context, d *schema.ResourceDiff, _ any) error {
 			return err
 		}
 	}
-	return crud.Unknown(d, unknown...)
+	return crud.PlanUnknown(d, unknown...)
 }
 
 // order is what a subscription asks for.
 func order(d *schema.ResourceData) (domains []string, object api.Object) {
-	domains = tidyDomains(crud.Strings(crud.Member(d.GetRawPlan(), "domains")))
-	commonName := tidyDomain(crud.Text(d, "common_name"))
+	domains = tidyDomains(crud.KnownStrings(crud.RawAttribute(d.GetRawPlan(), "domains")))
+	commonName := tidyDomain(crud.GetString(d, "common_name"))
 	if !slices.Contains(domains, commonName) {
 		commonName = cmp.Or(domains...)
 	}
@@ -123,7 +123,7 @@ func order(d *schema.ResourceData) (domains []string, object api.Object) {
 
 func createSubscription(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	domains, object := order(d)
-	object.Attributes = api.Record{"certificate_authority": crud.Text(d, "certificate_authority")}
+	object.Attributes = api.Record{"certificate_authority": crud.GetString(d, "certificate_authority")}
 	return subscriptions.create(ctx, client, d, object, url.Values{"filter[tls_domains.id]": {object.Related("common_name")}}, func(other api.Object) bool {
 		return slices.Equal(domains, tidyDomains(other.Relationships["tls_domains"].IDs))
 	})
@@ -152,7 +152,7 @@ func updateSubscription(ctx context.Context, client *api.Client, d *schema.Resou
 	}
 	// A repeat could be refused, now that the first attempt has started a new order.
 	request := subscriptions.patch(d.Id(), ordered)
-	request.Query, request.Landed = forcedBy(d, "force_update"), inPlace
+	request.Query, request.TookEffect = forcedBy(d, "force_update"), inPlace
 	err := client.Do(ctx, request, nil)
 	if err != nil && state != issued && state != pending {
 		return fmt.Errorf("%w: the subscription's state is %s, so apply again once that has changed", err, state)
@@ -187,8 +187,8 @@ func validationResource() *schema.Resource {
 		Description: "Waits, for 45 minutes by default, until a subscription's certificate is issued. " +
 			"Have it depend on the DNS records that answer the challenges. It changes nothing at Fastly.",
 		Attributes: crud.Attributes{
-			"subscription_id": crud.Fixed("ID of the subscription."),
-			"certificate_id":  crud.ComputedText("ID of the certificate that was issued."),
+			"subscription_id": crud.RequiredForceNew("ID of the subscription."),
+			"certificate_id":  crud.ComputedString("ID of the certificate that was issued."),
 		},
 		Create: awaitCertificate,
 		Read: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -199,7 +199,7 @@ func validationResource() *schema.Resource {
 			if !validated(subscription) {
 				return crud.ErrGone
 			}
-			return crud.Set(d, crud.Values{"subscription_id": subscription.ID, "certificate_id": subscription.Related("tls_certificates")})
+			return crud.SetAll(d, crud.Values{"subscription_id": subscription.ID, "certificate_id": subscription.Related("tls_certificates")})
 		},
 		Delete: crud.Nothing,
 	}.Resource()
@@ -213,7 +213,7 @@ func validated(subscription api.Object) bool {
 
 func awaitCertificate(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	for wait := firstPollWait; ; wait = min(2*wait, longestPollWait) {
-		subscription, err := subscriptions.get(ctx, client, crud.Text(d, "subscription_id"))
+		subscription, err := subscriptions.get(ctx, client, crud.GetString(d, "subscription_id"))
 		if err != nil {
 			return err
 		}
@@ -228,7 +228,7 @@ func awaitCertificate(ctx context.Context, client *api.Client, d *schema.Resourc
 			case <-ctx.Done():
 			}
 		}
-		records := crud.Each(dnsChallenges(subscription), func(c challenge) string { return c.name + " " + c.recordType + " " + c.value() })
+		records := crud.Map(dnsChallenges(subscription), func(c challenge) string { return c.name + " " + c.recordType + " " + c.value() })
 		return fmt.Errorf("the subscription's state is %s. Check that these DNS records exist, then apply again, replacing the subscription if it has failed:\n%s",
 			subscription.Text("state"), strings.Join(slices.Compact(records), "\n"))
 	}
