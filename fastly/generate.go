@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/export"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // GenerateResourceConfig answers -generate-config-out. A service gets the blocks that export would write.
@@ -32,7 +32,7 @@ func (w wrapper) GenerateResourceConfig(ctx context.Context, request *tfprotov5.
 		blocks = export.Configured(service.State{Type: catalog.ServiceType(arguments{e.prior}.text("type", string(r.only))), Blocks: blocks})
 	}
 	if secrets := makeConfigurable(e.kinds, blocks, isService && r.official()); secrets != nil {
-		crud.Warn(ctx, "The configuration generated for "+request.TypeName+" "+arguments{e.prior}.text("id", "")+" lacks its secrets",
+		shim.Warn(ctx, "The configuration generated for "+request.TypeName+" "+arguments{e.prior}.text("id", "")+" lacks its secrets",
 			"Fill these in before you apply, or they will be cleared:\n\n  "+strings.Join(secrets, "\n  "))
 	}
 	response, err := w.GRPCProviderServer.GenerateResourceConfig(ctx, request)

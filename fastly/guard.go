@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"terraform-provider-fastly/fastly/internal/shim"
 
-	"terraform-provider-fastly/fastly/internal/crud"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 )
 
 type diagnostics = []*tfprotov5.Diagnostic
@@ -19,7 +19,7 @@ func guard[Request, Response any](
 	answer func(context.Context, *Request) (*Response, error),
 	diagnosticsOf func(*Response) *diagnostics,
 ) (response *Response, err error) {
-	ctx, warnings := crud.CollectWarnings(ctx)
+	ctx, warnings := shim.CollectWarnings(ctx)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("this is a bug, please report it: %v\n\n%s", cause, debug.Stack())
@@ -33,7 +33,7 @@ func guard[Request, Response any](
 			err = nil
 		}
 		for _, warning := range warnings() {
-			*all = append(*all, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: warning.Title, Detail: warning.Detail})
+			*all = append(*all, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: warning[0], Detail: warning[1]})
 		}
 	}()
 	return answer(ctx, request)

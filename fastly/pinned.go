@@ -17,6 +17,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // pinnedResource is one object in a version that the configuration names by number.
@@ -163,7 +164,7 @@ func (r pinnedResource) same(before, after service.Blocks) bool {
 // warnOfLockedRemoval is for a plan that destroys, where the SDK runs no CustomizeDiff.
 func warnOfLockedRemoval(ctx context.Context, prior arguments) {
 	if prior.flag("locked", false) {
-		crud.Warn(ctx, "An object cannot be removed from a locked version",
+		shim.Warn(ctx, "An object cannot be removed from a locked version",
 			"It will only leave Terraform's state. To take it out of the service, clone the version, pin the new number, apply, then remove the resource.")
 	}
 }

@@ -15,12 +15,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
-	"terraform-provider-fastly/fastly/internal/account"
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/contents"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/account"
+	"terraform-provider-fastly/fastly/internal/resources/entries"
+	"terraform-provider-fastly/fastly/internal/resources/purge"
+	"terraform-provider-fastly/fastly/internal/resources/tls"
 	"terraform-provider-fastly/fastly/internal/service"
-	"terraform-provider-fastly/fastly/internal/tls"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // The values of plan_summary.
@@ -47,9 +49,17 @@ func newProvider(version string) *schema.Provider {
 		ResourcesMap:   map[string]*schema.Resource{},
 		DataSourcesMap: map[string]*schema.Resource{},
 	}
-	for _, group := range []crud.Group{serviceGroup(), pinnedGroup(), versionGroup(), contents.Group(), tls.Group(), account.Group()} {
+	for _, group := range []crud.Group{serviceGroup(), pinnedGroup(), versionGroup()} {
 		maps.Copy(provider.ResourcesMap, group.Resources)
 		maps.Copy(provider.DataSourcesMap, group.DataSources)
+	}
+	for _, types := range []shim.Types{account.Types(), entries.Types(), purge.Types(), tls.Types()} {
+		for _, t := range types.Resources {
+			provider.ResourcesMap[t.Name] = t.Resource
+		}
+		for _, t := range types.DataSources {
+			provider.DataSourcesMap[t.Name] = t.Resource
+		}
 	}
 	if os.Getenv(displaySensitiveVariable) == "true" {
 		for _, resource := range provider.ResourcesMap {

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/contents"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/purge"
 )
 
 const purgeTypeName = "fastly_purge"
@@ -26,10 +26,10 @@ type purgeArguments struct {
 }
 
 // purge takes a null or an unknown in a list for a blank, which is dropped.
-func (given purgeArguments) purge() contents.Purge {
+func (given purgeArguments) purge() purge.Purge {
 	targets := slices.Concat(given.Keys.Elements(), given.URLs.Elements(), []attr.Value{given.Keys, given.URLs, given.All})
 	text := func(element attr.Value) string { return element.(types.String).ValueString() }
-	return contents.Purge{
+	return purge.Purge{
 		Service: given.ServiceID.ValueString(), Keys: crud.Map(given.Keys.Elements(), text), URLs: crud.Map(given.URLs.Elements(), text),
 		All: given.All.ValueBool(), Soft: given.Soft.ValueBool(), Partial: slices.ContainsFunc(targets, attr.Value.IsUnknown),
 	}
@@ -49,11 +49,11 @@ func purgeAction(resource map[string]*schema.Schema) declaredAction[purgeArgumen
 		},
 		check: func(given purgeArguments) error { return given.purge().Check() },
 		run: func(ctx context.Context, client *api.Client, given purgeArguments) (string, error) {
-			purge := given.purge()
-			if purge.Service == "" {
+			request := given.purge()
+			if request.Service == "" {
 				return "", errNoServiceID
 			}
-			return fmt.Sprintf("Fastly accepted the purge of service %s.", purge.Service), purge.Send(ctx, client)
+			return fmt.Sprintf("Fastly accepted the purge of service %s.", request.Service), request.Send(ctx, client)
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const (
@@ -74,7 +75,7 @@ func (r serviceResource) resource() *schema.Resource {
 }
 
 func accountOf(ctx context.Context, client *api.Client) service.Account {
-	return service.Account{Client: client, Warn: func(title, detail string) { crud.Warn(ctx, title, detail) }}
+	return service.Account{Client: client, Warn: func(title, detail string) { shim.Warn(ctx, title, detail) }}
 }
 
 func (r serviceResource) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

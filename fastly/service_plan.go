@@ -11,8 +11,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // validate judges each block by itself, which needs no state.
@@ -66,7 +66,7 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	}
 	if provider.summary != summaryOff {
 		if title, detail := proposal.Summary(provider.summary == summaryFull); title != "" {
-			crud.Warn(ctx, title, detail)
+			shim.Warn(ctx, title, detail)
 		}
 	}
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -178,3 +179,21 @@ func Map[T, Out any](list []T, convert func(T) Out) []Out {
 	}
 	return out
 }
+
+// KnownString is empty for a null or unknown value.
+func KnownString(value cty.Value) string {
+	if value.IsNull() || !value.IsKnown() {
+		return ""
+	}
+	return value.AsString()
+}
+
+// Quote quotes a user's key for a message, and cuts a long one short.
+func Quote(key string) string {
+	if runes := []rune(key); len(runes) > maxQuotedLength {
+		key = string(runes[:maxQuotedLength]) + "…"
+	}
+	return strconv.Quote(key)
+}
+
+const maxQuotedLength = 60

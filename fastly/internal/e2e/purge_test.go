@@ -12,8 +12,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/contents"
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/purge"
 )
 
 func (c containers) purge(name, body string) string {
@@ -69,7 +69,7 @@ func TestPurgeSendsTextAsText(t *testing.T) {
 	client, err := api.New(api.Config{BaseURL: listener.URL, Token: acctest.Token})
 	require.NoError(t, err)
 
-	require.NoError(t, contents.Purge{Service: c.service, Soft: true, Keys: []string{"a/b%\r", "a/b%", ""}, URLs: []string{
+	require.NoError(t, purge.Purge{Service: c.service, Soft: true, Keys: []string{"a/b%\r", "a/b%", ""}, URLs: []string{
 		"HTTPS://WWW.Example.com/a%2Fb/café 100%?z=1&a=b c#top", "bücher.example\n", "http://example.com?q",
 	}}.Send(t.Context(), client))
 	var sent []string

@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // ownership is how much of a container a resource answers for.
@@ -29,7 +30,7 @@ func (k *collection) ownershipIn(object cty.Value) ownership {
 	switch named, flag := crud.RawAttribute(object, "ownership"), crud.RawAttribute(object, k.flag); {
 	case !named.IsKnown() || !flag.IsKnown():
 		return undecided
-	case textOf(named) == declared:
+	case crud.KnownString(named) == declared:
 		return ownsDeclared
 	case flag.RawEquals(cty.True):
 		return ownsAll
@@ -67,11 +68,11 @@ func (k *collection) plan(ctx context.Context, d *schema.ResourceDiff, _ any) er
 	prior, wanted := k.indexOf(state), k.indexOf(plan)
 	edited := prior.without(wanted)
 	if releases && len(edited) > 0 {
-		crud.Warn(ctx, "Undeclared keys stay in "+k.container, fmt.Sprintf(
+		shim.Warn(ctx, "Undeclared keys stay in "+k.container, fmt.Sprintf(
 			"As ownership becomes %q, these leave Terraform's state but are not deleted from %s: %s.", declared, d.Id(), edited.sample()))
 	}
 	if maps.Copy(edited, k.differing(wanted, prior)); after == seeds && len(edited) > 0 {
-		crud.Warn(ctx, "An edit to "+k.container+" is being ignored", fmt.Sprintf(
+		shim.Warn(ctx, "An edit to "+k.container+" is being ignored", fmt.Sprintf(
 			"The configuration of %s differs from its state at %s, but with %s = false it is written only once. "+
 				"Set ownership = %q to have the declared keys follow the configuration, or %s = true to delete all others as well.",
 			d.Id(), edited.sample(), k.flag, declared, k.flag))

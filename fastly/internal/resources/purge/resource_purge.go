@@ -1,4 +1,4 @@
-package contents
+package purge
 
 import (
 	"context"
@@ -37,7 +37,7 @@ func purgeResource() *schema.Resource {
 
 func purgeIn(object cty.Value) Purge {
 	return Purge{
-		Service: textOf(crud.RawAttribute(object, "service_id")),
+		Service: crud.KnownString(crud.RawAttribute(object, "service_id")),
 		Keys:    crud.KnownStrings(crud.RawAttribute(object, "keys")),
 		URLs:    crud.KnownStrings(crud.RawAttribute(object, "urls")),
 		All:     crud.RawAttribute(object, "all").RawEquals(cty.True),

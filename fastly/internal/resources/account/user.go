@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const invitationsPath = "/invitations"
@@ -115,7 +116,7 @@ func invite(ctx context.Context, client *api.Client, d *schema.ResourceData, cus
 	if err != nil {
 		return err
 	}
-	crud.Warn(ctx, "The user was invited", "This account cannot create users directly, so "+login+" has an invitation. "+
+	shim.Warn(ctx, "The user was invited", "This account cannot create users directly, so "+login+" has an invitation. "+
 		"Their name and any fastly_service_authorization can be applied once they have accepted it.")
 	d.SetId(id)
 	return d.Set("invitation_id", id)

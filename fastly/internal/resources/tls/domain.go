@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const domainsPath = "/domain-management/v1/domains"
@@ -68,7 +69,7 @@ func domainResource() *schema.Resource {
 		},
 		Plan: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 			if crud.PlansChange(d, "service_id") && crud.RawAttribute(d.GetRawConfig(), "service_id").IsNull() {
-				crud.Warn(ctx, "A domain will be unlinked from its service", crud.GetString(d, "fqdn")+" will stop being served. "+
+				shim.Warn(ctx, "A domain will be unlinked from its service", crud.GetString(d, "fqdn")+" will stop being served. "+
 					"If a fastly_domain_service_link manages the link, add lifecycle { ignore_changes = [service_id] } to the domain.")
 			}
 			return nil

@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const snippetIDShape = "{service_id}/{snippet_id}"
@@ -32,8 +33,8 @@ func snippetContent() *schema.Resource {
 		},
 		Plan: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 			state, plan := d.GetRawState(), d.GetRawPlan()
-			if content := crud.RawAttribute(plan, "content"); ignoresContent(state, plan) && content.IsKnown() && !sameCode(textOf(content), textOf(state.GetAttr("content"))) {
-				crud.Warn(ctx, "An edit to the snippet is being ignored", "The content of "+d.Id()+" differs from its state, but with "+
+			if content := crud.RawAttribute(plan, "content"); ignoresContent(state, plan) && content.IsKnown() && !sameCode(crud.KnownString(content), crud.KnownString(state.GetAttr("content"))) {
+				shim.Warn(ctx, "An edit to the snippet is being ignored", "The content of "+d.Id()+" differs from its state, but with "+
 					"manage_snippets = false it is written only once. Set manage_snippets = true to have it follow the configuration.")
 			}
 			return nil

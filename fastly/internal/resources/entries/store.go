@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // storeKind declares a named container that belongs to the account, and that services link to.
@@ -92,7 +93,7 @@ func kvStoreResource() *schema.Resource {
 		"US", "EU", "ASIA", "AUS")
 	resource.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 		if crud.PlansChange(d, "location") && !crud.PlansChange(d, "name") {
-			crud.Warn(ctx, "A KV store cannot move", "The new location of "+d.Id()+" is only noted in state. To keep the data elsewhere, replace the store.")
+			shim.Warn(ctx, "A KV store cannot move", "The new location of "+d.Id()+" is only noted in state. To keep the data elsewhere, replace the store.")
 		}
 		return nil
 	}

@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 func (k *collection) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -92,7 +93,7 @@ func (k *collection) write(ctx context.Context, client *api.Client, d *schema.Re
 	}
 
 	if others := c.held.without(wanted).without(dropped); owns == ownsAll && len(others) > 0 {
-		crud.Warn(ctx, "The next plan will delete undeclared keys", fmt.Sprintf(
+		shim.Warn(ctx, "The next plan will delete undeclared keys", fmt.Sprintf(
 			"%s = true owns all of %s, which also holds %s. To keep them, use ownership = %q.", k.flag, k.container, others.sample(), declared))
 	}
 	for name, e := range wanted {

@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -90,10 +90,10 @@ func (k *collection) validate(_ context.Context, request schema.ValidateResource
 			_, err = k.tidyValue(e.value)
 		}
 		if other, repeated := spellings[tidied.name()]; err == nil && repeated {
-			err = fmt.Errorf("it is the same range as %s: keep one", quote(other))
+			err = fmt.Errorf("it is the same range as %s: keep one", crud.Quote(other))
 		}
 		if spellings[tidied.name()] = e.name(); err != nil {
-			refuse(k.attribute, "%s: %v.", quote(e.name()), err)
+			refuse(k.attribute, "%s: %v.", crud.Quote(e.name()), err)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const batchSize = 1000
@@ -147,9 +148,9 @@ func (c *container) converge(ctx context.Context, wanted, dropped entries) error
 		}
 		left := c.changes(wanted, dropped)
 		if len(left) > 0 && (!doubted || len(left) >= len(changes)) {
-			crud.Warn(ctx, "Fastly does not show all that was written", fmt.Sprintf(
+			shim.Warn(ctx, "Fastly does not show all that was written", fmt.Sprintf(
 				"It accepted every change to %s, but %d did not show when it was read back, starting with %s. They may be delayed, or over a quota.",
-				c.container, len(left), quote(left[0].name)))
+				c.container, len(left), crud.Quote(left[0].name)))
 			return nil
 		}
 		changes = left

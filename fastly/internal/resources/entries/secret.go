@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"
@@ -85,7 +85,7 @@ func createSecret(ctx context.Context, client *api.Client, d *schema.ResourceDat
 }
 
 func putSecret(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	value := textOf(crud.RawAttribute(d.GetRawConfig(), "value_wo"))
+	value := crud.KnownString(crud.RawAttribute(d.GetRawConfig(), "value_wo"))
 	encoded := base64.StdEncoding.EncodeToString([]byte(value))
 	request := api.Request{Method: http.MethodPut, Path: secretsPath(d), JSON: api.Record{"name": crud.GetString(d, "name"), "secret": encoded}, Idempotent: true}
 	if err := client.Do(api.WithSecrets(ctx, value, encoded), request, nil); err != nil {

@@ -1,4 +1,4 @@
-package contents
+package entries
 
 import (
 	"context"

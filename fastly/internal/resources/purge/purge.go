@@ -1,4 +1,4 @@
-package contents
+package purge
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 const (
@@ -43,10 +44,10 @@ func (p Purge) Check() error {
 	}
 	for _, key := range keys {
 		if len(key) > maxPurgeKeyBytes {
-			return fmt.Errorf("keys: %s has %d bytes: shorten it to %d", quote(key), len(key), maxPurgeKeyBytes)
+			return fmt.Errorf("keys: %s has %d bytes: shorten it to %d", crud.Quote(key), len(key), maxPurgeKeyBytes)
 		}
 		if strings.ContainsFunc(key, unicode.IsSpace) {
-			return fmt.Errorf("keys: %s holds white space, which separates surrogate keys: list each on its own", quote(key))
+			return fmt.Errorf("keys: %s holds white space, which separates surrogate keys: list each on its own", crud.Quote(key))
 		}
 	}
 	for _, address := range urls {
@@ -105,7 +106,7 @@ var (
 func purgePath(address string) (string, error) {
 	refuse := func(reason string) (string, error) {
 		withoutQuery, _, _ := strings.Cut(address, "?")
-		return "", fmt.Errorf("urls: %s %s", quote(withoutQuery), reason)
+		return "", fmt.Errorf("urls: %s %s", crud.Quote(withoutQuery), reason)
 	}
 	parts := urlParts.FindStringSubmatch(address)
 	if parts == nil || !strings.Contains(strings.Trim(parts[1], "."), ".") {

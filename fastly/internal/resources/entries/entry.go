@@ -1,10 +1,9 @@
-package contents
+package entries
 
 import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -91,8 +90,8 @@ func (k *collection) entriesIn(object cty.Value) (known, pending []entry) {
 			pending = append(pending, entry{key: key.AsString()})
 		case value.GetAttr("ip").IsKnown() && value.GetAttr("subnet").IsKnown():
 			e := entry{
-				key: textOf(value.GetAttr("ip")), subnet: textOf(value.GetAttr("subnet")), value: textOf(value.GetAttr("comment")),
-				negated: value.GetAttr("negated").RawEquals(cty.True), id: textOf(value.GetAttr("id")),
+				key: crud.KnownString(value.GetAttr("ip")), subnet: crud.KnownString(value.GetAttr("subnet")), value: crud.KnownString(value.GetAttr("comment")),
+				negated: value.GetAttr("negated").RawEquals(cty.True), id: crud.KnownString(value.GetAttr("id")),
 			}
 			if value.GetAttr("comment").IsKnown() && value.GetAttr("negated").IsKnown() {
 				known = append(known, e)
@@ -107,14 +106,6 @@ func (k *collection) entriesIn(object cty.Value) (known, pending []entry) {
 func (k *collection) indexOf(object cty.Value) entries {
 	known, _ := k.entriesIn(object)
 	return k.index(known)
-}
-
-// textOf is empty for a string that is null or unknown.
-func textOf(value cty.Value) string {
-	if value.IsNull() || !value.IsKnown() {
-		return ""
-	}
-	return value.AsString()
 }
 
 // forState is the value of the collection's attribute.
@@ -137,22 +128,13 @@ func (k *collection) forState(all entries) any {
 func reservedKey(key string) bool { return key == "%" || key == "#" }
 
 const (
-	maxQuotedLength = 60
-	maxNamed        = 5
+	maxNamed = 5
 )
-
-// quote makes a key fit for a message.
-func quote(key string) string {
-	if runes := []rune(key); len(runes) > maxQuotedLength {
-		key = string(runes[:maxQuotedLength]) + "…"
-	}
-	return strconv.Quote(key)
-}
 
 // sample names the first few entries, and counts the rest.
 func (e entries) sample() string {
 	names := e.names()
-	text := strings.Join(crud.Map(names[:min(len(names), maxNamed)], quote), ", ")
+	text := strings.Join(crud.Map(names[:min(len(names), maxNamed)], crud.Quote), ", ")
 	if len(names) > maxNamed {
 		text += fmt.Sprintf(" and %d more", len(names)-maxNamed)
 	}

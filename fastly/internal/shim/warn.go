@@ -1,0 +1,52 @@
+package shim
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+type warning struct{ title, detail string }
+
+// warnings are what one call from Terraform has collected. Its work may run on several goroutines.
+type warnings struct {
+	mutex sync.Mutex
+	all   []warning
+}
+
+type warningsKey struct{}
+
+// collectWarnings returns a context for Warn, and a function that returns the warnings given so far.
+func collectWarnings(ctx context.Context) (context.Context, func() []warning) {
+	collected := &warnings{}
+	return context.WithValue(ctx, warningsKey{}, collected), func() []warning {
+		collected.mutex.Lock()
+		defer collected.mutex.Unlock()
+		return slices.Clone(collected.all)
+	}
+}
+
+// Warn adds a warning to the reply to Terraform's current call, unless the reply already has the same one.
+// It also works in CustomizeDiff, for which the SDK has no warnings.
+func Warn(ctx context.Context, title, detail string) {
+	collected, collecting := ctx.Value(warningsKey{}).(*warnings)
+	if !collecting {
+		return
+	}
+	collected.mutex.Lock()
+	defer collected.mutex.Unlock()
+	if added := (warning{title, detail}); !slices.Contains(collected.all, added) {
+		collected.all = append(collected.all, added)
+	}
+}
+
+// CollectWarnings is collectWarnings for the root package.
+func CollectWarnings(ctx context.Context) (context.Context, func() [][2]string) {
+	ctx, all := collectWarnings(ctx)
+	return ctx, func() (pairs [][2]string) {
+		for _, w := range all() {
+			pairs = append(pairs, [2]string{w.title, w.detail})
+		}
+		return pairs
+	}
+}
