@@ -22,7 +22,7 @@ demo:
 	@scripts/demo.sh
 
 bench:
-	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),.)' -benchtime 1x -timeout 90m ./fastly
+	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),.)' -benchtime 1x -timeout 90m ./fastly/internal/e2e
 
 docs:
 	scripts/docs.sh

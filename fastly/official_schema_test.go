@@ -85,9 +85,9 @@ func TestTheServedSchemaMatchesTheOfficialOne(t *testing.T) {
 				continue
 			}
 			c := &rest
-			if r, isService := serviceResources[name]; isService {
+			if i := slices.IndexFunc(serviceResources, func(r serviceResource) bool { return r.name == name }); i >= 0 {
 				c = &services
-				c.kinds(name, official, r.kinds())
+				c.kinds(name, official, serviceResources[i].kinds())
 			}
 			c.equal(name, "schema version", official.SchemaVersion, ours.SchemaVersion)
 			c.equal(name, "import", true, official.ImportID == nil || ours.Importable)

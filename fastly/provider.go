@@ -1,11 +1,11 @@
-// Package fastly is the Terraform provider: schemas from the catalog, resources, data sources and actions.
+// Package fastly is the Terraform provider: its arguments, the list of its types, and the service resources.
+// Read provider.go first, then resource_service.go.
 package fastly
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"strings"
 	"time"
@@ -16,11 +16,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/account"
 	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/purge"
 	"terraform-provider-fastly/fastly/internal/resources/tls"
+	"terraform-provider-fastly/fastly/internal/resources/versions"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -34,88 +34,78 @@ const (
 
 const displaySensitiveVariable = "FASTLY_TF_DISPLAY_SENSITIVE_FIELDS"
 
-// configured is what the provider hands to its resources.
-type configured struct {
-	client  *api.Client
-	summary string
-	shelf   service.Shelf
+// providerData is what a configured provider hands to its resources.
+type providerData struct {
+	client   *api.Client
+	summary  string
+	versions service.VersionCache
 }
 
-func (c *configured) Client() *api.Client { return c.client }
+func (p *providerData) Client() *api.Client { return p.client }
 
-func newProvider(version string) *schema.Provider {
-	provider := &schema.Provider{
-		Schema:         providerSchema(),
-		ResourcesMap:   map[string]*schema.Resource{},
-		DataSourcesMap: map[string]*schema.Resource{},
+// allTypes is the one list of the provider's resources and data sources.
+func allTypes() []shim.Types {
+	return []shim.Types{serviceTypes(), pinnedTypes(), account.Types(), entries.Types(), purge.Types(), tls.Types(), versions.Types()}
+}
+
+func newSDKServer(version string) (*shim.Server, error) {
+	provider := &schema.Provider{Schema: providerSchema()}
+	provider.SetMeta(&providerData{client: api.Unavailable(errors.New("the provider is not configured"))})
+	provider.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+		client, err := newClient(d, provider.UserAgent("terraform-provider-fastly-unofficial", version))
+		return &providerData{client: client, summary: d.Get("plan_summary").(string)}, diag.FromErr(err)
 	}
-	for _, group := range []crud.Group{serviceGroup(), pinnedGroup(), versionGroup()} {
-		maps.Copy(provider.ResourcesMap, group.Resources)
-		maps.Copy(provider.DataSourcesMap, group.DataSources)
-	}
-	for _, types := range []shim.Types{account.Types(), entries.Types(), purge.Types(), tls.Types()} {
-		for _, t := range types.Resources {
-			provider.ResourcesMap[t.Name] = t.Resource
-		}
-		for _, t := range types.DataSources {
-			provider.DataSourcesMap[t.Name] = t.Resource
-		}
-	}
+	server, err := shim.NewServer(provider, allTypes()...)
 	if os.Getenv(displaySensitiveVariable) == "true" {
 		for _, resource := range provider.ResourcesMap {
 			displaySensitive(resource)
 		}
 	}
-	provider.SetMeta(&configured{client: api.Unavailable(errors.New("the provider is not configured"))})
-	provider.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-		client, err := newClient(d, provider.UserAgent("terraform-provider-fastly-unofficial", version))
-		return &configured{client: client, summary: d.Get("plan_summary").(string)}, diag.FromErr(err)
-	}
-	return provider
+	return server, err
 }
 
 func providerSchema() map[string]*schema.Schema {
 	return map[string]*schema.Schema{
-		// Not Sensitive: the official schema is not, and Terraform prints no provider argument.
+		// api_key is not marked as sensitive, as in the official schema. Terraform never prints a provider's arguments.
 		"api_key": {
 			Type: schema.TypeString, Optional: true, DefaultFunc: schema.MultiEnvDefaultFunc(api.TokenVariables, nil),
 			Description: "Fastly API token. Defaults to `" + strings.Join(api.TokenVariables, "`, then `") + "`.",
 		},
 		"base_url": {
 			Type: schema.TypeString, Optional: true, DefaultFunc: schema.EnvDefaultFunc(api.URLVariable, api.DefaultURL),
-			Description: "Address of the API; plain HTTP is for loopback only. Defaults to `" + api.URLVariable + "`, then `" + api.DefaultURL + "`.",
+			Description: "URL of the Fastly API. Plain HTTP is allowed only for a loopback address. Defaults to `" + api.URLVariable + "`, then `" + api.DefaultURL + "`.",
 		},
 		"force_http2": {
 			Type: schema.TypeBool, Optional: true, Default: false,
-			Description: "Speak only HTTP/2, and ignore the proxy variables. Defaults to `false`.",
+			Description: "Whether to use only HTTP/2, and ignore the proxy environment variables. Defaults to `false`.",
 		},
 		"no_auth": {
 			Type: schema.TypeBool, Optional: true, Default: false,
-			Description: "Work without a token, which is enough for `fastly_ip_ranges` and `fastly_package_hash`. Defaults to `false`.",
+			Description: "Whether to work without an API token, which is enough for `fastly_ip_ranges` and `fastly_package_hash`. Defaults to `false`.",
 		},
 		"max_retries": {
 			Type: schema.TypeInt, Optional: true, Default: api.DefaultMaxRetries, ValidateFunc: validation.IntAtLeast(0),
-			Description: fmt.Sprintf("Most repeats of a request after a 429, a 5xx or a broken connection. Defaults to `%d`.", api.DefaultMaxRetries),
+			Description: fmt.Sprintf("How many times to retry a request after a 429, a 5xx or a broken connection. Defaults to `%d`.", api.DefaultMaxRetries),
 		},
-		"request_timeout":     duration("Longest wait for one reply", api.DefaultRequestTimeout, time.Millisecond),
-		"max_rate_limit_wait": duration("Longest wait for the hourly write limit to reset", api.DefaultMaxLimitWait, 0),
+		"request_timeout":     durationSchema("How long to wait for the reply to one request", api.DefaultRequestTimeout, time.Millisecond),
+		"max_rate_limit_wait": durationSchema("How long to wait for Fastly's hourly write limit to reset", api.DefaultMaxLimitWait, 0),
 		"plan_summary": {
 			Type: schema.TypeString, Optional: true, Default: summaryBrief,
 			ValidateFunc: validation.StringInSlice([]string{summaryBrief, summaryFull, summaryOff}, false),
-			Description: "What a plan's summary of each service shows: `brief` has numbers, booleans and enumerations, " +
-				"`full` adds text and diffs of VCL, and `off` has no summary. Defaults to `brief`.",
+			Description: "How much the summary of each service's changes in a plan shows. `brief` shows the values of numbers, booleans and enumerations, " +
+				"`full` adds text values and diffs of VCL, and `off` prints no summary. Defaults to `brief`.",
 		},
 	}
 }
 
-func duration(doc string, fallback, least time.Duration) *schema.Schema {
-	spelled := inMinutes(fallback)
+func durationSchema(doc string, fallback, least time.Duration) *schema.Schema {
+	defaultText := shim.FormatMinutes(fallback)
 	return &schema.Schema{
-		Type: schema.TypeString, Optional: true, Default: spelled,
-		Description: doc + ", such as `90s`. Defaults to `" + spelled + "`.",
+		Type: schema.TypeString, Optional: true, Default: defaultText,
+		Description: doc + ", such as `90s`. Defaults to `" + defaultText + "`.",
 		ValidateFunc: func(value any, name string) ([]string, []error) {
 			if parsed, err := time.ParseDuration(value.(string)); err != nil || parsed < least {
-				return nil, []error{fmt.Errorf("%s must be a duration of at least %s, with its unit, such as %q", name, least, spelled)}
+				return nil, []error{fmt.Errorf("%s must be a duration of at least %s, with its unit, such as %q", name, least, defaultText)}
 			}
 			return nil, nil
 		},
@@ -125,13 +115,13 @@ func duration(doc string, fallback, least time.Duration) *schema.Schema {
 func newClient(d *schema.ResourceData, userAgent string) (*api.Client, error) {
 	// An unknown base_url reads as its default, which would send the token to the wrong place.
 	if raw := d.GetRawConfig(); !raw.IsNull() && (!raw.GetAttr("api_key").IsKnown() || !raw.GetAttr("base_url").IsKnown()) {
-		return api.Unavailable(errors.New("the provider's api_key or base_url is not known until apply: apply what gives it first, with -target")), nil
+		return api.Unavailable(errors.New("the provider's api_key or base_url is not known until apply: first apply the resources that it comes from, with -target")), nil
 	}
 	token := strings.TrimSpace(d.Get("api_key").(string))
 	if token == "" && !d.Get("no_auth").(bool) {
 		return nil, api.ErrNoToken
 	}
-	// Both are validated, unless unknown: then zero does until apply.
+	// Both durations have been validated. An unknown one parses as zero, which is good enough until apply.
 	requestTimeout, _ := time.ParseDuration(d.Get("request_timeout").(string))
 	maxLimitWait, _ := time.ParseDuration(d.Get("max_rate_limit_wait").(string))
 	return api.New(api.Config{
@@ -151,6 +141,8 @@ func newClient(d *schema.ResourceData, userAgent string) (*api.Client, error) {
 	})
 }
 
+// displaySensitive removes the sensitive marks of a resource, as the official provider does for the same environment
+// variable.
 func displaySensitive(resource *schema.Resource) {
 	for _, attribute := range resource.SchemaMap() {
 		attribute.Sensitive = attribute.Sensitive && attribute.WriteOnly

@@ -3,12 +3,32 @@ package fastly
 import (
 	"testing"
 
+	"terraform-provider-fastly/fastly/internal/shim"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
+func sdkServer(t *testing.T) *shim.Server {
+	t.Helper()
+	server, err := newSDKServer("test")
+	require.NoError(t, err)
+	return server
+}
+
+func TestRegisteringATypeTwiceIsAnError(t *testing.T) {
+	one := []shim.Type{{Name: "fastly_thing", Resource: &schema.Resource{}}}
+	_, err := shim.NewServer(&schema.Provider{}, shim.Types{Resources: one}, shim.Types{DataSources: one})
+	require.NoError(t, err, "a resource and a data source may share a name")
+	for _, area := range []shim.Types{{Resources: one}, {DataSources: one}} {
+		_, err = shim.NewServer(&schema.Provider{}, area, area)
+		assert.EqualError(t, err, "the type fastly_thing is registered twice")
+	}
+}
+
 func TestTheSDKAcceptsEverySchema(t *testing.T) {
-	require.NoError(t, newProvider("test").InternalValidate())
+	require.NoError(t, sdkServer(t).Provider.InternalValidate())
 }
 
 func TestEverythingIsDescribed(t *testing.T) {

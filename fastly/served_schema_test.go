@@ -81,7 +81,7 @@ func describeInterface(t *testing.T) providerInterface {
 		described.Identities[name] = node
 	}
 
-	provider := newProvider("test")
+	provider := sdkServer(t).Provider
 	described.Provider.addSDKSchema(provider.Schema)
 	for name, resource := range provider.ResourcesMap {
 		described.Resources[name].Importable = resource.Importer != nil
@@ -90,11 +90,10 @@ func describeInterface(t *testing.T) providerInterface {
 	for name, dataSource := range provider.DataSourcesMap {
 		described.DataSources[name].addSDKSchema(dataSource.SchemaMap())
 	}
-	for name, r := range serviceResources {
-		described.Resources[name].addKinds(r.kinds())
-	}
-	for name, r := range pinnedResources() {
-		described.Resources[name].addKinds(r.flat)
+	for _, area := range allTypes() {
+		for _, resource := range area.Resources {
+			described.Resources[resource.Name].addKinds(resource.Kinds)
+		}
 	}
 	return described
 }

@@ -6,18 +6,23 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/actions"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-// NewServer returns the provider as Terraform talks to it.
+// NewServer returns the provider as Terraform talks to it. The SDK serves the resources and data sources, and the
+// framework serves the actions and list resources.
 func NewServer(version string) (tfprotov5.ProviderServer, error) {
-	provider := newProvider(version)
-	sdk := wrapper{schema.NewGRPCProviderServer(provider), provider}
-	mux, err := tf5muxserver.NewMuxServer(context.Background(),
-		func() tfprotov5.ProviderServer { return sdk },
-		providerserver.NewProtocol5(frameworkProvider{sdk}))
+	sdk, err := newSDKServer(version)
 	if err != nil {
 		return nil, err
 	}
-	return guardedMux{guarded{mux}, mux, mux}, nil
+	mux, err := tf5muxserver.NewMuxServer(context.Background(),
+		func() tfprotov5.ProviderServer { return sdk },
+		providerserver.NewProtocol5(actions.Provider{SDK: sdk}))
+	if err != nil {
+		return nil, err
+	}
+	return shim.WithDiagnostics(mux), nil
 }

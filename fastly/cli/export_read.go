@@ -57,7 +57,7 @@ func (r *serviceReader) read(ctx context.Context, ids []string) ([]export.Servic
 	defer func() { _, _ = io.WriteString(r.progress, clearLine) }()
 	for i, wanted := range services {
 		_, _ = fmt.Fprintf(r.progress, "%sReading service %d of %d", clearLine, i+1, len(services))
-		account := service.Account{Client: r.client, Warn: func(title, detail string) { r.note("Service %s: %s: %s", wanted.ID, title, detail) }}
+		account := service.Engine{Client: r.client, Warn: func(title, detail string) { r.note("Service %s: %s: %s", wanted.ID, title, detail) }}
 		if services[i].State, err = account.Refresh(ctx, wanted.State); err != nil {
 			return nil, withAdvice(wanted.ID, err)
 		}
@@ -79,7 +79,7 @@ func parseIDs(ids []string) (services []export.Service, err error) {
 		}
 		if first, repeated := versions[id]; !repeated {
 			versions[id] = version
-			services = append(services, export.Service{ImportID: strings.TrimSpace(text), State: service.State{ID: id, Cloned: version, Managed: true, OwnsAll: true}})
+			services = append(services, export.Service{ImportID: strings.TrimSpace(text), State: service.State{ID: id, Cloned: version, ManagesVersions: true, OwnsAllKinds: true}})
 		} else if first != version {
 			return nil, fmt.Errorf("service %s is given with two versions: keep one", id)
 		}

@@ -39,7 +39,7 @@ func (j JSON) At(path ...string) JSON {
 	return j
 }
 
-// Text spells the value at path; null and absent are "".
+// Text returns the value at path as text. A null or absent value is "".
 func (j JSON) Text(path ...string) string {
 	if value := j.At(path...).Value; value != nil {
 		return fmt.Sprint(value)
@@ -47,7 +47,7 @@ func (j JSON) Text(path ...string) string {
 	return ""
 }
 
-// Items are the elements of an array.
+// Items returns the elements of an array.
 func (j JSON) Items() (items []JSON) {
 	values, _ := j.Value.([]any)
 	for _, value := range values {
@@ -65,7 +65,7 @@ func (j JSON) Each(member ...string) (texts []string) {
 	return texts
 }
 
-// Keys are the names of an object's members, sorted.
+// Keys returns the sorted names of an object's members.
 func (j JSON) Keys() []string {
 	members, _ := j.Value.(map[string]any)
 	return slices.Sorted(maps.Keys(members))

@@ -63,10 +63,10 @@ type sampler struct {
 	second int // 1 for the second object of its kind
 }
 
-// turn tells the two values of an attribute apart.
+// turn picks the first or the second of an attribute's two sample values.
 func (s sampler) turn() int { return (min(int(s.round), 1) + s.second) % 2 }
 
-// What only one of the two objects may have.
+// These attributes exclude each other, so each is set on only one of the two objects of a kind.
 var (
 	firstOnly  = []string{"request_condition", "cache_condition", "response_condition", "compression_codec", "s3_access_key", "s3_secret_key"}
 	secondOnly = []string{"gzip_level", "iam_role", "s3_iam_role"}
@@ -97,7 +97,7 @@ func (s sampler) needs(field *catalog.Field) bool {
 	return slices.Contains([]string{"vcl.main", "logging_sftp.password", "product_enablement.image_optimizer"}, s.kind.Name+"."+field.Name)
 }
 
-// particular are the attributes that take only some values, by name or by kind and name.
+// particular has two valid values for each attribute that takes only some, by its name or by its kind and name.
 var particular = map[string][2]string{
 	"url": {"https://one.example.net/", "https://two.example.net/"}, "address": {"one.example.net", "192.0.2.2"},
 	"iam_role":        {"arn:aws:iam::123456789012:role/one", "arn:aws:iam::123456789012:role/two"},
@@ -200,7 +200,7 @@ func Arguments(fields catalog.Fields, object catalog.Object) string {
 	return body.String()
 }
 
-// Quote spells any text in HCL.
+// Quote returns any text as an HCL string.
 func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 
 // Package writes a Compute package that holds code, and returns its path.

@@ -52,8 +52,8 @@ func (w *Workspace) FailEachOnce(afterEffect bool) {
 	})
 }
 
-// AnswerAsRecorded has real replies stand in for the emulator's, for the reads in files such as "users/get".
-// It skips the test without the recordings.
+// AnswerAsRecorded makes the emulator answer reads with the real replies in recordings such as "users/get". It needs the
+// reference folder.
 func (w *Workspace) AnswerAsRecorded(files ...string) {
 	w.t.Helper()
 	page := func(path, query string) string {

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
+	"testing"
 
 	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 
@@ -20,13 +23,13 @@ import (
 
 // Result is what one Terraform command did.
 type Result struct {
-	Output string // standard output, then standard error
+	Output string // This is the standard output, followed by the standard error.
 	Status int
 }
 
 var lineBreaks = regexp.MustCompile(`\s+`)
 
-// Text is the output on one line, because Terraform wraps its messages.
+// Text returns the output on one line, because Terraform wraps its messages.
 func (r Result) Text() string { return lineBreaks.ReplaceAllString(r.Output, " ") }
 
 // executable finds the CLI under test: the one named by FASTLY_TEST_TERRAFORM, or else the one on PATH.
@@ -39,32 +42,65 @@ var executable = sync.OnceValues(func() (string, error) {
 	return "", errors.New("neither terraform nor tofu is on PATH: run make test, which installs one")
 })
 
-// Command returns a Terraform command that is ready to start, and a function to call once it has ended.
-func (w *Workspace) Command(arguments ...string) (command *exec.Cmd, done func()) {
+// RequireNoPanic fails a test whose output shows that the provider panicked, whether or not it recovered.
+func RequireNoPanic(t testing.TB, output string) {
+	t.Helper()
+	text := Result{Output: output}.Text()
+	require.NotContains(t, text, "this is a bug", "the provider recovered from a panic")
+	require.NotContains(t, text, "Stack trace from the", "the provider crashed")
+}
+
+// start starts a program in the environment that Terraform needs. Every command goes through it, so that no panic goes unnoticed.
+func (w *Workspace) start(program string, arguments []string, prepare func(*exec.Cmd)) (process *os.Process, wait func() Result) {
+	w.t.Helper()
+	command := exec.CommandContext(context.WithoutCancel(w.t.Context()), program, arguments...)
+	command.Dir = w.Dir
+	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
+	provider, stopProvider := w.startProvider()
+	command.Env = slices.Concat(command.Env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, provider, w.Env)
+	var stdout, stderr strings.Builder
+	command.Stdout, command.Stderr = &stdout, &stderr
+	prepare(command)
+	require.NoError(w.t, command.Start())
+	return command.Process, func() Result {
+		w.t.Helper()
+		defer stopProvider()
+		if err := command.Wait(); err != nil {
+			require.ErrorAs(w.t, err, new(*exec.ExitError))
+		}
+		result := Result{stdout.String() + stderr.String(), command.ProcessState.ExitCode()}
+		RequireNoPanic(w.t, result.Output)
+		return result
+	}
+}
+
+func (w *Workspace) terraform() string {
 	w.t.Helper()
 	path, err := executable()
 	require.NoError(w.t, err)
-	command = exec.CommandContext(context.WithoutCancel(w.t.Context()), path, arguments...)
-	command.Dir = w.Dir
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
-	provider, done := w.startProvider()
-	command.Env = slices.Concat(command.Env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, provider, w.Env)
-	return command, done
+	return path
 }
 
-// Run runs Terraform, and leaves the judging to the caller.
+// Start starts Terraform and does not wait for it, so that a test can send it a signal.
+func (w *Workspace) Start(attributes *syscall.SysProcAttr, arguments ...string) (process *os.Process, wait func() Result) {
+	w.t.Helper()
+	return w.start(w.terraform(), arguments, func(command *exec.Cmd) { command.SysProcAttr = attributes })
+}
+
+// RunScript runs a bash script of the workspace, which finds the CLI under test in $TERRAFORM.
+func (w *Workspace) RunScript(name string, arguments ...string) Result {
+	w.t.Helper()
+	_, wait := w.start("bash", append([]string{filepath.Join(w.Dir, name)}, arguments...), func(command *exec.Cmd) {
+		command.Env = append(command.Env, "TERRAFORM="+w.terraform())
+	})
+	return wait()
+}
+
+// Run runs Terraform, and leaves it to the caller to check the result.
 func (w *Workspace) Run(arguments ...string) Result {
 	w.t.Helper()
-	command, done := w.Command(arguments...)
-	defer done()
-	var stdout, stderr strings.Builder
-	command.Stdout, command.Stderr = &stdout, &stderr
-	if err := command.Run(); err != nil {
-		require.ErrorAs(w.t, err, new(*exec.ExitError))
-	}
-	result := Result{stdout.String() + stderr.String(), command.ProcessState.ExitCode()}
-	require.NotContains(w.t, result.Text(), "this is a bug")
-	return result
+	_, wait := w.Start(nil, arguments...)
+	return wait()
 }
 
 // Must runs Terraform and requires success.

@@ -1,4 +1,5 @@
 // Package acctest drives the real Terraform CLI against the provider and the emulator, for tests.
+// Read workspace.go first, then terraform.go.
 package acctest
 
 import (
@@ -25,7 +26,7 @@ const (
 const Token = "emulator-test-token"
 
 func init() {
-	// Whatever the person's shell holds, a provider that a test leaves unconfigured reaches nothing.
+	// A provider that a test leaves unconfigured must not reach a real account through the variables of the caller's shell.
 	for _, variable := range api.TokenVariables {
 		_ = os.Unsetenv(variable)
 	}
@@ -44,8 +45,8 @@ type Workspace struct {
 
 	t        testing.TB
 	token    string
-	emulator *emulator.Server // nil against a real account
-	external bool             // Terraform starts the built binary
+	emulator *emulator.Server // This is nil when the test runs against a real account.
+	external bool             // Terraform starts the built binary, rather than using a provider in the test's process.
 }
 
 // New returns an empty workspace on an account of its own. Tests that use one run in parallel.
@@ -84,7 +85,7 @@ func (w *Workspace) Sibling() *Workspace {
 	return &other
 }
 
-// Emulator skips the test against a real account.
+// Emulator returns the emulator. It skips the test when it runs against a real account.
 func (w *Workspace) Emulator() *emulator.Server {
 	if w.emulator == nil {
 		w.t.Skip("needs the emulator")

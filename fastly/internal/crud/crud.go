@@ -16,11 +16,6 @@ import (
 // ProviderAddress is the provider's source address.
 const ProviderAddress = "terraform.local/unofficial/fastly"
 
-// Group is a family of resources and data sources, by type name.
-type Group struct {
-	Resources, DataSources map[string]*schema.Resource
-}
-
 // Client returns the one client of a configured provider.
 func Client(meta any) *api.Client {
 	return meta.(interface{ Client() *api.Client }).Client()

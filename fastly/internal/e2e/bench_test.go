@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,12 +21,12 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-// A workload's configuration differs in one attribute from one turn to the next.
+// workload is one row of the benchmark. Its configuration differs in one attribute from one turn to the next.
 type workload struct {
 	name     string
 	config   func(w *acctest.Workspace, turn int) string
 	latency  bool
-	oursOnly bool // the baseline would have nothing like it to do
+	oursOnly bool // The baseline would have no comparable work to do.
 }
 
 func repeated(count int, kind, arguments string) func(*acctest.Workspace, int) string {
@@ -110,10 +111,10 @@ func BenchmarkTerraform(b *testing.B) {
 
 func measure(b *testing.B, load workload, baseline bool) (m measurement) {
 	w := acctest.On(b, emulator.New(emulator.Options{Latency: load.latency}))
-	self, err := os.Executable()
-	require.NoError(b, err)
+	// The root package's test binary is both the baseline and the meter. See bench_baseline_test.go there.
 	standIn := filepath.Join(b.TempDir(), "terraform-provider-fastly")
-	require.NoError(b, os.Symlink(self, standIn))
+	output, err := exec.CommandContext(b.Context(), "go", "test", "-c", "-o", standIn, "../..").CombinedOutput()
+	require.NoError(b, err, "%s", output)
 	provider := standIn
 	if !baseline {
 		provider = w.UseBinary()
@@ -149,7 +150,7 @@ func measure(b *testing.B, load workload, baseline bool) (m measurement) {
 	return m
 }
 
-// median is of five runs, or of as many as start within fifteen seconds.
+// median returns the median time of five runs, or of as many as start within fifteen seconds.
 func median(prepare, run func()) time.Duration {
 	var times []time.Duration
 	for began := time.Now(); len(times) < 5 && time.Since(began) < 15*time.Second; {

@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -41,16 +39,12 @@ func TestExamplesOrchestrationWithTheFastlyCLI(t *testing.T) {
 func orchestrate(t *testing.T, w *acctest.Workspace, example string) {
 	require.NoError(t, os.Remove(filepath.Join(w.Dir, "provider.tf")))
 	require.NoError(t, os.CopyFS(w.Dir, os.DirFS(filepath.Join("../../../examples", example))))
-	provider := w.UseBinary()
+	w.Env = append(w.Env, "PROVIDER="+w.UseBinary())
 	w.Must("get")
 	step := func(name string) (writes []string) {
 		w.Emulator().ResetRequests()
-		terraform, done := w.Command()
-		defer done()
-		pipeline := exec.CommandContext(t.Context(), "bash", filepath.Join(w.Dir, "pipeline.sh"), name)
-		pipeline.Env = slices.Concat(terraform.Env, []string{"TERRAFORM=" + terraform.Path, "PROVIDER=" + provider})
-		output, err := pipeline.CombinedOutput()
-		require.NoError(t, err, "%s", output)
+		result := w.RunScript("pipeline.sh", name)
+		require.Zero(t, result.Status, result.Output)
 		return w.Writes()
 	}
 

@@ -89,3 +89,14 @@ var production = `
 	block("rate_limiter", "login", `action = "response_object"; response_object_name = "gone"; client_key = "req.http.Fastly-Client-IP"; `+
 		`http_methods = "PUT,POST"; rps_limit = 10; window_size = 10; penalty_box_duration = 1; uri_dictionary_name = "redirects"`) +
 	block("logging_s3", "archive", `bucket_name = "logs"; s3_access_key = "AKIAEXAMPLE"; s3_secret_key = "s3-secret"; condition = "resp.status >= 400"`)
+
+func (r remote) product(id string) (on bool, settings acctest.JSON) {
+	path := "/enabled-products/v1/" + id + "/services/" + r.id
+	if status, _ := r.Emulator().Do("GET", path, nil); status != 200 {
+		return false, settings
+	}
+	if status, body := r.Emulator().Do("GET", path+"/configuration", nil); status == 200 {
+		settings = r.Parse(body).At("configuration")
+	}
+	return true, settings
+}

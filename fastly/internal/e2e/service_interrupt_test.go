@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"strings"
 	"syscall"
 	"testing"
 
@@ -23,19 +22,15 @@ func TestInterruptAndKill(t *testing.T) {
 	w.Provider(`request_timeout = "1h"`)
 	stopAt := func(port int, request string, fault emulator.Fault, signal syscall.Signal) string {
 		w.Config(site(onPort(port)))
-		command, done := w.Command("apply", "-auto-approve")
-		defer done()
-		var output strings.Builder
-		command.Stdout, command.Stderr = &output, &output
-		// As in a terminal, the signal goes to Terraform and the provider alike.
-		command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		reached := make(chan struct{})
 		on(w, request, func() *emulator.Fault { close(reached); return &fault })
-		require.NoError(t, command.Start())
+		// As in a terminal, the signal goes to Terraform and the provider alike.
+		process, wait := w.Start(&syscall.SysProcAttr{Setpgid: true}, "apply", "-auto-approve")
 		<-reached
-		require.NoError(t, syscall.Kill(-command.Process.Pid, signal))
-		require.Error(t, command.Wait(), "an interrupt is never a success")
-		return output.String()
+		require.NoError(t, syscall.Kill(-process.Pid, signal))
+		result := wait()
+		require.NotZero(t, result.Status, "an interrupt is never a success")
+		return result.Output
 	}
 	stateAndLive := func() []string {
 		return []string{w.State(www).Text("backend", "origin", "port"), r.live("backend").Text("origin", "port")}

@@ -52,6 +52,6 @@ func withoutDefaults(fields catalog.Fields, object catalog.Object) catalog.Objec
 func refusals(imported service.State, configured service.Blocks) error {
 	config := service.Config{State: imported}
 	config.Blocks = configured
-	_, err := service.Account{}.Plan(imported, config)
+	_, err := service.Engine{}.Plan(imported, config)
 	return errors.Join(service.CheckValues(catalog.For(imported.Type), configured), err)
 }

@@ -10,31 +10,31 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// Create makes a service. The state that it returns is true whether or not it fails; its ID is empty if nothing was made.
-func (a Account) Create(ctx context.Context, planned, config State) (State, error) {
-	u := a.newUpdate(Blank(planned), planned, config)
+// Create makes a service. The state that it returns matches Fastly even when it fails, and has no ID if nothing was made.
+func (e Engine) Create(ctx context.Context, planned, config State) (State, error) {
+	u := e.newUpdate(InitialState(planned), planned, config)
 	ctx, err := u.prepare(ctx)
 	if err == nil {
-		err = u.keys.cover(u.changes)
+		err = u.keys.requireKeys(u.changes)
 	}
 	if err != nil {
 		return u.result, err
 	}
 	own := planned.Blocks.One(catalog.Service)
-	id, err := a.Client.CreateService(ctx, own.Name(), own["comment"].Text, wireTypes[planned.Type])
+	id, err := e.Client.CreateService(ctx, own.Name(), own["comment"].Text, wireTypes[planned.Type])
 	if err != nil {
 		return u.result, fmt.Errorf("creating the service: %w", err)
 	}
 	u.planned.ID, u.result.ID, u.result.Cloned = id, id, 1
-	u.result.Blocks[catalog.Service] = []catalog.Object{own.With(versionComment, catalog.Value{})}
-	// Terraform replaces what it failed to create, so this service must not outlive that.
+	u.result.Blocks[catalog.Service] = []catalog.Object{own.With(VersionCommentField, catalog.Value{})}
+	// Terraform replaces a resource whose create failed, and that destroy must not be refused.
 	u.result.ForceDestroy = true
 	return u.finish(u.run(ctx))
 }
 
-// Update takes a service from prior to planned. The state that it returns is true whether or not it fails.
-func (a Account) Update(ctx context.Context, prior, planned, config State) (State, error) {
-	u := a.newUpdate(prior, planned, config)
+// Update takes a service from prior to planned. The state that it returns matches Fastly even when it fails.
+func (e Engine) Update(ctx context.Context, prior, planned, config State) (State, error) {
+	u := e.newUpdate(prior, planned, config)
 	ctx, err := u.prepare(ctx)
 	if err == nil {
 		err = u.run(ctx)
@@ -46,19 +46,19 @@ func (a Account) Update(ctx context.Context, prior, planned, config State) (Stat
 	return u.finish(err)
 }
 
-// update is one apply. Result starts as prior, and takes on each thing once Fastly has it.
+// update is one apply. Its result starts as prior, and takes on each change once Fastly has it.
 type update struct {
-	Account
+	Engine
 	prior, planned, config, result State
 
-	changes  []Change // what the plan showed
-	snippets []Change // among which are those to the content of dynamic snippets
+	changes  []Change // These are the changes that the plan showed.
+	snippets []Change // These include the changes to the content of dynamic snippets.
 	release  Release
 	keys     keyring
 }
 
-func (a Account) newUpdate(prior, planned, config State) *update {
-	u := &update{Account: a, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
+func (e Engine) newUpdate(prior, planned, config State) *update {
+	u := &update{Engine: e, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
 	u.planned.Blocks, u.result.Blocks = planned.Blocks.clone(), prior.Blocks.clone()
 	return u
 }
@@ -67,11 +67,11 @@ func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
 	ctx, err = u.keys.prepare(ctx, u.planned, u.config, u.prior)
 	u.changes = changesBetween(u.prior, u.planned)
 	u.snippets = u.changes
-	u.release = release(u.prior, u.planned, u.changes)
+	u.release = releaseFor(u.prior, u.planned, u.changes)
 	return ctx, err
 }
 
-// run does first what can be taken back or is harmless, then the release, and only then what is live at once.
+// run releases the version first, because a draft that fails harms nothing. What takes effect at once comes afterwards.
 func (u *update) run(ctx context.Context) (err error) {
 	if u.release != (Release{}) {
 		err = u.releaseVersion(ctx)
@@ -82,7 +82,7 @@ func (u *update) run(ctx context.Context) (err error) {
 		err = u.writeSnippets(ctx, u.result, u.snippets)
 	}
 	if err == nil {
-		err = u.describe(ctx)
+		err = u.writeNameAndComments(ctx)
 	}
 	if err == nil {
 		err = u.switchProducts(ctx, &u.result, u.changes, false)
@@ -90,54 +90,55 @@ func (u *update) run(ctx context.Context) (err error) {
 	return err
 }
 
-// finish gives a successful apply's result the rest of the plan: what lives in state only.
+// finish completes the result of a successful apply with the rest of the plan, which exists only in state.
 func (u *update) finish(err error) (State, error) {
 	if err != nil {
 		return u.result, err
 	}
 	done := u.planned
-	done.ID, done.Active, done.Cloned, done.Staged, done.Memo = u.result.ID, u.result.Active, u.result.Cloned, u.result.Staged, u.result.Memo
-	if !done.Managed || !slices.Equal(done.Memo.Ignore, done.Ignore) {
-		done.forget()
+	done.ID, done.Active, done.Cloned, done.Staged, done.Private = u.result.ID, u.result.Active, u.result.Cloned, u.result.Staged, u.result.Private
+	if !done.ManagesVersions || !slices.Equal(done.Private.Ignore, done.Ignore) {
+		done.clearCached()
 	}
-	// A kind that has left state's scope is no longer known.
+	// State no longer holds the objects of a kind that it has stopped owning, so that kind is no longer cached.
 	owned := done.scope(u.prior.Blocks)
-	done.Memo.Kinds = slices.DeleteFunc(slices.Clone(done.Memo.Kinds), func(name string) bool {
+	done.Private.Kinds = slices.DeleteFunc(slices.Clone(done.Private.Kinds), func(name string) bool {
 		kind := done.kinds().Get(name)
-		return !owned.kinds[name] || kind.IsSingleBlock() && done.Blocks.One(name) == nil
+		return !owned.ownedKinds[name] || kind.IsSingleBlock() && done.Blocks.One(name) == nil
 	})
-	done.Memo.Catalog, done.Memo.Priorities, done.Memo.Adopted = catalog.Hash(), nil, stillAdopted(u.prior, done, u.config)
-	nameProducts(&done, u.config.Blocks.One(catalog.Products))
+	done.Private.Catalog, done.Private.Priorities, done.Private.Imported = catalog.Hash(), nil, stillImported(u.prior, done, u.config)
+	addConfiguredProducts(&done, u.config.Blocks.One(catalog.Products))
 	return done, nil
 }
 
-// describe writes the service's name and comment, and the comment of a version that stays.
-func (u *update) describe(ctx context.Context) error {
+// writeNameAndComments writes the service's name and comment, and the version's comment if no new version took it.
+func (u *update) writeNameAndComments(ctx context.Context) error {
 	have, want := u.result.Blocks.One(catalog.Service), u.planned.Blocks.One(catalog.Service)
 	if have.Name() != want.Name() || have["comment"].Text != want["comment"].Text {
 		if err := u.Client.UpdateService(ctx, u.result.ID, want.Name(), want["comment"].Text); err != nil {
 			return fmt.Errorf("writing the service's name and comment: %w", err)
 		}
-		u.result.Blocks[catalog.Service][0] = want.With(versionComment, have[versionComment])
+		u.result.Blocks[catalog.Service][0] = want.With(VersionCommentField, have[VersionCommentField])
 	}
-	if !u.planned.Managed || have[versionComment].Text == want[versionComment].Text {
+	if !u.planned.ManagesVersions || have[VersionCommentField].Text == want[VersionCommentField].Text {
 		return nil
 	}
-	v := version{Account: u.Account, VersionRef: u.result.version(u.result.Cloned)}
-	err := v.comment(ctx, want[versionComment].Text)
+	v := version{Engine: u.Engine, VersionRef: u.result.version(u.result.Cloned)}
+	err := v.comment(ctx, want[VersionCommentField].Text)
 	if err == nil {
 		u.result.Blocks[catalog.Service][0] = want
 	}
 	return err
 }
 
-// commit moves the result to a version that has been released, or that is to stay a draft.
-func (u *update) commit(d *draft, commented string, known bool) {
+// commit makes the result describe a version that has been released, or that is to stay a draft. With cache, the next
+// refresh need not read that version again.
+func (u *update) commit(d *draft, comment string, cache bool) {
 	blocks := u.planned.Blocks
-	// An ID stays empty for an ignored object that was not read, which the next refresh drops.
+	// An ignored object that was not read gets an empty ID. The next refresh drops it from state.
 	d.copyIDs(blocks, catalog.Value{})
 	versionless := Blocks{
-		catalog.Service:  {u.result.Blocks.One(catalog.Service).With(versionComment, catalog.Value{Text: commented})},
+		catalog.Service:  {u.result.Blocks.One(catalog.Service).With(VersionCommentField, catalog.Value{Text: comment})},
 		catalog.Products: u.result.Blocks[catalog.Products],
 	}
 	u.result.Blocks = blocks.clone()
@@ -147,9 +148,10 @@ func (u *update) commit(d *draft, commented string, known bool) {
 			u.result.setSnippet(change.Before)
 		}
 	}
-	u.result.Cloned, u.result.Managed, u.result.Ignore = d.Number, true, u.planned.Ignore
+	u.result.Cloned, u.result.ManagesVersions, u.result.Ignore = d.Number, true, u.planned.Ignore
 	u.result.Activate, u.result.Stage = u.planned.Activate, u.planned.Stage
-	if u.result.forget(); known {
-		u.result.remember(d.Number, u.planned.scope(u.prior.Blocks))
+	u.result.clearCached()
+	if cache {
+		u.result.markCached(d.Number, u.planned.scope(u.prior.Blocks))
 	}
 }

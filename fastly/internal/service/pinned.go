@@ -12,23 +12,27 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// Pinned manages single objects in versions that someone else clones and activates. In its states ID is
-// the service's, Cloned is the pinned version, and Blocks has the one object. Both are zero while unknown.
+// Pinned manages single objects in versions that the configuration names by number, and that someone else clones and
+// activates.
+//
+// In its states, ID is the ID of the service and Cloned is the pinned version. Both are zero while they are unknown. Blocks
+// has the one object.
 type Pinned struct {
-	Account
-	Shelf *Shelf
+	Engine
+	Cache *VersionCache
 }
 
 // ErrAbsent is the error for an object that its version does not have.
 var ErrAbsent = errors.New("the version has no such object")
 
-// lockedError says why a version takes no change, and what to do.
+// lockedError says why a version cannot be changed, and what to do instead.
 func lockedError(version api.VersionRef) error {
-	return fmt.Errorf("version %d of service %s is active or locked, and cannot change: clone it, then pin the new number in version", version.Number, version.Service)
+	return fmt.Errorf("version %d of service %s is active or locked, and cannot change: clone it, then set version to the number of the clone", version.Number, version.Service)
 }
 
-// changesFor brings the object in this version to what is planned, and removes it under a name that it had before.
-func (v *openVersion) changesFor(ctx context.Context, prior, planned State) ([]Change, error) {
+// changesFor returns the changes that give this version the planned object. They delete the object under its prior name,
+// unless another resource has claimed that name.
+func (v *cachedVersion) changesFor(ctx context.Context, prior, planned State) ([]Change, error) {
 	if was := v.identity(prior.Blocks); v.claimed[was] && was != v.identity(planned.Blocks) {
 		prior.Blocks = nil
 	}
@@ -36,24 +40,24 @@ func (v *openVersion) changesFor(ctx context.Context, prior, planned State) ([]C
 	if err != nil {
 		return nil, err
 	}
-	before, after := carry(v.kinds, held, prior.content()), planned.content()
+	before, after := keepStateOnlyValues(v.kinds, held, prior.expanded()), planned.expanded()
 	if changes := diff(v.kinds, before, after); changes == nil || after[catalog.ResponseObject] == nil && after[catalog.Dictionary] == nil {
 		return changes, nil
 	}
-	// Rate limiters have to follow what they refer to.
+	// A rate limiter has to be saved again when the response object or dictionary that it refers to changes.
 	if err := v.load(ctx, catalog.RateLimiter); err != nil {
 		return nil, err
 	}
-	before[catalog.RateLimiter] = slices.Collect(maps.Values(v.holds[catalog.RateLimiter]))
+	before[catalog.RateLimiter] = slices.Collect(maps.Values(v.objects[catalog.RateLimiter]))
 	after[catalog.RateLimiter] = before[catalog.RateLimiter]
 	return diff(v.kinds, before, after), nil
 }
 
 // Apply writes nothing if the version already has the object as planned. On failure, state stays as it was.
 func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result State, locked bool, err error) {
-	service, putBack := p.Shelf.take(planned.ID)
-	defer putBack()
-	v, err := service.open(ctx, p.Account, planned.version(planned.Cloned))
+	service, unlock := p.Cache.lock(planned.ID)
+	defer unlock()
+	v, err := service.open(ctx, p.Engine, planned.version(planned.Cloned))
 	if err != nil {
 		return prior, false, err
 	}
@@ -71,29 +75,30 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 		err = p.writeSnippets(ctx, planned, changes)
 	}
 	if err != nil {
-		service.forget()
+		service.invalidate()
 		return prior, false, err
 	}
 	v.copyIDs(planned.Blocks, catalog.Value{})
-	planned.Memo.Adopted = stillAdopted(prior, planned, config)
+	planned.Private.Imported = stillImported(prior, planned, config)
 	return planned, v.locked, nil
 }
 
-func (v *openVersion) apply(ctx context.Context, changes []Change) error {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return !change.versioned() })
+func (v *cachedVersion) apply(ctx context.Context, changes []Change) error {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return !change.needsVersion() })
 	if len(changes) == 0 {
 		return nil
 	} else if v.locked {
 		return lockedError(v.VersionRef)
 	}
 	for _, change := range changes {
-		ctx = v.keys.gather(ctx, v.kinds, Blocks{change.Kind.Name: {change.Before}})
+		ctx = v.keys.addKeys(ctx, v.kinds, Blocks{change.Kind.Name: {change.Before}})
 	}
-	if err := v.keys.cover(changes); err != nil {
+	if err := v.keys.requireKeys(changes); err != nil {
 		return err
 	}
-	// The resource of the old main file may not have run yet, and only an update takes the flag from it.
-	if first := changes[0]; first.Kind.Name == catalog.VCL && first.Action == Create && first.After[mainFile].Bool && len(v.holds[catalog.VCL]) > 0 {
+	// The resource of the old main VCL may not have been applied yet, and only an update takes that role from it.
+	// So a new main VCL is created as an ordinary one, and then made the main one.
+	if first := changes[0]; first.Kind.Name == catalog.VCL && first.Action == Create && first.After[mainFile].Bool && len(v.objects[catalog.VCL]) > 0 {
 		changes[0].After = first.After.With(mainFile, catalog.Value{})
 		promotion, _ := compare(first.Kind, changes[0].After, first.After)
 		changes = append(changes, promotion)
@@ -107,9 +112,9 @@ func (v *openVersion) apply(ctx context.Context, changes []Change) error {
 
 // Refresh reads the object again. For an import, prior needs nothing but its name.
 func (p Pinned) Refresh(ctx context.Context, prior State, importing bool) (current State, locked bool, err error) {
-	service, putBack := p.Shelf.take(prior.ID)
-	defer putBack()
-	v, err := service.open(ctx, p.Account, prior.version(prior.Cloned))
+	service, unlock := p.Cache.lock(prior.ID)
+	defer unlock()
+	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
 	if err != nil {
 		return prior, false, err
 	}
@@ -126,23 +131,23 @@ func (p Pinned) Refresh(ctx context.Context, prior State, importing bool) (curre
 	if importing {
 		prior.Blocks = nil
 	}
-	content := carry(v.kinds, held, prior.content())
+	content := keepStateOnlyValues(v.kinds, held, prior.expanded())
 	if importing {
 		err = p.readSnippets(ctx, prior.ID, content[catalog.DynamicSnippet])
 	}
 	current = prior
-	current.Blocks = prior.absorb(content, nil)
+	current.Blocks = prior.toStateBlocks(content, nil)
 	if importing {
-		current.Memo.Adopted = adoptable(current)
+		current.Private.Imported = optionalAfterImport(current)
 	}
 	return current, v.locked, err
 }
 
-// Destroy deletes the object from a draft. From a locked version it cannot, so there it only lets go.
+// Destroy deletes the object from a draft. A locked version cannot change, so there the object only leaves state.
 func (p Pinned) Destroy(ctx context.Context, prior State) error {
-	service, putBack := p.Shelf.take(prior.ID)
-	defer putBack()
-	v, err := service.open(ctx, p.Account, prior.version(prior.Cloned))
+	service, unlock := p.Cache.lock(prior.ID)
+	defer unlock()
+	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
 	if errors.Is(err, ErrDeleted) {
 		return nil
 	} else if err != nil {
@@ -150,30 +155,31 @@ func (p Pinned) Destroy(ctx context.Context, prior State) error {
 	}
 	prior.Type = TypeOf(service.details.Service)
 	// Settings go back to their defaults. A package and Image Optimizer's settings cannot be taken away.
-	nothing := Blank(prior)
+	nothing := InitialState(prior)
 	maps.DeleteFunc(nothing.Blocks, func(name string, _ []catalog.Object) bool { return prior.Blocks[name] == nil })
 	changes, err := v.changesFor(ctx, prior, nothing)
 	switch {
 	case err != nil || changes == nil || v.claimed[v.identity(prior.Blocks)]:
 		return err
 	case v.locked:
-		return p.letGo(ctx, service, prior, nothing, label(changes[len(changes)-1].Kind, changes[len(changes)-1].Before))
+		return p.leaveInLockedVersion(ctx, service, prior, nothing, Label(changes[len(changes)-1].Kind, changes[len(changes)-1].Before))
 	}
-	if err = p.Guard(ctx, v.VersionRef, changes); err == nil {
+	if err = p.CheckEntriesSurvive(ctx, v.VersionRef, changes); err == nil {
 		err = v.apply(ctx, changes)
 	}
 	if err != nil {
-		service.forget()
+		service.invalidate()
 	}
 	return err
 }
 
-func (p Pinned) letGo(ctx context.Context, service *shelved, prior, nothing State, what string) error {
+// leaveInLockedVersion warns that the object stays in its locked version. It fails if a later draft has the object too.
+func (p Pinned) leaveInLockedVersion(ctx context.Context, service *cachedService, prior, nothing State, what string) error {
 	for _, later := range slices.Backward(service.details.Versions) {
 		if int(later.Number) < prior.Cloned || !later.Editable() {
 			continue
 		}
-		v, err := service.open(ctx, p.Account, prior.version(int(later.Number)))
+		v, err := service.open(ctx, p.Engine, prior.version(int(later.Number)))
 		if err != nil {
 			return err
 		}
@@ -181,7 +187,7 @@ func (p Pinned) letGo(ctx context.Context, service *shelved, prior, nothing Stat
 			return err
 		} else if changes != nil && !v.claimed[v.identity(prior.Blocks)] {
 			return fmt.Errorf("version %d is locked, and the draft %d still has %s, which would go live unnoticed: "+
-				"pin version %[2]d, apply, then remove the resource", prior.Cloned, later.Number, what)
+				"set version = %[2]d, apply, then remove the resource", prior.Cloned, later.Number, what)
 		}
 	}
 	p.Warn("An object was left in a locked version", fmt.Sprintf(

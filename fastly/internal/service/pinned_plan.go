@@ -9,27 +9,28 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// Plan returns the object as state will hold it. A change to a locked version is only a warning: people plan to learn what to clone.
+// Plan returns the object as state will hold it. A change to a locked version is only a warning, because people plan to
+// learn which versions to clone.
 func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
 	if config.ID == "" {
-		planned, err = p.settleForEither(prior, config)
+		planned, err = p.planForUnknownType(prior, config)
 		return planned, false, err
 	}
-	service, putBack := p.Shelf.take(config.ID)
-	defer putBack()
-	if err := service.read(ctx, p.Account, config.version(0)); err != nil {
+	service, unlock := p.Cache.lock(config.ID)
+	defer unlock()
+	if err := service.read(ctx, p.Engine, config.version(0)); err != nil {
 		return nil, false, err
 	}
 	config.Type = TypeOf(service.details.Service)
-	if config.Blocks, err = p.settle(prior, config); err != nil {
+	if config.Blocks, err = p.planForType(prior, config); err != nil {
 		return nil, false, err
 	}
 	prior.Type = config.Type
-	changes := diff(config.kinds(), prior.content(), config.content())
+	changes := diff(config.kinds(), prior.expanded(), config.expanded())
 	moves := prior.ID != config.ID || prior.Cloned != config.Cloned
 
-	// A version that is unknown, or yet to be cloned, is taken to be like the one before.
-	v, err := service.open(ctx, p.Account, config.version(config.Cloned))
+	// A version that is unknown, or yet to be cloned, is assumed to hold what the prior one holds.
+	v, err := service.open(ctx, p.Engine, config.version(config.Cloned))
 	if errors.Is(err, errNoVersion) && config.Cloned > 0 {
 		p.Warn("The pinned version does not exist yet", err.Error())
 	} else if err != nil && !errors.Is(err, errNoVersion) {
@@ -39,22 +40,22 @@ func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, 
 		if changes, err = v.changesFor(ctx, prior, config); err != nil {
 			return nil, false, err
 		}
-		if v.locked && slices.ContainsFunc(changes, Change.versioned) {
+		if v.locked && slices.ContainsFunc(changes, Change.needsVersion) {
 			p.Warn("The pinned version is locked, so the apply will fail", lockedError(v.VersionRef).Error())
 		}
-		if err := p.Guard(ctx, v.VersionRef, changes); err != nil {
+		if err := p.CheckEntriesSurvive(ctx, v.VersionRef, changes); err != nil {
 			return nil, false, err
 		}
-		// An object that is not yet this resource's may be deleted by the one that has it, before the apply gets here.
+		// If the name changes, the resource that has that name now may delete the object first, so its ID stays unknown.
 		if v.identity(prior.Blocks) == v.identity(config.Blocks) {
 			v.copyIDs(config.Blocks, catalog.Unknown)
 		}
 	}
-	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves || changes != nil}}.forgetIDs()
+	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves || changes != nil}}.planNewIDsUnknown()
 	return config.Blocks, v != nil && v.locked, nil
 }
 
-func (p Pinned) settle(prior, config State) (Blocks, error) {
+func (p Pinned) planForType(prior, config State) (Blocks, error) {
 	var found problems
 	planned := Blocks{}
 	for _, kind := range catalog.For(catalog.AnyType) {
@@ -63,9 +64,9 @@ func (p Pinned) settle(prior, config State) (Blocks, error) {
 			if variant == nil {
 				return nil, fmt.Errorf("%s: %w", kind.Label(object), notOfType(config.Type, kind))
 			}
-			found.inPlace(config, kind)
-			found.inRivals(kind, object)
-			planned[kind.Name] = planner{prior: prior, config: Config{State: config}}.plan(variant)
+			found.checkAllowed(config, kind)
+			found.checkConflicts(kind, object)
+			planned[kind.Name] = planner{prior: prior, config: Config{State: config}}.planKind(variant)
 		}
 	}
 	if err := found.err(); err != nil {
@@ -74,12 +75,13 @@ func (p Pinned) settle(prior, config State) (Blocks, error) {
 	return planned, p.planPackage(prior, config, planned)
 }
 
-// settleForEither is for a service that does not exist yet: what depends on its type is unknown.
-func (p Pinned) settleForEither(prior, config State) (Blocks, error) {
+// planForUnknownType plans an object of a service that does not exist yet. Any value that depends on the type of the service
+// is unknown.
+func (p Pinned) planForUnknownType(prior, config State) (Blocks, error) {
 	config.Type = catalog.Delivery
-	delivery, deliveryErr := p.settle(prior, config)
+	delivery, deliveryErr := p.planForType(prior, config)
 	config.Type = catalog.Compute
-	compute, computeErr := p.settle(prior, config)
+	compute, computeErr := p.planForType(prior, config)
 	switch {
 	case deliveryErr != nil && computeErr != nil && config.Blocks[catalog.Package] != nil:
 		return nil, computeErr

@@ -9,7 +9,8 @@ import (
 // Config is a configuration, in which some of the resource's own arguments may be unknown.
 type Config struct {
 	State
-	// UnknownScope is about type, manage_versions and ignore_objects; UnknownRelease about activate and stage.
+	// UnknownScope is true if type, manage_versions or ignore_objects is unknown, and UnknownRelease if activate or stage
+	// is.
 	UnknownScope, UnknownRelease bool
 }
 
@@ -18,29 +19,30 @@ type Proposal struct {
 	Planned State
 	Changes []Change
 	Release
-	unknownRelease, stopsManaging bool
+	// UnknownRelease is true if activate or stage is unknown. StopsManaging is true if manage_versions becomes false.
+	UnknownRelease, StopsManaging bool
 }
 
 // Release is what an apply does with versions.
 type Release struct{ NewVersion, Activates, Stages bool }
 
-// release is what takes prior to planned, given the changes.
-func release(prior, planned State, changes []Change) Release {
-	if !planned.Managed {
+// releaseFor works out whether taking prior to planned makes, activates and stages a version.
+func releaseFor(prior, planned State, changes []Change) Release {
+	if !planned.ManagesVersions {
 		return Release{}
 	}
-	fresh := prior.ID == "" || !prior.Managed || slices.ContainsFunc(changes, Change.versioned)
-	inactive := fresh || prior.Cloned != prior.Active
+	newVersion := prior.ID == "" || !prior.ManagesVersions || slices.ContainsFunc(changes, Change.needsVersion)
+	inactive := newVersion || prior.Cloned != prior.Active
 	return Release{
-		NewVersion: fresh,
+		NewVersion: newVersion,
 		Activates:  planned.Activate && inactive,
-		Stages:     planned.Stage && inactive && (fresh || prior.Cloned != prior.Staged),
+		Stages:     planned.Stage && inactive && (newVersion || prior.Cloned != prior.Staged),
 	}
 }
 
-// Blank is the state of a service that is yet to be created.
-func Blank(config State) State {
-	blank := State{Type: config.Type, OwnsAll: config.OwnsAll, Managed: config.Managed, Blocks: Blocks{}}
+// InitialState returns the prior state of a service that is yet to be created.
+func InitialState(config State) State {
+	blank := State{Type: config.Type, OwnsAllKinds: config.OwnsAllKinds, ManagesVersions: config.ManagesVersions, Blocks: Blocks{}}
 	for _, kind := range blank.kinds() {
 		if kind.Shape == catalog.TopLevel {
 			blank.Blocks[kind.Name] = []catalog.Object{kind.Defaults()}
@@ -50,44 +52,44 @@ func Blank(config State) State {
 }
 
 // Plan checks a configuration, and works out the blocks that state will hold. It sends no request.
-func (a Account) Plan(prior State, config Config) (Proposal, error) {
+func (e Engine) Plan(prior State, config Config) (Proposal, error) {
 	planned := config.State
 	planned.ID, planned.Blocks = prior.ID, Blocks{}
 	if !config.UnknownScope {
-		if err := check(config.State, config.scope(prior.Blocks)); err != nil {
+		if err := checkTogether(config.State, config.scope(prior.Blocks)); err != nil {
 			return Proposal{}, err
 		}
 	}
 	p := planner{prior: prior, config: config}
 	for _, kind := range planned.kinds() {
-		planned.Blocks[kind.Name] = p.plan(kind)
+		planned.Blocks[kind.Name] = p.planKind(kind)
 	}
 	p.keepIgnored(planned.Blocks)
 	p.keepImportedOrder(planned.Blocks)
-	if err := a.planPackage(prior, config.State, planned.Blocks); err != nil {
+	if err := e.planPackage(prior, config.State, planned.Blocks); err != nil {
 		return Proposal{}, err
 	}
 
 	changes := changesBetween(prior, planned)
 	proposal := Proposal{
-		Planned: planned, Changes: changes, Release: release(prior, planned, changes),
-		unknownRelease: config.UnknownRelease, stopsManaging: prior.Managed && !planned.Managed,
+		Planned: planned, Changes: changes, Release: releaseFor(prior, planned, changes),
+		UnknownRelease: config.UnknownRelease, StopsManaging: prior.ManagesVersions && !planned.ManagesVersions,
 	}
 	proposal.NewVersion = proposal.NewVersion || config.UnknownScope
-	proposal.forgetIDs()
+	proposal.planNewIDsUnknown()
 	return proposal, nil
 }
 
 // changesBetween is the one diff that a plan shows and an apply carries out.
 func changesBetween(prior, planned State) []Change {
-	in := planned.scope(prior.Blocks)
-	return slices.Concat(serviceChanges(prior, planned), diff(in.of, in.filter(prior.content()), in.filter(planned.content())), productChanges(prior, planned))
+	owned := planned.scope(prior.Blocks)
+	return slices.Concat(serviceChanges(prior, planned), diff(owned.allKinds, owned.filter(prior.expanded()), owned.filter(planned.expanded())), productChanges(prior, planned))
 }
 
 func serviceChanges(prior, planned State) []Change {
 	before, after := prior.Blocks.One(catalog.Service), planned.Blocks.One(catalog.Service)
-	if !planned.Managed {
-		before = before.With(versionComment, after[versionComment])
+	if !planned.ManagesVersions {
+		before = before.With(VersionCommentField, after[VersionCommentField])
 	}
 	if change, differs := compare(planned.kinds().Get(catalog.Service), before, after); differs && prior.ID != "" {
 		return []Change{change}
@@ -95,8 +97,8 @@ func serviceChanges(prior, planned State) []Change {
 	return nil
 }
 
-// forgetIDs plans as unknown every ID that the apply may change.
-func (p Proposal) forgetIDs() {
+// planNewIDsUnknown plans as unknown every ID that the apply may change.
+func (p Proposal) planNewIDsUnknown() {
 	remade := map[reference]bool{}
 	for _, change := range p.Changes {
 		remade[reference{change.Kind.Name, change.Kind.Key(change.After)}] = change.Action == Recreate || change.Action == Create ||

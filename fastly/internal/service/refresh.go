@@ -16,7 +16,7 @@ var ErrDeleted = errors.New("the service has been deleted")
 // wireTypes are Fastly's names for the types of service.
 var wireTypes = map[catalog.ServiceType]string{catalog.Delivery: "vcl", catalog.Compute: "wasm"}
 
-// TypeOf is Either for a type that the catalog does not have.
+// TypeOf returns the type of a service, or AnyType for a type that this provider does not know.
 func TypeOf(service api.Service) catalog.ServiceType {
 	for serviceType, name := range wireTypes {
 		if name == service.Type {
@@ -26,51 +26,37 @@ func TypeOf(service api.Service) catalog.ServiceType {
 	return catalog.AnyType
 }
 
-const versionComment = "version_comment"
+// VersionCommentField is the attribute that holds the comment of the version.
+const VersionCommentField = "version_comment"
 
-// Refresh reads a service again. A state with no name is an import: Cloned is the version asked for, if any, and Type may be Either.
-func (a Account) Refresh(ctx context.Context, prior State) (State, error) {
-	details, err := a.details(ctx, prior)
+// Refresh reads a service again. A prior state with no name is an import: its Cloned is the version that the import ID
+// asked for, if any, and its Type may be AnyType.
+func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
+	details, err := e.details(ctx, prior)
 	if err != nil {
 		return prior, err
 	}
-	importing, foreign := prior.Name() == "", prior.Memo.Catalog == ""
+	importing := prior.Name() == ""
 	if importing {
-		prior.Type, prior.Blocks = TypeOf(details.Service), Blocks{}
-		if prior.Cloned == 0 {
-			prior.Cloned = prior.base(details.Service)
-		}
-		prior.Active = details.ActiveVersion()
-		prior.Activate = prior.Cloned == prior.Active
+		prior = startImport(prior, details.Service)
 	}
 	current := prior
-	current.Active, current.Cloned, current.Staged = details.ActiveVersion(), prior.base(details.Service), details.StagedVersion()
+	current.Active, current.Cloned, current.Staged = details.ActiveVersion(), prior.baseVersion(details.Service), details.StagedVersion()
 	base, _ := details.Version(current.Cloned)
+	owned := scopeToRefresh(prior, current.Active, importing)
 
-	in := prior.scope()
-	for _, kind := range in.of {
-		named := kind.HasNames() && prior.Managed && (importing || prior.Activate && current.Active != prior.Active)
-		found := importing && kind.IsSingleBlock() && !kind.Versionless && (kind.Name != catalog.ImageOptimizer || prior.Type == catalog.Delivery)
-		if named || found {
-			in.kinds[storedAs(kind)] = true
-		}
-	}
 	var content Blocks
 	var products []catalog.Object
-	var adopted []string
-	_, err = inParallel(ctx, []func(context.Context) error{
-		func(ctx context.Context) (err error) {
-			if content, err = a.observe(ctx, prior, details, current.Cloned, in, prior.Ignore); err == nil && foreign {
-				err = a.readSnippets(ctx, prior.ID, in.filter(content)[catalog.DynamicSnippet])
-			}
-			return err
-		},
-		func(ctx context.Context) (err error) {
-			products, adopted, err = a.readProducts(ctx, prior, importing)
-			return err
-		},
-	}, func(ctx context.Context, read func(context.Context) error) (struct{}, error) {
-		return struct{}{}, read(ctx)
+	var imported []string
+	err = together(ctx, func(ctx context.Context) (err error) {
+		content, err = e.readVersion(ctx, prior, details, current.Cloned, owned, prior.Ignore)
+		if firstRead := prior.Private.Catalog == ""; err == nil && firstRead {
+			err = e.readSnippets(ctx, prior.ID, owned.filter(content)[catalog.DynamicSnippet])
+		}
+		return err
+	}, func(ctx context.Context) (err error) {
+		products, imported, err = e.readProducts(ctx, prior, importing)
+		return err
 	})
 	if err != nil {
 		return prior, err
@@ -78,30 +64,61 @@ func (a Account) Refresh(ctx context.Context, prior State) (State, error) {
 
 	order := prior.Blocks[catalog.OrderedHeader]
 	if importing {
-		order = unbrokenRun(content[catalog.Header])
+		order = importedOrder(content[catalog.Header])
 	}
-	current.Blocks = prior.absorb(in.filter(content), order)
+	current.Blocks = prior.toStateBlocks(owned.filter(content), order)
 	current.Blocks[catalog.Products] = products
-	own := catalog.Object{catalog.NameField: {Text: details.Name}, "comment": {Text: details.Comment}, versionComment: {Text: base.Comment}}
-	if !prior.Managed {
-		own[versionComment] = prior.Blocks.One(catalog.Service)[versionComment]
+	own := catalog.Object{catalog.NameField: {Text: details.Name}, "comment": {Text: details.Comment}, VersionCommentField: {Text: base.Comment}}
+	if !prior.ManagesVersions {
+		own[VersionCommentField] = prior.Blocks.One(catalog.Service)[VersionCommentField]
 	}
 	current.Blocks[catalog.Service] = []catalog.Object{own}
 
 	if importing {
-		adopted = append(adopted, adoptable(current)...)
+		imported = append(imported, optionalAfterImport(current)...)
 	}
-	current.Memo.Adopted = slices.Compact(slices.Sorted(slices.Values(slices.Concat(prior.Memo.Adopted, adopted))))
-	if current.forget(); !base.Editable() {
-		current.remember(current.Cloned, in)
+	current.Private.Imported = slices.Compact(slices.Sorted(slices.Values(slices.Concat(prior.Private.Imported, imported))))
+	current.clearCached()
+	if !base.Editable() {
+		current.markCached(current.Cloned, owned)
 	}
-	current.Memo.Priorities = outOfPlace(in.of, content, order)
+	current.Private.Priorities = movedPriorities(owned.allKinds, content, order)
 	return current, nil
 }
 
-// details expands the active version and the one that state has.
-func (a Account) details(ctx context.Context, s State) (api.Details, error) {
-	details, err := a.Client.Details(ctx, s.ID, s.Cloned)
+// startImport returns the state from which an import is refreshed. Importing a version that is not active sets activate = false.
+func startImport(prior State, service api.Service) State {
+	prior.Type, prior.Blocks = TypeOf(service), Blocks{}
+	if prior.Cloned == 0 {
+		prior.Cloned = prior.baseVersion(service)
+	}
+	prior.Active = service.ActiveVersion()
+	prior.Activate = prior.Cloned == prior.Active
+	return prior
+}
+
+// scopeToRefresh returns what a refresh stores. An import stores every kind. So does a refresh that finds a version
+// that someone else activated, as the official provider does, so that the plan shows all that they added.
+func scopeToRefresh(prior State, active int, importing bool) scope {
+	owned := prior.scope()
+	activatedElsewhere := prior.Activate && active != prior.Active
+	for _, kind := range owned.allKinds {
+		named := kind.HasNames() && prior.ManagesVersions && (importing || activatedElsewhere)
+		if named || importing && isImportedSingleBlock(kind, prior.Type) {
+			owned.ownedKinds[storedAs(kind)] = true
+		}
+	}
+	return owned
+}
+
+// isImportedSingleBlock leaves out Image Optimizer's settings on a Compute service.
+func isImportedSingleBlock(kind *catalog.Kind, serviceType catalog.ServiceType) bool {
+	return kind.IsSingleBlock() && !kind.Versionless && (kind.Name != catalog.ImageOptimizer || serviceType == catalog.Delivery)
+}
+
+// details reads a service, with the objects of its active version and of the state's own version embedded.
+func (e Engine) details(ctx context.Context, s State) (api.Details, error) {
+	details, err := e.Client.Details(ctx, s.ID, s.Cloned)
 	switch actual := TypeOf(details.Service); {
 	case err != nil:
 		return details, fmt.Errorf("reading service %s: %w", s.ID, err)

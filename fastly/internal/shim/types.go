@@ -1,14 +1,43 @@
 package shim
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service"
 )
 
 // Types are the resources and data sources of one area of the provider.
 type Types struct{ Resources, DataSources []Type }
 
-// Type is one resource type or data source.
+// Type is one resource type or data source. Most have only a Name and a Resource.
 type Type struct {
 	Name     string
 	Resource *schema.Resource
+
+	// Kinds are the kinds of block that the resource finds in its Call, rather than in the SDK's ResourceData.
+	// The hooks below are for a resource that has Kinds, and each may be nil.
+	Kinds catalog.Kinds
+	// PlanDestroy runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
+	PlanDestroy func(ctx context.Context, prior Attributes)
+	// UpgradeBlocks completes the blocks of a stored state, whose other attributes are in stored. It replaces the SDK's state upgraders.
+	UpgradeBlocks func(stored map[string]any, blocks service.Blocks) service.Blocks
+	// MoveFrom accepts a moved block from another resource type, by returning the attributes that the source's state lacks.
+	MoveFrom func(sourceType string, sourceSchemaVersion int64) (added map[string]any, err error)
+	// GenerateBlocks turns the blocks of a state into those of a configuration, for terraform plan -generate-config-out.
+	GenerateBlocks func(ctx context.Context, state Attributes, blocks service.Blocks) service.Blocks
+}
+
+// register adds types to one of the SDK's maps.
+func register(registered map[string]*schema.Resource, types []Type) error {
+	for _, t := range types {
+		if registered[t.Name] != nil {
+			return fmt.Errorf("the type %s is registered twice", t.Name)
+		}
+		registered[t.Name] = t.Resource
+	}
+	return nil
 }

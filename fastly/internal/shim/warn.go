@@ -40,13 +40,7 @@ func Warn(ctx context.Context, title, detail string) {
 	}
 }
 
-// CollectWarnings is collectWarnings for the root package.
-func CollectWarnings(ctx context.Context) (context.Context, func() [][2]string) {
-	ctx, all := collectWarnings(ctx)
-	return ctx, func() (pairs [][2]string) {
-		for _, w := range all() {
-			pairs = append(pairs, [2]string{w.title, w.detail})
-		}
-		return pairs
-	}
+// Warner returns Warn for one context, in the form that the engine takes.
+func Warner(ctx context.Context) func(title, detail string) {
+	return func(title, detail string) { Warn(ctx, title, detail) }
 }

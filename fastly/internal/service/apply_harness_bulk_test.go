@@ -1,0 +1,150 @@
+//go:build !race
+
+package service_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+type tester interface {
+	require.TestingT
+	Helper()
+	Cleanup(func())
+}
+
+// run does with the engine what Terraform does with the provider.
+type run struct {
+	t        tester
+	emulator *emulator.Server
+	engine   service.Engine
+	state    service.State
+	warnings []string
+}
+
+func newRun(t tester) *run {
+	r := &run{t: t, emulator: emulator.New(emulator.Options{})}
+	listener := httptest.NewServer(r.emulator)
+	t.Cleanup(listener.Close)
+	client, err := api.New(api.Config{BaseURL: listener.URL, Token: "token", MaxRetries: 2, RetryWait: time.Microsecond})
+	require.NoError(t, err)
+	r.engine = service.Engine{Client: client, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
+	return r
+}
+
+func configOf(blocks service.Blocks) service.State {
+	config := service.State{Type: catalog.Delivery, OwnsAllKinds: true, ManagesVersions: true, Activate: true, ForceDestroy: true, Blocks: maps.Clone(blocks)}
+	for _, kind := range []string{catalog.Service, catalog.Settings, catalog.HTTP3} {
+		if config.Blocks[kind] == nil {
+			config.Blocks[kind] = []catalog.Object{{catalog.NameField: {Text: "www"}}}
+		}
+	}
+	return config
+}
+
+// plan refreshes the state and then plans, as Terraform does.
+func (r *run) plan(ctx context.Context, config service.State) (prior service.State, proposal service.Proposal, err error) {
+	prior = service.InitialState(config)
+	if r.state.ID != "" {
+		if prior, err = r.engine.Refresh(ctx, r.state); err != nil {
+			return prior, proposal, err
+		}
+		r.state = prior
+	}
+	if proposal, err = r.engine.Plan(prior, service.Config{State: config}); err == nil {
+		err = r.engine.CheckEntriesSurvive(ctx, api.VersionRef{Service: prior.ID, Number: prior.Cloned}, proposal.Changes)
+	}
+	return prior, proposal, err
+}
+
+func (r *run) apply(ctx context.Context, config service.State) error {
+	prior, proposal, err := r.plan(ctx, config)
+	switch {
+	case err != nil:
+	case prior.ID == "":
+		r.state, err = r.engine.Create(ctx, proposal.Planned, config)
+	default:
+		r.state, err = r.engine.Update(ctx, prior, proposal.Planned, config)
+	}
+	return err
+}
+
+// converge applies, and requires that nothing is left to do.
+func (r *run) converge(config service.State) {
+	r.t.Helper()
+	require.NoError(r.t, r.apply(context.Background(), config))
+	_, proposal, err := r.plan(context.Background(), config)
+	require.NoError(r.t, err)
+	title, detail := report.Summary(proposal, true)
+	require.Empty(r.t, title, detail)
+}
+
+// live imports the service afresh, so that nothing in the result comes from cached state.
+func (r *run) live(id string) service.State {
+	r.t.Helper()
+	imported, err := r.engine.Refresh(context.Background(), service.State{ID: id, OwnsAllKinds: true, ManagesVersions: true})
+	require.NoError(r.t, err)
+	return imported
+}
+
+// versioned writes out what a state says of a version, so that two states can be compared.
+func versioned(s service.State) string {
+	var lines []string
+	for _, kind := range catalog.For(catalog.Delivery) {
+		for position, object := range s.Blocks[kind.Name] {
+			line := kind.Name + map[bool]string{true: fmt.Sprint(position)}[kind.Shape == catalog.Ordered]
+			for i := range kind.Fields {
+				field := &kind.Fields[i]
+				value, set := object[field.Name]
+				if !set {
+					value = field.Default
+				}
+				if field.Role == catalog.Versioned || field.Role == catalog.InlineCondition {
+					line += fmt.Sprintf(" %s=%v", field.Name, field.Canonical(value))
+				}
+			}
+			if !kind.Versionless {
+				lines = append(lines, line)
+			}
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
+
+// object makes an object from names and values: text, numbers, flags and lists.
+func object(name string, pairs ...any) catalog.Object {
+	made := catalog.Object{catalog.NameField: {Text: name}}
+	for pair := range slices.Chunk(pairs, 2) {
+		var value catalog.Value
+		switch given := pair[1].(type) {
+		case string:
+			value.Text = given
+		case int:
+			value.Number = given
+		case bool:
+			value.Bool = given
+		case []string:
+			value.List = given
+		}
+		made[pair[0].(string)] = value
+	}
+	return made
+}
+
+func limiter(name string, pairs ...any) catalog.Object {
+	return object(name, append([]any{"action", "log_only", "client_key", "req.url", "http_methods", "GET", "rps_limit", 10, "window_size", 1, "penalty_box_duration", 1}, pairs...)...)
+}

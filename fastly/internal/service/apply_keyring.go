@@ -1,0 +1,61 @@
+package service
+
+import (
+	"context"
+	"fmt"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// keyring maps fingerprints to private keys. Plans and state hold only the fingerprint of a key, so an apply finds the key
+// here.
+type keyring map[string]string
+
+// addKeys adds the keys in the blocks. It returns a context in which the client's errors hide all of the blocks' secrets.
+func (keys keyring) addKeys(ctx context.Context, kinds catalog.Kinds, blocks Blocks) context.Context {
+	var secrets []string
+	for _, kind := range kinds {
+		for i := range kind.Fields {
+			field := &kind.Fields[i]
+			if !field.IsSecret() {
+				continue
+			}
+			for _, object := range blocks[kind.Name] {
+				secret := object[field.Name].Text
+				secrets = append(secrets, secret)
+				if field.Secrecy == catalog.Fingerprinted && secret != "" && !catalog.IsFingerprint(secret) {
+					keys[catalog.Fingerprint(secret)] = secret
+				}
+			}
+		}
+	}
+	return api.WithSecrets(ctx, secrets...)
+}
+
+// prepare collects what an apply needs and a plan does not hold: the keys, and the hash of the planned package.
+func (keys keyring) prepare(ctx context.Context, planned, config, prior State) (_ context.Context, err error) {
+	for _, blocks := range []Blocks{config.Blocks, planned.Blocks, prior.Blocks} {
+		ctx = keys.addKeys(ctx, planned.kinds(), blocks)
+	}
+	if packages := planned.Blocks[catalog.Package]; len(packages) > 0 {
+		packages[0], err = resolvePackage(packages[0])
+	}
+	return ctx, err
+}
+
+// requireKeys fails if a change has to send a key of which only the fingerprint is known.
+func (keys keyring) requireKeys(changes []Change) error {
+	for _, change := range changes {
+		for i := range change.Kind.Fields {
+			field := &change.Kind.Fields[i]
+			fingerprint := change.After[field.Name].Text
+			needed := change.Action != Update || change.touches(field.Name)
+			if field.Secrecy == catalog.Fingerprinted && fingerprint != "" && needed && keys[fingerprint] == "" {
+				return fmt.Errorf("%s: %s has to be sent, and only its fingerprint is known: give the key itself in the configuration",
+					change.Kind.Label(change.After), field.Name)
+			}
+		}
+	}
+	return nil
+}

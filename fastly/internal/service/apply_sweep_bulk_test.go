@@ -1,0 +1,181 @@
+//go:build !race
+
+package service_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+// Creating before and updating it to after makes every sort of request that an apply can make.
+var (
+	before = configOf(service.Blocks{
+		catalog.Settings: {object("", "default_ttl", 1)},
+		"domain":         {object("www.example.com")},
+		"healthcheck":    {object("up", "host", "h", "path", "/")},
+		"backend":        {object("a", "address", "a", "healthcheck", "up", "condition", "true"), object("b", "address", "b")},
+		"director":       {object("pool", "backends", []string{"a", "b"})},
+		"vcl":            {object("one", "content", "#", "main", true), object("two", "content", "#")},
+		"dynamicsnippet": {object("d", "type", "recv", "content", "# old")},
+		"dictionary":     {object("paths")},
+		"rate_limiter":   {limiter("kept"), limiter("dropped", "uri_dictionary_name", "paths")},
+		"logging_s3":     {object("s3", "bucket_name", "b", "s3_access_key", "access", "s3_secret_key", "secret", "placement", "none")},
+		catalog.Products: {object("products", "websockets", true)},
+	})
+	after = configOf(service.Blocks{
+		catalog.Service:  {object("renamed", "version_comment", "second")},
+		catalog.HTTP3:    {object("", "http3", true)},
+		"domain":         {object("www.example.com"), object("shop.example.com")},
+		"backend":        {object("a", "address", "a"), object("c", "address", "c")},
+		"director":       {object("pool", "backends", []string{"a", "c"})},
+		"vcl":            {object("one", "content", "#"), object("two", "content", "#", "main", true)},
+		"dynamicsnippet": {object("d", "type", "recv", "content", "# new")},
+		"rate_limiter":   {limiter("kept", "rps_limit", 20), limiter("added")},
+		"logging_s3":     {object("s3", "bucket_name", "b", "s3_access_key", "access", "s3_secret_key", "secret")},
+		catalog.Products: {object("products", "origin_inspector", true)},
+	})
+)
+
+type hazard struct {
+	fault emulator.Fault
+	// A survivable fault must not fail the operation. A lasting one hits every later request too. One that cancels interrupts the operation.
+	survivable, lasting, cancels bool
+}
+
+var hazards = map[string]hazard{
+	"400":                       {fault: emulator.Fault{Status: http.StatusBadRequest}},
+	"429":                       {fault: emulator.Fault{Status: http.StatusTooManyRequests}, survivable: true},
+	"503":                       {fault: emulator.Fault{Status: http.StatusServiceUnavailable}, survivable: true},
+	"lost reply":                {fault: emulator.Fault{Drop: true, AfterEffect: true}, survivable: true},
+	"outage":                    {fault: emulator.Fault{Status: http.StatusServiceUnavailable}, lasting: true},
+	"empty object":              {fault: emulator.Fault{Body: "{}"}},
+	"cancelled":                 {fault: emulator.Fault{Hang: true}, cancels: true},
+	"cancelled after the write": {fault: emulator.Fault{Hang: true, AfterEffect: true}, cancels: true},
+}
+
+// mostRequests is more than any operation here makes.
+const mostRequests = 200
+
+// sweep runs an operation once for each of its requests and each hazard, on a new account each time.
+func sweep(t *testing.T, prepare func(*run), operation func(context.Context, *run) error, judge func(*testing.T, *run, error)) {
+	for name, h := range hazards {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for at, struck := int32(1), true; struck; at++ {
+				// A subtest that -run filters out cannot say whether there are more requests, so a bound ends the sweep.
+				struck = at < mostRequests
+				t.Run(fmt.Sprint(at), func(t *testing.T) {
+					require.Less(t, at, int32(mostRequests), "the operation does not end")
+					r := newRun(t)
+					prepare(r)
+					ctx, cancel := context.WithCancel(t.Context())
+					defer cancel()
+					var count atomic.Int32
+					r.emulator.Inject(func(request emulator.Request) *emulator.Fault {
+						if n := count.Add(1); n < at || n > at && !h.lasting {
+							return nil
+						}
+						t.Log(request.Method, request.Path)
+						if h.cancels && h.fault.AfterEffect {
+							// The write has to land before the client hears of the interrupt.
+							r.emulator.Do(request.Method, request.Path, formOf(request))
+							cancel()
+							return &emulator.Fault{Hang: true}
+						} else if h.cancels {
+							cancel()
+						}
+						return &h.fault
+					})
+					err := operation(ctx, r)
+					r.emulator.Inject(nil)
+					if struck = count.Load() >= at; h.survivable || !struck {
+						require.NoError(t, err)
+					}
+					judge(t, r, err)
+				})
+				require.True(t, struck || at > 3, "the operation made next to no requests")
+			}
+		})
+	}
+}
+
+func formOf(request emulator.Request) url.Values {
+	form, _ := url.ParseQuery(request.Body)
+	return form
+}
+
+func services(t require.TestingT, r *run) (all []api.Service) {
+	_, body := r.emulator.Do(http.MethodGet, "/service", nil)
+	require.NoError(t, json.Unmarshal(body, &all))
+	return all
+}
+
+func TestACreateCanFailAtAnyRequest(t *testing.T) {
+	sweep(t, func(*run) {}, func(ctx context.Context, r *run) error { return r.apply(ctx, before) }, func(t *testing.T, r *run, err error) {
+		for _, made := range services(t, r) {
+			require.Equal(t, r.state.ID, made.ID, "no service is orphaned, or made twice")
+			require.Equal(t, made.ActiveVersion(), r.state.Active)
+		}
+		if err != nil && r.state.ID != "" {
+			// As Terraform replaces a resource that it failed to create.
+			require.NoError(t, r.engine.Destroy(t.Context(), r.state))
+			r.state = service.State{}
+		}
+		r.converge(before)
+		assert.Len(t, services(t, r), 1)
+		assert.Equal(t, versioned(before), versioned(r.live(r.state.ID)))
+	})
+}
+
+func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
+	prepare := func(r *run) { require.NoError(r.t, r.apply(context.Background(), before)) }
+	sweep(t, prepare, func(ctx context.Context, r *run) error { return r.apply(ctx, after) }, func(t *testing.T, r *run, err error) {
+		live := r.live(r.state.ID)
+		require.Contains(t, []string{versioned(before), versioned(after)}, versioned(live), "wholly old or wholly new")
+		require.Equal(t, versioned(live), versioned(r.state), "state says which")
+		require.Equal(t, live.Active, r.state.Active)
+		if err == nil {
+			require.Equal(t, versioned(after), versioned(live))
+		}
+		content := func(s service.State) string { return s.Blocks.One("dynamicsnippet")["content"].Text }
+		if versioned(live) == versioned(before) {
+			assert.Equal(t, "www # old", live.Name()+" "+content(live), "what is live at once waits for the activation")
+			assert.True(t, live.Blocks.One(catalog.Products)["websockets"].Bool)
+		}
+
+		if r.converge(after); err != nil {
+			live = r.live(r.state.ID)
+		}
+		assert.Equal(t, versioned(after), versioned(live))
+		assert.Equal(t, "renamed # new", live.Name()+" "+content(live))
+		assert.Equal(t, after.Blocks[catalog.Products], live.Blocks[catalog.Products])
+	})
+}
+
+func TestADestroyCanFailAtAnyRequest(t *testing.T) {
+	staged := configOf(service.Blocks{"domain": before.Blocks["domain"]})
+	staged.Stage = true
+	prepare := func(r *run) { require.NoError(r.t, r.apply(context.Background(), staged)) }
+	sweep(t, prepare, func(ctx context.Context, r *run) error { return r.engine.Destroy(ctx, r.state) }, func(t *testing.T, r *run, err error) {
+		if err != nil {
+			_, err = r.engine.Refresh(t.Context(), r.state)
+			require.True(t, err == nil || errors.Is(err, service.ErrDeleted), err)
+			require.NoError(t, r.engine.Destroy(t.Context(), r.state))
+		}
+		assert.Empty(t, services(t, r))
+	})
+}

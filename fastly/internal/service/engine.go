@@ -1,0 +1,14 @@
+package service
+
+import (
+	"terraform-provider-fastly/fastly/internal/api"
+)
+
+// Engine plans, refreshes and applies the services of one Fastly account.
+type Engine struct {
+	Client *api.Client
+	// Warn tells the user about something that does not stop the operation.
+	Warn func(title, detail string)
+	// ListChanges renders changes for the errors and warnings of Create and Update. Package report has it, and imports this one.
+	ListChanges func([]Change) string
+}

@@ -1,0 +1,43 @@
+package service
+
+import (
+	"maps"
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// PrivateState is what the provider keeps in Terraform's private state for a resource. Its JSON is a released format.
+type PrivateState struct {
+	// Catalog is the hash of the catalog that wrote the state. It is empty in state from the official provider.
+	Catalog string `json:"catalog"`
+	// Version is a locked version, of which state holds every object of Kinds except those that Ignore matches. A locked
+	// version cannot change, so a refresh need not read those kinds again.
+	Version int      `json:"version,omitempty"`
+	Kinds   []string `json:"kinds,omitempty"`
+	Ignore  Patterns `json:"ignore,omitempty"`
+	// Imported lists what an import found and no configuration has named since. A configuration that leaves it out plans no
+	// change.
+	Imported []string `json:"adopted,omitempty"`
+	// Priorities has, by name, the ordered headers whose priority at Fastly does not match their position. The headers keep
+	// their positions in state, because Terraform marks the sensitive values of a list by position.
+	Priorities map[string]int `json:"priorities,omitempty"`
+}
+
+func (m PrivateState) isImported(name string) bool { return slices.Contains(m.Imported, name) }
+
+// hasCached says whether state already holds every object of a kind in a version, so that reading it can be skipped.
+func (s State) hasCached(version int, kind *catalog.Kind, ignore Patterns) bool {
+	m := s.Private
+	return m.Version == version && m.Catalog == catalog.Hash() && slices.Equal(m.Ignore, ignore) && slices.Contains(m.Kinds, kind.Name)
+}
+
+// markCached records that state holds every owned object of a locked version.
+func (s *State) markCached(version int, owned scope) {
+	s.Private.Version, s.Private.Kinds, s.Private.Ignore = version, slices.Sorted(maps.Keys(owned.ownedKinds)), s.Ignore
+}
+
+// clearCached makes the next refresh read every kind.
+func (s *State) clearCached() {
+	s.Private = PrivateState{Catalog: catalog.Hash(), Imported: s.Private.Imported}
+}

@@ -1,0 +1,58 @@
+package service
+
+import (
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// State is one service as a configuration, a plan or Terraform's state describes it.
+type State struct {
+	ID     string
+	Type   catalog.ServiceType
+	Blocks Blocks
+
+	// OwnsAllKinds is false for the official resource types, which own a kind only while they have a block of it.
+	OwnsAllKinds bool
+	// ManagesVersions is false when pinned resources or another tool write the versions.
+	ManagesVersions                      bool
+	Activate, Stage, ForceDestroy, Reuse bool
+	Ignore                               Patterns
+
+	// These are version numbers, with 0 for none. Cloned is the version that Blocks describes.
+	Active, Cloned, Staged int
+	Private                PrivateState
+}
+
+// Name returns the name of the service.
+func (s State) Name() string { return s.Blocks.One(catalog.Service).Name() }
+
+func (s State) kinds() catalog.Kinds { return catalog.For(s.Type) }
+
+func (s State) version(number int) api.VersionRef {
+	return api.VersionRef{Service: s.ID, Number: number}
+}
+
+// expanded returns the blocks in the form in which Fastly holds them. See model_expand.go.
+func (s State) expanded() Blocks { return expand(s.kinds(), s.Blocks, s.Private.Priorities) }
+
+// baseVersion picks the version that a refresh reads and an apply clones.
+func (s State) baseVersion(service api.Service) int {
+	switch {
+	case s.staysOnOwnVersion(service):
+		return s.Cloned
+	case service.ActiveVersion() > 0:
+		return service.ActiveVersion()
+	}
+	return service.LatestVersion()
+}
+
+// staysOnOwnVersion says whether the resource goes on from the version in its state rather than from the active one.
+// With activate = false it keeps its draft, until someone else activates a later version.
+func (s State) staysOnOwnVersion(service api.Service) bool {
+	if _, exists := service.Version(s.Cloned); !exists || !s.ManagesVersions {
+		return false
+	}
+	active := service.ActiveVersion()
+	superseded := active > s.Cloned && active != s.Active
+	return active == 0 || !s.Activate && !superseded
+}

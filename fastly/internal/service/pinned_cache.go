@@ -1,0 +1,140 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// VersionCache lets the pinned resources of one Terraform run share what they have read of each version. The zero value is
+// ready for use.
+type VersionCache struct{ services sync.Map }
+
+// cachedService is what has been read of one service. Whoever holds its mutex may read and write all of its versions.
+type cachedService struct {
+	mutex    sync.Mutex
+	details  *api.Details
+	versions map[int]*cachedVersion
+	// claimed has, by version, the objects that a resource has taken as its own in this run. A resource that had one of them
+	// before must not delete it: when a list shifts under count, each resource takes the name of the next one.
+	claimed map[int]map[reference]bool
+}
+
+// cachedVersion is a version whose kinds are read when they are first needed.
+type cachedVersion struct {
+	draft
+	embedded api.VersionDetails
+	locked   bool
+	claimed  map[reference]bool
+}
+
+var errNoVersion = errors.New("clone one, then set version to the number of the clone")
+
+func (s *VersionCache) lock(serviceID string) (service *cachedService, unlock func()) {
+	entry, _ := s.services.LoadOrStore(serviceID, &cachedService{versions: map[int]*cachedVersion{}, claimed: map[int]map[reference]bool{}})
+	service = entry.(*cachedService)
+	service.mutex.Lock()
+	return service, service.mutex.Unlock
+}
+
+// read reads the service's details once, and again for a version that may have been cloned since.
+func (s *cachedService) read(ctx context.Context, e Engine, ref api.VersionRef) error {
+	if s.details != nil && ref.Number <= s.details.LatestVersion() {
+		return nil
+	}
+	details, err := e.details(ctx, State{ID: ref.Service})
+	if err == nil {
+		s.details = &details
+	}
+	return err
+}
+
+func (s *cachedService) open(ctx context.Context, e Engine, ref api.VersionRef) (*cachedVersion, error) {
+	if err := s.read(ctx, e, ref); err != nil {
+		return nil, err
+	}
+	summary, exists := s.details.Version(ref.Number)
+	if !exists {
+		return nil, fmt.Errorf("service %s has no version %d: %w", ref.Service, ref.Number, errNoVersion)
+	}
+	if s.versions[ref.Number] == nil {
+		embedded := s.details.VersionDetails(ref.Number)
+		if embedded == nil {
+			details, err := e.details(ctx, State{ID: ref.Service, Cloned: ref.Number})
+			if err != nil {
+				return nil, err
+			}
+			embedded = details.VersionDetails(ref.Number)
+		}
+		opened := draft{kinds: catalog.For(TypeOf(s.details.Service)), objects: map[string]map[string]catalog.Object{}}
+		s.versions[ref.Number] = &cachedVersion{draft: opened, embedded: embedded, locked: !summary.Editable()}
+	}
+	if s.claimed[ref.Number] == nil {
+		s.claimed[ref.Number] = map[reference]bool{}
+	}
+	v := s.versions[ref.Number]
+	v.claimed = s.claimed[ref.Number]
+	v.version = version{Engine: e, VersionRef: ref, keys: keyring{}}
+	return v, nil
+}
+
+// invalidate drops what has been read. After a failed write it is not known what the version holds.
+func (s *cachedService) invalidate() { s.details, s.versions = nil, map[int]*cachedVersion{} }
+
+// identity returns the kind and name of the one object of a pinned resource.
+func (v *cachedVersion) identity(blocks Blocks) reference {
+	for _, kind := range v.kinds {
+		if object := blocks.One(kind.Name); object != nil {
+			return reference{kind.Name, kind.Key(object)}
+		}
+	}
+	return reference{}
+}
+
+// load reads the named kinds, except those that are cached and those that this type of service lacks.
+func (v *cachedVersion) load(ctx context.Context, names ...string) (err error) {
+	for _, name := range names {
+		kind := v.kinds.Get(name)
+		if kind == nil || v.objects[name] != nil {
+			continue
+		}
+		objects, complete := objectsInDetails(kind, v.embedded)
+		if !complete {
+			if objects, err = v.list(ctx, kind); err != nil {
+				return err
+			}
+		}
+		v.objects[name] = byKey(kind, objects)
+	}
+	return nil
+}
+
+// find returns the objects that the version holds under the names of the blocks, with their inline conditions.
+func (v *cachedVersion) find(ctx context.Context, all ...Blocks) (Blocks, error) {
+	found, seen := Blocks{}, map[reference]bool{}
+	add := func(kind, key string) {
+		if object := v.objects[kind][key]; object != nil && !seen[reference{kind, key}] {
+			found[kind], seen[reference{kind, key}] = append(found[kind], object), true
+		}
+	}
+	for _, kind := range v.kinds {
+		for _, blocks := range all {
+			for _, object := range blocks[kind.Name] {
+				if err := v.load(ctx, kind.Name, catalog.Condition, catalog.Director); err != nil {
+					return nil, err
+				}
+				add(kind.Name, kind.Key(object))
+				for i := range kind.Fields {
+					for _, conditionField := range kind.Fields[i].ConflictsWith {
+						add(catalog.Condition, catalog.InlineName(kind.Name, kind.Key(object), conditionField))
+					}
+				}
+			}
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,134 @@
+package service
+
+import (
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// planner works out the blocks that state will hold after an apply.
+type planner struct {
+	prior  State
+	config Config
+}
+
+func (p planner) planKind(kind *catalog.Kind) (planned []catalog.Object) {
+	configured, prior := p.config.Blocks[kind.Name], p.prior.Blocks[kind.Name]
+	switch {
+	case p.dependsOnUnknownScope(kind):
+		return []catalog.Object{catalog.UnknownObject()}
+	case len(configured) == 1 && configured[0].IsUnknown():
+		return configured
+	case kind.Name == catalog.Products:
+		return planProducts(kind, p.prior, p.config.Blocks.One(kind.Name))
+	case len(configured) == 0 && p.keepsImportedBlock(kind):
+		return prior
+	}
+	earlier := byKey(kind, prior)
+	for _, object := range configured {
+		var before catalog.Object
+		if hasKnownName(kind, object) {
+			before = earlier[kind.Key(object)]
+		}
+		planned = append(planned, p.planObject(kind, object, before))
+	}
+	return planned
+}
+
+// dependsOnUnknownScope is true if the blocks of a kind depend on a type, manage_versions or ignore_objects that is not known yet.
+func (p planner) dependsOnUnknownScope(kind *catalog.Kind) bool {
+	hasBlocks := len(p.config.Blocks[kind.Name])+len(p.prior.Blocks[kind.Name]) > 0
+	return p.config.UnknownScope && kind.Shape != catalog.TopLevel && hasBlocks && !p.keepsIDs(kind)
+}
+
+// keepsIDs is true of a kind with IDs if the configuration has every object that state has. No pattern can matter to
+// such a kind, and planning it as unknown would replace the resources that use its IDs.
+func (p planner) keepsIDs(kind *catalog.Kind) bool {
+	named := byKey(kind, p.config.Blocks[kind.Name])
+	return idField(kind) != nil && p.prior.ID != "" &&
+		!slices.ContainsFunc(p.prior.Blocks[kind.Name], func(object catalog.Object) bool { return named[kind.Key(object)] == nil })
+}
+
+// keepsImportedBlock is true of a single block, such as package, that an import stored and no configuration has had since.
+func (p planner) keepsImportedBlock(kind *catalog.Kind) bool {
+	return kind.IsSingleBlock() && p.config.ManagesVersions && p.prior.Private.isImported(kind.Name)
+}
+
+// planObject fills in what a block leaves out. A value that has not changed keeps the spelling that it has in state.
+// Before is nil for a new object, and for one whose name is unknown.
+func (p planner) planObject(kind *catalog.Kind, configured, before catalog.Object) catalog.Object {
+	planned := withDefaults(kind.Fields, configured)
+	mayBeInState := !hasKnownName(kind, configured) && p.prior.ID != ""
+	for i := range kind.Fields {
+		field := &kind.Fields[i]
+		value, old := planned[field.Name], before[field.Name]
+		leftToState := p.isLeftToState(kind, field, configured, value)
+		switch {
+		case mayBeInState && (leftToState || hasOtherSpellings(field)):
+			// Once its name is known, the block may turn out to be an object in state, and then takes that object's value.
+			value = catalog.Unknown
+		case field.Role == catalog.AssignedID && before == nil:
+			value = catalog.Unknown
+		case before != nil && (leftToState || field.Equal(old, value)):
+			value = old
+		case field.Secrecy == catalog.Fingerprinted:
+			value = field.Canonical(value)
+		}
+		planned[field.Name] = value
+	}
+	return planned
+}
+
+// isLeftToState says whether the configuration has no opinion on a field, so that it keeps the value in state.
+func (p planner) isLeftToState(kind *catalog.Kind, field *catalog.Field, configured catalog.Object, value catalog.Value) bool {
+	switch {
+	case field.Role == catalog.AssignedID:
+		return true
+	case field.KeptWhenOmitted && !configured.Has(field.Name):
+		return true
+	case !value.Empty():
+		return false
+	}
+	return field.KeptWhenEmpty || field.DefaultedByFastly && p.prior.Private.isImported(fieldKey(kind, configured, field))
+}
+
+// hasOtherSpellings is true of a field for which state may hold a different text that means the same.
+func hasOtherSpellings(field *catalog.Field) bool {
+	return field.HasCanonicalForm() || field.DefaultedByFastly
+}
+
+// withDefaults returns an object that has exactly the given fields, with the default in each one that object leaves out.
+func withDefaults(fields catalog.Fields, object catalog.Object) catalog.Object {
+	full := make(catalog.Object, len(fields))
+	for i := range fields {
+		field := &fields[i]
+		value, set := object[field.Name]
+		if !set {
+			value = field.EffectiveDefault()
+		} else if value.Block != nil {
+			value.Block = withDefaults(field.Fields, value.Block)
+		}
+		full[field.Name] = value
+	}
+	return full
+}
+
+// keepIgnored keeps in the plan the objects in state that ignore_objects matches, so that they do not show as deleted. The
+// next refresh drops them from state.
+func (p planner) keepIgnored(planned Blocks) {
+	if len(p.config.Ignore) == 0 || !p.config.ManagesVersions {
+		return
+	}
+	ignored := p.config.Ignore.compile()
+	kept := flatten(p.config.kinds(), p.prior.expanded(), nil)
+	for _, kind := range p.config.kinds() {
+		if planned.One(kind.Name).IsUnknown() {
+			continue
+		}
+		for _, object := range kept[kind.Name] {
+			if ignored.matches(kind, object.Name()) {
+				planned[kind.Name] = append(planned[kind.Name], object)
+			}
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package service
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/computepkg"
+)
+
+// State always holds the package's own hash in this field, whatever the configuration gives there.
+const packageHash = "source_code_hash"
+
+func packageOf(block catalog.Object) computepkg.Package {
+	return computepkg.Package{Filename: block["filename"].Text, Content: block["content"].Text}
+}
+
+func (e Engine) planPackage(prior, config State, planned Blocks) (err error) {
+	configured := config.Blocks.One(catalog.Package)
+	if configured != nil && !planned.One(catalog.Package).IsUnknown() && planned[catalog.Package] != nil {
+		planned[catalog.Package][0], err = e.planPackageHash(prior.Blocks.One(catalog.Package), configured, planned.One(catalog.Package))
+	}
+	return err
+}
+
+func (e Engine) planPackageHash(before, configured, planned catalog.Object) (catalog.Object, error) {
+	// A configuration waits for a build by making the hash unknown, so the file may not be there yet.
+	if !(catalog.Value{Block: configured}).Known() {
+		if before != nil && packageOf(before) == (computepkg.Package{}) {
+			// An imported block has no file, and stays as it is if the code turns out to be the same.
+			planned = planned.With("filename", catalog.Unknown).With("content", catalog.Unknown)
+		}
+		return planned.With(packageHash, catalog.Unknown), nil
+	}
+	source, given, deployed := packageOf(configured), configured[packageHash].Text, before[packageHash].Text
+	if before != nil && packageOf(before) == source && (given == deployed || source == computepkg.Package{}) {
+		// With ignore_changes, Terraform passes the block in state as the configuration.
+		return before, nil
+	}
+	hash, err := source.Hash()
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && packageOf(before) == source && given == "":
+		e.Warn("The package file is missing", fmt.Sprintf("Without %s, the deployed code is left as it is.", source))
+		return before, nil
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", catalog.Package, err)
+	case hash == deployed && packageOf(before) == computepkg.Package{}:
+		return before, nil
+	case hash == deployed || hash == given:
+		return planned.With(packageHash, catalog.Value{Text: hash}), nil
+	}
+	// The hash stays unknown, because the file may be built again between plan and apply.
+	return planned.With(packageHash, catalog.Unknown), nil
+}
+
+// resolvePackage computes, during apply, the hash that the plan left unknown.
+func resolvePackage(planned catalog.Object) (catalog.Object, error) {
+	if !planned[packageHash].Unknown {
+		return planned, nil
+	}
+	hash, err := packageOf(planned).Hash()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", catalog.Package, err)
+	}
+	return planned.With(packageHash, catalog.Value{Text: hash}), nil
+}

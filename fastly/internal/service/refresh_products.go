@@ -1,0 +1,73 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+func productPath(serviceID string, product *catalog.Field, below ...string) string {
+	return api.Path("enabled-products", "v1", product.Name, "services", serviceID) + api.Path(below...)
+}
+
+// readProducts refreshes the products that state names. An import reads all products and keeps those that are on. So does
+// each refresh after it, until an apply has shown which products the configuration names.
+func (e Engine) readProducts(ctx context.Context, prior State, importing bool) (block []catalog.Object, imported []string, err error) {
+	kind := prior.kinds().Get(catalog.Products)
+	before := prior.Blocks.One(kind.Name)
+	products := slices.DeleteFunc(productsOf(kind), func(product *catalog.Field) bool {
+		return !importing && !before.Has(product.Name) && !prior.Private.isImported(productKey(product))
+	})
+	values, err := inParallel(ctx, products, func(ctx context.Context, product *catalog.Field) (catalog.Value, error) {
+		value, err := e.readProduct(ctx, prior.ID, product, before[product.Name])
+		if importing && refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
+			e.Warn("A product could not be read", fmt.Sprintf("%v\n\nIt is left alone until the configuration names it.", err))
+			return catalog.Unknown, nil
+		}
+		return value, err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	current := catalog.Object{catalog.NameField: withDefaults(kind.Fields, before)[catalog.NameField]}
+	for i, product := range products {
+		// The official provider stores false for every product that its configuration leaves out.
+		unnamed := importing || prior.Private.isImported(productKey(product)) || prior.Private.Catalog == "" && IsOff(before[product.Name])
+		if unnamed && !values[i].Unknown {
+			imported = append(imported, productKey(product))
+		}
+		if !unnamed || IsOn(values[i]) {
+			current[product.Name] = values[i]
+		}
+	}
+	return asBlock(current, before != nil && imported == nil), imported, nil
+}
+
+func (e Engine) readProduct(ctx context.Context, serviceID string, product *catalog.Field, prior catalog.Value) (catalog.Value, error) {
+	var reply struct{ Product, Configuration api.Record }
+	err := e.Client.Do(ctx, api.Request{Path: productPath(serviceID, product), Verify: func() error { return api.Expect(reply.Product != nil, "the product") }}, &reply)
+	reason, _ := api.Refusal(err, http.StatusBadRequest)
+	switch off := strings.Contains(reason, "no product on service"); {
+	case off && product.Type == catalog.Block:
+		return catalog.Value{Block: withDefaults(product.Fields, prior.Block.With(catalog.Enabled, catalog.Value{}))}, nil
+	case off || err == nil && product.Type == catalog.Bool:
+		return catalog.Value{Bool: !off}, nil
+	}
+	var settings catalog.Object
+	if err == nil {
+		err = e.Client.Do(ctx, api.Request{Path: productPath(serviceID, product, "configuration"), Verify: func() (err error) {
+			settings, err = product.Fields.FromWire(reply.Configuration, func(*catalog.Field) bool { return true })
+			return errors.Join(err, api.Expect(reply.Configuration != nil, "the configuration"))
+		}}, &reply)
+	}
+	if err != nil {
+		return catalog.Value{}, fmt.Errorf("reading the product %s: %w", product.Name, err)
+	}
+	return catalog.Value{Block: withDefaults(product.Fields, settings.With(catalog.Enabled, catalog.Value{Bool: true}))}, nil
+}

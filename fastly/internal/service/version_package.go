@@ -1,0 +1,37 @@
+package service
+
+import (
+	"context"
+	"net/http"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+type packageReply struct {
+	Version  api.Int
+	Metadata struct {
+		FilesHash string `json:"files_hash"`
+	}
+}
+
+func (v *version) listPackage(ctx context.Context, kind *catalog.Kind) ([]catalog.Object, error) {
+	var reply packageReply
+	err := v.do(ctx, api.Request{Path: v.path(kind), Verify: func() error { return api.Expect(reply.Version > 0, "the package's version") }}, &reply)
+	if api.IsNotFound(err) || err == nil && reply.Metadata.FilesHash == "" {
+		return nil, nil
+	}
+	return []catalog.Object{{packageHash: {Text: reply.Metadata.FilesHash}}}, err
+}
+
+func (v *version) putPackage(ctx context.Context, change Change) (catalog.Object, error) {
+	source := packageOf(change.After)
+	size, err := source.Size()
+	if err != nil {
+		return nil, err
+	}
+	upload := &api.Upload{Field: "package", Filename: "package.tar.gz", Size: size, Open: source.Open}
+	var reply packageReply
+	err = v.do(ctx, api.Request{Method: http.MethodPut, Path: v.path(change.Kind), Upload: upload, Idempotent: true}, &reply)
+	return catalog.Object{packageHash: {Text: reply.Metadata.FilesHash}}, err
+}

@@ -1,0 +1,171 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// version reads and writes the objects of one version of a service.
+type version struct {
+	Engine
+	api.VersionRef
+	fresh bool // The version has just been cloned, so Fastly may still answer the first request with a 404.
+	keys  keyring
+}
+
+func (v *version) do(ctx context.Context, request api.Request, out any) error {
+	if v.fresh {
+		request.RetryNotFound, v.fresh = true, false
+	}
+	request.Service = v.Service
+	return v.Client.Do(ctx, request, out)
+}
+
+func (v *version) path(kind *catalog.Kind, below ...string) string {
+	return v.Path(append(strings.Split(kind.Path, "/"), below...)...)
+}
+
+// idField returns the field that holds an object's ID, or nil if its kind has none.
+func idField(kind *catalog.Kind) *catalog.Field {
+	if i := slices.IndexFunc(kind.Fields, func(field catalog.Field) bool { return field.Role == catalog.AssignedID }); i >= 0 {
+		return &kind.Fields[i]
+	}
+	return nil
+}
+
+// addressedByID is true of the kinds whose names Fastly does not keep unique.
+func addressedByID(kind *catalog.Kind) bool {
+	return kind.Name == catalog.RateLimiter || kind.Name == catalog.ResourceLink
+}
+
+// itemPath returns the path of one object. It needs the object as Fastly returned it, for the ID or the exact name.
+func (v *version) itemPath(kind *catalog.Kind, object catalog.Object) string {
+	switch {
+	case kind.Name == catalog.RateLimiter:
+		return api.Path(kind.Path, object[idField(kind).Name].Text)
+	case addressedByID(kind):
+		return v.path(kind, object[idField(kind).Name].Text)
+	}
+	return v.path(kind, object.Name())
+}
+
+// list reads every object of a kind.
+func (v *version) list(ctx context.Context, kind *catalog.Kind) (objects []catalog.Object, err error) {
+	switch {
+	case kind.Name == catalog.Package:
+		objects, err = v.listPackage(ctx, kind)
+	case kind.Name == catalog.HTTP3:
+		var reply api.Record
+		err = v.do(ctx, api.Request{Path: v.path(kind), Verify: func() error { return api.Expect(reply["version"] != nil, "the version") }}, &reply)
+		objects = []catalog.Object{{catalog.HTTP3: {Bool: err == nil}}}
+	case kind.HasNames():
+		var records []api.Record
+		err = v.do(ctx, api.Request{Path: v.path(kind), Verify: func() (err error) {
+			objects, err = decode(kind, records...)
+			return err
+		}}, &records)
+		if addressedByID(kind) {
+			renameDuplicates(kind, objects)
+		}
+	default:
+		objects, err = v.sendForObject(ctx, kind, api.Request{Path: v.path(kind)})
+	}
+	// Fastly answers 404 for HTTP/3 and for Image Optimizer when they are off.
+	if err != nil && (!api.IsNotFound(err) || kind.Name != catalog.HTTP3 && kind.Name != catalog.ImageOptimizer) {
+		return nil, fmt.Errorf("reading %s of version %d: %w", kind.Name, v.Number, err)
+	}
+	return objects, nil
+}
+
+// renameDuplicates gives distinct names to objects that share one, so that the diff sees each. It orders them by content,
+// because a clone keeps the content and changes the IDs.
+func renameDuplicates(kind *catalog.Kind, objects []catalog.Object) {
+	content := func(object catalog.Object) string {
+		return fmt.Sprint(object.With(idField(kind).Name, catalog.Value{}))
+	}
+	slices.SortFunc(objects, func(a, b catalog.Object) int { return strings.Compare(content(a), content(b)) })
+	seen := map[string]int{}
+	for _, object := range objects {
+		name := object.Name()
+		if seen[name]++; seen[name] > 1 {
+			object[catalog.NameField] = catalog.Value{Text: fmt.Sprintf("%s (duplicate %d)", name, seen[name]-1)}
+		}
+	}
+}
+
+// exchange sends a request that is answered with one object.
+func (v *version) sendForObject(ctx context.Context, kind *catalog.Kind, request api.Request) (objects []catalog.Object, err error) {
+	var record api.Record
+	request.Verify = func() (err error) {
+		objects, err = decode(kind, record)
+		return err
+	}
+	err = v.do(ctx, request, &record)
+	return objects, err
+}
+
+func inVersion(field *catalog.Field) bool {
+	return field.Role == catalog.Versioned || field.Role == catalog.AssignedID
+}
+
+// decode converts the records that are of the kind. A field that a record lacks is absent from its object.
+func decode(kind *catalog.Kind, records ...api.Record) (objects []catalog.Object, err error) {
+	for _, record := range records {
+		object, err := kind.Fields.FromWire(record, inVersion)
+		if err != nil {
+			return nil, err
+		}
+		if err := api.Expect(len(object) > 0 && (!kind.HasNames() || object.Name() != ""), "the "+kind.Name); err != nil {
+			return nil, err
+		}
+		for i := range kind.Fields {
+			// Fastly may report the gzip_level that a compression_codec implies, and a configuration cannot have both.
+			if field := &kind.Fields[i]; field.Excludes != "" && object[field.Name].Text != "" {
+				object[field.Excludes] = catalog.Value{}
+			}
+		}
+		if isOfKind(kind, record) {
+			objects = append(objects, object)
+		}
+	}
+	return objects, nil
+}
+
+// isOfKind tells apart the kinds that share a path, such as snippets and dynamic snippets.
+func isOfKind(kind *catalog.Kind, record api.Record) bool {
+	flag := &catalog.Field{Type: catalog.Bool}
+	for name, mark := range kind.Discriminator {
+		if value, _ := flag.FromJSON(record[name]); flag.ToWire(value) != mark {
+			return false
+		}
+	}
+	return true
+}
+
+// objectsInDetails returns the objects of a kind that a service's details embed. They are complete only if each has all its
+// fields.
+func objectsInDetails(kind *catalog.Kind, embedded api.VersionDetails) (objects []catalog.Object, complete bool) {
+	records, present := embedded.Records(kind.DetailsKey)
+	objects, err := decode(kind, records...)
+	if !present || err != nil || !kind.HasNames() && len(objects) != 1 {
+		return nil, false
+	}
+	for i := range kind.Fields {
+		if field := &kind.Fields[i]; inVersion(field) && slices.ContainsFunc(objects, func(object catalog.Object) bool { return !object.Has(field.Name) }) {
+			return nil, false
+		}
+	}
+	return objects, true
+}
+
+func refused(err error, statuses ...int) bool {
+	return slices.ContainsFunc(statuses, func(status int) bool {
+		_, is := api.Refusal(err, status)
+		return is
+	})
+}

@@ -1,0 +1,58 @@
+package shim
+
+import (
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+)
+
+// Attributes is a resource's configuration, plan or state. Its getters never panic: an attribute that is null, unknown
+// or not in the schema gives the fallback.
+type Attributes struct{ cty.Value }
+
+// Exists is false of the prior state of a create, and of the plan of a destroy.
+func (a Attributes) Exists() bool { return present(a.Value) }
+
+// Get returns one attribute, or null.
+func (a Attributes) Get(name string) cty.Value {
+	if !a.Exists() || !a.Type().HasAttribute(name) {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return a.GetAttr(name)
+}
+
+// AnyUnknown is true if any part of any of the attributes is not known until apply.
+func (a Attributes) AnyUnknown(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return !a.Get(name).IsWhollyKnown() })
+}
+
+// GetString returns a string attribute.
+func (a Attributes) GetString(name, fallback string) string {
+	if value := a.Get(name); present(value) {
+		return value.AsString()
+	}
+	return fallback
+}
+
+// GetStrings returns the strings of a list or a set, or nil if any of them is unknown.
+func (a Attributes) GetStrings(name string) []string {
+	texts, _ := textsOf(a.Get(name))
+	return texts
+}
+
+// GetBool returns a boolean attribute.
+func (a Attributes) GetBool(name string, fallback bool) bool {
+	if value := a.Get(name); present(value) {
+		return value.True()
+	}
+	return fallback
+}
+
+// GetInt returns a whole number, with 0 as the fallback.
+func (a Attributes) GetInt(name string) int {
+	if value := a.Get(name); present(value) {
+		whole, _ := value.AsBigFloat().Int64()
+		return int(whole)
+	}
+	return 0
+}

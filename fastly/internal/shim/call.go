@@ -1,0 +1,94 @@
+package shim
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+// Call carries a resource's blocks past the SDK, for one call from Terraform.
+//
+// The SDK's handling of sets loses computed IDs, stores the plan after a failed update, and takes most of the time that
+// a large service needs. So the SDK gets each value with its blocks stripped. The resource's functions read the blocks
+// from the Call in their context, and return theirs with SetResult.
+type Call struct {
+	// Prior, Planned and Config are whole, with their blocks. One that this call does not have is null.
+	Prior, Planned, Config Attributes
+	Private                service.PrivateState
+
+	kinds      catalog.Kinds
+	valueType  cty.Type
+	blocks     service.Blocks // This is nil until SetResult is called.
+	attributes map[string]cty.Value
+	err        error // After the first error, encoding and decoding do nothing.
+}
+
+type callKey struct{}
+
+// CallFrom returns the Call of a resource whose Type has Kinds.
+func CallFrom(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
+
+// SetResult gives the blocks and the private state of the plan or the new state. If a read or an apply does not call it, the prior state stays.
+func (c *Call) SetResult(blocks service.Blocks, private service.PrivateState) {
+	c.blocks, c.Private = blocks, private
+}
+
+// SetAttribute overrides one attribute of the result, where the SDK has no way to give it the right value.
+func (c *Call) SetAttribute(name string, value cty.Value) {
+	if c.attributes == nil {
+		c.attributes = map[string]cty.Value{}
+	}
+	c.attributes[name] = value
+}
+
+// stripBlocks decodes a value into whole, and returns it for the SDK, with no blocks.
+func (c *Call) stripBlocks(encoded *tfprotov5.DynamicValue, whole *Attributes) *tfprotov5.DynamicValue {
+	whole.Value = c.decode(encoded)
+	if c.err != nil || !whole.Exists() {
+		return encoded
+	}
+	attributes := whole.AsValueMap()
+	for _, kind := range c.kinds {
+		if kind.Shape != catalog.TopLevel {
+			attributes[kind.Name] = cty.ListValEmpty(c.valueType.AttributeType(kind.Name).ElementType())
+		}
+	}
+	return c.encode(cty.ObjectVal(attributes))
+}
+
+// restoreBlocks returns the SDK's value with the result's blocks in it. Without a result it returns fallback.
+func (c *Call) restoreBlocks(encoded, fallback *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
+	value := c.decode(encoded)
+	switch {
+	case c.err != nil || !present(value):
+		return encoded
+	case c.blocks == nil:
+		return fallback
+	}
+	attributes := withBlocks(value, c.kinds, c.blocks)
+	maps.Copy(attributes, c.attributes)
+	return c.encode(cty.ObjectVal(attributes))
+}
+
+func (c *Call) decode(encoded *tfprotov5.DynamicValue) cty.Value {
+	if encoded == nil || c.err != nil {
+		return cty.NullVal(c.valueType)
+	}
+	var value cty.Value
+	value, c.err = msgpack.Unmarshal(encoded.MsgPack, c.valueType)
+	return value
+}
+
+func (c *Call) encode(value cty.Value) *tfprotov5.DynamicValue {
+	encoded := &tfprotov5.DynamicValue{}
+	if c.err == nil {
+		encoded.MsgPack, c.err = msgpack.Marshal(value, c.valueType)
+	}
+	return encoded
+}

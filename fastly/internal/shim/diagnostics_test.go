@@ -1,0 +1,24 @@
+package shim
+
+import (
+	"context"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAPanicBecomesADiagnostic(t *testing.T) {
+	server := diagnosingServer{schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"broken": {
+		ReadContext: func(context.Context, *schema.ResourceData, any) diag.Diagnostics { panic("out of range") },
+	}}})}
+	state := []byte("\x81\xa2id\xa1x") // {"id": "x"} in MessagePack
+	response, err := server.ReadResource(t.Context(), &tfprotov5.ReadResourceRequest{TypeName: "broken", CurrentState: &tfprotov5.DynamicValue{MsgPack: state}})
+	require.NoError(t, err)
+	require.Len(t, response.Diagnostics, 1)
+	assert.Equal(t, tfprotov5.DiagnosticSeverityError, response.Diagnostics[0].Severity)
+	assert.Contains(t, response.Diagnostics[0].Detail, "out of range")
+}

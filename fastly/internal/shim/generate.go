@@ -1,0 +1,38 @@
+package shim
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+)
+
+// GenerateResourceConfig answers terraform plan -generate-config-out.
+func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
+	resource := s.resources[request.TypeName]
+	ctx, call := s.newCall(ctx, request.TypeName, nil)
+	request.State = call.stripBlocks(request.State, &call.Prior)
+	if call.err != nil {
+		return nil, call.err
+	}
+	blocks, err := call.Prior.Blocks(call.kinds)
+	if err != nil {
+		return nil, err
+	}
+	if resource.GenerateBlocks != nil {
+		blocks = resource.GenerateBlocks(ctx, call.Prior, blocks)
+	}
+	response, err := s.GRPCProviderServer.GenerateResourceConfig(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	call.SetResult(blocks, call.Private)
+	// The SDK leaves in the ID and the read-only sets of objects, and Terraform refuses a configuration that has them.
+	for name, attribute := range resource.Resource.CoreConfigSchema().Attributes {
+		if name == "id" || attribute.Computed && !attribute.Optional {
+			call.SetAttribute(name, cty.NullVal(call.valueType.AttributeType(name)))
+		}
+	}
+	response.Config = call.restoreBlocks(response.Config, nil)
+	return response, call.err
+}

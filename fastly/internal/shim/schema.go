@@ -1,0 +1,65 @@
+package shim
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+// GetProviderSchema serves the SDK's schema with what the SDK has no way to declare.
+func (s *Server) GetProviderSchema(ctx context.Context, request *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
+	response, err := s.GRPCProviderServer.GetProviderSchema(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	addCapabilities(response.ServerCapabilities)
+	for name, resource := range response.ResourceSchemas {
+		for _, block := range resource.Block.BlockTypes {
+			if block.TypeName == schema.TimeoutsConfigKey {
+				describeTimeouts(block.Block, s.resources[name].Resource.Timeouts)
+			}
+			if s.hasKinds(name) && block.Nesting == tfprotov5.SchemaNestedBlockNestingModeSet {
+				markOptionalAsComputed(block.Block)
+			}
+		}
+	}
+	return response, nil
+}
+
+// GetMetadata is where the mux learns the capabilities when Terraform already has the schema.
+func (s *Server) GetMetadata(ctx context.Context, request *tfprotov5.GetMetadataRequest) (*tfprotov5.GetMetadataResponse, error) {
+	response, err := s.GRPCProviderServer.GetMetadata(ctx, request)
+	if err == nil {
+		addCapabilities(response.ServerCapabilities)
+	}
+	return response, err
+}
+
+func addCapabilities(capabilities *tfprotov5.ServerCapabilities) {
+	capabilities.MoveResourceState, capabilities.PlanDestroy = true, true
+}
+
+// markOptionalAsComputed is for speed. Terraform takes quadratic time to match the elements of a set when state has a
+// value that the configuration leaves out, unless that value may be computed. Blocks are planned from the configuration
+// alone, so an attribute that is removed still returns to its default.
+func markOptionalAsComputed(block *tfprotov5.SchemaBlock) {
+	for _, attribute := range block.Attributes {
+		attribute.Computed = attribute.Computed || attribute.Optional
+	}
+}
+
+// describeTimeouts fills in the timeouts block, which the SDK adds with no descriptions.
+func describeTimeouts(block *tfprotov5.SchemaBlock, timeouts *schema.ResourceTimeout) {
+	block.Description = "How long each operation may take, including any wait for Fastly's hourly write limit to reset."
+	defaults := map[string]*time.Duration{"create": timeouts.Create, "read": timeouts.Read, "update": timeouts.Update, "delete": timeouts.Delete}
+	for _, attribute := range block.Attributes {
+		attribute.Description = fmt.Sprintf("A duration, such as `30m`. Defaults to `%s`.", FormatMinutes(*cmp.Or(defaults[attribute.Name], timeouts.Default)))
+	}
+}
+
+// FormatMinutes writes a duration as people do in a configuration, such as "75m" rather than "1h15m0s".
+func FormatMinutes(duration time.Duration) string { return fmt.Sprintf("%.0fm", duration.Minutes()) }

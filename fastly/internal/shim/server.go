@@ -1,0 +1,133 @@
+package shim
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+// Server is the SDK's server, with a Call around each operation of a resource that has Kinds. Other calls pass through.
+type Server struct {
+	*schema.GRPCProviderServer
+	Provider  *schema.Provider
+	resources map[string]Type
+}
+
+// NewServer registers the types with the provider. Two types with one name are an error.
+func NewServer(provider *schema.Provider, areas ...Types) (*Server, error) {
+	server := &Server{GRPCProviderServer: schema.NewGRPCProviderServer(provider), Provider: provider, resources: map[string]Type{}}
+	provider.ResourcesMap, provider.DataSourcesMap = map[string]*schema.Resource{}, map[string]*schema.Resource{}
+	for _, area := range areas {
+		if err := errors.Join(register(provider.ResourcesMap, area.Resources), register(provider.DataSourcesMap, area.DataSources)); err != nil {
+			return nil, err
+		}
+		for _, resource := range area.Resources {
+			server.resources[resource.Name] = resource
+		}
+	}
+	return server, nil
+}
+
+// newCall returns a context that has the call.
+func (s *Server) newCall(ctx context.Context, typeName string, private []byte) (context.Context, *Call) {
+	valueType := s.valueType(typeName)
+	null := Attributes{cty.NullVal(valueType)}
+	call := &Call{Prior: null, Planned: null, Config: null, Private: decodePrivate(private), kinds: s.resources[typeName].Kinds, valueType: valueType}
+	return context.WithValue(ctx, callKey{}, call), call
+}
+
+func (s *Server) hasKinds(typeName string) bool { return s.resources[typeName].Kinds != nil }
+
+// valueTypes caches each resource's type by its name. Working one out costs more than the whole plan of a small service.
+var valueTypes sync.Map
+
+func (s *Server) valueType(typeName string) cty.Type {
+	known, cached := valueTypes.Load(typeName)
+	if !cached {
+		known = setsAsLists(s.resources[typeName].Resource.CoreConfigSchema().ImpliedType())
+		valueTypes.Store(typeName, known)
+	}
+	return known.(cty.Type)
+}
+
+// ValidateResourceTypeConfig gives the resource's validators a Call with Config.
+func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
+	if !s.hasKinds(request.TypeName) {
+		return s.GRPCProviderServer.ValidateResourceTypeConfig(ctx, request)
+	}
+	ctx, call := s.newCall(ctx, request.TypeName, nil)
+	request.Config = call.stripBlocks(request.Config, &call.Config)
+	if call.err != nil {
+		return nil, call.err
+	}
+	return s.GRPCProviderServer.ValidateResourceTypeConfig(ctx, request)
+}
+
+// ReadResource gives the resource's read a Call with Prior.
+func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+	if !s.hasKinds(request.TypeName) {
+		return s.GRPCProviderServer.ReadResource(ctx, request)
+	}
+	ctx, call := s.newCall(ctx, request.TypeName, request.Private)
+	prior := request.CurrentState
+	request.CurrentState = call.stripBlocks(prior, &call.Prior)
+	if call.err != nil {
+		return nil, call.err
+	}
+	response, err := s.GRPCProviderServer.ReadResource(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private)
+	return response, call.err
+}
+
+// PlanResourceChange gives CustomizeDiff a Call with Prior and Config.
+func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	if !s.hasKinds(request.TypeName) {
+		return s.GRPCProviderServer.PlanResourceChange(ctx, request)
+	}
+	ctx, call := s.newCall(ctx, request.TypeName, request.PriorPrivate)
+	proposed := request.ProposedNewState
+	var proposedWhole Attributes
+	request.PriorState = call.stripBlocks(request.PriorState, &call.Prior)
+	request.Config = call.stripBlocks(request.Config, &call.Config)
+	request.ProposedNewState = call.stripBlocks(proposed, &proposedWhole)
+	if call.err != nil {
+		return nil, call.err
+	}
+	if planDestroy := s.resources[request.TypeName].PlanDestroy; planDestroy != nil && proposedWhole.IsNull() {
+		planDestroy(ctx, call.Prior)
+	}
+	response, err := s.GRPCProviderServer.PlanResourceChange(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response.PlannedState, response.PlannedPrivate = call.restoreBlocks(response.PlannedState, proposed), call.encodePrivate(response.PlannedPrivate)
+	return response, call.err
+}
+
+// ApplyResourceChange gives the resource's create, update or delete a Call with Prior, Planned and Config.
+func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	if !s.hasKinds(request.TypeName) {
+		return s.GRPCProviderServer.ApplyResourceChange(ctx, request)
+	}
+	ctx, call := s.newCall(ctx, request.TypeName, request.PlannedPrivate)
+	prior := request.PriorState
+	request.PriorState = call.stripBlocks(prior, &call.Prior)
+	request.Config = call.stripBlocks(request.Config, &call.Config)
+	request.PlannedState = call.stripBlocks(request.PlannedState, &call.Planned)
+	if call.err != nil {
+		return nil, call.err
+	}
+	response, err := s.GRPCProviderServer.ApplyResourceChange(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private)
+	return response, call.err
+}

@@ -1,0 +1,117 @@
+package shim
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+// UpgradeResourceState runs on every state that is opened.
+func (s *Server) UpgradeResourceState(ctx context.Context, request *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
+	if s.resources[request.TypeName].UpgradeBlocks == nil {
+		return s.GRPCProviderServer.UpgradeResourceState(ctx, request)
+	}
+	return s.upgrade(ctx, request.TypeName, request.RawState, nil)
+}
+
+// MoveResourceState answers a moved block that changes a resource's type.
+func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov5.MoveResourceStateRequest) (*tfprotov5.MoveResourceStateResponse, error) {
+	moveFrom := s.resources[request.TargetTypeName].MoveFrom
+	if moveFrom == nil {
+		return nil, fmt.Errorf("%s cannot be moved to %s, which takes state from no other type: use a removed block and an import block instead",
+			request.SourceTypeName, request.TargetTypeName)
+	}
+	added, err := moveFrom(request.SourceTypeName, request.SourceSchemaVersion)
+	if err != nil {
+		return nil, err
+	}
+	upgraded, err := s.upgrade(ctx, request.TargetTypeName, request.SourceState, added)
+	if err != nil {
+		return nil, err
+	}
+	return &tfprotov5.MoveResourceStateResponse{TargetState: upgraded.UpgradedState, TargetPrivate: request.SourcePrivate, Diagnostics: upgraded.Diagnostics}, nil
+}
+
+// upgrade reads the blocks of a stored state itself, and has the SDK read the other attributes, with added among them.
+func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.RawState, added map[string]any) (*tfprotov5.UpgradeResourceStateResponse, error) {
+	ctx, call := s.newCall(ctx, typeName, nil)
+	resource := s.resources[typeName]
+	var stored map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(raw.JSON))
+	decoder.UseNumber()
+	if err := decoder.Decode(&stored); err != nil {
+		return nil, fmt.Errorf("reading the state of %s: %w", typeName, err)
+	}
+	maps.Copy(stored, added)
+
+	blocks := service.Blocks{}
+	for _, kind := range call.kinds {
+		elements := []any{stored}
+		if kind.Shape != catalog.TopLevel {
+			elements, _ = stored[kind.Name].([]any)
+			delete(stored, kind.Name)
+		}
+		for _, element := range elements {
+			object, err := storedObject(kind.Fields, element)
+			if err != nil {
+				return nil, fmt.Errorf("reading %s in the state of %s: %w", kind.Name, typeName, err)
+			}
+			blocks[kind.Name] = append(blocks[kind.Name], object)
+		}
+	}
+	call.SetResult(resource.UpgradeBlocks(stored, blocks), service.PrivateState{})
+
+	rest, err := json.Marshal(stored)
+	if err != nil {
+		return nil, err
+	}
+	response, err := s.GRPCProviderServer.UpgradeResourceState(ctx,
+		&tfprotov5.UpgradeResourceStateRequest{TypeName: typeName, Version: int64(resource.Resource.SchemaVersion), RawState: &tfprotov5.RawState{JSON: rest}})
+	if err != nil {
+		return nil, err
+	}
+	response.UpgradedState = call.restoreBlocks(response.UpgradedState, nil)
+	return response, call.err
+}
+
+func storedObject(fields catalog.Fields, element any) (object catalog.Object, err error) {
+	members, _ := element.(map[string]any)
+	object = make(catalog.Object, len(fields))
+	for i := range fields {
+		field := &fields[i]
+		var value catalog.Value
+		switch raw := members[field.Name]; {
+		case raw == nil:
+			continue
+		case field.Type != catalog.Block:
+			value, err = field.FromJSON(raw)
+		default:
+			if value.Block, err = storedBlock(field, raw); value.Block == nil && err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", field.Name, err)
+		}
+		object[field.Name] = value
+	}
+	return object, nil
+}
+
+func storedBlock(field *catalog.Field, raw any) (catalog.Object, error) {
+	// Older releases of the official provider stored bot_management and ngwaf as booleans.
+	if raw == true {
+		return catalog.Object{catalog.Enabled: {Bool: true}, "contentguard": {Text: "off"}}, nil
+	}
+	if elements, _ := raw.([]any); len(elements) > 0 {
+		return storedObject(field.Fields, elements[0])
+	}
+	return nil, nil
+}

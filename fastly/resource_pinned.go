@@ -1,0 +1,181 @@
+package fastly
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// pinnedResource is a resource such as fastly_service_backend: one object in a version that the configuration names, or
+// pins, by number. Its object comes from shim.CallFrom(ctx), as a service's blocks do.
+type pinnedResource struct {
+	name string
+	// kinds has one kind, except that the settings resource also has HTTP/3.
+	kinds catalog.Kinds
+	// flat has the same kinds, with their fields as attributes of the resource itself.
+	flat catalog.Kinds
+}
+
+var pinnedResources = sync.OnceValue(func() map[string]pinnedResource {
+	// The name fastly_service_vcl is taken by the resource for a whole service.
+	otherNames := map[string]string{catalog.VCL: "custom_vcl", catalog.HTTP3: catalog.Settings}
+	resources := map[string]pinnedResource{}
+	for _, kind := range catalog.For(catalog.AnyType) {
+		if kind.Versionless || kind.Shape == catalog.Ordered {
+			continue
+		}
+		name, renamed := otherNames[kind.Name]
+		if !renamed {
+			name = kind.Name
+		}
+		flat := *kind
+		flat.Shape = catalog.TopLevel
+		name = serviceTypeName + "_" + name
+		resources[name] = pinnedResource{name, append(resources[name].kinds, kind), append(resources[name].flat, &flat)}
+	}
+	return resources
+})
+
+func pinnedTypes() (types shim.Types) {
+	for _, r := range pinnedResources() {
+		types.Resources = append(types.Resources,
+			shim.Type{Name: r.name, Resource: r.resource(), Kinds: r.flat, PlanDestroy: warnOfLockedRemoval, GenerateBlocks: r.generateBlocks})
+	}
+	return types
+}
+
+func (r pinnedResource) generateBlocks(ctx context.Context, state shim.Attributes, blocks service.Blocks) service.Blocks {
+	warnOfMissingSecrets(ctx, r.name, state, removeIDsAndSecrets(r.flat, blocks, false))
+	return blocks
+}
+
+func (r pinnedResource) resource() *schema.Resource {
+	attributes := map[string]*schema.Schema{
+		"service_id": {Type: schema.TypeString, Required: true, ForceNew: true, ValidateFunc: validation.StringIsNotWhiteSpace, Description: "ID of the service."},
+		"version": {
+			Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntAtLeast(1),
+			Description: "Number of the version that holds the object. When the number changes, the provider writes the object to the new version and leaves the old version as it is.",
+		},
+		"locked": {Type: schema.TypeBool, Computed: true, Description: "Whether the version is active or locked. If it is, clone it and set `version` to the clone before you change the object."},
+	}
+	for _, kind := range r.kinds {
+		maps.Copy(attributes, fieldSchemas(kind.Fields, false))
+	}
+	what, importID := r.kinds[0].Name, service.PinnedIDForm(r.kinds[0].HasNames())
+	return &schema.Resource{
+		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to the version that `version` names, and never clones or activates one. Its import ID is `" + importID + "`.",
+		Schema:                         attributes,
+		Timeouts:                       crud.Timeouts(),
+		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
+		CustomizeDiff:                  r.customizeDiff,
+		CreateContext:                  withPinned(crud.Adapt, "Creating the "+what, r.apply),
+		ReadContext:                    withPinned(crud.AdaptRead, "Reading the "+what, r.read),
+		UpdateContext:                  withPinned(crud.Adapt, "Updating the "+what, r.apply),
+		DeleteContext:                  withPinned(crud.Adapt, "Destroying the "+what, r.destroy),
+		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
+	}
+}
+
+func newPinned(ctx context.Context, meta any) service.Pinned {
+	provider := meta.(*providerData)
+	return service.Pinned{Engine: newEngine(ctx, provider.client), Cache: &provider.versions}
+}
+
+// withPinned adapts an operation to the SDK, and gives it the cache that all pinned resources of one run share.
+func withPinned[Adapted ~func(context.Context, *schema.ResourceData, any) diag.Diagnostics](
+	adapt func(string, crud.Operation) Adapted, action string, operation func(context.Context, service.Pinned, *schema.ResourceData) error,
+) Adapted {
+	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		return adapt(action, func(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+			return operation(ctx, newPinned(ctx, meta), d)
+		})(ctx, d, meta)
+	}
+}
+
+func (r pinnedResource) states(ctx context.Context) (prior, planned, config service.State, err error) {
+	call := shim.CallFrom(ctx)
+	state := func(value shim.Attributes) service.State {
+		blocks, invalid := value.Blocks(r.flat)
+		err = errors.Join(err, invalid)
+		return service.State{ID: value.GetString("service_id", ""), Cloned: value.GetInt("version"), Blocks: blocks, ManagesVersions: true, Private: call.Private}
+	}
+	prior, planned, config = state(call.Prior), state(call.Planned), state(call.Config)
+	return prior, planned, config, err
+}
+
+// id returns the ID of the resource, or "" while any part of it is unknown.
+func (r pinnedResource) id(state service.State) string {
+	var name catalog.Value
+	if kind := r.kinds[0]; kind.HasNames() {
+		name = state.Blocks.One(kind.Name)[catalog.NameField]
+	}
+	if state.ID == "" || state.Cloned == 0 || name.Unknown {
+		return ""
+	}
+	return service.PinnedID(state.ID, state.Cloned, name.Text)
+}
+
+func (r pinnedResource) store(ctx context.Context, d *schema.ResourceData, state service.State, locked bool) error {
+	shim.CallFrom(ctx).SetResult(state.Blocks, state.Private)
+	d.SetId(r.id(state))
+	return crud.SetAll(d, map[string]any{"version": state.Cloned, "locked": locked})
+}
+
+func (r pinnedResource) apply(ctx context.Context, pinned service.Pinned, d *schema.ResourceData) error {
+	prior, planned, config, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	result, locked, err := pinned.Apply(ctx, prior, planned, config)
+	if err != nil {
+		// Without a result, the shim keeps the prior state.
+		return err
+	}
+	return r.store(ctx, d, result, locked)
+}
+
+func (r pinnedResource) read(ctx context.Context, pinned service.Pinned, d *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	importing := shim.CallFrom(ctx).Prior.Get("locked").IsNull()
+	current, locked, err := pinned.Refresh(ctx, prior, importing)
+	if errors.Is(err, service.ErrDeleted) || errors.Is(err, service.ErrAbsent) {
+		return crud.ErrGone
+	} else if err != nil {
+		return err
+	}
+	return r.store(ctx, d, current, locked)
+}
+
+func (r pinnedResource) destroy(ctx context.Context, pinned service.Pinned, _ *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	return pinned.Destroy(ctx, prior)
+}
+
+func (r pinnedResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+	serviceID, version, name, err := service.ParsePinnedID(d.Id(), r.kinds[0].HasNames())
+	if err != nil {
+		return nil, err
+	}
+	attributes := map[string]any{"service_id": serviceID, "version": version}
+	if name != "" {
+		attributes[catalog.NameField] = name
+	}
+	return []*schema.ResourceData{d}, crud.SetAll(d, attributes)
+}

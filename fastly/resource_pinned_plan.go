@@ -1,0 +1,64 @@
+package fastly
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/go-multierror"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+func (r pinnedResource) validate(ctx context.Context, _ schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
+	_, _, config, err := r.states(ctx)
+	response.Diagnostics = problemDiagnostics(multierror.Append(err, service.CheckValues(r.kinds, config.Blocks)))
+}
+
+func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDiff, meta any) error {
+	prior, _, config, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	if prior.ID != config.ID {
+		prior = service.State{}
+	}
+	planned := config
+	var locked bool
+	if planned.Blocks, locked, err = newPinned(ctx, meta).Plan(ctx, prior, config); err != nil {
+		return err
+	}
+	call := shim.CallFrom(ctx)
+	call.SetResult(planned.Blocks, prior.Private)
+	call.SetAttribute("id", cty.UnknownVal(cty.String))
+	if id := r.id(planned); id != "" {
+		call.SetAttribute("id", cty.StringVal(id))
+	}
+	switch unchanged := r.id(planned) == r.id(prior) && prior.ID != "" && r.same(prior.Blocks, planned.Blocks); {
+	case unchanged:
+	case locked:
+		call.SetAttribute("locked", cty.True)
+	default:
+		// A draft may be activated between plan and apply, whereas a locked version stays locked.
+		call.SetAttribute("locked", cty.UnknownVal(cty.Bool))
+	}
+	return nil
+}
+
+func (r pinnedResource) same(before, after service.Blocks) bool {
+	return !slices.ContainsFunc(r.kinds, func(kind *catalog.Kind) bool {
+		whole := catalog.Field{Type: catalog.Block, Fields: kind.Fields}
+		return !whole.Equal(catalog.Value{Block: before.One(kind.Name)}, catalog.Value{Block: after.One(kind.Name)})
+	})
+}
+
+// warnOfLockedRemoval runs in a plan that destroys the resource.
+func warnOfLockedRemoval(ctx context.Context, prior shim.Attributes) {
+	if prior.GetBool("locked", false) {
+		shim.Warn(ctx, "An object cannot be removed from a locked version",
+			"The object will only leave Terraform's state. To take it out of the service, clone the version, set version to the number of the clone, apply, then remove the resource.")
+	}
+}

@@ -1,0 +1,140 @@
+package fastly
+
+// This file has the service resources: fastly_service, fastly_service_vcl and fastly_service_compute.
+//
+// In these resources, d.Get on a block is always empty. Package shim strips the blocks before the SDK sees a value, and
+// the functions here get them from shim.CallFrom(ctx), through states. They return blocks through store. The blocks'
+// schemas come from package catalog, and the work is done by package service.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+const (
+	serviceTypeName = "fastly_service"
+	ignoreObjects   = "ignore_objects"
+)
+
+// serviceResource is one of the resource types that hold a whole service.
+type serviceResource struct {
+	name, doc string
+	// only is AnyType for fastly_service, which has the arguments type and manage_versions.
+	only          catalog.ServiceType
+	schemaVersion int
+}
+
+const officialOwnership = " It has the official provider's interface. Like that provider, it ignores a kind of object, such as health checks, " +
+	"while the configuration has no block of that kind, until the service is imported or a version is activated outside Terraform."
+
+var serviceResources = []serviceResource{
+	{name: serviceTypeName, doc: "A delivery or Compute service, with a nested block for each object in its versions. One apply makes at most one version."},
+	{name: "fastly_service_vcl", doc: "A delivery (VCL) service." + officialOwnership, only: catalog.Delivery, schemaVersion: 1},
+	{name: "fastly_service_compute", doc: "A Compute service." + officialOwnership, only: catalog.Compute},
+}
+
+func serviceTypes() (types shim.Types) {
+	for _, r := range serviceResources {
+		t := shim.Type{Name: r.name, Resource: r.resource(), Kinds: r.kinds(), UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks}
+		if !r.official() {
+			t.MoveFrom = moveFromOfficialType
+		}
+		types.Resources = append(types.Resources, t)
+	}
+	return types
+}
+
+func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.only) }
+
+// official is true of the two types that the official provider has too.
+func (r serviceResource) official() bool { return r.only != catalog.AnyType }
+
+func (r serviceResource) resource() *schema.Resource {
+	resource := &schema.Resource{
+		Description:                    r.doc,
+		Schema:                         r.schema(),
+		SchemaVersion:                  r.schemaVersion,
+		Timeouts:                       crud.Timeouts(),
+		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
+		CustomizeDiff:                  r.customizeDiff,
+		CreateContext:                  crud.Adapt("Creating the service", r.create),
+		ReadContext:                    crud.AdaptRead("Reading the service", r.read),
+		UpdateContext:                  crud.Adapt("Updating the service", r.update),
+		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
+		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
+	}
+	if !r.official() {
+		resource.Identity = &schema.ResourceIdentity{SchemaFunc: func() map[string]*schema.Schema {
+			return map[string]*schema.Schema{"service_id": {Type: schema.TypeString, RequiredForImport: true, Description: "ID of the service."}}
+		}}
+	}
+	return resource
+}
+
+func newEngine(ctx context.Context, client *api.Client) service.Engine {
+	return service.Engine{Client: client, Warn: shim.Warner(ctx), ListChanges: report.ListChanges}
+}
+
+func (r serviceResource) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	_, planned, config, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := newEngine(ctx, client).Create(ctx, planned, config)
+	return errors.Join(err, r.store(ctx, d, result))
+}
+
+func (r serviceResource) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	current, err := newEngine(ctx, client).Refresh(ctx, prior)
+	if errors.Is(err, service.ErrDeleted) {
+		return crud.ErrGone
+	} else if err != nil {
+		return err
+	}
+	return r.store(ctx, d, current)
+}
+
+// update stores its result even when it fails. Left to itself, the SDK would store the plan.
+func (r serviceResource) update(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	prior, planned, config, err := r.states(ctx)
+	result := prior
+	if err == nil {
+		result, err = newEngine(ctx, client).Update(ctx, prior, planned, config)
+	}
+	return errors.Join(err, r.store(ctx, d, result))
+}
+
+func (r serviceResource) destroy(ctx context.Context, client *api.Client, _ *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	return newEngine(ctx, client).Destroy(ctx, prior)
+}
+
+// startImport stores only the ID and the version. The refresh that follows an import reads the service.
+func (r serviceResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+	text := d.Id()
+	if identity, err := d.Identity(); text == "" && err == nil {
+		text, _ = identity.Get("service_id").(string)
+	}
+	id, version, err := service.ParseImportID(text)
+	if err != nil {
+		return nil, err
+	}
+	d.SetId(id)
+	return []*schema.ResourceData{d}, d.Set("cloned_version", version)
+}

@@ -1,0 +1,118 @@
+package fastly
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/go-multierror"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// validate checks each block by itself, which needs no state.
+func (r serviceResource) validate(ctx context.Context, _ schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
+	_, _, config, err := r.states(ctx)
+	found := multierror.Append(err, service.CheckValues(r.kinds(), config.Blocks))
+	for _, pattern := range config.Ignore {
+		if err := service.CheckPattern(pattern); err != nil {
+			found = multierror.Append(found, fmt.Errorf("ignore_objects: %q %w", pattern, err))
+		}
+	}
+	response.Diagnostics = problemDiagnostics(found)
+}
+
+func problemDiagnostics(found *multierror.Error) (each diag.Diagnostics) {
+	for _, problem := range found.WrappedErrors() {
+		each = append(each, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid service configuration", Detail: problem.Error()})
+	}
+	return each
+}
+
+// customizeDiff checks the blocks together, plans them, and says what the apply will do.
+func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	prior, _, state, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	call, provider := shim.CallFrom(ctx), meta.(*providerData)
+	given := call.Config
+	config := service.Config{State: state, UnknownScope: given.AnyUnknown("manage_versions", ignoreObjects), UnknownRelease: given.AnyUnknown("activate", "stage")}
+	if !r.official() {
+		if err := errors.Join(planType(d, given, prior, &config), planManageVersions(d, given, prior, &config)); err != nil {
+			return err
+		}
+	}
+	if prior.ID == "" {
+		prior = service.InitialState(config.State)
+	}
+
+	engine := newEngine(ctx, provider.client)
+	proposal, err := engine.Plan(prior, config)
+	if err == nil {
+		err = engine.CheckEntriesSurvive(ctx, api.VersionRef{Service: prior.ID, Number: prior.Cloned}, proposal.Changes)
+	}
+	if err != nil {
+		return err
+	}
+	call.SetResult(proposal.Planned.Blocks, prior.Private)
+	if !given.AnyUnknown(ignoreObjects) {
+		setIgnoreObjects(call, config.Ignore, call.Prior, call.Config)
+	}
+	if provider.summary != summaryOff {
+		if title, detail := report.Summary(proposal, provider.summary == summaryFull); title != "" {
+			shim.Warn(ctx, title, detail)
+		}
+	}
+
+	mayChangeAny := config.UnknownScope || config.UnknownRelease
+	for name, changes := range map[string]bool{"cloned_version": proposal.NewVersion, "active_version": proposal.Activates, "staged_version": proposal.Stages} {
+		if changes || mayChangeAny {
+			err = errors.Join(err, d.SetNewComputed(name))
+		}
+	}
+	return err
+}
+
+// planType plans the type argument, which a new service may leave out and an existing one cannot change.
+func planType(d *schema.ResourceDiff, given shim.Attributes, prior service.State, config *service.Config) error {
+	switch {
+	case prior.ID != "" && given.GetString("type", string(prior.Type)) != string(prior.Type):
+		return fmt.Errorf("type: Fastly cannot turn a %s service into a %s one: set type = %q, or declare a new resource", prior.Type, config.Type, prior.Type)
+	case prior.ID != "":
+		config.Type = prior.Type
+		return nil
+	case given.AnyUnknown("type"):
+		config.Type, config.UnknownScope = catalog.AnyType, true
+		return nil
+	}
+	config.Type = catalog.ServiceType(given.GetString("type", string(catalog.Delivery)))
+	return d.SetNew("type", string(config.Type))
+}
+
+// planManageVersions plans manage_versions when the configuration leaves it out. A new service manages its versions if it
+// has anything to put in them, and an existing one goes on as it was.
+func planManageVersions(d *schema.ResourceDiff, given shim.Attributes, prior service.State, config *service.Config) error {
+	if !given.Get("manage_versions").IsNull() {
+		return nil
+	}
+	surely, maybe := config.Blocks.Versioned()
+	if prior.ID != "" {
+		if config.ManagesVersions = prior.ManagesVersions; prior.ManagesVersions && prior.Blocks.HasNamed() && !config.Blocks.HasNamed() {
+			return errors.New("the configuration has no blocks left: set manage_versions = true to delete them all from the service, " +
+				"or manage_versions = false to leave them at Fastly and manage the service alone")
+		}
+		return nil
+	}
+	// Terraform plans again during apply, and that plan may not contradict this one if the unknown sets turn out to be empty.
+	if config.ManagesVersions = maybe; maybe && !surely {
+		return d.SetNewComputed("manage_versions")
+	}
+	return d.SetNew("manage_versions", surely)
+}

@@ -1,0 +1,55 @@
+package fastly
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+func (r serviceResource) schema() map[string]*schema.Schema {
+	boolean := func(fallback bool, doc string) *schema.Schema {
+		return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: fallback, Description: fmt.Sprintf("%s Defaults to `%t`.", doc, fallback)}
+	}
+	attributes := map[string]*schema.Schema{
+		"activate":       boolean(true, "Whether to activate each new version. With `false`, a new version stays a draft."),
+		"stage":          boolean(false, "Whether to put each new version in Fastly's staging environment."),
+		"force_destroy":  boolean(false, "Whether destroying the resource may delete a service that has an active version."),
+		"reuse":          boolean(false, "Whether destroying the resource only deactivates the service, and keeps it at Fastly."),
+		"active_version": crud.Computed(schema.TypeInt, "Number of the active version, or 0 if none is active."),
+		"cloned_version": crud.Computed(schema.TypeInt, "Number of the version that the blocks describe. The next version is cloned from it."),
+		"staged_version": crud.Computed(schema.TypeInt, "Number of the version in the staging environment, or 0 if none is staged."),
+		ignoreObjects: {
+			Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
+			Description: "Objects that are managed outside this resource, each as `block type/name` with `*` for any text, such as `snippet/ngwaf_*`. The provider never changes or deletes them, and blocks may refer to them.",
+		},
+	}
+	if r.official() {
+		attributes["imported"] = crud.Computed(schema.TypeBool, "Always `false`. It exists because the official provider's state has it.")
+		attributes["force_refresh"] = attributes["imported"]
+	} else {
+		attributes["type"] = &schema.Schema{
+			Type: schema.TypeString, Optional: true, Computed: true,
+			ValidateFunc: validation.StringInSlice([]string{string(catalog.Delivery), string(catalog.Compute)}, false),
+			Description:  "The type of the service, `delivery` or `compute`. It cannot be changed later. Defaults to `delivery` for a new service.",
+		}
+		attributes["manage_versions"] = &schema.Schema{
+			Type: schema.TypeBool, Optional: true, Computed: true,
+			Description: "Whether this resource writes the service's versions. With `false` it has no blocks and never clones or activates, " +
+				"which leaves the versions to resources such as `fastly_service_backend`. If it is left out, a new service gets `true` when it has " +
+				"any block or setting that belongs in a version, an imported service gets `true`, and an existing service keeps its value.",
+		}
+	}
+	for _, kind := range r.kinds() {
+		if kind.Shape == catalog.TopLevel {
+			maps.Copy(attributes, fieldSchemas(kind.Fields, r.official()))
+		} else {
+			attributes[kind.Name] = blockSchema(kind, r.official())
+		}
+	}
+	return attributes
+}
