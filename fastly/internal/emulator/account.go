@@ -1,7 +1,6 @@
 package emulator
 
 import (
-	"crypto/rand"
 	mathrand "math/rand/v2"
 	"time"
 )
@@ -42,26 +41,4 @@ func newAccount(now time.Time) *account {
 func shuffled[T any](a *account, elements []T) []T {
 	a.disorder.Shuffle(len(elements), func(i, j int) { elements[i], elements[j] = elements[j], elements[i] })
 	return elements
-}
-
-func newID() string {
-	const length = 22
-	return rand.Text()[:length]
-}
-
-// stamps are the times that nearly every object carries.
-type stamps struct{ created, updated time.Time }
-
-func stampsAt(now time.Time) stamps { return stamps{now, now} }
-
-func (s stamps) addTo(out wire) wire {
-	out["created_at"] = s.created.Format(time.RFC3339)
-	out["updated_at"] = s.updated.Format(time.RFC3339)
-	return out
-}
-
-// addWithDeletion is addTo for the objects that also report deleted_at.
-func (s stamps) addWithDeletion(out wire) wire {
-	out["deleted_at"] = nil
-	return s.addTo(out)
 }

@@ -1,8 +1,6 @@
 package emulator
 
 import (
-	"cmp"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -93,66 +91,4 @@ func (a *account) renderUser(user *object) wire {
 	out := user.addWithDeletion(userFields.render(user.values))
 	out["id"], out["customer_id"] = user.id, a.customerID
 	return out
-}
-
-const invitationType = "invitation"
-
-var invitations = &entityKind{
-	path: "/invitations", wireType: invitationType, noun: "invitation", methods: []string{http.MethodPost, http.MethodDelete}, metered: true, hasUpdatedAt: true,
-	relationships: []relationship{toOne("customer")},
-	save: func(c *call, sent submission, _, next *entity) error {
-		fields := schema{text("email").required().normalized(strings.ToLower), roleField, boolean("limit_services").or("0")}
-		values, err := fields.apply(nil, sent.Attributes)
-		if err != nil {
-			return err
-		}
-		if c.account.hasLogin(values["email"]) {
-			return duplicate("user", values["email"])
-		}
-		maps.Copy(next.attributes, fields.render(values))
-		next.attributes["status_code"], next.attributes["deleted_at"] = 1, nil
-		next.related["customer"] = []string{c.account.customerID}
-		return nil
-	},
-}
-
-// AcceptInvitation does what the invited person would, and reports whether that made a user.
-func (s *Server) AcceptInvitation(id, name string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	invitation, found := s.account.entities(invitationType).get(id)
-	if !found {
-		return false
-	}
-	s.account.entities(invitationType).remove(id)
-	now := s.options.Now().UTC()
-	_, err := s.account.saveUser(&object{id: newID(), stamps: stampsAt(now)}, params{
-		"login": {text: invitation.attributes["email"].(string)}, "role": {text: invitation.attributes["role"].(string)}, "name": {text: name},
-	}, now)
-	return err == nil
-}
-
-var serviceAuthorizations = &entityKind{
-	path: "/service-authorizations", wireType: "service_authorization", noun: "serviceauthorization",
-	methods: allWrites, metered: true, hasUpdatedAt: true, createStatus: http.StatusOK,
-	relationships: []relationship{toOne("service"), toOne("user")},
-	save: func(c *call, sent submission, prior, next *entity) error {
-		permission := cmp.Or(sent.Attributes["permission"].text, "full")
-		if !slices.Contains([]string{"full", "read_only", "purge_select", "purge_all"}, permission) {
-			return badRequest("Invalid permission '%s'", permission)
-		}
-		next.attributes["permission"], next.attributes["deleted_at"] = permission, nil
-		if prior != nil {
-			return nil
-		}
-		next.related["service"], _ = sent.ids("service")
-		next.related["user"], _ = sent.ids("user")
-		if _, found := c.account.listed.get(next.one("service")); !found {
-			return notFound("Cannot find service '%s'", next.one("service"))
-		}
-		if _, found := c.account.users.get(next.one("user")); !found {
-			return notFound("Cannot find user '%s'", next.one("user"))
-		}
-		return nil
-	},
 }

@@ -6,19 +6,6 @@ import (
 	"time"
 )
 
-var aclKind = &kind{
-	path: "acl", model: "ACL", namespace: "acl", hasID: true, versionAsDigits: true,
-	embedding: embedding{key: "acls", neverSeen: true},
-	fields:    schema{containerNameField},
-	stored: func(w *write) {
-		if w.prior == nil {
-			w.service.acls[w.next.id] = &aclContents{
-				id: w.next.id, serviceID: w.service.id, entries: newPagedSet[*object](), idByRange: map[string]string{},
-			}
-		}
-	},
-}
-
 var aclEntryFields = schema{text("ip").required(), number("subnet"), flag("negated").or("0"), commentField}
 
 // aclContents is the entries that all versions of an ACL share.

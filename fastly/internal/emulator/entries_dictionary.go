@@ -7,19 +7,6 @@ import (
 	"time"
 )
 
-var dictionaryKind = &kind{
-	path: "dictionary", model: "Dictionary", namespace: "dictionary", hasID: true,
-	embedding: embedding{key: "dictionaries", neverSeen: true},
-	fields:    schema{containerNameField, boolean("write_only").or("0").immutable()},
-	stored: func(w *write) {
-		if w.prior == nil {
-			w.service.dictionaries[w.next.id] = &dictionaryContents{
-				id: w.next.id, serviceID: w.service.id, writeOnly: w.next.values["write_only"] == "1", items: newPagedSet[*object](),
-			}
-		}
-	},
-}
-
 var dictionaryItemFields = schema{
 	text("item_key").required().maxLength(256),
 	text("item_value").or("").maxLength(8000),
@@ -53,8 +40,6 @@ func dictionaryItemRoutes(r *router) {
 	handle(http.MethodPatch, path+"/item/{key}", changeItem("update"))
 	handle(http.MethodDelete, path+"/item/{key}", changeItem("delete"))
 }
-
-func columnOf(o *object, column string) string { return o.values[column] }
 
 func (d *dictionaryContents) info(*call) (any, error) {
 	digest := sha256.New()

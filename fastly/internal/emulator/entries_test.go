@@ -39,22 +39,6 @@ func TestLargeDictionaryPagesByLinks(t *testing.T) {
 	c.get(draft + "/dictionary/" + id + "/info").has(wire{"item_count": len(want)})
 }
 
-func TestServicesPage(t *testing.T) {
-	c := newClient(t, Options{})
-	for _, name := range []string{"b", "c", "a"} {
-		c.post("/service", "name="+name).ok()
-	}
-	assert.Equal(t, []any{"a", "c"}, column(c.get("/service?per_page=2&direction=descend").list(), "name"))
-	assert.Equal(t, []any{"a", "b", "c"}, column(c.get("/service?sort=name").list(), "name"))
-	assert.Empty(t, c.get("/service?page=2").list())
-
-	link := func(page int, relation string) string {
-		return fmt.Sprintf(`<http://example.com/service?page=%d&per_page=1>; rel=%q`, page, relation)
-	}
-	assert.Equal(t, link(3, "last")+", "+link(3, "next")+", "+link(1, "prev")+", "+link(1, "first"),
-		c.get("/service?page=2&per_page=1").header.Get("Link"))
-}
-
 func TestFailingBatchKeepsEarlierOperations(t *testing.T) {
 	c, service, draft := newDraft(t)
 	id := c.post(draft+"/dictionary", "name=d").id()

@@ -5,16 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 
@@ -135,8 +131,6 @@ type ledger struct {
 	compared, tolerated, skipped int
 }
 
-type difference struct{ what, detail string }
-
 func (l *ledger) settle(s step, differences []difference) {
 	for _, d := range differences {
 		i := slices.IndexFunc(exceptions, func(e exception) bool { return e.covers(s, d) })
@@ -165,71 +159,10 @@ type replayer struct {
 	differences []difference
 }
 
-// heldServices are the types of the services that the recording account already had.
-var heldServices = map[string]string{"kKJb5bOFI47uHeBVluGfX1": vclService, "XsjdElScZGjmfCcTwsYRC1": computeService}
-
 var recordedID = regexp.MustCompile(`\b[A-Za-z0-9]{21,22}\b|\b[A-Z_]+_(ID|NAME)\b`)
 
 func (r *replayer) translate(text string) string {
 	return recordedID.ReplaceAllStringFunc(text, func(id string) string { return cmp.Or(r.ids[id], id) })
-}
-
-// seed makes what the recording account held before the step: the service, and its earlier versions.
-func (r *replayer) seed(s step) {
-	for id, serviceType := range heldServices {
-		if strings.Contains(s.Request.Path, id) && r.ids[id] == "" {
-			r.ids[id] = r.post("/service", "name=held", "type="+serviceType).id()
-		}
-	}
-	match := versionsOfService.FindStringSubmatch(s.Request.Path)
-	if match == nil || heldServices[match[1]] == "" {
-		return
-	}
-	held := atoi(match[2])
-	if made, _ := s.body()["number"].(float64); s.Request.Method == http.MethodPost && match[2] == "" {
-		held = int(made) - 1
-	}
-	for service := r.server.account.services[r.ids[match[1]]]; len(service.versions) < held; {
-		service.addVersion(time.Now())
-	}
-}
-
-var versionsOfService = regexp.MustCompile(`^/service/(\w+)/version/?(\d*)`)
-
-// seedLifecycle rebuilds the service that a 2018 run found in place, from its first reading of it.
-func (r *replayer) seedLifecycle(run []step) {
-	if !strings.HasPrefix(run[0].name, lifecycleArea) {
-		return
-	}
-	r.ids["31RPDMBpiruA1yfGA2djLm"] = r.server.account.customerID
-	if run[0].Response.Status != http.StatusOK {
-		return
-	}
-	details := run[1].body()
-	id := r.post("/service", "name="+details["name"].(string)).id()
-	r.ids[details["id"].(string)] = id
-	var draft string
-	for i, summary := range details["versions"].([]any) {
-		if i > 0 {
-			r.post("/service/" + id + "/version").ok()
-		}
-		draft = "/service/" + id + "/version/" + strconv.Itoa(i+1)
-		if summary := summary.(wire); summary["locked"] == true && summary["active"] == false {
-			r.put(draft + "/lock").ok()
-		}
-	}
-	isTarget := func(k *kind) bool { return k == conditionKind || k == healthcheckKind }
-	for _, k := range append([]*kind{conditionKind, healthcheckKind}, slices.DeleteFunc(slices.Clone(kinds), isTarget)...) {
-		embedded, _ := details["active_version"].(wire)[k.embedding.key].([]any)
-		for _, o := range embedded {
-			r.json(http.MethodPost, draft+"/"+k.path, o).ok()
-			backends, _ := o.(wire)["backends"].([]any)
-			for _, backend := range backends {
-				r.post(fmt.Sprintf("%s/director/%s/backend/%s", draft, o.(wire)["name"], backend)).ok()
-			}
-		}
-	}
-	r.put(draft + "/activate").ok()
 }
 
 func (r *replayer) perform(s step) reply {
@@ -278,91 +211,4 @@ func (r *replayer) withoutHeldServices(s step) any {
 		return cmp.Or(s.Response.Text, s.Response.JSON)
 	}
 	return slices.DeleteFunc(s.Response.JSON.([]any), func(service any) bool { return r.ids[service.(wire)["id"].(string)] == "" })
-}
-
-func (r *replayer) differ(path, how string, want, got any) {
-	r.differences = append(r.differences, difference{
-		strings.TrimPrefix(path, ".") + " " + how,
-		fmt.Sprintf("recorded %.100s, got %.100s", mustJSON(want), mustJSON(got)),
-	})
-}
-
-func (r *replayer) compare(path string, want, got any) {
-	if fmt.Sprintf("%T", want) != fmt.Sprintf("%T", got) {
-		r.differ(path, "type", want, got)
-		return
-	}
-	switch want := want.(type) {
-	case wire:
-		r.compareObjects(path, want, got.(wire))
-	case []any:
-		r.compareArrays(path, want, got.([]any))
-	case string:
-		if strings.Replace(r.translate(want), "https://api.fastly.com", "http://example.com", 1) != got && !sameTimeFormat(want, got.(string)) {
-			r.differ(path, "value", want, got)
-		}
-	default:
-		if want != got {
-			r.differ(path, "value", want, got)
-		}
-	}
-}
-
-func (r *replayer) compareObjects(path string, want, got wire) {
-	for _, key := range []string{"id", "customer_id"} {
-		recorded, _ := want[key].(string)
-		if ours, _ := got[key].(string); recordedID.MatchString(recorded) && r.ids[recorded] == "" {
-			r.ids[recorded] = ours
-		}
-	}
-	if recorded, paged := want["next_cursor"].(string); paged {
-		ours, _ := got["next_cursor"].(string)
-		r.cursors = append(r.cursors, url.QueryEscape(recorded)+"&", url.QueryEscape(ours)+"&")
-	}
-	// In order, so that an ID is learnt from the data before anything that only mentions it.
-	for _, key := range slices.Sorted(maps.Keys(want)) {
-		value := want[key]
-		if ours, present := got[key]; present {
-			r.compare(path+"."+key, value, ours)
-		} else {
-			r.differ(path+"."+key, "missing", value, nil)
-		}
-	}
-	for key, ours := range got {
-		if _, recorded := want[key]; !recorded {
-			r.differ(path+"."+key, "extra", nil, ours)
-		}
-	}
-}
-
-func (r *replayer) compareArrays(path string, want, got []any) {
-	if len(want) != len(got) {
-		r.differ(path, "length", len(want), len(got))
-		return
-	}
-	want, got = sortedByName(want), sortedByName(got)
-	for i := range want {
-		r.compare(path+"[]", want[i], got[i])
-	}
-}
-
-// sortedByName orders named objects, which the API lists in any order, and leaves all else in place.
-func sortedByName(elements []any) []any {
-	name := func(element any) string {
-		if check, ok := element.([]any); ok {
-			element = check[0]
-		}
-		o, _ := element.(wire)
-		text, _ := o["name"].(string)
-		return text
-	}
-	return slices.SortedStableFunc(slices.Values(elements), func(a, b any) int { return cmp.Compare(name(a), name(b)) })
-}
-
-func sameTimeFormat(a, b string) bool {
-	return slices.ContainsFunc([]string{time.RFC3339, time.DateTime}, func(layout string) bool {
-		_, errA := time.Parse(layout, a)
-		_, errB := time.Parse(layout, b)
-		return errA == nil && errB == nil
-	})
 }

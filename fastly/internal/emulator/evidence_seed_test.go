@@ -1,60 +1,24 @@
 package emulator
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
-	"encoding/pem"
-	"math/big"
+	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
-	"testing"
 	"time"
-
-	"github.com/stretchr/testify/require"
 )
-
-func pemOf(label string, der []byte) string {
-	return string(pem.EncodeToMemory(&pem.Block{Type: label, Bytes: der}))
-}
 
 // standInKey replaces the private keys that the recordings withhold.
 var standInKey = sync.OnceValue(func() string {
 	key, _ := rsa.GenerateKey(rand.Reader, 2048)
 	return pemOf("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key))
 })
-
-func selfSigned(t *testing.T, domain string) (key, certificate string) {
-	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	require.NoError(t, err)
-	template := &x509.Certificate{SerialNumber: big.NewInt(1), DNSNames: []string{domain}, NotAfter: time.Now().Add(time.Hour)}
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
-	require.NoError(t, err)
-	der, err := x509.MarshalECPrivateKey(private)
-	require.NoError(t, err)
-	return pemOf("EC PRIVATE KEY", der), pemOf("CERTIFICATE", signed)
-}
-
-// submit posts a JSON:API document whose relationships each name one ID.
-func (c client) submit(path string, attributes wire, related map[string]string) reply {
-	relationships := wire{}
-	for name, id := range related {
-		relationships[name] = wire{"data": wire{"id": id}}
-	}
-	return c.json(http.MethodPost, path, wire{"data": wire{"attributes": attributes, "relationships": relationships}})
-}
-
-func (r reply) made() string {
-	r.t.Helper()
-	if r.status == http.StatusCreated {
-		r.status = http.StatusOK
-	}
-	return r.ok()["data"].(wire)["id"].(string)
-}
 
 // seedAccount makes what the recording account held, outside its services, before a run.
 func (r *replayer) seedAccount(run []step) {
@@ -88,16 +52,6 @@ func (r *replayer) seedAccount(run []step) {
 	}
 }
 
-func (c client) uploadKeyFor(domain string) (certificate string) {
-	key, certificate := selfSigned(c.t, domain)
-	c.submit(privateKeys.path, wire{"key": key}, nil).made()
-	return certificate
-}
-
-func (c client) uploadCertificate(domain string) (id string) {
-	return c.submit(certificates.path, wire{"cert_blob": c.uploadKeyFor(domain)}, nil).made()
-}
-
 var withheldPEM = regexp.MustCompile(`"-----BEGIN [A-Z ]+-----\\nPLACEHOLDER[^"]*"`)
 
 func (r *replayer) fillWithheld(body string) string {
@@ -115,4 +69,65 @@ func (r *replayer) adoptFingerprint(s step) {
 		recorded := s.body()["data"].(wire)["attributes"].(wire)["public_key_sha1"]
 		r.server.account.entities(privateKeyType).inOrder()[0].attributes["public_key_sha1"] = recorded
 	}
+}
+
+// heldServices are the types of the services that the recording account already had.
+var heldServices = map[string]string{"kKJb5bOFI47uHeBVluGfX1": vclService, "XsjdElScZGjmfCcTwsYRC1": computeService}
+
+// seed makes what the recording account held before the step: the service, and its earlier versions.
+func (r *replayer) seed(s step) {
+	for id, serviceType := range heldServices {
+		if strings.Contains(s.Request.Path, id) && r.ids[id] == "" {
+			r.ids[id] = r.post("/service", "name=held", "type="+serviceType).id()
+		}
+	}
+	match := versionsOfService.FindStringSubmatch(s.Request.Path)
+	if match == nil || heldServices[match[1]] == "" {
+		return
+	}
+	held := atoi(match[2])
+	if made, _ := s.body()["number"].(float64); s.Request.Method == http.MethodPost && match[2] == "" {
+		held = int(made) - 1
+	}
+	for service := r.server.account.services[r.ids[match[1]]]; len(service.versions) < held; {
+		service.addVersion(time.Now())
+	}
+}
+
+var versionsOfService = regexp.MustCompile(`^/service/(\w+)/version/?(\d*)`)
+
+// seedLifecycle rebuilds the service that a 2018 run found in place, from its first reading of it.
+func (r *replayer) seedLifecycle(run []step) {
+	if !strings.HasPrefix(run[0].name, lifecycleArea) {
+		return
+	}
+	r.ids["31RPDMBpiruA1yfGA2djLm"] = r.server.account.customerID
+	if run[0].Response.Status != http.StatusOK {
+		return
+	}
+	details := run[1].body()
+	id := r.post("/service", "name="+details["name"].(string)).id()
+	r.ids[details["id"].(string)] = id
+	var draft string
+	for i, summary := range details["versions"].([]any) {
+		if i > 0 {
+			r.post("/service/" + id + "/version").ok()
+		}
+		draft = "/service/" + id + "/version/" + strconv.Itoa(i+1)
+		if summary := summary.(wire); summary["locked"] == true && summary["active"] == false {
+			r.put(draft + "/lock").ok()
+		}
+	}
+	isTarget := func(k *kind) bool { return k == conditionKind || k == healthcheckKind }
+	for _, k := range append([]*kind{conditionKind, healthcheckKind}, slices.DeleteFunc(slices.Clone(kinds), isTarget)...) {
+		embedded, _ := details["active_version"].(wire)[k.embedding.key].([]any)
+		for _, o := range embedded {
+			r.json(http.MethodPost, draft+"/"+k.path, o).ok()
+			backends, _ := o.(wire)["backends"].([]any)
+			for _, backend := range backends {
+				r.post(fmt.Sprintf("%s/director/%s/backend/%s", draft, o.(wire)["name"], backend)).ok()
+			}
+		}
+	}
+	r.put(draft + "/activate").ok()
 }

@@ -8,17 +8,6 @@ import (
 	"strconv"
 )
 
-// object is one versioned object. Once stored it never changes.
-type object struct {
-	id     string
-	values record
-	stamps
-}
-
-func (o *object) name() string { return o.values["name"] }
-
-func (o *object) withNewID() *object { return &object{id: newID(), values: o.values, stamps: o.stamps} }
-
 // kind declares one collection of versioned objects.
 type kind struct {
 	path      string // under the version

@@ -1,7 +1,6 @@
 package emulator
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -98,12 +97,3 @@ var responseObjectKind = &kind{
 		condition("request").or(""), condition("cache").or(""),
 	}),
 }
-
-var containerName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_\s]*$`)
-
-var containerNameField = nameField.checked(func(_, value string) error {
-	if !containerName.MatchString(value) {
-		return badRequest("Name must start with alphabetical and contain only alphanumeric, underscore, and whitespace")
-	}
-	return nil
-})

@@ -154,3 +154,20 @@ func tarGz(t *testing.T, files ...archivedFile) []byte {
 func packageWith(t *testing.T, manifest string) []byte {
 	return tarGz(t, archivedFile{"app/fastly.toml", manifest}, archivedFile{"app/bin/main.wasm", "\x00asm"})
 }
+
+// submit posts a JSON:API document whose relationships each name one ID.
+func (c client) submit(path string, attributes wire, related map[string]string) reply {
+	relationships := wire{}
+	for name, id := range related {
+		relationships[name] = wire{"data": wire{"id": id}}
+	}
+	return c.json(http.MethodPost, path, wire{"data": wire{"attributes": attributes, "relationships": relationships}})
+}
+
+func (r reply) made() string {
+	r.t.Helper()
+	if r.status == http.StatusCreated {
+		r.status = http.StatusOK
+	}
+	return r.ok()["data"].(wire)["id"].(string)
+}

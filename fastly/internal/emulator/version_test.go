@@ -3,16 +3,10 @@ package emulator
 import (
 	"crypto/sha512"
 	"fmt"
-	"net/http"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 )
-
-func productPath(id, service string) string {
-	return "/enabled-products/v1/" + id + "/services/" + strings.TrimPrefix(service, "/service/")
-}
 
 func TestActivationLocksAndBlocksDeletion(t *testing.T) {
 	c, service, draft := newDraft(t)
@@ -145,17 +139,4 @@ func TestPackage(t *testing.T) {
 	c.post(service+"/version/2/header", "name=h").refused(400, "Compute")
 	_, vclDraft := c.newService(vclService)
 	c.upload(vclDraft+"/package", archive).refused(400, "Compute")
-}
-
-func TestProducts(t *testing.T) {
-	c, service, draft := newDraft(t)
-	c.put(productPath("fanout", service)).refused(400, "service type")
-	c.put(productPath("ngwaf", service)).refused(400, "'workspace_id' is required")
-	c.get(productPath("ngwaf", service)).refused(400, "no product on service")
-
-	settings := draft + "/image_optimizer_default_settings"
-	c.get(settings).refused(404, "not enabled")
-	c.json(http.MethodPatch, settings, wire{"webp": true}).refused(400, "not enabled")
-	c.put(productPath("image_optimizer", service)).ok()
-	c.json(http.MethodPatch, settings, wire{"webp": true}).has(wire{"webp": true})
 }

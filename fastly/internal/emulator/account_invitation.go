@@ -1,0 +1,44 @@
+package emulator
+
+import (
+	"maps"
+	"net/http"
+	"strings"
+)
+
+const invitationType = "invitation"
+
+var invitations = &entityKind{
+	path: "/invitations", wireType: invitationType, noun: "invitation", methods: []string{http.MethodPost, http.MethodDelete}, metered: true, hasUpdatedAt: true,
+	relationships: []relationship{toOne("customer")},
+	save: func(c *call, sent submission, _, next *entity) error {
+		fields := schema{text("email").required().normalized(strings.ToLower), roleField, boolean("limit_services").or("0")}
+		values, err := fields.apply(nil, sent.Attributes)
+		if err != nil {
+			return err
+		}
+		if c.account.hasLogin(values["email"]) {
+			return duplicate("user", values["email"])
+		}
+		maps.Copy(next.attributes, fields.render(values))
+		next.attributes["status_code"], next.attributes["deleted_at"] = 1, nil
+		next.related["customer"] = []string{c.account.customerID}
+		return nil
+	},
+}
+
+// AcceptInvitation does what the invited person would, and reports whether that made a user.
+func (s *Server) AcceptInvitation(id, name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	invitation, found := s.account.entities(invitationType).get(id)
+	if !found {
+		return false
+	}
+	s.account.entities(invitationType).remove(id)
+	now := s.options.Now().UTC()
+	_, err := s.account.saveUser(&object{id: newID(), stamps: stampsAt(now)}, params{
+		"login": {text: invitation.attributes["email"].(string)}, "role": {text: invitation.attributes["role"].(string)}, "name": {text: name},
+	}, now)
+	return err == nil
+}
