@@ -69,13 +69,15 @@ func fqdnOf(domain *object) string { return domain.values["fqdn"] }
 
 func listVersionlessDomains(c *call) (any, error) {
 	all := slices.SortedFunc(maps.Values(c.account.domains), func(a, b *object) int { return cmp.Compare(fqdnOf(a), fqdnOf(b)) })
-	all = slices.DeleteFunc(all, func(domain *object) bool {
-		service := c.query.Get("service_id")
-		return !strings.Contains(fqdnOf(domain), c.query.Get("fqdn")) || service != "" && service != domain.values["service_id"]
-	})
+	all = slices.DeleteFunc(all, func(domain *object) bool { return !passesDomainFilters(c, domain) })
 	page, meta, err := cursorPage(c, all, fqdnOf, 20, 100)
 	meta["total"] = len(all)
 	return wire{"data": renderEach(page, renderVersionlessDomain), "meta": meta}, err
+}
+
+func passesDomainFilters(c *call, domain *object) bool {
+	return strings.Contains(fqdnOf(domain), c.query.Get("fqdn")) &&
+		passesOptionalFilter(domain.values["service_id"], c.query.Get("service_id"))
 }
 
 func renderVersionlessDomain(domain *object) wire {

@@ -89,8 +89,7 @@ func (a *aclContents) save(prior *object, sent params, now time.Time) (*object, 
 	if err != nil {
 		return nil, err
 	}
-	ip, err := netip.ParseAddr(values["ip"])
-	if subnet := atoi(values["subnet"]); err != nil || subnet < 0 || subnet > ip.BitLen() {
+	if !isValidAddressRange(values) {
 		return nil, badRequest("Invalid IP address or subnet '%s'", rangeOf(values))
 	}
 	if holder, taken := a.idByRange[rangeOf(values)]; taken && holder != prior.id {
@@ -101,6 +100,15 @@ func (a *aclContents) save(prior *object, sent params, now time.Time) (*object, 
 	a.idByRange[rangeOf(values)] = entry.id
 	a.entries.put(entry.id, entry)
 	return entry, nil
+}
+
+func isValidAddressRange(entry record) bool {
+	ip, err := netip.ParseAddr(entry["ip"])
+	if err != nil {
+		return false
+	}
+	subnet := atoi(entry["subnet"])
+	return subnet >= 0 && subnet <= ip.BitLen()
 }
 
 func rangeOf(entry record) string {

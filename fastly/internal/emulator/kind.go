@@ -121,8 +121,8 @@ func (k *kind) prepare(c *call, prior *object) (w *write, err error) {
 	if w.next.values, err = k.fields.merge(priorValues, c.params); err != nil {
 		return nil, err
 	}
-	for _, settle := range k.settle {
-		if err := settle(w); err != nil {
+	for _, normalize := range k.settle {
+		if err := normalize(w); err != nil {
 			return nil, err
 		}
 	}
@@ -137,8 +137,12 @@ func (k *kind) prepare(c *call, prior *object) (w *write, err error) {
 
 func (w *write) renames() bool { return w.prior != nil && w.prior.name() != w.next.name() }
 
+func (w *write) keepsName() bool { return w.prior != nil && w.prior.name() == w.next.name() }
+
+func (k *kind) allowsDuplicateNames() bool { return k.namespace == "" }
+
 func (k *kind) checkName(w *write) error {
-	if k.namespace == "" || w.prior != nil && !w.renames() {
+	if k.allowsDuplicateNames() || w.keepsName() {
 		return nil
 	}
 	for other := range w.version.objects {

@@ -36,7 +36,7 @@ var backendKind = &kind{
 		text("healthcheck").naming(healthcheckKind),
 		condition("request").or(""),
 	}),
-	settle: []func(*write) error{settleAddress, settleBackendDefaults},
+	settle: []func(*write) error{settleAddress, preferIPv6OnCompute, inferUseSSLFromPort},
 	stored: func(w *write) {
 		if w.renames() {
 			unlinkBackend(w.call, w.prior)
@@ -95,10 +95,17 @@ func settleAddress(w *write) error {
 	return nil
 }
 
-func settleBackendDefaults(w *write) error {
+// preferIPv6OnCompute turns prefer_ipv6 on for a new backend of a Compute service, unless the request
+// sets it.
+func preferIPv6OnCompute(w *write) error {
 	if w.prior == nil && w.service.isCompute() && !w.params.has("prefer_ipv6") {
 		w.next.values["prefer_ipv6"] = "1"
 	}
+	return nil
+}
+
+// inferUseSSLFromPort sets use_ssl for a request that sets the port to 443 or 80 and leaves use_ssl out.
+func inferUseSSLFromPort(w *write) error {
 	if w.params.has("port") && !w.params.has("use_ssl") {
 		switch w.next.values["port"] {
 		case "443":

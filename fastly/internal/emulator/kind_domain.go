@@ -22,15 +22,20 @@ var domainKind = &kind{
 
 // checkDomainUnclaimed refuses a domain that is in another service's active version.
 func checkDomainUnclaimed(w *write) error {
-	if w.prior != nil && !w.renames() {
+	if w.keepsName() {
 		return nil
 	}
 	for _, other := range w.account.services {
-		if active := other.live[production]; active != nil && other != w.service && active.hasName(w.kind, w.next.name()) {
+		if other != w.service && other.activeVersionHas(w.kind, w.next.name()) {
 			return badRequest("Domain '%s' is already taken by service '%s'", w.next.name(), other.id)
 		}
 	}
 	return nil
+}
+
+func (s *service) activeVersionHas(k *kind, name string) bool {
+	active := s.live[production]
+	return active != nil && active.hasName(k, name)
 }
 
 func domainRoutes(r *router) {

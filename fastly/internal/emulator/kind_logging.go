@@ -147,12 +147,14 @@ func (t loggingType) kind() *kind {
 
 // settleCompression lets a request set one of the two ways to compress, and resets the other.
 func settleCompression(w *write) error {
-	switch codec, level := w.params["compression_codec"].text != "", w.params["gzip_level"].text != ""; {
-	case codec && level:
+	setsCodec := w.params["compression_codec"].text != ""
+	setsLevel := w.params["gzip_level"].text != ""
+	switch {
+	case setsCodec && setsLevel:
 		return classicError(http.StatusBadRequest, "'compression_codec' and 'gzip_level' cannot be set simultaneously", "")
-	case codec:
+	case setsCodec:
 		w.next.values["gzip_level"] = "0"
-	case level:
+	case setsLevel:
 		delete(w.next.values, "compression_codec")
 	}
 	return nil
@@ -170,7 +172,9 @@ func echoResetGzipLevel(w *write, out wire) {
 }
 
 func checkAWSAccess(w *write) error {
-	if values := w.next.values; values["iam_role"] != "" && values["access_key"]+values["secret_key"] != "" {
+	values := w.next.values
+	hasKeys := values["access_key"] != "" || values["secret_key"] != ""
+	if hasKeys && values["iam_role"] != "" {
 		return classicError(http.StatusBadRequest, "'iam_role' can't be used when 'access_key' or 'secret_key' are provided", "")
 	}
 	return nil

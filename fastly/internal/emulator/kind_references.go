@@ -66,7 +66,8 @@ func (r *reference) mayBeEmpty(w *write, fieldName string) bool {
 	case r.conditionType == "":
 		return true
 	case w.params[fieldName].null:
-		return w.prior == nil || w.prior.values[fieldName] == ""
+		detachesCondition := w.prior != nil && w.prior.values[fieldName] != ""
+		return !detachesCondition
 	default:
 		return w.prior == nil && !r.strict
 	}

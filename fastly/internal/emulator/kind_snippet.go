@@ -40,7 +40,8 @@ func snippetContent(s *service, snippet *object) string {
 }
 
 func storeDynamicContent(w *write) {
-	if isDynamic(w.next) && (w.prior == nil || w.params.has("content")) {
+	setsContent := w.prior == nil || w.params.has("content")
+	if isDynamic(w.next) && setsContent {
 		w.service.dynamicSnippets[w.next.id] = &dynamicSnippet{w.next.values["content"], w.next.stamps}
 	}
 }

@@ -119,12 +119,20 @@ func (r *router) find(method, escapedPath string) (*route, map[string]string) {
 
 func (rt *route) matches(segments []string) bool {
 	for i, want := range rt.segments {
-		got := segments[i]
-		if got != want && (!isWildcard(want) || got == "" || got == "." || got == "..") {
+		if !segmentMatches(want, segments[i]) {
 			return false
 		}
 	}
 	return true
+}
+
+// segmentMatches reports whether one segment of a path fits one segment of a pattern. A wildcard
+// does not match an empty segment, nor a raw "." or "..".
+func segmentMatches(want, got string) bool {
+	if !isWildcard(want) {
+		return got == want
+	}
+	return got != "" && got != "." && got != ".."
 }
 
 func isWildcard(segment string) bool { return strings.HasPrefix(segment, "{") }

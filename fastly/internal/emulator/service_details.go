@@ -76,17 +76,26 @@ func expand(c *call, v *version) wire {
 		out["settings"], out["wordpress"] = settingsFields.render(v.settings), []wire{}
 	}
 	for _, k := range kinds {
-		e := k.embedding
-		if e.key == "" || v.service.isCompute() && !e.onCompute || e.omitEmpty && len(v.objects[k]) == 0 {
+		if !k.appearsInDetails(v) {
 			continue
 		}
 		embedded := []wire{}
 		for _, o := range shuffled(c.account, v.sorted(k)) {
 			embedded = append(embedded, embed(c, v, k, o))
 		}
-		out[e.key] = embedded
+		out[k.embedding.key] = embedded
 	}
 	return out
+}
+
+func (k *kind) appearsInDetails(v *version) bool {
+	if k.embedding.key == "" {
+		return false
+	}
+	if v.service.isCompute() && !k.embedding.onCompute {
+		return false
+	}
+	return len(v.objects[k]) > 0 || !k.embedding.omitEmpty
 }
 
 func embed(c *call, v *version, k *kind, o *object) wire {
@@ -95,9 +104,15 @@ func embed(c *call, v *version, k *kind, o *object) wire {
 		o.addWithDeletion(out)
 	}
 	if c.sparseDetails {
-		maps.DeleteFunc(out, func(name string, _ any) bool {
-			return k.embedding.neverSeen && name != "name" || slices.Contains(k.embedding.unseenFields, name)
-		})
+		maps.DeleteFunc(out, func(name string, _ any) bool { return !k.embedding.isReliable(name) })
 	}
 	return out
+}
+
+// isReliable reports whether the recordings let a client count on finding the field in /details.
+func (e embedding) isReliable(fieldName string) bool {
+	if e.neverSeen && fieldName != "name" {
+		return false
+	}
+	return !slices.Contains(e.unseenFields, fieldName)
 }

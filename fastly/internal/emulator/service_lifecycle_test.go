@@ -46,7 +46,7 @@ func officialLogging() (blocks []block) {
 	for _, k := range loggingKinds() {
 		form := url.Values{"name": {k.path}}
 		for _, f := range k.fields {
-			if !f.isReadOnly && !form.Has(f.name) && f.name != "placement" && f.name != "response_condition" {
+			if !form.Has(f.name) && isAlwaysSent(f) {
 				form.Set(f.name, f.fallback)
 			}
 		}
@@ -142,4 +142,9 @@ func officialImport(c client, service string, compute bool) map[string]wire {
 		}
 	}
 	return read
+}
+
+// isAlwaysSent reports whether a create of a logging endpoint sends the field even when it is not set.
+func isAlwaysSent(f field) bool {
+	return !f.isReadOnly && f.name != "placement" && f.name != "response_condition"
 }

@@ -21,16 +21,34 @@ func purgeRoutes(r *router) {
 }
 
 func purgeKeys(c *call) (any, error) {
-	keys := strings.Fields(c.header.Get("Surrogate-Key"))
-	if len(keys) == 0 && json.Unmarshal([]byte(c.params["surrogate_keys"].text), &keys) != nil || len(keys) == 0 || len(keys) > maxPurgeKeys {
+	keys := surrogateKeys(c)
+	if len(keys) == 0 || len(keys) > maxPurgeKeys {
 		return nil, badRequest("Give 1 to %d surrogate keys", maxPurgeKeys)
 	}
 	ids := wire{}
 	for _, key := range keys {
-		if len(key) > maxPurgeKeyBytes || len(strings.Fields(key)) != 1 {
+		if !isValidSurrogateKey(key) {
 			return nil, badRequest("Invalid surrogate key")
 		}
 		ids[key] = newID()
 	}
 	return ids, nil
+}
+
+// surrogateKeys returns the keys in the Surrogate-Key header or, if it has none, those in the body.
+// A body that cannot be read gives no keys.
+func surrogateKeys(c *call) []string {
+	keys := strings.Fields(c.header.Get("Surrogate-Key"))
+	if len(keys) > 0 {
+		return keys
+	}
+	if err := json.Unmarshal([]byte(c.params["surrogate_keys"].text), &keys); err != nil {
+		return nil
+	}
+	return keys
+}
+
+func isValidSurrogateKey(key string) bool {
+	isOneWord := len(strings.Fields(key)) == 1
+	return isOneWord && len(key) <= maxPurgeKeyBytes
 }

@@ -60,7 +60,7 @@ func texts(names ...string) schema {
 }
 
 // or sets the value that the field has when left out or sent as null.
-func (f field) or(fallback string) field { f.fallback, f.hasDefault = fallback, true; return f }
+func (f field) or(value string) field { f.fallback, f.hasDefault = value, true; return f }
 
 func (f field) required() field  { f.isRequired = true; return f }
 func (f field) immutable() field { f.isImmutable = true; return f }
@@ -147,9 +147,9 @@ func (f field) assign(values record, sent param) error {
 	switch {
 	case sent.null && f.hasDefault:
 		values[f.name] = f.fallback
-	case sent.text == "" && f.emptyRefused && !sent.null:
+	case f.emptyRefused && sent.isEmptyString():
 		return badRequest("'%s' cannot be empty", f.name)
-	case sent.text == "" && (sent.null || f.emptyIsNull || f.shape != asText):
+	case f.isClearedBy(sent):
 		delete(values, f.name)
 	default:
 		value, ok := f.parse(sent.text)
@@ -162,6 +162,22 @@ func (f field) assign(values record, sent param) error {
 		values[f.name] = value
 	}
 	return nil
+}
+
+// isClearedBy reports whether the sent value makes the field null. An empty string does so for every
+// shape but text, because it is not a number, a boolean, a list or an object.
+func (f field) isClearedBy(sent param) bool {
+	if sent.text != "" {
+		return false
+	}
+	return sent.null || f.emptyIsNull || f.shape != asText
+}
+
+func (f field) isEmpty(value string) bool {
+	if f.shape == asList && value == "[]" {
+		return true
+	}
+	return value == ""
 }
 
 func (f field) render(values record) any {

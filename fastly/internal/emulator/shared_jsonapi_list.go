@@ -9,9 +9,9 @@ import (
 )
 
 func (k *entityKind) list(c *call, all []*entity) (any, error) {
-	number, numberErr := strconv.Atoi(cmp.Or(c.query.Get("page[number]"), "1"))
-	size, sizeErr := strconv.Atoi(cmp.Or(c.query.Get("page[size]"), strconv.Itoa(cmp.Or(k.defaultPageSize, 20))))
-	if numberErr != nil || sizeErr != nil || number < 1 || size < 1 || size > 100 {
+	number, numberValid := c.positiveQueryInt("page[number]", 1)
+	size, sizeValid := c.positiveQueryInt("page[size]", cmp.Or(k.defaultPageSize, 20))
+	if !numberValid || !sizeValid || size > 100 {
 		return nil, invalidEntity("page[number] must be positive, and page[size] from 1 to 100")
 	}
 	all = slices.DeleteFunc(all, func(e *entity) bool { return !k.passesFilters(c, e) })

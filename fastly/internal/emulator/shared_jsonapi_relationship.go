@@ -26,9 +26,9 @@ func toMany(wireType string) relationship {
 }
 
 // referredBy is the far side of a relationship that entities of wireType hold.
-func referredBy(wireType, held string) relationship {
+func referredBy(wireType, relationshipName string) relationship {
 	r := toMany(wireType)
-	r.derive = func(a *account, e *entity) []string { return a.referrers(wireType, held, e.id) }
+	r.derive = func(a *account, e *entity) []string { return a.referrers(wireType, relationshipName, e.id) }
 	return r
 }
 
@@ -40,4 +40,9 @@ func (a *account) referrers(wireType, relationship, id string) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// anyRefersTo reports whether any entity of the given type has id in the named relationship.
+func (a *account) anyRefersTo(wireType, relationship, id string) bool {
+	return len(a.referrers(wireType, relationship, id)) > 0
 }

@@ -66,9 +66,9 @@ func (s *pagedSet[T]) sortedBy(column string, key func(T, string) string) []page
 
 // page answers with a bare array, and a Link header when there is more than one page.
 func (s *pagedSet[T]) page(c *call, l listing[T]) (any, error) {
-	page, pageErr := strconv.Atoi(cmp.Or(c.query.Get("page"), "1"))
-	size, sizeErr := strconv.Atoi(cmp.Or(c.query.Get("per_page"), strconv.Itoa(l.defaultSize)))
-	if pageErr != nil || sizeErr != nil || page < 1 || size < 1 {
+	page, pageValid := c.positiveQueryInt("page", 1)
+	size, sizeValid := c.positiveQueryInt("per_page", l.defaultSize)
+	if !pageValid || !sizeValid {
 		return nil, badRequest("'page' and 'per_page' must be positive integers")
 	}
 	size = min(size, l.maxSize)
@@ -89,6 +89,12 @@ func (s *pagedSet[T]) page(c *call, l listing[T]) (any, error) {
 		out = append(out, l.render(member.value))
 	}
 	return out, nil
+}
+
+// positiveQueryInt reads a query parameter that has to be a positive integer if it is given.
+func (c *call) positiveQueryInt(name string, defaultValue int) (n int, valid bool) {
+	n, err := strconv.Atoi(cmp.Or(c.query.Get(name), strconv.Itoa(defaultValue)))
+	return n, err == nil && n >= 1
 }
 
 func linkPages(c *call, page, last int) {
@@ -118,9 +124,9 @@ func (s *pagedSet[T]) inOrder() []T {
 
 // cursorPage cuts one page from members that are sorted by key. The cursor is the last key given.
 func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLimit int) (page []T, meta wire, err error) {
-	limit, limitErr := strconv.Atoi(cmp.Or(c.query.Get("limit"), strconv.Itoa(defaultLimit)))
+	limit, limitValid := c.positiveQueryInt("limit", defaultLimit)
 	after, cursorErr := base64.StdEncoding.DecodeString(c.query.Get("cursor"))
-	if limitErr != nil || cursorErr != nil || limit < 1 {
+	if !limitValid || cursorErr != nil {
 		return nil, wire{}, storeProblem(http.StatusBadRequest, "Invalid limit or cursor")
 	}
 	limit = min(limit, maxLimit)
@@ -135,6 +141,9 @@ func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLi
 	}
 	return page, meta, nil
 }
+
+// passesOptionalFilter reports whether a value equals the filter. An empty filter lets every value pass.
+func passesOptionalFilter(value, filter string) bool { return filter == "" || value == filter }
 
 func itself(key string) string { return key }
 

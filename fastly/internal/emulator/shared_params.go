@@ -24,10 +24,14 @@ func (p *param) UnmarshalJSON(raw []byte) error {
 	case 'n':
 		p.null = true
 	default:
-		p.text, p.number = string(raw), first == '-' || '0' <= first && first <= '9'
+		p.text, p.number = string(raw), startsJSONNumber(first)
 	}
 	return nil
 }
+
+func startsJSONNumber(first byte) bool { return first == '-' || ('0' <= first && first <= '9') }
+
+func (p param) isEmptyString() bool { return p.text == "" && !p.null }
 
 func (p params) has(name string) bool {
 	_, sent := p[name]

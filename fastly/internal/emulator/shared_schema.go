@@ -49,7 +49,7 @@ func (s schema) validate(values record) error {
 				return err
 			}
 		}
-		if f.isRequired && (value == "" || f.shape == asList && value == "[]") {
+		if f.isRequired && f.isEmpty(value) {
 			return badRequest("'%s' is required", f.name)
 		}
 	}

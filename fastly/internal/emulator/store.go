@@ -42,7 +42,7 @@ func (k *storeKind) with(h storeHandler) handler {
 // named returns the stores in order of ID: all of them if name is empty.
 func (k *storeKind) named(a *account, name string) []*store {
 	stores := slices.SortedFunc(maps.Values(a.stores), func(a, b *store) int { return cmp.Compare(a.id, b.id) })
-	return slices.DeleteFunc(stores, func(s *store) bool { return s.kind != k || name != "" && s.name != name })
+	return slices.DeleteFunc(stores, func(s *store) bool { return s.kind != k || !passesOptionalFilter(s.name, name) })
 }
 
 func (k *storeKind) create(c *call) (any, error) {
@@ -87,11 +87,15 @@ func (s *store) delete(c *call) (any, error) {
 func (s *store) linkedFrom(a *account) (services []*service) {
 	for _, candidate := range a.services {
 		active := candidate.live[production]
-		if active != nil && slices.ContainsFunc(active.sorted(resourceLinkKind), func(link *object) bool { return link.values["resource_id"] == s.id }) {
+		if active != nil && active.linksTo(s) {
 			services = append(services, candidate)
 		}
 	}
 	return services
+}
+
+func (v *version) linksTo(s *store) bool {
+	return slices.ContainsFunc(v.sorted(resourceLinkKind), func(link *object) bool { return link.values["resource_id"] == s.id })
 }
 
 func (s *store) keys() []string { return slices.Sorted(maps.Keys(s.items)) }

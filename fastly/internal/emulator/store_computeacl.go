@@ -51,7 +51,8 @@ func (s *store) changePrefix(op string, sent params) error {
 	switch exists := s.items[key] != nil; {
 	case op == "delete" && exists:
 		delete(s.items, key)
-	case op == "update" || op == "create" && !exists: // a recording updates a prefix that was not there
+	case op == "update", op == "create" && !exists:
+		// An update needs no existing prefix, because a recording updates a prefix that was not there.
 		if action != "ALLOW" && action != "BLOCK" {
 			return badRequest("Invalid action '%s'", action)
 		}

@@ -78,12 +78,24 @@ func (s *store) getValue(c *call) (any, error) {
 
 // failsPrecondition sets the status when a conditional write does not hold.
 func (s *store) failsPrecondition(c *call) bool {
-	item, generation := s.items[c.path["key"]], c.header.Get("If-Generation-Match")
-	failed := c.query.Get("add") == "true" && item != nil || generation != "" && (item == nil || item.id != generation)
+	item := s.items[c.path["key"]]
+	failed := addsExistingKey(c, item) || expectsAnotherGeneration(c, item)
 	if failed {
 		c.status = http.StatusPreconditionFailed
 	}
 	return failed
+}
+
+func addsExistingKey(c *call, item *object) bool { return c.query.Get("add") == "true" && item != nil }
+
+// expectsAnotherGeneration reports whether If-Generation-Match names a generation that the item does
+// not have. A KV item keeps its generation in its id.
+func expectsAnotherGeneration(c *call, item *object) bool {
+	expected := c.header.Get("If-Generation-Match")
+	if expected == "" {
+		return false
+	}
+	return item == nil || item.id != expected
 }
 
 func (s *store) putValue(c *call) (any, error) {

@@ -18,7 +18,7 @@ func saveActivation(c *call, sent submission, prior, next *entity) error {
 	}
 	if prior == nil {
 		next.related[tlsDomainType], _ = sent.ids(tlsDomainType)
-		if len(c.account.referrers(activationType, tlsDomainType, next.one(tlsDomainType))) > 0 {
+		if c.account.hasActivationFor(next.one(tlsDomainType)) {
 			return invalidEntity("domain_id has already been taken")
 		}
 		if err := chooseConfiguration(c, sent, next); err != nil {
@@ -36,6 +36,11 @@ func saveActivation(c *call, sent submission, prior, next *entity) error {
 	return nil
 }
 
+func (a *account) hasActivationFor(domain string) bool {
+	return a.anyRefersTo(activationType, tlsDomainType, domain)
+}
+
+// coversDomain reports whether a certificate's names include the domain itself or a wildcard for it.
 func covers(names []string, domain string) bool {
 	_, parent, _ := strings.Cut(domain, ".")
 	return slices.Contains(names, domain) || slices.Contains(names, "*."+parent)
@@ -53,9 +58,9 @@ func (a *account) domainsOfCertificate(id string) []string {
 	return holder.related[toDomains.name]
 }
 
-func refuseWhileActive(held string) func(*call, *entity) error {
+func refuseWhileActive(relationship string) func(*call, *entity) error {
 	return func(c *call, e *entity) error {
-		if len(c.account.referrers(activationType, held, e.id)) > 0 {
+		if c.account.anyRefersTo(activationType, relationship, e.id) {
 			return invalidEntity("It is in use by a TLS activation")
 		}
 		return nil

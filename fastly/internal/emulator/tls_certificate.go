@@ -6,7 +6,6 @@ import (
 	"encoding/pem"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 )
 
@@ -42,17 +41,15 @@ var certificates = &entityKind{
 	relationships: []relationship{toDomains},
 	release:       refuseWhileActive(certificateType),
 	filters: map[string]func(*account, *entity) bool{
-		"in_use": func(a *account, e *entity) bool { return len(a.referrers(activationType, certificateType, e.id)) > 0 },
+		"in_use": func(a *account, e *entity) bool { return a.anyRefersTo(activationType, certificateType, e.id) },
 	},
 	save: func(c *call, sent submission, _, next *entity) error {
 		leaf, err := readLeaf(c, sent, next)
 		if err != nil {
 			return err
 		}
-		for _, id := range c.account.referrers(activationType, certificateType, next.id) {
-			if activation, _ := c.account.entities(activationType).get(id); !covers(next.related[toDomains.name], activation.one(tlsDomainType)) {
-				return invalidEntity("The new certificate lacks a domain that is active")
-			}
+		if !c.account.coversItsActiveDomains(next) {
+			return invalidEntity("The new certificate lacks a domain that is active")
 		}
 		maps.Copy(next.attributes, wire{
 			"name":      cmp.Or(sent.Attributes["name"].text, leaf.Subject.CommonName, leaf.DNSNames[0]),
@@ -63,15 +60,25 @@ var certificates = &entityKind{
 	},
 }
 
+// coversItsActiveDomains reports whether a certificate covers the domain of every activation that
+// uses it. An update replaces the certificate's names, so it could drop one of those domains.
+func (a *account) coversItsActiveDomains(certificate *entity) bool {
+	for _, id := range a.referrers(activationType, certificateType, certificate.id) {
+		activation, _ := a.entities(activationType).get(id)
+		if !covers(certificate.related[toDomains.name], activation.one(tlsDomainType)) {
+			return false
+		}
+	}
+	return true
+}
+
 var platformCertificates = &entityKind{
 	path: "/tls/bulk/certificates", wireType: platformCertificateType, noun: "certificate", methods: allWrites, hasUpdatedAt: true, createStatus: http.StatusOK,
 	relationships: []relationship{toMany(configurationType), toDomains},
 	save: func(c *call, sent submission, prior, next *entity) error {
 		if prior == nil {
 			ids, _ := sent.ids("tls_configurations")
-			if !slices.ContainsFunc(c.account.entities(configurationType).inOrder(), func(e *entity) bool {
-				return e.attributes["bulk"] == true && slices.Equal(ids, []string{e.id})
-			}) {
+			if len(ids) != 1 || !c.account.isPlatformConfiguration(ids[0]) {
 				return invalidEntity("One configuration for Platform TLS is required")
 			}
 			next.related["tls_configurations"] = ids
@@ -82,4 +89,9 @@ var platformCertificates = &entityKind{
 		_, err := readLeaf(c, sent, next)
 		return err
 	},
+}
+
+func (a *account) isPlatformConfiguration(id string) bool {
+	configuration, found := a.entities(configurationType).get(id)
+	return found && configuration.attributes["bulk"] == true
 }

@@ -17,11 +17,15 @@ var privateKeys = &entityKind{
 	save: savePrivateKey,
 	echo: func(out wire) { out["attributes"].(wire)["created_at"] = nil },
 	release: func(c *call, key *entity) error {
-		if len(c.account.referrers(certificateType, privateKeyType, key.id))+len(c.account.referrers(platformCertificateType, privateKeyType, key.id)) > 0 {
+		if c.account.anyCertificateUses(key) {
 			return invalidEntity("The key is in use by a certificate")
 		}
 		return nil
 	},
+}
+
+func (a *account) anyCertificateUses(key *entity) bool {
+	return a.anyRefersTo(certificateType, privateKeyType, key.id) || a.anyRefersTo(platformCertificateType, privateKeyType, key.id)
 }
 
 func savePrivateKey(c *call, sent submission, _, next *entity) error {

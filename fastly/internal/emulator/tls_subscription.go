@@ -21,7 +21,8 @@ var subscriptions = &entityKind{
 	},
 	save: saveSubscription,
 	read: func(c *call, e *entity) {
-		if e.reads++; e.reads > readsWhilePending && e.attributes["state"] == "pending" {
+		e.reads++
+		if e.reads > readsWhilePending && e.attributes["state"] == "pending" {
 			issue(c, e)
 		}
 	},
@@ -61,7 +62,7 @@ func saveSubscription(c *call, sent submission, prior, next *entity) error {
 		next.attributes["certificate_authority"] = authority
 	} else {
 		state := prior.attributes["state"].(string)
-		if retry := state == "failed" && sent.Attributes["state"].text == "retry"; state != "pending" && state != "issued" && !retry {
+		if !subscriptionAcceptsUpdate(state, sent) {
 			return invalidEntity("A subscription cannot be changed while its state is " + state)
 		}
 		if err := checkForced(c, prior); err != nil {
@@ -79,6 +80,22 @@ func saveSubscription(c *call, sent submission, prior, next *entity) error {
 	return nil
 }
 
+func subscriptionAcceptsUpdate(state string, sent submission) bool {
+	switch state {
+	case "pending", "issued":
+		return true
+	case "failed":
+		return sent.Attributes["state"].text == "retry"
+	default:
+		return false
+	}
+}
+
+func (a *account) hasOtherSubscriptionFor(domain, subscriptionID string) bool {
+	ids := a.referrers(subscriptionType, toDomains.name, domain)
+	return slices.ContainsFunc(ids, func(id string) bool { return id != subscriptionID })
+}
+
 func chooseDomains(c *call, sent submission, next *entity) error {
 	for _, name := range []string{toDomains.name, tlsDomainType} { // a recording uses the singular
 		if ids, given := sent.ids(name); given {
@@ -93,7 +110,7 @@ func chooseDomains(c *call, sent submission, next *entity) error {
 		if !hostname.MatchString(domain) {
 			return invalidEntity("'" + domain + "' is not a domain name")
 		}
-		if slices.ContainsFunc(c.account.referrers(subscriptionType, toDomains.name, domain), func(id string) bool { return id != next.id }) {
+		if c.account.hasOtherSubscriptionFor(domain, next.id) {
 			return invalidEntity("'" + domain + "' already has a subscription")
 		}
 	}
@@ -111,7 +128,7 @@ func issue(c *call, e *entity) {
 	e.attributes["state"], e.attributes["has_active_order"] = "issued", false
 	e.related["tls_certificates"] = []string{token(e.id, certificateType)}
 	for _, domain := range e.related[toDomains.name] {
-		if len(c.account.referrers(activationType, tlsDomainType, domain)) == 0 {
+		if !c.account.hasActivationFor(domain) {
 			id := newID()
 			c.account.entities(activationType).put(id, &entity{id: id, attributes: wire{"created_at": c.timestamp()}, related: map[string][]string{
 				certificateType: e.related["tls_certificates"], configurationType: e.related[configurationType], tlsDomainType: {domain},
@@ -121,7 +138,8 @@ func issue(c *call, e *entity) {
 }
 
 func checkForced(c *call, e *entity) error {
-	if c.query.Get("force") != "true" && len(c.account.referrers(activationType, certificateType, e.one("tls_certificates"))) > 0 {
+	hasActiveDomains := c.account.anyRefersTo(activationType, certificateType, e.one("tls_certificates"))
+	if hasActiveDomains && c.query.Get("force") != "true" {
 		return invalidEntity("The subscription has active domains")
 	}
 	return nil
