@@ -1,4 +1,4 @@
-# A service with a versionless domain, its certificate, redirects and a purge, in one apply.
+# One apply creates a service, a versionless domain, its certificate and a dictionary of redirects, and then purges the cache.
 
 terraform {
   required_providers {
@@ -8,7 +8,7 @@ terraform {
   }
 }
 
-# Reads FASTLY_API_KEY, and FASTLY_API_URL if it is set.
+# The provider reads its API token from FASTLY_API_KEY. To use the emulator, set FASTLY_API_URL to its address.
 provider "fastly" {}
 
 variable "domain" {
@@ -46,7 +46,7 @@ resource "fastly_tls_subscription" "www" {
   force_destroy         = true
 }
 
-# Stands in for your DNS provider's CNAME record.
+# Replace this with your DNS provider's CNAME record, which proves that you control the domain.
 resource "terraform_data" "challenge" {
   for_each = fastly_tls_subscription.www.dns_challenge_names
 
@@ -68,7 +68,7 @@ resource "fastly_service_dictionary_items" "redirects" {
   items         = var.redirects
 }
 
-# Purges after a new version goes live, and after the redirects change.
+# This purges the cache after a new version is activated, and after the redirects change.
 resource "fastly_purge" "everything" {
   service_id = fastly_service.www.id
   all        = true

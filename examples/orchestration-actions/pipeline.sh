@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# prepare  clones the services that need it, pins the drafts, and saves a plan for review.
+# prepare  clones each locked version that the plan would change, records the new drafts' numbers in
+#          pins.auto.tfvars.json, and saves a plan for review.
 # release  applies that plan, and activates the services that it changed.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -8,7 +9,8 @@ terraform=${TERRAFORM:-terraform}
 provider=${PROVIDER:-terraform-provider-fastly}
 pins=pins.auto.tfvars.json
 
-# Prints the keys of module.site whose pins the saved plan changes, of those that pass a jq test.
+# Prints the module.site key of each service that the saved plan changes. The argument is a jq
+# condition that narrows the list, such as .needs_clone.
 affected() {
   "$terraform" show -json tfplan | "$provider" affected --json /dev/stdin |
     jq -r "[.pins[] | select($1) | .resources[0] | split(\"\\\"\")[1]] | unique[]"
@@ -16,7 +18,7 @@ affected() {
 
 invoke() { "$terraform" apply -auto-approve -no-color -invoke="action.fastly_service_version_$1.site[\"$2\"]"; }
 
-# Prints the new draft's number.
+# Clones a service's active version, and prints the new draft's number.
 clone() { invoke clone "$1" | sed -n 's/.*Cloned version .* to version \([0-9]*\)\..*/\1/p'; }
 
 activate() { invoke activate "$1"; }

@@ -4,7 +4,7 @@ terraform {
   }
 }
 
-# The provider takes its token from FASTLY_API_KEY, and the emulator's address from FASTLY_API_URL.
+# The provider reads its API token from FASTLY_API_KEY. To use the emulator, set FASTLY_API_URL to its address.
 
 variable "origins" {
   description = "Origin of each service."

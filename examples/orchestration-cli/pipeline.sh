@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# prepare  clones the services that need it, pins the drafts, and saves a plan for review.
+# prepare  clones each locked version that the plan would change, records the new drafts' numbers in
+#          pins.auto.tfvars.json, and saves a plan for review.
 # release  applies that plan, and activates the services that it changed.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -8,7 +9,8 @@ terraform=${TERRAFORM:-terraform}
 provider=${PROVIDER:-terraform-provider-fastly}
 pins=pins.auto.tfvars.json
 
-# Prints the keys of module.site whose pins the saved plan changes, of those that pass a jq test.
+# Prints the module.site key of each service that the saved plan changes. The argument is a jq
+# condition that narrows the list, such as .needs_clone.
 affected() {
   "$terraform" show -json tfplan | "$provider" affected --json /dev/stdin |
     jq -r "[.pins[] | select($1) | .resources[0] | split(\"\\\"\")[1]] | unique[]"
@@ -16,7 +18,8 @@ affected() {
 
 site() { "$terraform" output -json sites | jq -r --arg site "$1" ".[\$site].$2"; }
 
-# Prints the new draft's number, which is the latest as long as nobody else clones meanwhile.
+# Clones a service's active version, and prints the service's latest version number. That is the
+# new draft, as long as nobody else clones a version at the same time.
 clone() {
   fastly service version clone --service-id "$(site "$1" service_id)" --version active >&2 &&
     "$terraform" apply -refresh-only -auto-approve >/dev/null &&

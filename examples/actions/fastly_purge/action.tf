@@ -1,4 +1,4 @@
-# terraform apply -invoke=action.fastly_purge.catalog
+# Run this action with: terraform apply -invoke=action.fastly_purge.catalog
 action "fastly_purge" "catalog" {
   config {
     service_id = fastly_service.www.id

@@ -1,4 +1,4 @@
-# terraform apply -invoke=action.fastly_service_version_clone.active
+# Run this action with: terraform apply -invoke=action.fastly_service_version_clone.active
 action "fastly_service_version_clone" "active" {
   config {
     service_id = fastly_service.www.id

@@ -1,4 +1,4 @@
-# terraform apply -invoke=action.fastly_service_version_stage.pinned
+# Run this action with: terraform apply -invoke=action.fastly_service_version_stage.pinned
 action "fastly_service_version_stage" "pinned" {
   config {
     service_id = fastly_service.www.id

@@ -1,5 +1,5 @@
-# terraform query lists the services; with -generate-config-out=services.tf it also writes their configuration.
+# Run terraform query to list the services. Add -generate-config-out=services.tf to write their configuration too.
 list "fastly_service" "all" {
   provider = fastly
-  limit    = 1000 # Terraform stops at 100 otherwise
+  limit    = 1000 # Without this, Terraform stops after 100 services.
 }

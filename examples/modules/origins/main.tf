@@ -2,7 +2,7 @@ variable "regions" {
   type = set(string)
 }
 
-# Stands for a load balancer, whose address is unknown until it exists.
+# This resource stands in for a load balancer, whose address is not known until it is created.
 resource "terraform_data" "balancer" {
   for_each = var.regions
   input    = "${each.key}.origin.example.com"

@@ -8,7 +8,7 @@ resource "fastly_service" "www" {
   }
 }
 
-# Marks pages stale whenever a new version goes live.
+# This marks objects with the surrogate key "html" as stale whenever a new version is activated.
 resource "fastly_purge" "pages" {
   service_id = fastly_service.www.id
   keys       = ["html"]

@@ -13,6 +13,6 @@ resource "fastly_secretstore_secret" "token" {
   name     = "token"
   value_wo = var.origin_token
 
-  # Raise this to send a new value.
+  # Terraform cannot tell when value_wo changes, so raise this number to send a new value.
   value_wo_version = 1
 }

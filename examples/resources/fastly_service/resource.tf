@@ -21,14 +21,14 @@ resource "fastly_service" "www" {
     healthcheck       = "up"
   }
 
-  # An inline condition needs no condition block.
+  # The condition argument takes a VCL expression, so this backend needs no separate condition block.
   backend {
     name      = "static"
     address   = "static.example.com"
     condition = "req.url ~ \"^/static\""
   }
 
-  # These run in the order written.
+  # Ordered headers run in the order in which they are written, and need no priority.
   ordered_header {
     name        = "drop the client's tier"
     type        = "request"
@@ -45,6 +45,6 @@ resource "fastly_service" "www" {
     condition   = "req.http.Cookie:session"
   }
 
-  # The firewall writes these itself.
+  # Fastly's Next-Gen WAF creates these objects, so Terraform must not change or delete them.
   ignore_objects = ["snippet/ngwaf_*", "dictionary/Edge_Security"]
 }

@@ -16,7 +16,7 @@ resource "fastly_service_acl_entries" "office" {
   service_id = fastly_service.www.id
   acl_id     = one(fastly_service.www.acl).acl_id
 
-  # Any other entry in the ACL is deleted.
+  # Terraform deletes every entry of the ACL that is not declared below.
   manage_entries = true
 
   entry {

@@ -1,4 +1,4 @@
-# With no blocks, this resource manages the service alone.
+# With no blocks, this resource manages only the service, and leaves its versions to other resources.
 resource "fastly_service" "app" {
   name = "example-app"
 }

@@ -6,7 +6,7 @@ resource "fastly_service_compute" "app" {
     name = "app.example.com"
   }
 
-  # New bytes at this path make a new version.
+  # When the package at this path changes, the next apply uploads it in a new version.
   package {
     filename = "pkg/app.tar.gz"
   }

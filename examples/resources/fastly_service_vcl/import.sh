@@ -1,5 +1,5 @@
-# The active version, or else the latest.
+# Import the active version, or the latest version if none is active.
 terraform import fastly_service_vcl.www SERVICE_ID
 
-# A given version. If it is not the active one, state gets activate = false.
+# Import version 12. If it is not the active version, the import sets activate = false in state.
 terraform import fastly_service_vcl.www SERVICE_ID@12

@@ -4,7 +4,8 @@ resource "fastly_tls_subscription" "www" {
   force_destroy         = true
 }
 
-# Put your DNS provider's CNAME record here. The keys are known in the first plan.
+# Replace this with your DNS provider's CNAME record, which proves that you control each domain.
+# The keys of dns_challenge_names are known in the first plan, so for_each can use them.
 resource "terraform_data" "challenge" {
   for_each = fastly_tls_subscription.www.dns_challenge_names
 

@@ -4,7 +4,7 @@ resource "fastly_tls_subscription" "api" {
   force_destroy         = true
 }
 
-# Add depends_on for the DNS records that answer the challenges.
+# This waits until the certificate is issued. Add depends_on for the DNS records that prove that you control the domains.
 resource "fastly_tls_subscription_validation" "api" {
   subscription_id = fastly_tls_subscription.api.id
 }

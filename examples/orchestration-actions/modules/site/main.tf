@@ -10,7 +10,7 @@ variable "name" {
 }
 
 variable "pin" {
-  description = "Version that holds the domain and the backend."
+  description = "Number of the service version that the domain and the backend are written to."
   type        = number
 }
 
