@@ -5,40 +5,46 @@ import (
 	"time"
 )
 
-// account is everything that the emulator holds.
+// account holds all the data of the one Fastly account that a Server emulates. Server.mu guards it.
 type account struct {
-	customerID   string
-	services     map[string]*service
-	listed       *pagedSet[*service] // the services not deleted
-	rateLimiters map[string]*version // their item path names no service
-	disorder     *mathrand.Rand
+	customerID string
+	services   map[string]*service
+	// undeletedServices holds the services that lists and searches show. A deleted service stays in
+	// services, because it can still be read by its ID.
+	undeletedServices *pagedSet[*service]
+	// rateLimiterVersions finds a rate limiter's version by the limiter's ID, because the path of a single
+	// rate limiter names no service.
+	rateLimiterVersions map[string]*version
+	shuffler            *mathrand.Rand
 
-	stores      map[string]*store
-	generation  int                // of the last KV value written
-	domains     map[string]*object // the versionless ones
-	users       *pagedSet[*object]
-	collections map[string]*pagedSet[*entity] // by JSON:API type
+	stores             map[string]*store
+	lastKVGeneration   int
+	versionlessDomains map[string]*object
+	users              *pagedSet[*object]
+	// entitiesByType holds the JSON:API collections, by the name of their type.
+	entitiesByType map[string]*pagedSet[*entity]
 }
 
 func newAccount(now time.Time) *account {
 	a := &account{
-		customerID:   newID(),
-		services:     map[string]*service{},
-		listed:       newPagedSet[*service](),
-		rateLimiters: map[string]*version{},
-		disorder:     mathrand.New(mathrand.NewPCG(1, 2)), // seeded, so that a failure can be repeated
-		stores:       map[string]*store{},
-		domains:      map[string]*object{},
-		users:        newPagedSet[*object](),
-		collections:  map[string]*pagedSet[*entity]{},
+		customerID:          newID(),
+		services:            map[string]*service{},
+		undeletedServices:   newPagedSet[*service](),
+		rateLimiterVersions: map[string]*version{},
+		// The seed is fixed, so that a failure that depends on the order of a list can be repeated.
+		shuffler:           mathrand.New(mathrand.NewPCG(1, 2)),
+		stores:             map[string]*store{},
+		versionlessDomains: map[string]*object{},
+		users:              newPagedSet[*object](),
+		entitiesByType:     map[string]*pagedSet[*entity]{},
 	}
 	a.addOwner(now)
-	a.addConfigurations(now)
+	a.addTLSConfigurations(now)
 	return a
 }
 
-// shuffled reorders a list in place: the API promises no order.
+// shuffled reorders a list in place. The API promises no order, so a client must not come to rely on one.
 func shuffled[T any](a *account, elements []T) []T {
-	a.disorder.Shuffle(len(elements), func(i, j int) { elements[i], elements[j] = elements[j], elements[i] })
+	a.shuffler.Shuffle(len(elements), func(i, j int) { elements[i], elements[j] = elements[j], elements[i] })
 	return elements
 }

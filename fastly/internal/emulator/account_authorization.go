@@ -7,10 +7,10 @@ import (
 )
 
 var serviceAuthorizations = &entityKind{
-	path: "/service-authorizations", wireType: "service_authorization", noun: "serviceauthorization",
-	methods: allWrites, metered: true, hasUpdatedAt: true, createStatus: http.StatusOK,
+	path: "/service-authorizations", typeName: "service_authorization", noun: "serviceauthorization",
+	writeMethods: allWriteMethods, rateLimited: true, hasUpdatedAt: true, createStatus: http.StatusOK,
 	relationships: []relationship{toOne("service"), toOne("user")},
-	save: func(c *call, sent submission, prior, next *entity) error {
+	save: func(c *call, sent requestData, prior, next *entity) error {
 		permission := cmp.Or(sent.Attributes["permission"].text, "full")
 		if !slices.Contains([]string{"full", "read_only", "purge_select", "purge_all"}, permission) {
 			return badRequest("Invalid permission '%s'", permission)
@@ -19,13 +19,13 @@ var serviceAuthorizations = &entityKind{
 		if prior != nil {
 			return nil
 		}
-		next.related["service"], _ = sent.ids("service")
-		next.related["user"], _ = sent.ids("user")
-		if _, found := c.account.listed.get(next.one("service")); !found {
-			return notFound("Cannot find service '%s'", next.one("service"))
+		next.related["service"], _ = sent.relatedIDs("service")
+		next.related["user"], _ = sent.relatedIDs("user")
+		if _, found := c.account.undeletedServices.get(next.relatedID("service")); !found {
+			return notFound("Cannot find service '%s'", next.relatedID("service"))
 		}
-		if _, found := c.account.users.get(next.one("user")); !found {
-			return notFound("Cannot find user '%s'", next.one("user"))
+		if _, found := c.account.users.get(next.relatedID("user")); !found {
+			return notFound("Cannot find user '%s'", next.relatedID("user"))
 		}
 		return nil
 	},

@@ -9,11 +9,12 @@ import (
 const invitationType = "invitation"
 
 var invitations = &entityKind{
-	path: "/invitations", wireType: invitationType, noun: "invitation", methods: []string{http.MethodPost, http.MethodDelete}, metered: true, hasUpdatedAt: true,
+	path: "/invitations", typeName: invitationType, noun: "invitation",
+	writeMethods: []string{http.MethodPost, http.MethodDelete}, rateLimited: true, hasUpdatedAt: true,
 	relationships: []relationship{toOne("customer")},
-	save: func(c *call, sent submission, _, next *entity) error {
-		fields := schema{text("email").required().normalized(strings.ToLower), roleField, boolean("limit_services").or("0")}
-		values, err := fields.apply(nil, sent.Attributes)
+	save: func(c *call, sent requestData, _, next *entity) error {
+		fields := schema{text("email").required().normalizedBy(strings.ToLower), roleField, boolean("limit_services").withDefault("0")}
+		values, err := fields.mergeAndValidate(nil, sent.Attributes)
 		if err != nil {
 			return err
 		}
@@ -27,7 +28,8 @@ var invitations = &entityKind{
 	},
 }
 
-// AcceptInvitation does what the invited person would, and reports whether that made a user.
+// AcceptInvitation accepts an invitation as the invited person would, and reports whether that created a
+// user.
 func (s *Server) AcceptInvitation(id, name string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -37,7 +39,7 @@ func (s *Server) AcceptInvitation(id, name string) bool {
 	}
 	s.account.entities(invitationType).remove(id)
 	now := s.options.Now().UTC()
-	_, err := s.account.saveUser(&object{id: newID(), stamps: stampsAt(now)}, params{
+	_, err := s.account.saveUser(&object{id: newID(), timestamps: timestampsAt(now)}, params{
 		"login": {text: invitation.attributes["email"].(string)}, "role": {text: invitation.attributes["role"].(string)}, "name": {text: name},
 	}, now)
 	return err == nil

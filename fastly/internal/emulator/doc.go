@@ -1,52 +1,103 @@
-// Package emulator is a stateful stand-in for the Fastly API. It is written from recorded traffic and
-// Fastly's reference, shares no code with the provider, and keeps the API's rough edges on purpose.
-// It serves no traffic and compiles no VCL: its one check of VCL is that braces balance.
+// Package emulator is an in-memory stand-in for the Fastly API. Tests run the provider against it, and
+// the emulator subcommand serves it to users. It is written from recordings of the real API and from
+// Fastly's API reference, and it keeps the API's inconsistencies on purpose. It shares no code with the
+// provider, so that a mistake in shared code cannot make the two agree.
 //
-// Any non-empty Fastly-Key is accepted, and all keys share one account. Quotas that support can
-// raise (backends, domains, dictionary items, ACL entries) are off.
+// The emulator delivers no traffic and compiles no VCL: it only checks that the braces in VCL balance.
+// It accepts any Fastly-Key that is not empty, and all keys share one account. It does not enforce the
+// quotas that Fastly's support can raise (backends, domains, dictionary items and ACL entries).
+//
+// # Files
+//
+// Read server.go first: it follows one request from ServeHTTP to its handler. Then read kind.go, which
+// serves every versioned object. The first word of a file's name gives its group:
+//
+//   - server: routing, latency, the hourly write limit, the request log and injected faults.
+//   - shared: what the handlers have in common, which is request bodies, fields, errors, paging and
+//     JSON:API collections.
+//   - service: services, their details, products and purges.
+//   - version: cloning, validation and activation, and what a version has at most one of, such as its
+//     settings and its Compute package.
+//   - kind: the objects that a version has many of, such as backends. Each type of them is a kind.
+//   - entries: dictionary items and ACL entries, which have no version.
+//   - store: config stores, KV stores, secret stores and Compute ACLs.
+//   - tls: keys, certificates, activations, subscriptions and the other TLS objects.
+//   - domain: versionless domains. The domains of a version are a kind.
+//   - account: the account's data, its users, invitations and service authorizations.
+//   - network: Fastly's IP ranges and POPs.
+//   - evidence: the tests that compare the emulator with the recordings and the API reference.
+//
+// Comments say "the classic API" for Fastly's older endpoints, such as /service, /user and config stores.
+// Their errors have the shape {"msg": ..., "detail": ...}, and their writes count against an hourly limit.
+//
+// # Adding to the emulator
+//
+// For a new area of the API, write a function that registers its routes, in a file whose name starts with
+// the area. Then add that function to routeGroups in server_router.go. For a new type of versioned object,
+// declare a kind and add it to kinds in kind_all.go.
 //
 // # Where the API's behaviour is unknown
 //
-// A client must work under either reading, so the emulator takes the one that is harder on it:
+// Where neither the recordings nor the reference say what the API does, a client has to work with any of
+// the possible behaviours. The emulator therefore chooses the one that is harder on the client.
 //
-//   - A condition, health check, dictionary or response object in use cannot be deleted or renamed.
-//   - An update cannot detach a condition: an empty name is refused, and so is a null in place of a
-//     name. Request settings and logging endpoints refuse an empty name on create too.
-//   - An empty logging placement is refused; only a JSON null resets it. So it is with a rate
-//     limiter's dictionary and response object.
-//   - Logging endpoints of all types share one namespace. Only S3 and syslog appear in /details.
-//   - A raw + in a path is a space, and a raw . or .. segment matches nothing.
-//   - A repeated service name makes a second service. A service ID that never existed gives 400.
-//   - Domains are stored in lower case, and an IPv6 backend address in its canonical form.
-//   - A failing batch keeps the operations before the failure. An ACL refuses a repeated address.
-//   - A director loses a backend that is deleted or renamed.
-//   - A second main VCL is refused; only PUT .../main moves the flag.
-//   - A clone gives new IDs to rate limiters, regular snippets and HTTP/3.
-//   - Content sent in a versioned update of a dynamic snippet is live at once, even when empty.
+// Services and requests:
+//
+//   - In a path, an unescaped + is read as a space, and an unescaped . or .. segment matches no route.
+//   - Creating a service with a name that is in use creates a second service.
+//   - A request for a service ID that never existed gets status 400.
+//   - A list that is not paged comes in a different order each time.
+//   - When an operation in a batch fails, the operations before it stay applied.
+//
+// Versioned objects:
+//
+//   - A condition, health check, dictionary or response object cannot be deleted or renamed while another
+//     object refers to it.
+//   - An update cannot detach a condition from an object: an empty name is refused, and so is a null in
+//     place of a name. Request settings and logging endpoints refuse an empty name on create too.
+//   - An empty placement on a logging endpoint is refused, and only a JSON null resets it. The same holds
+//     for a rate limiter's dictionary and response object.
+//   - A logging endpoint's name must be unique across all types of endpoint. Only S3 and syslog endpoints
+//     appear in /details.
+//   - Domains are stored in lower case, and a backend's IPv6 address is stored in its canonical form.
+//   - A backend is removed from its directors when it is deleted or renamed.
+//   - A second main VCL is refused. Only PUT .../main makes another VCL the main one.
+//   - Cloning a version gives new IDs to its rate limiters, its regular snippets and its HTTP/3 setting.
+//   - When a dynamic snippet is updated through a version, any content that is sent goes live at once,
+//     even if it is empty.
 //   - Changing a condition's type or a snippet's dynamic flag is refused.
 //   - A Compute service refuses objects that only VCL can use, and a VCL service refuses a package.
-//   - Unpaged lists come in a new order each time.
-//   - A store's name is unique in its kind. A link needs a store that exists, and a store that an
-//     active version links to cannot be deleted.
-//   - A Compute ACL clears a prefix's host bits, and refuses to create a prefix that it has or to
-//     delete one that it lacks. Its batches, and a config store's, hold 1,000 operations.
-//   - Logins, versionless domains and TLS domains are stored in lower case. Only null unlinks a domain.
-//   - A certificate needs its key first. A key, certificate or mutual authentication in use cannot be deleted.
-//   - An activation takes a mutual authentication only in an update, and a certificate that is updated
-//     without a name loses it.
-//   - A domain has one subscription. Issuing activates its domains, so a change or a delete then needs
-//     force. It cannot be changed while processing, renewing or failed.
-//   - A repeated invitation or service authorization makes a second one.
 //
-// # What is pretended
+// ACLs and stores:
 //
-// A TLS subscription is issued the third time that it is read by its ID; no DNS record is looked up, and
-// its domains need not be on a service. No chain of trust is checked. Secrets are not kept, and cannot be
-// sent encrypted. Purges are only answered. A version needs no domain, as on accounts that have only
-// versionless ones.
+//   - An ACL refuses an entry for an address that it already has.
+//   - A store's name must be unique among the stores of its type.
+//   - A resource link needs a store that exists, and a store cannot be deleted while an active version
+//     links to it.
+//   - A Compute ACL clears the host bits of a prefix. It refuses to create a prefix that it already has,
+//     or to delete one that it does not have.
+//   - A batch for a Compute ACL or a config store holds at most 1,000 operations.
 //
-// # Adding an area
+// TLS, domains and users:
 //
-// Write one file with a function that registers its routes, and name that function in areas. A new
-// versioned kind is one entry in kinds.
+//   - Logins, versionless domains and TLS domains are stored in lower case.
+//   - Only a null service_id unlinks a versionless domain from its service.
+//   - A certificate's private key must be uploaded before the certificate.
+//   - A private key, certificate or mutual authentication cannot be deleted while it is in use.
+//   - A TLS activation accepts a mutual authentication only in an update, not when it is created.
+//   - A certificate loses its name when an update leaves the name out.
+//   - A domain can belong to only one TLS subscription.
+//   - Issuing a subscription activates its domains, so changing or deleting it then needs force=true.
+//   - A subscription cannot be changed while it is processing, renewing or failed, except to retry one
+//     that failed.
+//   - Repeating an invitation or a service authorization creates a second one.
+//
+// # What the emulator simplifies
+//
+//   - A TLS subscription is issued the third time that it is read by its ID. No DNS record is looked up,
+//     and its domains need not be on a service.
+//   - A certificate's chain of trust is not checked.
+//   - The values of secrets are not kept, and cannot be sent encrypted.
+//   - A purge is answered, but has no effect.
+//   - A version can be activated without a domain, as on accounts that have only versionless domains.
 package emulator

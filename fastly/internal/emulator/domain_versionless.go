@@ -10,30 +10,30 @@ import (
 )
 
 var versionlessDomainFields = schema{
-	text("fqdn").required().immutable().normalized(strings.ToLower), text("description"), text("service_id").neverEmpty(),
+	text("fqdn").required().immutable().normalizedBy(strings.ToLower), text("description"), text("service_id").neverEmpty(),
 }
 
-var hostname = regexp.MustCompile(`^(\*\.)?([a-z0-9_-]+\.)+[a-z0-9-]+$`)
+var hostnamePattern = regexp.MustCompile(`^(\*\.)?([a-z0-9_-]+\.)+[a-z0-9-]+$`)
 
 func versionlessDomainRoutes(r *router) {
 	const path = "/domain-management/v1/domains"
 	handle := func(method string, h func(*call, *object) (any, error)) {
-		r.unmetered(method, path+"/{id}", func(c *call) (any, error) {
-			domain := c.account.domains[c.path["id"]]
+		r.addUnlimited(method, path+"/{id}", func(c *call) (any, error) {
+			domain := c.account.versionlessDomains[c.pathValues["id"]]
 			if domain == nil {
-				return nil, listedError(http.StatusNotFound, jsonType, "Not found", "The domain you requested was not found")
+				return nil, errorList(http.StatusNotFound, jsonType, "Not found", "The domain you requested was not found")
 			}
 			return h(c, domain)
 		})
 	}
-	r.unmetered(http.MethodGet, path, listVersionlessDomains)
-	r.unmetered(http.MethodPost, path, answering(http.StatusCreated, func(c *call) (any, error) {
-		return saveVersionlessDomain(c, &object{id: newID(), stamps: stampsAt(c.now)})
+	r.addUnlimited(http.MethodGet, path, listVersionlessDomains)
+	r.addUnlimited(http.MethodPost, path, withStatus(http.StatusCreated, func(c *call) (any, error) {
+		return saveVersionlessDomain(c, &object{id: newID(), timestamps: timestampsAt(c.now)})
 	}))
 	handle(http.MethodGet, func(_ *call, domain *object) (any, error) { return renderVersionlessDomain(domain), nil })
 	handle(http.MethodPatch, saveVersionlessDomain)
 	handle(http.MethodDelete, func(c *call, domain *object) (any, error) {
-		delete(c.account.domains, domain.id)
+		delete(c.account.versionlessDomains, domain.id)
 		c.status = http.StatusNoContent
 		return nil, nil
 	})
@@ -41,38 +41,38 @@ func versionlessDomainRoutes(r *router) {
 
 func saveVersionlessDomain(c *call, prior *object) (any, error) {
 	invalid := func(member, detail string) error {
-		return listedError(http.StatusBadRequest, jsonType, "Invalid value for "+member, detail)
+		return errorList(http.StatusBadRequest, jsonType, "Invalid value for "+member, detail)
 	}
-	values, err := versionlessDomainFields.apply(prior.values, c.params)
+	values, err := versionlessDomainFields.mergeAndValidate(prior.values, c.params)
 	if err != nil {
 		return nil, invalid("domain", detailOf(err))
 	}
-	if !hostname.MatchString(values["fqdn"]) {
+	if !hostnamePattern.MatchString(values["fqdn"]) {
 		return nil, invalid("fqdn", "fqdn is not a domain name")
 	}
-	for _, other := range c.account.domains {
+	for _, other := range c.account.versionlessDomains {
 		if other.id != prior.id && fqdnOf(other) == values["fqdn"] {
 			return nil, invalid("fqdn", "fqdn has already been taken")
 		}
 	}
 	if id := values["service_id"]; id != "" && id != prior.values["service_id"] {
-		if _, exists := c.account.listed.get(id); !exists {
+		if _, exists := c.account.undeletedServices.get(id); !exists {
 			return nil, invalid("service_id", "service was not found")
 		}
 	}
-	domain := &object{id: prior.id, values: values, stamps: stamps{prior.created, c.now}}
-	c.account.domains[domain.id] = domain
+	domain := &object{id: prior.id, values: values, timestamps: timestamps{prior.created, c.now}}
+	c.account.versionlessDomains[domain.id] = domain
 	return renderVersionlessDomain(domain), nil
 }
 
 func fqdnOf(domain *object) string { return domain.values["fqdn"] }
 
 func listVersionlessDomains(c *call) (any, error) {
-	all := slices.SortedFunc(maps.Values(c.account.domains), func(a, b *object) int { return cmp.Compare(fqdnOf(a), fqdnOf(b)) })
+	all := slices.SortedFunc(maps.Values(c.account.versionlessDomains), func(a, b *object) int { return cmp.Compare(fqdnOf(a), fqdnOf(b)) })
 	all = slices.DeleteFunc(all, func(domain *object) bool { return !passesDomainFilters(c, domain) })
 	page, meta, err := cursorPage(c, all, fqdnOf, 20, 100)
 	meta["total"] = len(all)
-	return wire{"data": renderEach(page, renderVersionlessDomain), "meta": meta}, err
+	return jsonObject{"data": mapSlice(page, renderVersionlessDomain), "meta": meta}, err
 }
 
 func passesDomainFilters(c *call, domain *object) bool {
@@ -80,8 +80,8 @@ func passesDomainFilters(c *call, domain *object) bool {
 		passesOptionalFilter(domain.values["service_id"], c.query.Get("service_id"))
 }
 
-func renderVersionlessDomain(domain *object) wire {
-	out := domain.addTo(versionlessDomainFields.render(domain.values))
+func renderVersionlessDomain(domain *object) jsonObject {
+	out := domain.addTimestamps(versionlessDomainFields.render(domain.values))
 	out["id"], out["activated"], out["verified"] = domain.id, false, false
 	return out
 }

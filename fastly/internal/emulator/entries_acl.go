@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-var aclEntryFields = schema{text("ip").required(), number("subnet"), flag("negated").or("0"), commentField}
+var aclEntryFields = schema{text("ip").required(), number("subnet"), booleanString("negated").withDefault("0"), commentField}
 
-// aclContents is the entries that all versions of an ACL share.
+// aclContents holds the entries of an ACL. Entries have no version, so all versions of the ACL share them.
 type aclContents struct {
 	id, serviceID string
 	entries       *pagedSet[*object]
@@ -17,38 +17,39 @@ type aclContents struct {
 
 func aclEntryRoutes(r *router) {
 	handle := func(method, suffix string, h func(*aclContents, *call) (any, error)) {
-		r.classic(method, servicePath+"/acl/{acl}"+suffix, func(c *call) (any, error) {
-			a := c.service.acls[c.path["acl"]]
+		r.addRateLimited(method, servicePath+"/acl/{acl}"+suffix, func(c *call) (any, error) {
+			a := c.service.acls[c.pathValues["acl"]]
 			if a == nil {
-				return nil, missingRecord("ACL", map[string]string{"id": c.path["acl"], "service": c.service.id})
+				return nil, missingRecord("ACL", map[string]string{"id": c.pathValues["acl"], "service": c.service.id})
 			}
 			return h(a, c)
 		})
 	}
 	handle(http.MethodGet, "/entries", (*aclContents).list)
 	handle(http.MethodPatch, "/entries", (*aclContents).batch)
-	handle(http.MethodPost, "/entry", changeEntry("create"))
+	handle(http.MethodPost, "/entry", aclEntryWrite("create"))
 	handle(http.MethodGet, "/entry/{entry}", (*aclContents).get)
-	handle(http.MethodPatch, "/entry/{entry}", changeEntry("update"))
-	handle(http.MethodDelete, "/entry/{entry}", changeEntry("delete"))
+	handle(http.MethodPatch, "/entry/{entry}", aclEntryWrite("update"))
+	handle(http.MethodDelete, "/entry/{entry}", aclEntryWrite("delete"))
 }
 
 func (a *aclContents) list(c *call) (any, error) {
-	return a.entries.page(c, listing[*object]{defaultSize: 20, maxSize: 100, sortKey: columnOf, render: a.render})
+	return a.entries.page(c, listOptions[*object]{defaultSize: 20, maxSize: 100, sortKey: objectSortKey, render: a.render})
 }
 
 func (a *aclContents) get(c *call) (any, error) {
-	entry, err := a.find(c.path["entry"])
+	entry, err := a.find(c.pathValues["entry"])
 	if err != nil {
 		return nil, err
 	}
 	return a.render(entry), nil
 }
 
-// changeEntry serves single writes, whose replies give negated as a number.
-func changeEntry(op string) func(*aclContents, *call) (any, error) {
+// aclEntryWrite returns the handler that creates, updates or deletes a single entry. Its replies give
+// negated as a number, although reads give a string.
+func aclEntryWrite(op string) func(*aclContents, *call) (any, error) {
 	return func(a *aclContents, c *call) (any, error) {
-		entry, err := a.change(op, c.path["entry"], c.params, c.now)
+		entry, err := a.change(op, c.pathValues["entry"], c.params, c.now)
 		if err != nil || op == "delete" {
 			return statusOK(), err
 		}
@@ -67,7 +68,7 @@ func (a *aclContents) batch(c *call) (any, error) {
 
 func (a *aclContents) change(op, id string, sent params, now time.Time) (*object, error) {
 	if op == "create" {
-		return a.save(&object{id: newID(), stamps: stampsAt(now)}, sent, now)
+		return a.save(&object{id: newID(), timestamps: timestampsAt(now)}, sent, now)
 	}
 	if op != "update" && op != "delete" {
 		return nil, badRequest("Invalid op '%s'", op)
@@ -80,29 +81,29 @@ func (a *aclContents) change(op, id string, sent params, now time.Time) (*object
 		return a.save(entry, sent, now)
 	}
 	a.entries.remove(id)
-	delete(a.idByRange, rangeOf(entry.values))
+	delete(a.idByRange, addressRange(entry.values))
 	return entry, nil
 }
 
 func (a *aclContents) save(prior *object, sent params, now time.Time) (*object, error) {
-	values, err := aclEntryFields.apply(prior.values, sent)
+	values, err := aclEntryFields.mergeAndValidate(prior.values, sent)
 	if err != nil {
 		return nil, err
 	}
 	if !isValidAddressRange(values) {
-		return nil, badRequest("Invalid IP address or subnet '%s'", rangeOf(values))
+		return nil, badRequest("Invalid IP address or subnet '%s'", addressRange(values))
 	}
-	if holder, taken := a.idByRange[rangeOf(values)]; taken && holder != prior.id {
-		return nil, duplicate("acl_entry", rangeOf(values))
+	if holder, taken := a.idByRange[addressRange(values)]; taken && holder != prior.id {
+		return nil, duplicate("acl_entry", addressRange(values))
 	}
-	entry := &object{id: prior.id, values: values, stamps: stamps{prior.created, now}}
-	delete(a.idByRange, rangeOf(prior.values))
-	a.idByRange[rangeOf(values)] = entry.id
+	entry := &object{id: prior.id, values: values, timestamps: timestamps{prior.created, now}}
+	delete(a.idByRange, addressRange(prior.values))
+	a.idByRange[addressRange(values)] = entry.id
 	a.entries.put(entry.id, entry)
 	return entry, nil
 }
 
-func isValidAddressRange(entry record) bool {
+func isValidAddressRange(entry fieldValues) bool {
 	ip, err := netip.ParseAddr(entry["ip"])
 	if err != nil {
 		return false
@@ -111,7 +112,7 @@ func isValidAddressRange(entry record) bool {
 	return subnet >= 0 && subnet <= ip.BitLen()
 }
 
-func rangeOf(entry record) string {
+func addressRange(entry fieldValues) string {
 	if subnet, set := entry["subnet"]; set {
 		return entry["ip"] + "/" + subnet
 	}
@@ -126,8 +127,8 @@ func (a *aclContents) find(id string) (*object, error) {
 	return entry, nil
 }
 
-func (a *aclContents) render(entry *object) wire {
-	out := entry.addTo(aclEntryFields.render(entry.values))
+func (a *aclContents) render(entry *object) jsonObject {
+	out := entry.addTimestamps(aclEntryFields.render(entry.values))
 	out["id"], out["acl_id"], out["service_id"] = entry.id, a.id, a.serviceID
 	return out
 }

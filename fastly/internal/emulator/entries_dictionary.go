@@ -9,10 +9,11 @@ import (
 
 var dictionaryItemFields = schema{
 	text("item_key").required().maxLength(256),
-	text("item_value").or("").maxLength(8000),
+	text("item_value").withDefault("").maxLength(8000),
 }
 
-// dictionaryContents is the items that all versions of a dictionary share.
+// dictionaryContents holds the items of a dictionary. Items have no version, so all versions of the
+// dictionary share them.
 type dictionaryContents struct {
 	id, serviceID string
 	writeOnly     bool
@@ -23,10 +24,10 @@ type dictionaryContents struct {
 func dictionaryItemRoutes(r *router) {
 	const path = servicePath + "/dictionary/{dictionary}"
 	handle := func(method, pattern string, h func(*dictionaryContents, *call) (any, error)) {
-		r.classic(method, pattern, func(c *call) (any, error) {
-			d := c.service.dictionaries[c.path["dictionary"]]
+		r.addRateLimited(method, pattern, func(c *call) (any, error) {
+			d := c.service.dictionaries[c.pathValues["dictionary"]]
 			if d == nil {
-				return nil, missingRecord("Dictionary", map[string]string{"id": c.path["dictionary"], "service": c.service.id})
+				return nil, missingRecord("Dictionary", map[string]string{"id": c.pathValues["dictionary"], "service": c.service.id})
 			}
 			return h(d, c)
 		})
@@ -36,17 +37,17 @@ func dictionaryItemRoutes(r *router) {
 	handle(http.MethodPatch, path+"/items", (*dictionaryContents).batch)
 	handle(http.MethodPost, path+"/item", (*dictionaryContents).create)
 	handle(http.MethodGet, path+"/item/{key}", (*dictionaryContents).get)
-	handle(http.MethodPut, path+"/item/{key}", changeItem("upsert"))
-	handle(http.MethodPatch, path+"/item/{key}", changeItem("update"))
-	handle(http.MethodDelete, path+"/item/{key}", changeItem("delete"))
+	handle(http.MethodPut, path+"/item/{key}", dictionaryItemWrite("upsert"))
+	handle(http.MethodPatch, path+"/item/{key}", dictionaryItemWrite("update"))
+	handle(http.MethodDelete, path+"/item/{key}", dictionaryItemWrite("delete"))
 }
 
 func (d *dictionaryContents) info(*call) (any, error) {
 	digest := sha256.New()
-	for _, item := range d.items.sortedBy("item_key", columnOf) {
+	for _, item := range d.items.sortedBy("item_key", objectSortKey) {
 		digest.Write(mustJSON(item.value.values))
 	}
-	out := wire{"item_count": len(d.items.members), "digest": hex.EncodeToString(digest.Sum(nil)), "last_updated": nil}
+	out := jsonObject{"item_count": len(d.items.members), "digest": hex.EncodeToString(digest.Sum(nil)), "last_updated": nil}
 	if !d.updated.IsZero() {
 		out["last_updated"] = d.updated.Format(time.DateTime)
 	}
@@ -64,16 +65,16 @@ func (d *dictionaryContents) list(c *call) (any, error) {
 	if err := d.checkReadable(); err != nil {
 		return nil, err
 	}
-	return d.items.page(c, listing[*object]{defaultSize: 100, maxSize: 1000, sortKey: columnOf, render: d.render})
+	return d.items.page(c, listOptions[*object]{defaultSize: 100, maxSize: 1000, sortKey: objectSortKey, render: d.render})
 }
 
 func (d *dictionaryContents) get(c *call) (any, error) {
 	if err := d.checkReadable(); err != nil {
 		return nil, err
 	}
-	item, found := d.items.get(c.path["key"])
+	item, found := d.items.get(c.pathValues["key"])
 	if !found {
-		return nil, d.missing(c.path["key"])
+		return nil, d.missing(c.pathValues["key"])
 	}
 	return d.render(item), nil
 }
@@ -86,14 +87,15 @@ func (d *dictionaryContents) create(c *call) (any, error) {
 	return d.render(item), nil
 }
 
-// changeItem serves the writes that name their key in the path. Their replies have no timestamps.
-func changeItem(op string) func(*dictionaryContents, *call) (any, error) {
+// dictionaryItemWrite returns the handler for a write that names the item's key in the path. The API leaves
+// the timestamps out of the replies to these writes.
+func dictionaryItemWrite(op string) func(*dictionaryContents, *call) (any, error) {
 	return func(d *dictionaryContents, c *call) (any, error) {
-		item, err := d.change(op, params{"item_key": {text: c.path["key"]}, "item_value": c.params["item_value"]}, c.now)
+		item, err := d.change(op, params{"item_key": {text: c.pathValues["key"]}, "item_value": c.params["item_value"]}, c.now)
 		if err != nil || op == "delete" {
 			return statusOK(), err
 		}
-		return d.renderBare(item), nil
+		return d.renderWithoutTimestamps(item), nil
 	}
 }
 
@@ -105,11 +107,11 @@ func (d *dictionaryContents) batch(c *call) (any, error) {
 }
 
 func (d *dictionaryContents) change(op string, sent params, now time.Time) (*object, error) {
-	values, err := dictionaryItemFields.apply(nil, sent)
+	values, err := dictionaryItemFields.mergeAndValidate(nil, sent)
 	if err != nil {
 		return nil, err
 	}
-	key, item := values["item_key"], &object{values: values, stamps: stampsAt(now)}
+	key, item := values["item_key"], &object{values: values, timestamps: timestampsAt(now)}
 	prior, exists := d.items.get(key)
 	if exists {
 		item.created = prior.created
@@ -134,12 +136,12 @@ func (d *dictionaryContents) missing(key string) error {
 	return missingRecord("DictionaryItem", map[string]string{"dictionary_id": d.id, "item_key": key, "service_id": d.serviceID})
 }
 
-func (d *dictionaryContents) renderBare(item *object) wire {
+func (d *dictionaryContents) renderWithoutTimestamps(item *object) jsonObject {
 	out := dictionaryItemFields.render(item.values)
 	out["dictionary_id"], out["service_id"] = d.id, d.serviceID
 	return out
 }
 
-func (d *dictionaryContents) render(item *object) wire {
-	return item.addWithDeletion(d.renderBare(item))
+func (d *dictionaryContents) render(item *object) jsonObject {
+	return item.addTimestampsAndDeletedAt(d.renderWithoutTimestamps(item))
 }

@@ -12,7 +12,7 @@ import (
 
 type difference struct{ what, detail string }
 
-func (r *replayer) differ(path, how string, want, got any) {
+func (r *replayer) addDifference(path, how string, want, got any) {
 	r.differences = append(r.differences, difference{
 		strings.TrimPrefix(path, ".") + " " + how,
 		fmt.Sprintf("recorded %.100s, got %.100s", mustJSON(want), mustJSON(got)),
@@ -21,26 +21,26 @@ func (r *replayer) differ(path, how string, want, got any) {
 
 func (r *replayer) compare(path string, want, got any) {
 	if fmt.Sprintf("%T", want) != fmt.Sprintf("%T", got) {
-		r.differ(path, "type", want, got)
+		r.addDifference(path, "type", want, got)
 		return
 	}
 	switch want := want.(type) {
-	case wire:
-		r.compareObjects(path, want, got.(wire))
+	case jsonObject:
+		r.compareObjects(path, want, got.(jsonObject))
 	case []any:
 		r.compareArrays(path, want, got.([]any))
 	case string:
 		if strings.Replace(r.translate(want), "https://api.fastly.com", "http://example.com", 1) != got && !sameTimeFormat(want, got.(string)) {
-			r.differ(path, "value", want, got)
+			r.addDifference(path, "value", want, got)
 		}
 	default:
 		if want != got {
-			r.differ(path, "value", want, got)
+			r.addDifference(path, "value", want, got)
 		}
 	}
 }
 
-func (r *replayer) compareObjects(path string, want, got wire) {
+func (r *replayer) compareObjects(path string, want, got jsonObject) {
 	for _, key := range []string{"id", "customer_id"} {
 		recorded, _ := want[key].(string)
 		if ours, _ := got[key].(string); recordedID.MatchString(recorded) && r.ids[recorded] == "" {
@@ -51,25 +51,26 @@ func (r *replayer) compareObjects(path string, want, got wire) {
 		ours, _ := got["next_cursor"].(string)
 		r.cursors = append(r.cursors, url.QueryEscape(recorded)+"&", url.QueryEscape(ours)+"&")
 	}
-	// In order, so that an ID is learnt from the data before anything that only mentions it.
+	// The keys are compared in sorted order, so that an ID is learnt from "data" before another member
+	// mentions it.
 	for _, key := range slices.Sorted(maps.Keys(want)) {
 		value := want[key]
 		if ours, present := got[key]; present {
 			r.compare(path+"."+key, value, ours)
 		} else {
-			r.differ(path+"."+key, "missing", value, nil)
+			r.addDifference(path+"."+key, "missing", value, nil)
 		}
 	}
 	for key, ours := range got {
 		if _, recorded := want[key]; !recorded {
-			r.differ(path+"."+key, "extra", nil, ours)
+			r.addDifference(path+"."+key, "extra", nil, ours)
 		}
 	}
 }
 
 func (r *replayer) compareArrays(path string, want, got []any) {
 	if len(want) != len(got) {
-		r.differ(path, "length", len(want), len(got))
+		r.addDifference(path, "length", len(want), len(got))
 		return
 	}
 	want, got = sortedByName(want), sortedByName(got)
@@ -78,13 +79,14 @@ func (r *replayer) compareArrays(path string, want, got []any) {
 	}
 }
 
-// sortedByName orders named objects, which the API lists in any order, and leaves all else in place.
+// sortedByName sorts objects by name, because the API lists them in any order. Elements without a name keep
+// their order.
 func sortedByName(elements []any) []any {
 	name := func(element any) string {
 		if check, ok := element.([]any); ok {
 			element = check[0]
 		}
-		o, _ := element.(wire)
+		o, _ := element.(jsonObject)
 		text, _ := o["name"].(string)
 		return text
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// published is one object of endpoints.json.
-type published struct {
+// publishedObject is one type of API object, as endpoints.json describes it.
+type publishedObject struct {
 	Collection string
 	Recordings []string
 	Operations []struct{ Method, Path string }
@@ -22,8 +22,8 @@ type published struct {
 
 type publishedField map[string]any
 
-// fallback prefers the recorded default, as the legend says to.
-func (f publishedField) fallback() (any, bool) {
+// defaultValue prefers the recorded default to the documented one, as the legend of endpoints.json says to.
+func (f publishedField) defaultValue() (any, bool) {
 	if value, recorded := f["recorded_default"]; recorded {
 		return value, true
 	}
@@ -31,11 +31,12 @@ func (f publishedField) fallback() (any, bool) {
 	return value, listed
 }
 
-func loadReference(t *testing.T) map[string]published {
-	return readJSON[struct{ Objects map[string]published }](t, referencePath(t, "endpoints.json")).Objects
+func loadReference(t *testing.T) map[string]publishedObject {
+	return readJSON[struct{ Objects map[string]publishedObject }](t, referencePath(t, "endpoints.json")).Objects
 }
 
-// operationsNotServed are the operations on served objects that get no answer, and why.
+// operationsNotServed matches the operations that the emulator lacks for objects that it otherwise serves,
+// and gives the reason for each.
 var operationsNotServed = map[string]string{
 	`/(vcl_)?lint$|/generated_vcl`:                    "needs a VCL compiler",
 	`/boilerplate$`:                                   "Fastly's own text",
@@ -74,11 +75,12 @@ func TestEveryPublishedOperationIsAnswered(t *testing.T) {
 	t.Logf("%d objects served", served)
 }
 
-// envelope is what the emulator adds around a kind's declared fields, or only on request.
-var envelope = []string{"created_at", "updated_at", "deleted_at", "service_id", "version", "id", "locked", "staging_ip", "backends"}
+// undeclaredFields are the fields that no kind declares, because the emulator adds them to replies itself,
+// always or on request.
+var undeclaredFields = []string{"created_at", "updated_at", "deleted_at", "service_id", "version", "id", "locked", "staging_ip", "backends"}
 
 func TestKindsHaveThePublishedFieldsAndDefaults(t *testing.T) {
-	byCollection := map[string]published{}
+	byCollection := map[string]publishedObject{}
 	for _, o := range loadReference(t) {
 		byCollection[strings.TrimPrefix(o.Collection, "/service/{service_id}/version/{version}/")] = o
 	}
@@ -87,7 +89,7 @@ func TestKindsHaveThePublishedFieldsAndDefaults(t *testing.T) {
 			var want, got []string
 			fields := byCollection[k.path].Fields
 			for name := range fields {
-				if !slices.Contains(envelope, name) && !strings.Contains(name, ".") {
+				if !slices.Contains(undeclaredFields, name) && !strings.Contains(name, ".") {
 					want = append(want, name)
 				}
 			}
@@ -101,12 +103,14 @@ func TestKindsHaveThePublishedFieldsAndDefaults(t *testing.T) {
 }
 
 func checkDefault(t *testing.T, f field, source publishedField) {
-	want, known := source.fallback()
+	want, known := source.defaultValue()
 	if !known {
 		return
 	}
 	if f.name == "format" && strings.HasPrefix(want.(string), "{") {
-		want = jsonLogFormat // the published text is Fastly's, so only its being JSON carries over
+		// The published format is Fastly's own text, so the emulator's default has only being JSON in common
+		// with it.
+		want = jsonLogFormat
 	}
 	assert.Equal(t, fmt.Sprint(want), fmt.Sprint(f.render(schema{f}.defaults())), f.name)
 }
@@ -121,7 +125,7 @@ func TestUnrecordedKindsKeepEveryPublishedField(t *testing.T) {
 		checked++
 		t.Run(name, func(t *testing.T) {
 			c, _, draft := newDraft(t)
-			sent := wire{}
+			sent := jsonObject{}
 			for field, source := range o.Fields {
 				if source["response_only"] != true {
 					sent[field] = sampleValue(c, draft, field, source)

@@ -2,17 +2,20 @@ package emulator
 
 import "regexp"
 
-// areasNotServed are prefixes of the recorded areas that the emulator has no routes for.
+// areasNotServed holds the prefixes of the folders of recordings for which the emulator has no routes.
 var areasNotServed = []string{
 	"alerts", "api_security", "dashboards", "diff", "dns_",
 	"event_mappings", "integrations", "managed_logging", "ngwaf_", "object_storage_keys",
 	"pools", "servers",
 }
 
-// exception excuses one sort of difference from the recordings, or with none named, a whole step.
+// exception allows one type of difference from the recordings. If it names no difference, it skips the whole
+// step.
 type exception struct {
-	steps      *regexp.Regexp // finds "area/file#index METHOD path"
-	difference *regexp.Regexp // is all of "json.path extra|missing|type|value|length"
+	// steps is searched for in the name of a step, which has the form "area/file#index METHOD path".
+	steps *regexp.Regexp
+	// difference must match the whole of "json.path extra|missing|type|value|length".
+	difference *regexp.Regexp
 	reason     string
 }
 
@@ -32,7 +35,8 @@ var exceptions = []exception{
 	skip(`^secret_store/.*/(client|signing)-key$`, "secrets are not kept, so none is decrypted"),
 	skip(`^tls_activations/(create|update)#|^tls_platform_certificates/update#`, "the request was redacted until it named nothing"),
 
-	// The recordings span eight years. The emulator answers as the newest do.
+	// The recordings span eight years, and the API changed in that time. The emulator answers as the newest
+	// recordings do.
 	tolerate(`^(lifecycle_2018|acl_entries|dictionary_(info|items|items_batch)|package|services|versions)/`,
 		anyDepth+`environments extra`, "environments came in 2025"),
 	tolerate(`^lifecycle_2018/`, `(type|paused) extra|publish_key value`, "services had a publish key, and no type"),
@@ -49,9 +53,10 @@ var exceptions = []exception{
 	tolerate(`^(tls_(activations|configurations|platform_certificates|private_keys)|service_authorizations)/list#`,
 		`(meta|links(\.\w+)?) extra`, "older lists said less about their pages"),
 	tolerate(`^tls_activations/`, anyDepth+`mutual_authentication extra`, "mutual TLS came in 2023"),
-	tolerate(`^tls_platform_certificates/`, `(Content-Type|Fastly-RateLimit-\w+) value`, "of 2019; no later TLS reply is plain JSON or metered"),
+	tolerate(`^tls_platform_certificates/`, `(Content-Type|Fastly-RateLimit-\w+) value`, "recorded in 2019; no later TLS reply is plain JSON or rate limited"),
 
-	// What the recordings do not hold, or the emulator does not do.
+	// These differences come from data that the recordings lack, or from things that the emulator does not
+	// do.
 	tolerate(`^versions_compute/list#`, `\[\]\.((active|locked) value|environments length)`, "the history of a service that the account already held"),
 	tolerate(`^(package|tls_subscription_compute)/.*/package$`,
 		`metadata\.((size|hashsum|files_hash) value|(wasm_metadata|cloned_from) missing)`, "the uploaded bytes were not recorded, and Wasm is not parsed"),
@@ -63,7 +68,7 @@ var exceptions = []exception{
 	tolerate(`^logging_logentries(_compute)?/update#`, `(hostname|port) type`, "this one reply retypes two fields that the request left out"),
 	tolerate(`^(users|tls_(activations|configurations|domains|private_keys))/list#0`,
 		`(data)? length|meta\.(record_count|total_pages) value|links\.(last value|next type)`, "lists what the account already held"),
-	tolerate(`^users/get_current_user#`, `(login|name) value`, "another person"),
+	tolerate(`^users/get_current_user#`, `(login|name) value`, "the recording was made by another user"),
 	tolerate(`^(ips|datacenters)/`, `\w* length|ipv6_addresses\[\] value`, "the emulator's network is made up"),
 	tolerate(`^tls_subscription`, `included\[\]\.attributes\.challenges\[\]\.values\[\] value`, "the emulator's network is made up"),
 	tolerate(`^tls_subscription.*/update#`, `included\[\]\.attributes\.(state value|warnings type)`, "came from a DNS lookup"),
@@ -72,11 +77,11 @@ var exceptions = []exception{
 	tolerate(`^tls_.* POST /tls/private_keys`, `data\.attributes\.public_key_sha1 value`, "the key was withheld; its certificate still finds it by this value"),
 	tolerate(`^tls_certificates/update#`, `data\.relationships\.tls_domains\.data length`, "the reply lacks a name that the new certificate adds"),
 	tolerate(`^kv_store/list-store#`, `data length|meta\.total value`, "listed before a delete of the same second that it followed"),
-	tolerate(`^(kv_store|compute_acls)/`, `meta\.next_cursor value`, "opaque"),
-	tolerate(`^secret_store/`, anyDepth+`digest value`, "opaque"),
-	tolerate(`^purges`, `(id|foo|bar|baz) value`, "opaque"),
-	tolerate(`^purges(_compute)?/purge_by_keys#`, `Content-Type value`, "recorded with none"),
+	tolerate(`^(kv_store|compute_acls)/`, `meta\.next_cursor value`, "the value is opaque"),
+	tolerate(`^secret_store/`, anyDepth+`digest value`, "the value is opaque"),
+	tolerate(`^purges`, `(id|foo|bar|baz) value`, "the value is opaque"),
+	tolerate(`^purges(_compute)?/purge_by_keys#`, `Content-Type value`, "the recorded reply has no Content-Type"),
 }
 
-// anyDepth matches the start of a path down to any object.
+// anyDepth matches the start of a JSON path, so that the field after it can be at any depth.
 const anyDepth = `(.*\.)?`

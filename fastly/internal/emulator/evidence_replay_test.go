@@ -36,8 +36,8 @@ type step struct {
 	}
 }
 
-func (s step) body() wire {
-	body, _ := s.Response.JSON.(wire)
+func (s step) body() jsonObject {
+	body, _ := s.Response.JSON.(jsonObject)
 	return body
 }
 
@@ -53,7 +53,8 @@ func readJSON[T any](t *testing.T, path string) (decoded T) {
 	return decoded
 }
 
-// loadRuns returns an area's sequences of steps. Each starts from its own state.
+// loadRuns returns the runs that were recorded for an area. A run is a sequence of steps, and each run
+// starts from its own state.
 func loadRuns(t *testing.T, area string) (runs [][]step) {
 	type order struct{ Runs []struct{ Steps []string } }
 	files := map[string][]step{}
@@ -88,7 +89,7 @@ func loadSteps(t *testing.T, area, file string) []step {
 func TestReplay(t *testing.T) {
 	entries, err := os.ReadDir(referencePath(t, "recordings"))
 	require.NoError(t, err)
-	ledger := &ledger{t: t, used: map[int]bool{}}
+	tracker := &exceptionTracker{t: t, used: map[int]bool{}}
 	unserved := map[string]bool{}
 	for _, entry := range entries {
 		if !entry.IsDir() {
@@ -105,15 +106,15 @@ func TestReplay(t *testing.T) {
 			r.seedLifecycle(run)
 			r.seedAccount(run)
 			for _, s := range run {
-				ledger.settle(s, r.replay(s))
+				tracker.record(s, r.replay(s))
 			}
 		}
 	}
 	assert.ElementsMatch(t, areasNotServed, slices.Collect(maps.Keys(unserved)))
 	for i, e := range exceptions {
-		assert.True(t, ledger.used[i], "exception no longer needed: %+v", e)
+		assert.True(t, tracker.used[i], "exception no longer needed: %+v", e)
 	}
-	t.Logf("%d steps compared (%d with a tolerated difference), %d skipped", ledger.compared, ledger.tolerated, ledger.skipped)
+	t.Logf("%d steps compared (%d with a tolerated difference), %d skipped", tracker.compared, tracker.tolerated, tracker.skipped)
 }
 
 var testRouter = newRouter()
@@ -124,14 +125,15 @@ func isUnrouted(s step) bool {
 	return found == unknownRoute
 }
 
-// ledger holds each step's differences against the table of exceptions.
-type ledger struct {
+// exceptionTracker checks each step's differences against the table of exceptions. It records which
+// exceptions were used, so that the test can report those that are no longer needed.
+type exceptionTracker struct {
 	t                            *testing.T
 	used                         map[int]bool
 	compared, tolerated, skipped int
 }
 
-func (l *ledger) settle(s step, differences []difference) {
+func (l *exceptionTracker) record(s step, differences []difference) {
 	for _, d := range differences {
 		i := slices.IndexFunc(exceptions, func(e exception) bool { return e.covers(s, d) })
 		if i < 0 {
@@ -150,12 +152,16 @@ func (l *ledger) settle(s step, differences []difference) {
 	}
 }
 
-// replayer runs one sequence, learning which of the emulator's IDs stands for each recorded one.
+// replayer replays one run. The emulator makes its own IDs, so the replayer learns which of them stands for
+// each recorded ID.
 type replayer struct {
 	client
-	ids         map[string]string
-	cursors     []string // recorded, then ours
-	certificate string   // stands in for one that was withheld
+	ids map[string]string
+	// cursors holds pairs for strings.NewReplacer: a recorded cursor, then the emulator's cursor for the
+	// same page.
+	cursors []string
+	// certificate stands in for a certificate that was redacted from the recording.
+	certificate string
 	differences []difference
 }
 
@@ -168,11 +174,12 @@ func (r *replayer) translate(text string) string {
 func (r *replayer) perform(s step) reply {
 	path := r.translate(strings.NewReplacer(r.cursors...).Replace(s.Request.Path))
 	if !strings.HasPrefix(s.Request.ContentType, "multipart/") {
-		body := r.fillWithheld(r.translate(s.Request.Form + s.Request.Text + string(s.Request.JSON)))
+		body := r.fillRedactedPEM(r.translate(s.Request.Form + s.Request.Text + string(s.Request.JSON)))
 		return r.sendWith(s.Request.Headers, s.Request.Method, path, s.Request.ContentType, []byte(body))
 	}
-	// Uploads were not recorded, so make one with the manifest that the reply describes.
-	metadata, accepted := s.body()["metadata"].(wire)
+	// The bytes of uploads were not recorded, so this builds a package with the manifest that the recorded
+	// reply describes.
+	metadata, accepted := s.body()["metadata"].(jsonObject)
 	if !accepted {
 		return r.upload(path, []byte("not a package"))
 	}
@@ -184,7 +191,7 @@ func (r *replayer) perform(s step) reply {
 }
 
 func (r *replayer) replay(s step) []difference {
-	r.seed(s)
+	r.seedServices(s)
 	got, want := r.perform(s), s.Response
 	if got.status != want.Status {
 		return []difference{{"status", fmt.Sprintf("recorded %d, got %d %s", want.Status, got.status, got.body)}}
@@ -201,14 +208,15 @@ func (r *replayer) replay(s step) []difference {
 			body = string(got.body)
 		}
 	}
-	r.compare("", r.withoutHeldServices(s), body)
+	r.compare("", r.withoutExistingServices(s), body)
 	return r.differences
 }
 
-// withoutHeldServices drops from a list of services those that this run did not make.
-func (r *replayer) withoutHeldServices(s step) any {
+// withoutExistingServices returns the recorded reply. From a list of services, it drops those that this run
+// did not create.
+func (r *replayer) withoutExistingServices(s step) any {
 	if !strings.HasPrefix(s.Request.Path, "/service?") {
 		return cmp.Or(s.Response.Text, s.Response.JSON)
 	}
-	return slices.DeleteFunc(s.Response.JSON.([]any), func(service any) bool { return r.ids[service.(wire)["id"].(string)] == "" })
+	return slices.DeleteFunc(s.Response.JSON.([]any), func(service any) bool { return r.ids[service.(jsonObject)["id"].(string)] == "" })
 }

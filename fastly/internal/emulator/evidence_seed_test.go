@@ -14,16 +14,17 @@ import (
 	"time"
 )
 
-// standInKey replaces the private keys that the recordings withhold.
+// standInKey replaces the private keys that were redacted from the recordings.
 var standInKey = sync.OnceValue(func() string {
 	key, _ := rsa.GenerateKey(rand.Reader, 2048)
 	return pemOf("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key))
 })
 
-// seedAccount makes what the recording account held, outside its services, before a run.
+// seedAccount creates the objects that the recorded account had before a run and that are not part of a
+// service's versions.
 func (r *replayer) seedAccount(run []step) {
 	area, _, _ := strings.Cut(run[0].name, "/")
-	held := r.server.account.entities(configurationType).inOrder()
+	held := r.server.account.entities(configurationType).inCreationOrder()
 	switch area {
 	case "service_authorizations":
 		r.ids["kKJb5bOFI47uHeBVluGfX1"] = r.post("/service", "name=held").id()
@@ -39,23 +40,23 @@ func (r *replayer) seedAccount(run []step) {
 	case "tls_activations":
 		r.ids["CERTIFICATE_ID"], r.ids["CONFIGURATION_ID"], r.ids["DOMAIN_NAME"] = r.uploadCertificate("example.com"), held[0].id, "example.com"
 		related := map[string]string{certificateType: r.ids["CERTIFICATE_ID"], tlsDomainType: "example.com"}
-		r.ids["ACTIVATION_ID"] = r.submit(activations.path, nil, related).made()
+		r.ids["ACTIVATION_ID"] = r.postJSONAPI(activations.path, nil, related).createdID()
 	case "tls_platform_certificates":
 		r.certificate = r.uploadKeyFor("example.com")
 		r.ids["TLS_CONFIGURATION_ID"], r.ids["DOMAIN_NAME"] = held[1].id, "example.com"
 		for _, placeholder := range []string{"CERTIFICATE_ID", "BULK_CERTIFICATE_ID"} {
 			if strings.Contains(string(mustJSON(run)), "/"+placeholder) {
-				blobs := wire{"cert_blob": r.certificate, "intermediates_blob": r.certificate}
-				r.ids[placeholder] = r.submit(platformCertificates.path, blobs, map[string]string{"tls_configurations": held[1].id}).made()
+				blobs := jsonObject{"cert_blob": r.certificate, "intermediates_blob": r.certificate}
+				r.ids[placeholder] = r.postJSONAPI(platformCertificates.path, blobs, map[string]string{"tls_configurations": held[1].id}).createdID()
 			}
 		}
 	}
 }
 
-var withheldPEM = regexp.MustCompile(`"-----BEGIN [A-Z ]+-----\\nPLACEHOLDER[^"]*"`)
+var redactedPEM = regexp.MustCompile(`"-----BEGIN [A-Z ]+-----\\nPLACEHOLDER[^"]*"`)
 
-func (r *replayer) fillWithheld(body string) string {
-	return withheldPEM.ReplaceAllStringFunc(body, func(withheld string) string {
+func (r *replayer) fillRedactedPEM(body string) string {
+	return redactedPEM.ReplaceAllStringFunc(body, func(withheld string) string {
 		if strings.Contains(withheld, "KEY") {
 			return string(mustJSON(standInKey()))
 		}
@@ -63,26 +64,28 @@ func (r *replayer) fillWithheld(body string) string {
 	})
 }
 
-// adoptFingerprint has the stand-in key pass for the recorded one, which the recorded certificates need.
+// adoptFingerprint gives the stand-in key the fingerprint of the recorded key, because the recorded
+// certificates find their key by that fingerprint.
 func (r *replayer) adoptFingerprint(s step) {
 	if s.Request.Method == http.MethodPost && s.Request.Path == privateKeys.path {
-		recorded := s.body()["data"].(wire)["attributes"].(wire)["public_key_sha1"]
-		r.server.account.entities(privateKeyType).inOrder()[0].attributes["public_key_sha1"] = recorded
+		recorded := s.body()["data"].(jsonObject)["attributes"].(jsonObject)["public_key_sha1"]
+		r.server.account.entities(privateKeyType).inCreationOrder()[0].attributes["public_key_sha1"] = recorded
 	}
 }
 
-// heldServices are the types of the services that the recording account already had.
-var heldServices = map[string]string{"kKJb5bOFI47uHeBVluGfX1": vclService, "XsjdElScZGjmfCcTwsYRC1": computeService}
+// existingServiceTypes gives the type of each service that the recorded account already had, by its ID.
+var existingServiceTypes = map[string]string{"kKJb5bOFI47uHeBVluGfX1": vclService, "XsjdElScZGjmfCcTwsYRC1": computeService}
 
-// seed makes what the recording account held before the step: the service, and its earlier versions.
-func (r *replayer) seed(s step) {
-	for id, serviceType := range heldServices {
+// seedServices creates what the recorded account had before the step: the service that the step names, and
+// its earlier versions.
+func (r *replayer) seedServices(s step) {
+	for id, serviceType := range existingServiceTypes {
 		if strings.Contains(s.Request.Path, id) && r.ids[id] == "" {
 			r.ids[id] = r.post("/service", "name=held", "type="+serviceType).id()
 		}
 	}
 	match := versionsOfService.FindStringSubmatch(s.Request.Path)
-	if match == nil || heldServices[match[1]] == "" {
+	if match == nil || existingServiceTypes[match[1]] == "" {
 		return
 	}
 	held := atoi(match[2])
@@ -96,7 +99,8 @@ func (r *replayer) seed(s step) {
 
 var versionsOfService = regexp.MustCompile(`^/service/(\w+)/version/?(\d*)`)
 
-// seedLifecycle rebuilds the service that a 2018 run found in place, from its first reading of it.
+// seedLifecycle rebuilds the service that existed before a 2018 run started. It takes the service's contents
+// from the run's first read of its details.
 func (r *replayer) seedLifecycle(run []step) {
 	if !strings.HasPrefix(run[0].name, lifecycleArea) {
 		return
@@ -114,18 +118,18 @@ func (r *replayer) seedLifecycle(run []step) {
 			r.post("/service/" + id + "/version").ok()
 		}
 		draft = "/service/" + id + "/version/" + strconv.Itoa(i+1)
-		if summary := summary.(wire); summary["locked"] == true && summary["active"] == false {
+		if summary := summary.(jsonObject); summary["locked"] == true && summary["active"] == false {
 			r.put(draft + "/lock").ok()
 		}
 	}
 	isTarget := func(k *kind) bool { return k == conditionKind || k == healthcheckKind }
 	for _, k := range append([]*kind{conditionKind, healthcheckKind}, slices.DeleteFunc(slices.Clone(kinds), isTarget)...) {
-		embedded, _ := details["active_version"].(wire)[k.embedding.key].([]any)
+		embedded, _ := details["active_version"].(jsonObject)[k.details.key].([]any)
 		for _, o := range embedded {
 			r.json(http.MethodPost, draft+"/"+k.path, o).ok()
-			backends, _ := o.(wire)["backends"].([]any)
+			backends, _ := o.(jsonObject)["backends"].([]any)
 			for _, backend := range backends {
-				r.post(fmt.Sprintf("%s/director/%s/backend/%s", draft, o.(wire)["name"], backend)).ok()
+				r.post(fmt.Sprintf("%s/director/%s/backend/%s", draft, o.(jsonObject)["name"], backend)).ok()
 			}
 		}
 	}

@@ -8,57 +8,70 @@ import (
 	"strconv"
 )
 
-// kind declares one collection of versioned objects.
+// kind declares one type of versioned object, such as backends. Every kind is served by the handlers in this
+// file, and the hooks below add the rules that only one kind has.
 type kind struct {
-	path      string // under the version
-	model     string // its name in a 404
-	namespace string // its name in a 409; kinds that share one share their names. Empty allows duplicates
+	// path is the path of the collection, relative to the version.
+	path string
+	// modelName is what a 404 calls an object of this kind.
+	modelName string
+	// namespace is what a 409 calls an object of this kind. A name must be unique across all the kinds that
+	// have the same namespace. If it is empty, names may repeat.
+	namespace string
 	fields    schema
-	embedding embedding
+	details   detailsLayout
 
-	itemPath        string // when not {path}/{key}; the kind's own file then registers it
+	// itemPath is set when the path of a single object is not {path}/{key}. The kind's own file must then
+	// register the routes for that path.
+	itemPath string
+
 	vclOnly         bool
 	hasID           bool
 	keyedByID       bool
-	versionAsDigits bool
+	versionAsString bool
 	noDeletedAt     bool
 
-	// settle derives and cross-checks values before the name is checked for duplicates.
-	settle []func(*write) error
-	// stored and removed keep up whatever lives outside the object.
-	stored  func(*write)
-	removed func(*call, *object)
-	// cloned gives the object that a clone holds in place of the original.
-	cloned func(a *account, clone *version, original *object) *object
-	// decorate adjusts every rendering, and echo only the reply to an update.
-	decorate func(c *call, v *version, o *object, out wire)
-	echo     func(w *write, out wire)
+	// The normalize functions rewrite the values of a write as the API would, and may refuse the write. They
+	// run in order, before the name is checked for duplicates.
+	normalize []func(*objectWrite) error
+	// afterSave and afterDelete update data that is kept outside the object, such as a dictionary's items.
+	afterSave   func(*objectWrite)
+	afterDelete func(*call, *object)
+	// onClone returns the object that a cloned version holds in place of the original. Without it, both
+	// versions share the object.
+	onClone func(a *account, clone *version, original *object) *object
+	// adjustReply changes the object in every reply that shows it. adjustUpdateReply changes it only in the
+	// reply to an update.
+	adjustReply       func(c *call, v *version, o *object, out jsonObject)
+	adjustUpdateReply func(w *objectWrite, out jsonObject)
 }
 
-// write is a create or an update in progress.
-type write struct {
+// objectWrite is a create or an update of a versioned object that is in progress.
+type objectWrite struct {
 	*call
-	kind  *kind
-	prior *object // nil for a create
+	kind *kind
+	// prior is the object before an update. It is nil for a create.
+	prior *object
 	next  *object
 }
 
-func objectRoutes(r *router) {
+func kindRoutes(r *router) {
 	for _, k := range kinds {
 		collection := versionPath + "/" + k.path
-		r.classic(http.MethodGet, collection, k.list)
-		r.classic(http.MethodPost, collection, inDraft(k.create))
+		r.addRateLimited(http.MethodGet, collection, k.list)
+		r.addRateLimited(http.MethodPost, collection, requireUnlocked(k.create))
 		if k.itemPath == "" {
 			k.itemRoutes(r, collection+"/{key}", func(h handler) handler { return h })
 		}
 	}
 }
 
-// itemRoutes registers the routes of one object. locate may fill in what the path does not name.
+// itemRoutes registers the routes of a single object. locate wraps each handler, so that it can find the
+// service and the version when the path does not name them.
 func (k *kind) itemRoutes(r *router, path string, locate func(handler) handler) {
-	r.classic(http.MethodGet, path, locate(k.withObject(k.get)))
-	r.classic(http.MethodPut, path, locate(inDraft(k.withObject(k.save))))
-	r.classic(http.MethodDelete, path, locate(inDraft(k.withObject(k.delete))))
+	r.addRateLimited(http.MethodGet, path, locate(k.withObject(k.get)))
+	r.addRateLimited(http.MethodPut, path, locate(requireUnlocked(k.withObject(k.save))))
+	r.addRateLimited(http.MethodDelete, path, locate(requireUnlocked(k.withObject(k.delete))))
 }
 
 func (k *kind) keyColumn() string {
@@ -77,9 +90,9 @@ func (k *kind) key(o *object) string {
 
 func (k *kind) withObject(h func(*call, *object) (any, error)) handler {
 	return func(c *call) (any, error) {
-		o := c.version.objects[k][c.path["key"]]
+		o := c.version.objects[k][c.pathValues["key"]]
 		if o == nil {
-			return nil, c.version.missing(k.model, map[string]string{k.keyColumn(): c.path["key"]})
+			return nil, c.version.missingRecord(k.modelName, map[string]string{k.keyColumn(): c.pathValues["key"]})
 		}
 		return h(c, o)
 	}
@@ -91,14 +104,15 @@ func (k *kind) get(c *call, o *object) (any, error) { return k.render(c, c.versi
 
 func (k *kind) create(c *call) (any, error) {
 	if k.vclOnly && c.service.isCompute() {
-		return nil, badRequest("A Compute service cannot have a %s", k.model)
+		return nil, badRequest("A Compute service cannot have a %s", k.modelName)
 	}
 	return k.save(c, nil)
 }
 
-// save creates an object, or updates prior with only the fields that were sent.
+// save creates an object if prior is nil. Otherwise it updates prior, and changes only the fields that were
+// sent.
 func (k *kind) save(c *call, prior *object) (any, error) {
-	w, err := k.prepare(c, prior)
+	w, err := k.prepareWrite(c, prior)
 	if err != nil {
 		return nil, err
 	}
@@ -106,22 +120,24 @@ func (k *kind) save(c *call, prior *object) (any, error) {
 		c.version.remove(k, prior)
 	}
 	c.version.put(k, w.next)
-	if k.stored != nil {
-		k.stored(w)
+	if k.afterSave != nil {
+		k.afterSave(w)
 	}
 	return k.renderWrite(w), nil
 }
 
-func (k *kind) prepare(c *call, prior *object) (w *write, err error) {
-	w = &write{call: c, kind: k, prior: prior, next: &object{id: newID(), stamps: stampsAt(c.now)}}
-	var priorValues record
+// prepareWrite builds the object that a write would store and checks it, without storing anything. The order
+// of the checks decides which error a request with several faults gets.
+func (k *kind) prepareWrite(c *call, prior *object) (w *objectWrite, err error) {
+	w = &objectWrite{call: c, kind: k, prior: prior, next: &object{id: newID(), timestamps: timestampsAt(c.now)}}
+	var priorValues fieldValues
 	if prior != nil {
 		w.next.id, w.next.created, priorValues = prior.id, prior.created, prior.values
 	}
 	if w.next.values, err = k.fields.merge(priorValues, c.params); err != nil {
 		return nil, err
 	}
-	for _, normalize := range k.settle {
+	for _, normalize := range k.normalize {
 		if err := normalize(w); err != nil {
 			return nil, err
 		}
@@ -135,13 +151,13 @@ func (k *kind) prepare(c *call, prior *object) (w *write, err error) {
 	return w, k.checkReferences(w)
 }
 
-func (w *write) renames() bool { return w.prior != nil && w.prior.name() != w.next.name() }
+func (w *objectWrite) renames() bool { return w.prior != nil && w.prior.name() != w.next.name() }
 
-func (w *write) keepsName() bool { return w.prior != nil && w.prior.name() == w.next.name() }
+func (w *objectWrite) keepsName() bool { return w.prior != nil && w.prior.name() == w.next.name() }
 
 func (k *kind) allowsDuplicateNames() bool { return k.namespace == "" }
 
-func (k *kind) checkName(w *write) error {
+func (k *kind) checkName(w *objectWrite) error {
 	if k.allowsDuplicateNames() || w.keepsName() {
 		return nil
 	}
@@ -161,55 +177,56 @@ func (k *kind) delete(c *call, o *object) (any, error) {
 		return nil, err
 	}
 	c.version.remove(k, o)
-	if k.removed != nil {
-		k.removed(c, o)
+	if k.afterDelete != nil {
+		k.afterDelete(c, o)
 	}
 	return statusOK(), nil
 }
 
-// renderContent gives what an object's own endpoint and /details have in common.
-func (k *kind) renderContent(c *call, v *version, o *object) wire {
+// renderContent renders the fields that an object has both at its own endpoint and in /details.
+func (k *kind) renderContent(c *call, v *version, o *object) jsonObject {
 	out := k.fields.render(o.values)
 	if k.hasID {
 		out["id"] = o.id
 	}
-	if k.decorate != nil {
-		k.decorate(c, v, o, out)
+	if k.adjustReply != nil {
+		k.adjustReply(c, v, o, out)
 	}
 	return out
 }
 
-func (k *kind) render(c *call, v *version, o *object) wire {
-	out := v.own(o.addTo(k.renderContent(c, v, o)))
+func (k *kind) render(c *call, v *version, o *object) jsonObject {
+	out := v.addServiceAndVersion(o.addTimestamps(k.renderContent(c, v, o)))
 	if !k.noDeletedAt {
 		out["deleted_at"] = nil
 	}
-	if k.versionAsDigits {
+	if k.versionAsString {
 		out["version"] = strconv.Itoa(v.number)
 	}
 	return out
 }
 
-func (k *kind) renderAll(c *call, v *version) []wire {
-	out := []wire{}
+func (k *kind) renderAll(c *call, v *version) []jsonObject {
+	out := []jsonObject{}
 	for _, o := range shuffled(c.account, v.sorted(k)) {
 		out = append(out, k.render(c, v, o))
 	}
 	return out
 }
 
-// renderWrite is the reply to a write, which differs from what a read then gives.
-func (k *kind) renderWrite(w *write) wire {
+// renderWrite builds the reply to a write, which differs from what a later read gives. Some numbers are
+// echoed as numbers, and the reply to an update has the timestamps from before the update.
+func (k *kind) renderWrite(w *objectWrite) jsonObject {
 	out := k.render(w.call, w.version, w.next)
 	for _, f := range k.fields {
-		if f.echoesNumbers && w.params[f.name].number {
+		if f.isEchoedAsNumber && w.params[f.name].number {
 			out[f.name] = atoi(w.next.values[f.name])
 		}
 	}
 	if w.prior != nil {
-		w.prior.addTo(out)
-		if k.echo != nil {
-			k.echo(w, out)
+		w.prior.addTimestamps(out)
+		if k.adjustUpdateReply != nil {
+			k.adjustUpdateReply(w, out)
 		}
 	}
 	return out
@@ -220,12 +237,12 @@ func (v *version) put(k *kind, o *object) {
 		v.objects[k] = map[string]*object{}
 	}
 	v.objects[k][k.key(o)] = o
-	v.countUses(k, o, +1)
+	v.countReferences(k, o, +1)
 }
 
 func (v *version) remove(k *kind, o *object) {
 	delete(v.objects[k], k.key(o))
-	v.countUses(k, o, -1)
+	v.countReferences(k, o, -1)
 }
 
 func (v *version) hasName(k *kind, name string) bool {

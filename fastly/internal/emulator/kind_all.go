@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// kinds lists every collection of versioned objects. Those with behaviour of their own are declared
-// beside it.
+// kinds lists every kind of versioned object. A kind that has behaviour of its own is declared in another
+// kind_*.go file, next to that behaviour.
 var kinds = slices.Concat([]*kind{
 	aclKind, backendKind, cacheSettingsKind, conditionKind, dictionaryKind, directorKind, domainKind,
 	gzipKind, headerKind, healthcheckKind, rateLimiterKind, requestSettingsKind, resourceLinkKind,
@@ -15,85 +15,88 @@ var kinds = slices.Concat([]*kind{
 
 var (
 	nameField     = text("name").required()
-	commentField  = text("comment").or("")
-	priorityField = digits("priority").or("100").echoed()
+	commentField  = text("comment").withDefault("")
+	priorityField = numberString("priority").withDefault("100").echoedAsNumber()
 )
 
 var conditionKind = &kind{
-	path: "condition", model: "Condition", namespace: "condition", vclOnly: true, versionAsDigits: true,
-	embedding: embedding{key: "conditions"},
+	path: "condition", modelName: "Condition", namespace: "condition", vclOnly: true, versionAsString: true,
+	details: detailsLayout{key: "conditions"},
 	fields: schema{
 		nameField, commentField, priorityField,
 		text("statement").required(),
-		text("type").required().immutable().normalized(strings.ToUpper).oneOf("REQUEST", "CACHE", "RESPONSE", "PREFETCH"),
+		text("type").required().immutable().normalizedBy(strings.ToUpper).oneOf("REQUEST", "CACHE", "RESPONSE", "PREFETCH"),
 	},
 }
 
 var headerKind = &kind{
-	path: "header", model: "Header", namespace: "header", vclOnly: true, versionAsDigits: true,
-	embedding: embedding{key: "headers"},
+	path: "header", modelName: "Header", namespace: "header", vclOnly: true, versionAsString: true,
+	details: detailsLayout{key: "headers"},
 	fields: slices.Concat(texts("dst", "src", "regex", "substitution"), schema{
 		nameField, priorityField,
 		text("action").oneOf("set", "append", "delete", "regex", "regex_repeat"),
 		text("type").oneOf("request", "fetch", "cache", "response"),
-		flag("ignore_if_set"),
-		condition("request").nullable(), condition("cache").nullable(), condition("response").nullable(),
+		booleanString("ignore_if_set"),
+		conditionField("request").emptyAsNull(), conditionField("cache").emptyAsNull(), conditionField("response").emptyAsNull(),
 	}),
 }
 
 var cacheSettingsKind = &kind{
-	path: "cache_settings", model: "CacheSettings", namespace: "cache_settings", vclOnly: true, versionAsDigits: true,
-	embedding: embedding{key: "cache_settings"},
+	path: "cache_settings", modelName: "CacheSettings", namespace: "cache_settings", vclOnly: true, versionAsString: true,
+	details: detailsLayout{key: "cache_settings"},
 	fields: schema{
 		nameField,
 		text("action").oneOf("pass", "cache", "restart"),
-		digits("ttl").echoed(), digits("stale_ttl").echoed(),
-		condition("cache").or(""),
+		numberString("ttl").echoedAsNumber(), numberString("stale_ttl").echoedAsNumber(),
+		conditionField("cache").withDefault(""),
 	},
 }
 
-// Request settings and gzip have no recordings: their types follow cache settings.
+// There are no recordings of request settings or gzip, so the types of their fields are modelled on those of
+// cache settings.
 var requestSettingsKind = &kind{
-	path: "request_settings", model: "RequestSettings", namespace: "request_settings", vclOnly: true, versionAsDigits: true,
-	embedding: embedding{key: "request_settings", neverSeen: true},
+	path: "request_settings", modelName: "RequestSettings", namespace: "request_settings", vclOnly: true, versionAsString: true,
+	details: detailsLayout{key: "request_settings", neverRecorded: true},
 	fields: schema{
 		nameField,
 		text("action").oneOf("lookup", "pass"),
 		text("xff").oneOf("clear", "leave", "append", "append_all", "overwrite"),
-		text("default_host").nullable(), text("hash_keys").nullable(),
-		digits("max_stale_age").echoed(),
-		flag("bypass_busy_wait"), flag("force_miss"), flag("force_ssl"), flag("geo_headers"), flag("timer_support"),
-		strictCondition("request"),
+		text("default_host").emptyAsNull(), text("hash_keys").emptyAsNull(),
+		numberString("max_stale_age").echoedAsNumber(),
+		booleanString("bypass_busy_wait"), booleanString("force_miss"), booleanString("force_ssl"),
+		booleanString("geo_headers"), booleanString("timer_support"),
+		nonEmptyConditionField("request"),
 	},
 }
 
 var gzipKind = &kind{
-	path: "gzip", model: "Gzip", namespace: "gzip", vclOnly: true, versionAsDigits: true,
-	embedding: embedding{key: "gzips", neverSeen: true},
+	path: "gzip", modelName: "Gzip", namespace: "gzip", vclOnly: true, versionAsString: true,
+	details: detailsLayout{key: "gzips", neverRecorded: true},
 	fields: schema{
 		nameField,
-		refilled("content_types", "text/html text/css text/javascript text/xml application/javascript application/json"),
-		refilled("extensions", "css js html json"),
-		condition("cache").or(""),
+		defaultWhenBlank("content_types", "text/html text/css text/javascript text/xml application/javascript application/json"),
+		defaultWhenBlank("extensions", "css js html json"),
+		conditionField("cache").withDefault(""),
 	},
 }
 
-// refilled declares a field that returns to its default when sent empty.
-func refilled(name, fallback string) field {
-	return text(name).or(fallback).normalized(func(value string) string {
+// defaultWhenBlank declares a text field that returns to its default when it is sent empty or as white
+// space.
+func defaultWhenBlank(name, defaultValue string) field {
+	return text(name).withDefault(defaultValue).normalizedBy(func(value string) string {
 		if strings.TrimSpace(value) == "" {
-			return fallback
+			return defaultValue
 		}
 		return value
 	})
 }
 
 var responseObjectKind = &kind{
-	path: "response_object", model: "ResponseObject", namespace: "response_object", vclOnly: true, versionAsDigits: true,
-	embedding: embedding{key: "response_objects"},
+	path: "response_object", modelName: "ResponseObject", namespace: "response_object", vclOnly: true, versionAsString: true,
+	details: detailsLayout{key: "response_objects"},
 	fields: slices.Concat(texts("content", "content_type", "response"), schema{
 		nameField,
-		digits("status").echoed(),
-		condition("request").or(""), condition("cache").or(""),
+		numberString("status").echoedAsNumber(),
+		conditionField("request").withDefault(""), conditionField("cache").withDefault(""),
 	}),
 }

@@ -7,61 +7,61 @@ import (
 )
 
 var backendKind = &kind{
-	path: "backend", model: "Backend", namespace: "backend",
-	embedding: embedding{key: "backends", onCompute: true, unseenFields: []string{
+	path: "backend", modelName: "Backend", namespace: "backend",
+	details: detailsLayout{key: "backends", onCompute: true, unrecordedFields: []string{
 		"keepalive_time", "max_lifetime", "max_use", "prefer_ipv6", "share_key",
 		"tcp_keepalive_enable", "tcp_keepalive_interval", "tcp_keepalive_probes", "tcp_keepalive_time",
 	}},
-	fields: slices.Concat(nullableTexts(
+	fields: slices.Concat(textsWithEmptyAsNull(
 		"hostname", "ipv4", "ipv6", "override_host", "shield", "client_cert", "min_tls_version", "max_tls_version",
 		"ssl_ca_cert", "ssl_cert_hostname", "ssl_ciphers", "ssl_client_cert", "ssl_client_key", "ssl_hostname", "ssl_sni_hostname",
 	), schema{
 		nameField, commentField,
-		text("address").required().normalized(canonicalAddress),
-		number("port").or("80").between(0, 65535),
-		number("weight").or("100"),
-		number("max_conn").or("200"),
-		number("error_threshold").or("0"),
-		number("connect_timeout").or("1000"),
-		number("first_byte_timeout").or("15000"),
-		number("between_bytes_timeout").or("10000"),
-		number("fetch_timeout").unreported(),
+		text("address").required().normalizedBy(canonicalAddress),
+		number("port").withDefault("80").between(0, 65535),
+		number("weight").withDefault("100"),
+		number("max_conn").withDefault("200"),
+		number("error_threshold").withDefault("0"),
+		number("connect_timeout").withDefault("1000"),
+		number("first_byte_timeout").withDefault("15000"),
+		number("between_bytes_timeout").withDefault("10000"),
+		number("fetch_timeout").omittedFromReplies(),
 		number("keepalive_time"), number("max_lifetime"), number("max_use"),
 		boolean("tcp_keepalive_enable"), number("tcp_keepalive_interval"), number("tcp_keepalive_probes"), number("tcp_keepalive_time"),
-		boolean("auto_loadbalance").or("0"),
-		boolean("prefer_ipv6").or("0"),
-		boolean("use_ssl").or("0"),
-		boolean("ssl_check_cert").or("1"),
-		text("share_key").nullable().checked(checkShareKey),
-		text("healthcheck").naming(healthcheckKind),
-		condition("request").or(""),
+		boolean("auto_loadbalance").withDefault("0"),
+		boolean("prefer_ipv6").withDefault("0"),
+		boolean("use_ssl").withDefault("0"),
+		boolean("ssl_check_cert").withDefault("1"),
+		text("share_key").emptyAsNull().checkedBy(checkShareKey),
+		text("healthcheck").refersTo(healthcheckKind),
+		conditionField("request").withDefault(""),
 	}),
-	settle: []func(*write) error{settleAddress, preferIPv6OnCompute, inferUseSSLFromPort},
-	stored: func(w *write) {
+	normalize: []func(*objectWrite) error{normalizeAddress, preferIPv6OnCompute, inferUseSSLFromPort},
+	afterSave: func(w *objectWrite) {
 		if w.renames() {
 			unlinkBackend(w.call, w.prior)
 		}
 	},
-	removed: unlinkBackend,
-	decorate: func(c *call, _ *version, _ *object, out wire) {
-		if c.withholdKeys {
+	afterDelete: unlinkBackend,
+	adjustReply: func(c *call, _ *version, _ *object, out jsonObject) {
+		if c.withholdClientKeys {
 			out["ssl_client_key"] = nil
 		}
 	},
 }
 
-func nullableTexts(names ...string) schema {
+func textsWithEmptyAsNull(names ...string) schema {
 	fields := texts(names...)
 	for i, f := range fields {
-		fields[i] = f.nullable()
+		fields[i] = f.emptyAsNull()
 	}
 	return fields
 }
 
-var alphanumeric = regexp.MustCompile(`^[A-Za-z0-9]+$`)
+var alphanumericPattern = regexp.MustCompile(`^[A-Za-z0-9]+$`)
 
 func checkShareKey(name, value string) error {
-	if !alphanumeric.MatchString(value) {
+	if !alphanumericPattern.MatchString(value) {
 		return badRequest("'%s' must be alphanumeric", name)
 	}
 	return nil
@@ -74,8 +74,9 @@ func canonicalAddress(address string) string {
 	return address
 }
 
-// settleAddress keeps address and whichever of hostname, ipv4 and ipv6 fits it in step.
-func settleAddress(w *write) error {
+// normalizeAddress keeps address consistent with hostname, ipv4 and ipv6. A request may give the address in
+// any of the four fields. It is stored in address and in whichever of the other three fits its form.
+func normalizeAddress(w *objectWrite) error {
 	values := w.next.values
 	for _, alias := range []string{"hostname", "ipv4", "ipv6"} {
 		if !w.params.has("address") && w.params[alias].text != "" {
@@ -97,7 +98,7 @@ func settleAddress(w *write) error {
 
 // preferIPv6OnCompute turns prefer_ipv6 on for a new backend of a Compute service, unless the request
 // sets it.
-func preferIPv6OnCompute(w *write) error {
+func preferIPv6OnCompute(w *objectWrite) error {
 	if w.prior == nil && w.service.isCompute() && !w.params.has("prefer_ipv6") {
 		w.next.values["prefer_ipv6"] = "1"
 	}
@@ -105,7 +106,7 @@ func preferIPv6OnCompute(w *write) error {
 }
 
 // inferUseSSLFromPort sets use_ssl for a request that sets the port to 443 or 80 and leaves use_ssl out.
-func inferUseSSLFromPort(w *write) error {
+func inferUseSSLFromPort(w *objectWrite) error {
 	if w.params.has("port") && !w.params.has("use_ssl") {
 		switch w.next.values["port"] {
 		case "443":

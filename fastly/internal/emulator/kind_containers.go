@@ -3,10 +3,10 @@ package emulator
 import "regexp"
 
 var aclKind = &kind{
-	path: "acl", model: "ACL", namespace: "acl", hasID: true, versionAsDigits: true,
-	embedding: embedding{key: "acls", neverSeen: true},
-	fields:    schema{containerNameField},
-	stored: func(w *write) {
+	path: "acl", modelName: "ACL", namespace: "acl", hasID: true, versionAsString: true,
+	details: detailsLayout{key: "acls", neverRecorded: true},
+	fields:  schema{containerNameField},
+	afterSave: func(w *objectWrite) {
 		if w.prior == nil {
 			w.service.acls[w.next.id] = &aclContents{
 				id: w.next.id, serviceID: w.service.id, entries: newPagedSet[*object](), idByRange: map[string]string{},
@@ -16,10 +16,10 @@ var aclKind = &kind{
 }
 
 var dictionaryKind = &kind{
-	path: "dictionary", model: "Dictionary", namespace: "dictionary", hasID: true,
-	embedding: embedding{key: "dictionaries", neverSeen: true},
-	fields:    schema{containerNameField, boolean("write_only").or("0").immutable()},
-	stored: func(w *write) {
+	path: "dictionary", modelName: "Dictionary", namespace: "dictionary", hasID: true,
+	details: detailsLayout{key: "dictionaries", neverRecorded: true},
+	fields:  schema{containerNameField, boolean("write_only").withDefault("0").immutable()},
+	afterSave: func(w *objectWrite) {
 		if w.prior == nil {
 			w.service.dictionaries[w.next.id] = &dictionaryContents{
 				id: w.next.id, serviceID: w.service.id, writeOnly: w.next.values["write_only"] == "1", items: newPagedSet[*object](),
@@ -28,10 +28,12 @@ var dictionaryKind = &kind{
 	},
 }
 
-var containerName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_\s]*$`)
+var containerNamePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_\s]*$`)
 
-var containerNameField = nameField.checked(func(_, value string) error {
-	if !containerName.MatchString(value) {
+// containerNameField is the name of a dictionary or an ACL, which has stricter rules than the names of other
+// objects.
+var containerNameField = nameField.checkedBy(func(_, value string) error {
+	if !containerNamePattern.MatchString(value) {
 		return badRequest("Name must start with alphabetical and contain only alphanumeric, underscore, and whitespace")
 	}
 	return nil

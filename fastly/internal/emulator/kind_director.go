@@ -7,25 +7,26 @@ import (
 )
 
 var directorKind = &kind{
-	path: "director", model: "Director", namespace: "director", vclOnly: true,
-	embedding: embedding{key: "directors", withStamps: true, unseenFields: []string{"shield"}},
+	path: "director", modelName: "Director", namespace: "director", vclOnly: true,
+	details: detailsLayout{key: "directors", withTimestamps: true, unrecordedFields: []string{"shield"}},
 	fields: schema{
 		nameField, commentField,
-		text("shield").nullable(),
-		number("capacity").or("100"),
-		number("quorum").or("75").between(0, 100),
-		number("retries").or("5"),
-		number("type").or("1").oneOf("1", "3", "4"),
+		text("shield").emptyAsNull(),
+		number("capacity").withDefault("100"),
+		number("quorum").withDefault("75").between(0, 100),
+		number("retries").withDefault("5"),
+		number("type").withDefault("1").oneOf("1", "3", "4"),
 	},
-	settle:  []func(*write) error{ignoreRename},
-	removed: func(c *call, o *object) { delete(c.version.directorLinks, o.name()) },
-	decorate: func(c *call, v *version, o *object, out wire) {
+	normalize:   []func(*objectWrite) error{ignoreRename},
+	afterDelete: func(c *call, o *object) { delete(c.version.directorLinks, o.name()) },
+	adjustReply: func(c *call, v *version, o *object, out jsonObject) {
 		backends := slices.Sorted(maps.Keys(v.directorLinks[o.name()]))
 		out["backends"] = append([]string{}, shuffled(c.account, backends)...)
 	},
 }
 
-func ignoreRename(w *write) error {
+// ignoreRename keeps a director's name when an update sends another one.
+func ignoreRename(w *objectWrite) error {
 	if w.prior != nil {
 		w.next.values["name"] = w.prior.name()
 	}
@@ -34,30 +35,31 @@ func ignoreRename(w *write) error {
 
 func directorRoutes(r *router) {
 	const path = versionPath + "/director/{director}/backend/{backend}"
-	r.classic(http.MethodGet, path, getDirectorLink)
-	r.classic(http.MethodPost, path, inDraft(createDirectorLink))
-	r.classic(http.MethodDelete, path, inDraft(deleteDirectorLink))
+	r.addRateLimited(http.MethodGet, path, getDirectorLink)
+	r.addRateLimited(http.MethodPost, path, requireUnlocked(createDirectorLink))
+	r.addRateLimited(http.MethodDelete, path, requireUnlocked(deleteDirectorLink))
 }
 
 func getDirectorLink(c *call) (any, error) {
-	director, backend := c.path["director"], c.path["backend"]
+	director, backend := c.pathValues["director"], c.pathValues["backend"]
 	link, found := c.version.directorLinks[director][backend]
 	if !found {
-		return nil, c.version.missing("DirectorBackend", map[string]string{"director": director, "backend": backend})
+		return nil, c.version.missingRecord("DirectorBackend", map[string]string{"director": director, "backend": backend})
 	}
-	return c.version.own(link.addWithDeletion(wire{"director_name": director, "backend_name": backend})), nil
+	return c.version.addServiceAndVersion(link.addTimestampsAndDeletedAt(jsonObject{"director_name": director, "backend_name": backend})), nil
 }
 
-// createDirectorLink checks neither name, and nor does the API.
+// createDirectorLink does not check that the director or the backend exists, because the API does not check
+// either.
 func createDirectorLink(c *call) (any, error) {
-	links, director, backend := c.version.directorLinks, c.path["director"], c.path["backend"]
+	links, director, backend := c.version.directorLinks, c.pathValues["director"], c.pathValues["backend"]
 	if _, found := links[director][backend]; found {
 		return nil, duplicate("director_backend", backend)
 	}
 	if links[director] == nil {
-		links[director] = map[string]stamps{}
+		links[director] = map[string]timestamps{}
 	}
-	links[director][backend] = stampsAt(c.now)
+	links[director][backend] = timestampsAt(c.now)
 	return getDirectorLink(c)
 }
 
@@ -65,7 +67,7 @@ func deleteDirectorLink(c *call) (any, error) {
 	if _, err := getDirectorLink(c); err != nil {
 		return nil, err
 	}
-	delete(c.version.directorLinks[c.path["director"]], c.path["backend"])
+	delete(c.version.directorLinks[c.pathValues["director"]], c.pathValues["backend"])
 	return statusOK(), nil
 }
 

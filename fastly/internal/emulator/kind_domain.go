@@ -5,23 +5,23 @@ import (
 	"strings"
 )
 
-// stagingIP is from the range reserved for documentation.
+// stagingIP is in a range that is reserved for documentation, so it leads nowhere.
 const stagingIP = "192.0.2.1"
 
 var domainKind = &kind{
-	path: "domain", model: "Domain", namespace: "domain",
-	embedding: embedding{key: "domains", onCompute: true},
-	fields:    schema{nameField.normalized(strings.ToLower), commentField},
-	decorate: func(c *call, _ *version, _ *object, out wire) {
+	path: "domain", modelName: "Domain", namespace: "domain",
+	details: detailsLayout{key: "domains", onCompute: true},
+	fields:  schema{nameField.normalizedBy(strings.ToLower), commentField},
+	adjustReply: func(c *call, _ *version, _ *object, out jsonObject) {
 		if c.query.Get("include") == "staging_ips" {
 			out["staging_ip"] = stagingIP
 		}
 	},
-	settle: []func(*write) error{checkDomainUnclaimed},
+	normalize: []func(*objectWrite) error{checkDomainUnclaimed},
 }
 
 // checkDomainUnclaimed refuses a domain that is in another service's active version.
-func checkDomainUnclaimed(w *write) error {
+func checkDomainUnclaimed(w *objectWrite) error {
 	if w.keepsName() {
 		return nil
 	}
@@ -34,18 +34,18 @@ func checkDomainUnclaimed(w *write) error {
 }
 
 func (s *service) activeVersionHas(k *kind, name string) bool {
-	active := s.live[production]
+	active := s.activeVersions[production]
 	return active != nil && active.hasName(k, name)
 }
 
 func domainRoutes(r *router) {
-	r.classic(http.MethodGet, servicePath+"/domain", func(c *call) (any, error) {
-		return domainKind.renderAll(c, c.service.current()), nil
+	r.addRateLimited(http.MethodGet, servicePath+"/domain", func(c *call) (any, error) {
+		return domainKind.renderAll(c, c.service.activeOrLatest()), nil
 	})
-	r.classic(http.MethodGet, versionPath+"/domain/{key}/check", domainKind.withObject(func(c *call, o *object) (any, error) {
+	r.addRateLimited(http.MethodGet, versionPath+"/domain/{key}/check", domainKind.withObject(func(c *call, o *object) (any, error) {
 		return dnsCheck(domainKind.render(c, c.version, o)), nil
 	}))
-	r.classic(http.MethodGet, versionPath+"/domain/check_all", func(c *call) (any, error) {
+	r.addRateLimited(http.MethodGet, versionPath+"/domain/check_all", func(c *call) (any, error) {
 		checks := [][]any{}
 		for _, domain := range domainKind.renderAll(c, c.version) {
 			checks = append(checks, dnsCheck(domain))
@@ -54,5 +54,6 @@ func domainRoutes(r *router) {
 	})
 }
 
-// dnsCheck is a domain, its CNAME and whether that leads to Fastly. Nothing leads to the emulator.
-func dnsCheck(domain wire) []any { return []any{domain, nil, false} }
+// dnsCheck builds the API's result for one domain: the domain, its CNAME, and whether the CNAME points to
+// Fastly. No DNS record points to the emulator, so the check always fails.
+func dnsCheck(domain jsonObject) []any { return []any{domain, nil, false} }

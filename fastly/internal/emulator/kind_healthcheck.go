@@ -6,24 +6,24 @@ import (
 )
 
 var healthcheckKind = &kind{
-	path: "healthcheck", model: "Healthcheck", namespace: "healthcheck",
-	embedding: embedding{key: "healthchecks", onCompute: true, unseenFields: []string{"headers"}},
+	path: "healthcheck", modelName: "Healthcheck", namespace: "healthcheck",
+	details: detailsLayout{key: "healthchecks", onCompute: true, unrecordedFields: []string{"headers"}},
 	fields: slices.Concat(texts("host", "path", "method"), schema{
 		nameField, commentField,
-		text("http_version").or("1.1"),
-		list("headers").normalized(normalizeProbeHeaders),
+		text("http_version").withDefault("1.1"),
+		list("headers").normalizedBy(normalizeHealthcheckHeaders),
 		number("check_interval").between(1000, 3600000),
 		number("expected_response"), number("initial"), number("threshold"), number("timeout"), number("window"),
 	}),
-	// An update's reply shows the headers as they were sent.
-	echo: func(w *write, out wire) {
+	// The reply to an update shows the headers as they were sent, not as they are stored.
+	adjustUpdateReply: func(w *objectWrite, out jsonObject) {
 		if sent := w.params["headers"].text; sent != "" {
 			out["headers"] = decodeList(sent)
 		}
 	},
 }
 
-func normalizeProbeHeaders(encoded string) string {
+func normalizeHealthcheckHeaders(encoded string) string {
 	headers := decodeList(encoded)
 	for i, header := range headers {
 		if name, value, found := strings.Cut(header, ":"); found {

@@ -8,104 +8,117 @@ import (
 
 const (
 	commonLogFormat = `%h %l %u %t "%r" %>s %b`
-	// jsonLogFormat stands in for the long JSON defaults, which differ by type.
+	// jsonLogFormat stands in for Fastly's default JSON formats, which are long and differ between types of
+	// endpoint.
 	jsonLogFormat = `{"timestamp":"%{begin:%Y-%m-%dT%H:%M:%S}t","client_ip":"%h","request":"%m","url":"%U","status":%>s}`
 )
 
-// loggingType is what sets one type of logging endpoint apart.
+// loggingType declares what one type of logging endpoint has in addition to the fields that all types share.
 type loggingType struct {
-	name      string
-	json      bool // its default format is JSON
-	fields    []schema
-	settle    []func(*write) error
-	embedding embedding
+	name           string
+	defaultsToJSON bool
+	fields         []schema
+	normalize      []func(*objectWrite) error
+	details        detailsLayout
 }
 
 var (
-	messageType   = text("message_type").or("blank").oneOf("blank", "classic", "loggly", "logplex")
-	logCodec      = text("compression_codec").oneOf("zstd", "snappy", "gzip")
-	logGzipLevel  = digits("gzip_level").or("0").between(0, 9).echoed()
-	unusedKey     = text("public_key").readOnly()
-	logUseTLS     = flag("use_tls").or("0")
-	logTLS        = texts("tls_ca_cert", "tls_client_cert", "tls_client_key", "tls_hostname")
-	logBatching   = schema{number("request_max_bytes").or("0"), number("request_max_entries").or("0")}
-	logAWSAccess  = append(texts("access_key", "secret_key"), text("iam_role").checked(checkRoleARN))
-	logHostFields = texts("address", "hostname", "ipv4")
-	logFileSize   = number("file_max_bytes").or("0").checked(checkFileSize)
-	// logFiles is shared by the types that write files. A type may declare one of these again.
-	logFiles = schema{
-		messageType, logCodec, logGzipLevel, text("path"), text("public_key"),
-		digits("period").or("3600").echoed(),
-		text("timestamp_format").or("%Y-%m-%dT%H:%M:%S.000"),
+	logMessageType     = text("message_type").withDefault("blank").oneOf("blank", "classic", "loggly", "logplex")
+	logCodec           = text("compression_codec").oneOf("zstd", "snappy", "gzip")
+	logGzipLevel       = numberString("gzip_level").withDefault("0").between(0, 9).echoedAsNumber()
+	logUnusedPublicKey = text("public_key").readOnly()
+	logUseTLS          = booleanString("use_tls").withDefault("0")
+	logTLS             = texts("tls_ca_cert", "tls_client_cert", "tls_client_key", "tls_hostname")
+	logBatching        = schema{number("request_max_bytes").withDefault("0"), number("request_max_entries").withDefault("0")}
+	logAWSAccess       = append(texts("access_key", "secret_key"), text("iam_role").checkedBy(checkRoleARN))
+	logHostFields      = texts("address", "hostname", "ipv4")
+	logFileSize        = number("file_max_bytes").withDefault("0").checkedBy(checkFileSize)
+	// logFileFields is shared by the types of endpoint that write files. A type overrides one of these
+	// fields by declaring it again later in its list.
+	logFileFields = schema{
+		logMessageType, logCodec, logGzipLevel, text("path"), text("public_key"),
+		numberString("period").withDefault("3600").echoedAsNumber(),
+		text("timestamp_format").withDefault("%Y-%m-%dT%H:%M:%S.000"),
 	}
 )
 
-func logPort(fallback string) field { return digits("port").or(fallback).between(0, 65535).echoed() }
+func logPort(defaultValue string) field {
+	return numberString("port").withDefault(defaultValue).between(0, 65535).echoedAsNumber()
+}
 
 var loggingTypes = []loggingType{
-	{name: "azureblob", fields: []schema{logFiles, texts("account_name", "container", "sas_token"), {logFileSize}}},
-	{name: "bigquery", json: true, fields: []schema{
+	{name: "azureblob", fields: []schema{logFileFields, texts("account_name", "container", "sas_token"), {logFileSize}}},
+	{name: "bigquery", defaultsToJSON: true, fields: []schema{
 		texts("account_name", "dataset", "project_id", "table", "template_suffix", "user"),
-		{text("secret_key").normalized(func(key string) string { return trimEnd(strings.ReplaceAll(key, `\n`, "\n")) })},
+		{text("secret_key").normalizedBy(func(key string) string { return trimEnd(strings.ReplaceAll(key, `\n`, "\n")) })},
 	}},
-	{name: "cloudfiles", fields: []schema{logFiles, texts("access_key", "bucket_name", "region", "user")}},
-	{name: "datadog", json: true, fields: []schema{{text("token"), text("region").or("US")}}},
+	{name: "cloudfiles", fields: []schema{logFileFields, texts("access_key", "bucket_name", "region", "user")}},
+	{name: "datadog", defaultsToJSON: true, fields: []schema{{text("token"), text("region").withDefault("US")}}},
 	{name: "digitalocean", fields: []schema{
-		logFiles, texts("access_key", "bucket_name", "secret_key"),
-		{text("domain").or("nyc3.digitaloceanspaces.com"), text("redundancy").readOnly()},
+		logFileFields, texts("access_key", "bucket_name", "secret_key"),
+		{text("domain").withDefault("nyc3.digitaloceanspaces.com"), text("redundancy").readOnly()},
 	}},
-	{name: "elasticsearch", json: true, fields: []schema{logTLS, logBatching, texts("index", "password", "pipeline", "url", "user")}},
-	{name: "ftp", settle: []func(*write) error{settleAddress}, fields: []schema{logFiles, logHostFields, texts("password", "user"), {logPort("21")}}},
-	{name: "gcs", fields: []schema{logFiles, texts("account_name", "bucket_name", "project_id", "secret_key", "user"), {text("path").or("/")}}},
-	{name: "grafanacloudlogs", json: true, fields: []schema{texts("index", "token", "url", "user"), {messageType.unreported()}}},
+	{name: "elasticsearch", defaultsToJSON: true, fields: []schema{logTLS, logBatching, texts("index", "password", "pipeline", "url", "user")}},
+	{
+		name: "ftp", normalize: []func(*objectWrite) error{normalizeAddress},
+		fields: []schema{logFileFields, logHostFields, texts("password", "user"), {logPort("21")}},
+	},
+	{
+		name:   "gcs",
+		fields: []schema{logFileFields, texts("account_name", "bucket_name", "project_id", "secret_key", "user"), {text("path").withDefault("/")}},
+	},
+	{name: "grafanacloudlogs", defaultsToJSON: true, fields: []schema{texts("index", "token", "url", "user"), {logMessageType.omittedFromReplies()}}},
 	{name: "heroku", fields: []schema{texts("token", "url")}},
-	{name: "honeycomb", json: true, fields: []schema{texts("dataset", "token")}},
+	{name: "honeycomb", defaultsToJSON: true, fields: []schema{texts("dataset", "token")}},
 	{name: "https", fields: []schema{logTLS, logBatching, texts("content_type", "header_name", "header_value", "url"), {
-		messageType, logCodec,
-		number("gzip_level").or("0").between(0, 9),
-		number("period").or("5"),
-		digits("json_format").or("0").oneOf("0", "1", "2"),
-		text("method").or("POST").oneOf("POST", "PUT"),
-		boolean("add_batch_size_header").or("0").readOnly(),
+		logMessageType, logCodec,
+		number("gzip_level").withDefault("0").between(0, 9),
+		number("period").withDefault("5"),
+		numberString("json_format").withDefault("0").oneOf("0", "1", "2"),
+		text("method").withDefault("POST").oneOf("POST", "PUT"),
+		boolean("add_batch_size_header").withDefault("0").readOnly(),
 	}}},
 	{name: "kafka", fields: []schema{logTLS, texts("brokers", "password", "topic", "user"), {
 		logUseTLS,
 		text("auth_method").oneOf("plain", "scram-sha-256", "scram-sha-512"),
 		text("compression_codec").oneOf("gzip", "snappy", "lz4"),
 		boolean("parse_log_keyvals"),
-		number("request_max_bytes").or("0"),
-		digits("required_acks").or("1").oneOf("1", "0", "-1"),
+		number("request_max_bytes").withDefault("0"),
+		numberString("required_acks").withDefault("1").oneOf("1", "0", "-1"),
 	}}},
-	{name: "kinesis", json: true, settle: []func(*write) error{checkAWSAccess}, fields: []schema{logAWSAccess, texts("region", "topic")}},
-	{name: "logentries", fields: []schema{texts("region", "token"), {logPort("20000"), logUseTLS, unusedKey, text("hostname").readOnly()}}},
-	{name: "loggly", fields: []schema{{text("token"), unusedKey}}},
+	{
+		name: "kinesis", defaultsToJSON: true, normalize: []func(*objectWrite) error{checkAWSAccess},
+		fields: []schema{logAWSAccess, texts("region", "topic")},
+	},
+	{name: "logentries", fields: []schema{texts("region", "token"), {logPort("20000"), logUseTLS, logUnusedPublicKey, text("hostname").readOnly()}}},
+	{name: "loggly", fields: []schema{{text("token"), logUnusedPublicKey}}},
 	{name: "logshuttle", fields: []schema{texts("token", "url")}},
-	{name: "newrelic", json: true, fields: []schema{{text("token"), text("region").or("US").checked(checkNewRelicRegion)}}},
-	{name: "newrelicotlp", json: true, fields: []schema{texts("region", "token", "url")}},
-	{name: "openstack", fields: []schema{logFiles, texts("access_key", "bucket_name", "url", "user")}},
-	{name: "papertrail", fields: []schema{{text("address"), logPort("514"), unusedKey}}},
+	{name: "newrelic", defaultsToJSON: true, fields: []schema{{text("token"), text("region").withDefault("US").checkedBy(checkNewRelicRegion)}}},
+	{name: "newrelicotlp", defaultsToJSON: true, fields: []schema{texts("region", "token", "url")}},
+	{name: "openstack", fields: []schema{logFileFields, texts("access_key", "bucket_name", "url", "user")}},
+	{name: "papertrail", fields: []schema{{text("address"), logPort("514"), logUnusedPublicKey}}},
 	{name: "pubsub", fields: []schema{texts("account_name", "project_id", "topic", "user"), {text("secret_key").trimmed()}}},
 	{
-		name: "s3", settle: []func(*write) error{checkAWSAccess},
-		embedding: embedding{key: "s3s", omitEmpty: true, unseenFields: []string{
+		name: "s3", normalize: []func(*objectWrite) error{checkAWSAccess},
+		details: detailsLayout{key: "s3s", omitEmpty: true, unrecordedFields: []string{
 			"acl", "compression_codec", "file_max_bytes", "iam_role", "log_processing_region",
 		}},
 		fields: []schema{
-			logFiles, logAWSAccess, {logFileSize},
+			logFileFields, logAWSAccess, {logFileSize},
 			texts("acl", "bucket_name", "domain", "redundancy", "server_side_encryption", "server_side_encryption_kms_key_id"),
 		},
 	},
-	{name: "scalyr", fields: []schema{{text("token"), text("project_id").or("logplex"), text("region").or("US")}}},
-	{name: "sftp", fields: []schema{logFiles, texts("address", "password", "ssh_known_hosts", "user"), {
-		logPort("22"), text("secret_key").trimmed(), number("gzip_level").or("0").between(0, 9),
+	{name: "scalyr", fields: []schema{{text("token"), text("project_id").withDefault("logplex"), text("region").withDefault("US")}}},
+	{name: "sftp", fields: []schema{logFileFields, texts("address", "password", "ssh_known_hosts", "user"), {
+		logPort("22"), text("secret_key").trimmed(), number("gzip_level").withDefault("0").between(0, 9),
 	}}},
 	{name: "splunk", fields: []schema{logTLS, logBatching, texts("token", "url"), {logUseTLS}}},
-	{name: "sumologic", fields: []schema{{text("url"), messageType, text("address").unreported()}}},
+	{name: "sumologic", fields: []schema{{text("url"), logMessageType, text("address").omittedFromReplies()}}},
 	{
-		name: "syslog", settle: []func(*write) error{settleAddress},
-		embedding: embedding{key: "syslogs", omitEmpty: true, unseenFields: []string{"log_processing_region", "tls_client_cert", "tls_client_key"}},
+		name: "syslog", normalize: []func(*objectWrite) error{normalizeAddress},
+		details: detailsLayout{key: "syslogs", omitEmpty: true, unrecordedFields: []string{"log_processing_region", "tls_client_cert", "tls_client_key"}},
 		fields: []schema{logTLS, logHostFields, {
-			text("token"), text("tls_ca_cert").trimmed(), logPort("514"), logUseTLS, messageType, unusedKey,
+			text("token"), text("tls_ca_cert").trimmed(), logPort("514"), logUseTLS, logMessageType, logUnusedPublicKey,
 		}},
 	},
 }
@@ -120,38 +133,38 @@ func loggingKinds() []*kind {
 
 func (t loggingType) kind() *kind {
 	format := commonLogFormat
-	if t.json {
+	if t.defaultsToJSON {
 		format = jsonLogFormat
 	}
-	// Every type goes by the name of syslog in errors.
+	// The API's errors call every type of logging endpoint syslog.
 	k := &kind{
-		path: "logging/" + t.name, model: "syslog", namespace: "logging_syslog", versionAsDigits: true,
-		embedding: t.embedding, settle: t.settle,
+		path: "logging/" + t.name, modelName: "syslog", namespace: "logging_syslog", versionAsString: true,
+		details: t.details, normalize: t.normalize,
 		fields: schema{
 			nameField,
-			text("format").or(format).maxLength(12288),
-			digits("format_version").or("2").oneOf("1", "2"),
-			text("log_processing_region").or("none").oneOf("none", "eu", "us"),
+			text("format").withDefault(format).maxLength(12288),
+			numberString("format_version").withDefault("2").oneOf("1", "2"),
+			text("log_processing_region").withDefault("none").oneOf("none", "eu", "us"),
 			text("placement").oneOf("none").neverEmpty(),
-			strictCondition("response").or(""),
+			nonEmptyConditionField("response").withDefault(""),
 		},
 	}
 	for _, f := range slices.Concat(t.fields...) {
 		k.fields = append(slices.DeleteFunc(k.fields, func(earlier field) bool { return earlier.name == f.name }), f)
 	}
 	if slices.ContainsFunc(k.fields, func(f field) bool { return f.name == "gzip_level" }) {
-		k.settle, k.echo = append(slices.Clone(t.settle), settleCompression), echoResetGzipLevel
+		k.normalize, k.adjustUpdateReply = append(slices.Clone(t.normalize), normalizeCompression), echoResetGzipLevel
 	}
 	return k
 }
 
-// settleCompression lets a request set one of the two ways to compress, and resets the other.
-func settleCompression(w *write) error {
+// normalizeCompression lets a request set either compression_codec or gzip_level, and resets the other one.
+func normalizeCompression(w *objectWrite) error {
 	setsCodec := w.params["compression_codec"].text != ""
 	setsLevel := w.params["gzip_level"].text != ""
 	switch {
 	case setsCodec && setsLevel:
-		return classicError(http.StatusBadRequest, "'compression_codec' and 'gzip_level' cannot be set simultaneously", "")
+		return messageError(http.StatusBadRequest, "'compression_codec' and 'gzip_level' cannot be set simultaneously", "")
 	case setsCodec:
 		w.next.values["gzip_level"] = "0"
 	case setsLevel:
@@ -160,8 +173,9 @@ func settleCompression(w *write) error {
 	return nil
 }
 
-// echoResetGzipLevel answers an update of the codec with a level of 0 if that reset one, else null.
-func echoResetGzipLevel(w *write, out wire) {
+// echoResetGzipLevel adjusts the reply to an update that sets compression_codec. The reply gives gzip_level
+// as the number 0 if the update reset a level, and as null otherwise.
+func echoResetGzipLevel(w *objectWrite, out jsonObject) {
 	if w.params["compression_codec"].text == "" {
 		return
 	}
@@ -171,11 +185,11 @@ func echoResetGzipLevel(w *write, out wire) {
 	}
 }
 
-func checkAWSAccess(w *write) error {
+func checkAWSAccess(w *objectWrite) error {
 	values := w.next.values
 	hasKeys := values["access_key"] != "" || values["secret_key"] != ""
 	if hasKeys && values["iam_role"] != "" {
-		return classicError(http.StatusBadRequest, "'iam_role' can't be used when 'access_key' or 'secret_key' are provided", "")
+		return messageError(http.StatusBadRequest, "'iam_role' can't be used when 'access_key' or 'secret_key' are provided", "")
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 const rateLimiterPath = "/rate-limiters/{limiter}"
 
 var rateLimiterKind = &kind{
-	path: "rate-limiters", itemPath: rateLimiterPath, model: "RateLimiter",
+	path: "rate-limiters", itemPath: rateLimiterPath, modelName: "RateLimiter",
 	vclOnly: true, hasID: true, keyedByID: true, noDeletedAt: true,
 	fields: slices.Concat(featureFields, schema{
 		nameField.maxLength(255),
@@ -18,25 +18,26 @@ var rateLimiterKind = &kind{
 		number("rps_limit").required().between(10, 10000),
 		number("window_size").required().oneOf("1", "10", "60"),
 		number("penalty_box_duration").required().between(1, 60),
-		text("logger_type").nullable(),
+		text("logger_type").emptyAsNull(),
 		field{name: "response", shape: asObject},
-		text("response_object_name").naming(responseObjectKind).neverEmpty(),
-		text("uri_dictionary_name").naming(dictionaryKind).neverEmpty(),
+		text("response_object_name").refersTo(responseObjectKind).neverEmpty(),
+		text("uri_dictionary_name").refersTo(dictionaryKind).neverEmpty(),
 	}),
-	settle:  []func(*write) error{settleLimiterResponse},
-	stored:  func(w *write) { w.account.rateLimiters[w.next.id] = w.version },
-	removed: func(c *call, o *object) { delete(c.account.rateLimiters, o.id) },
-	cloned: func(a *account, clone *version, original *object) *object {
+	normalize:   []func(*objectWrite) error{normalizeLimiterResponse},
+	afterSave:   func(w *objectWrite) { w.account.rateLimiterVersions[w.next.id] = w.version },
+	afterDelete: func(c *call, o *object) { delete(c.account.rateLimiterVersions, o.id) },
+	onClone: func(a *account, clone *version, original *object) *object {
 		renewed := original.withNewID()
-		a.rateLimiters[renewed.id] = clone
+		a.rateLimiterVersions[renewed.id] = clone
 		return renewed
 	},
 }
 
 var limiterResponseFields = schema{number("status"), text("content"), text("content_type")}
 
-// settleLimiterResponse gives the nested response its types, which a form does not carry.
-func settleLimiterResponse(w *write) error {
+// normalizeLimiterResponse gives the members of a rate limiter's response their JSON types, because a form
+// sends all of them as strings.
+func normalizeLimiterResponse(w *objectWrite) error {
 	encoded, set := w.next.values["response"]
 	if !set {
 		return nil
@@ -45,7 +46,7 @@ func settleLimiterResponse(w *write) error {
 	if err := json.Unmarshal([]byte(encoded), &members); err != nil {
 		return err
 	}
-	values, err := limiterResponseFields.apply(nil, members)
+	values, err := limiterResponseFields.mergeAndValidate(nil, members)
 	if err != nil {
 		return err
 	}
@@ -59,12 +60,12 @@ func rateLimiterRoutes(r *router) {
 
 func locateRateLimiter(h handler) handler {
 	return func(c *call) (any, error) {
-		id := c.path["limiter"]
-		v := c.account.rateLimiters[id]
+		id := c.pathValues["limiter"]
+		v := c.account.rateLimiterVersions[id]
 		if v == nil || !v.service.deleted.IsZero() {
 			return nil, notFound("Cannot find vclmodule ''")
 		}
-		c.service, c.version, c.path["key"] = v.service, v, id
+		c.service, c.version, c.pathValues["key"] = v.service, v, id
 		return h(c)
 	}
 }

@@ -7,35 +7,36 @@ type reference struct {
 	kind *kind
 	// conditionType is set when the target is a condition.
 	conditionType string
-	// strict refuses an empty condition name on create too.
-	strict bool
+	// refusesEmptyOnCreate makes a create refuse an empty condition name, as an update always does.
+	refusesEmptyOnCreate bool
 }
 
-// usage identifies an object that others may name.
-type usage struct {
+// referenceTarget identifies an object that other objects may refer to by name.
+type referenceTarget struct {
 	kind *kind
 	name string
 }
 
-func (f field) naming(target *kind) field {
+// refersTo declares that the field holds the name of an object of the target kind, in the same version.
+func (f field) refersTo(target *kind) field {
 	f.target = &reference{kind: target}
-	return f.nullable()
+	return f.emptyAsNull()
 }
 
-// condition declares request_condition, cache_condition or response_condition.
-func condition(conditionType string) field {
+// conditionField declares request_condition, cache_condition or response_condition.
+func conditionField(conditionType string) field {
 	f := text(conditionType + "_condition")
 	f.target = &reference{kind: conditionKind, conditionType: conditionType}
 	return f
 }
 
-func strictCondition(conditionType string) field {
-	f := condition(conditionType)
-	f.target.strict = true
+func nonEmptyConditionField(conditionType string) field {
+	f := conditionField(conditionType)
+	f.target.refusesEmptyOnCreate = true
 	return f
 }
 
-func (k *kind) checkReferences(w *write) error {
+func (k *kind) checkReferences(w *objectWrite) error {
 	for _, f := range k.fields {
 		if f.target != nil && w.params.has(f.name) {
 			if err := f.target.check(w, f.name); err != nil {
@@ -46,7 +47,7 @@ func (k *kind) checkReferences(w *write) error {
 	return nil
 }
 
-func (r *reference) check(w *write, fieldName string) error {
+func (r *reference) check(w *objectWrite, fieldName string) error {
 	sent := w.params[fieldName]
 	if sent.text == "" && r.mayBeEmpty(w, fieldName) {
 		return nil
@@ -61,7 +62,9 @@ func (r *reference) check(w *write, fieldName string) error {
 	return nil
 }
 
-func (r *reference) mayBeEmpty(w *write, fieldName string) bool {
+// mayBeEmpty reports whether a write may send the field as an empty string or as null. Conditions have
+// stricter rules than other references, because an update must not be able to detach one (see doc.go).
+func (r *reference) mayBeEmpty(w *objectWrite, fieldName string) bool {
 	switch {
 	case r.conditionType == "":
 		return true
@@ -69,22 +72,23 @@ func (r *reference) mayBeEmpty(w *write, fieldName string) bool {
 		detachesCondition := w.prior != nil && w.prior.values[fieldName] != ""
 		return !detachesCondition
 	default:
-		return w.prior == nil && !r.strict
+		return w.prior == nil && !r.refusesEmptyOnCreate
 	}
 }
 
-// countUses keeps a tally, so that a deletion need not scan every object that could refer to it.
-func (v *version) countUses(k *kind, o *object, change int) {
+// countReferences adds change to the count of each object that o refers to. The counts save a delete from
+// scanning every object that could refer to the deleted one.
+func (v *version) countReferences(k *kind, o *object, change int) {
 	for _, f := range k.fields {
 		if f.target != nil && o.values[f.name] != "" {
-			v.uses[usage{f.target.kind, o.values[f.name]}] += change
+			v.referenceCounts[referenceTarget{f.target.kind, o.values[f.name]}] += change
 		}
 	}
 }
 
 func (k *kind) checkUnused(v *version, o *object) error {
-	if v.uses[usage{k, o.name()}] > 0 {
-		return badRequest("%s '%s' is still in use", k.model, o.name())
+	if v.referenceCounts[referenceTarget{k, o.name()}] > 0 {
+		return badRequest("%s '%s' is still in use", k.modelName, o.name())
 	}
 	return nil
 }

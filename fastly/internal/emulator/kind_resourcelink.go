@@ -3,17 +3,17 @@ package emulator
 import "cmp"
 
 var resourceLinkKind = &kind{
-	path: "resource", model: "Link", namespace: "resource", hasID: true, keyedByID: true,
+	path: "resource", modelName: "Link", namespace: "resource", hasID: true, keyedByID: true,
 	fields: schema{
 		text("name"),
 		text("resource_id").required(),
 		text("resource_type").readOnly(),
 		text("href").readOnly(),
 	},
-	settle: []func(*write) error{settleResourceLink},
+	normalize: []func(*objectWrite) error{normalizeResourceLink},
 }
 
-func settleResourceLink(w *write) error {
+func normalizeResourceLink(w *objectWrite) error {
 	values := w.next.values
 	target := w.account.stores[values["resource_id"]]
 	if target == nil {

@@ -3,31 +3,32 @@ package emulator
 import "net/http"
 
 var snippetKind = &kind{
-	path: "snippet", model: "Snippet", namespace: "snippet", vclOnly: true, hasID: true, versionAsDigits: true,
-	embedding: embedding{key: "snippets"},
+	path: "snippet", modelName: "Snippet", namespace: "snippet", vclOnly: true, hasID: true, versionAsString: true,
+	details: detailsLayout{key: "snippets"},
 	fields: schema{
 		nameField, priorityField, vclContentField,
-		flag("dynamic").or("0").immutable().echoed(),
+		booleanString("dynamic").withDefault("0").immutable().echoedAsNumber(),
 		text("type").required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none"),
 	},
-	stored: storeDynamicContent,
-	cloned: func(_ *account, _ *version, original *object) *object {
+	afterSave: storeDynamicContent,
+	onClone: func(_ *account, _ *version, original *object) *object {
 		if isDynamic(original) {
 			return original
 		}
 		return original.withNewID()
 	},
-	decorate: func(_ *call, _ *version, o *object, out wire) {
+	adjustReply: func(_ *call, _ *version, o *object, out jsonObject) {
 		if isDynamic(o) {
 			out["content"] = nil
 		}
 	},
 }
 
-// dynamicSnippet is the content that all versions of a dynamic snippet share.
+// dynamicSnippet holds the content of a dynamic snippet. The content has no version, so all versions of the
+// snippet share it.
 type dynamicSnippet struct {
 	content string
-	stamps
+	timestamps
 }
 
 func isDynamic(snippet *object) bool { return snippet.values["dynamic"] == "1" }
@@ -39,31 +40,31 @@ func snippetContent(s *service, snippet *object) string {
 	return snippet.values["content"]
 }
 
-func storeDynamicContent(w *write) {
+func storeDynamicContent(w *objectWrite) {
 	setsContent := w.prior == nil || w.params.has("content")
 	if isDynamic(w.next) && setsContent {
-		w.service.dynamicSnippets[w.next.id] = &dynamicSnippet{w.next.values["content"], w.next.stamps}
+		w.service.dynamicSnippets[w.next.id] = &dynamicSnippet{w.next.values["content"], w.next.timestamps}
 	}
 }
 
 func snippetRoutes(r *router) {
 	const path = servicePath + "/snippet/{snippet}"
-	r.classic(http.MethodGet, path, serveDynamicSnippet)
-	r.classic(http.MethodPut, path, serveDynamicSnippet)
+	r.addRateLimited(http.MethodGet, path, serveDynamicSnippet)
+	r.addRateLimited(http.MethodPut, path, serveDynamicSnippet)
 }
 
 func serveDynamicSnippet(c *call) (any, error) {
-	id := c.path["snippet"]
+	id := c.pathValues["snippet"]
 	snippet := c.service.dynamicSnippets[id]
 	if snippet == nil {
 		return nil, missingRecord("DynamicSnippet", map[string]string{"service_id": c.service.id, "snippet_id": id})
 	}
 	if c.request.IsWrite() && c.params.has("content") {
-		values, err := schema{vclContentField}.apply(nil, c.params)
+		values, err := schema{vclContentField}.mergeAndValidate(nil, c.params)
 		if err != nil {
 			return nil, err
 		}
 		snippet.content, snippet.updated = values["content"], c.now
 	}
-	return snippet.addTo(wire{"service_id": c.service.id, "snippet_id": id, "content": snippet.content}), nil
+	return snippet.addTimestamps(jsonObject{"service_id": c.service.id, "snippet_id": id, "content": snippet.content}), nil
 }

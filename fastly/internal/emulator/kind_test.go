@@ -20,9 +20,9 @@ func TestNamesInPaths(t *testing.T) {
 	c, _, draft := newDraft(t)
 	for _, name := range []string{"a b", "a/b", "/", "it's", "#?%", "a%2Fb", "a+b", "é"} {
 		c.post(draft+"/header", "name="+name).ok()
-		c.get(draft + "/header/" + strings.ReplaceAll(url.PathEscape(name), "+", "%2B")).has(wire{"name": name})
+		c.get(draft + "/header/" + strings.ReplaceAll(url.PathEscape(name), "+", "%2B")).has(jsonObject{"name": name})
 	}
-	c.get(draft + "/header/a+b").has(wire{"name": "a b"})
+	c.get(draft + "/header/a+b").has(jsonObject{"name": "a b"})
 	c.get(draft+"/header/a/b").refused(404, "")
 }
 
@@ -40,7 +40,7 @@ func TestDuplicates(t *testing.T) {
 	first := c.post(draft+"/rate-limiters", limiterForm...).id()
 	assert.NotEqual(t, first, c.post(draft+"/rate-limiters", limiterForm...).id())
 	c.newService(vclService)
-	assert.Equal(t, []any{"test", "test"}, column(c.get("/service").list(), "name"))
+	assert.Equal(t, []any{"test", "test"}, valuesOf(c.get("/service").list(), "name"))
 }
 
 func TestReferences(t *testing.T) {
@@ -49,7 +49,7 @@ func TestReferences(t *testing.T) {
 	c.post(draft+"/backend", backend...).refused(400, "No healthcheck named 'probe'")
 	c.post(draft+"/healthcheck", "name=probe").ok()
 	c.post(draft+"/backend", backend...).refused(400, "No condition named 'when'")
-	c.post(draft+"/condition", "name=when", "statement=true", "type=request").has(wire{"type": "REQUEST"})
+	c.post(draft+"/condition", "name=when", "statement=true", "type=request").has(jsonObject{"type": "REQUEST"})
 	c.post(draft+"/backend", backend...).ok()
 	c.post(draft+"/gzip", "name=g", "cache_condition=when").refused(400, "Condition 'when' is not a cache condition")
 
@@ -59,11 +59,11 @@ func TestReferences(t *testing.T) {
 	c.delete(draft+"/healthcheck/probe").refused(400, "in use")
 
 	c.put(draft+"/backend/b", "request_condition=").refused(400, "No condition named ''")
-	c.json(http.MethodPut, draft+"/backend/b", wire{"request_condition": nil}).refused(400, "No condition named ''")
+	c.json(http.MethodPut, draft+"/backend/b", jsonObject{"request_condition": nil}).refused(400, "No condition named ''")
 	c.post(draft+"/request_settings", "name=r", "request_condition=").refused(400, "No condition named ''")
 	c.post(draft+"/logging/s3", "name=s", "response_condition=").refused(400, "No condition named ''")
 
-	c.put(draft+"/backend/b", "healthcheck=").has(wire{"healthcheck": nil, "request_condition": "when"})
+	c.put(draft+"/backend/b", "healthcheck=").has(jsonObject{"healthcheck": nil, "request_condition": "when"})
 	c.delete(draft + "/healthcheck/probe").ok()
 	c.delete(draft + "/backend/b").ok()
 	c.delete(draft + "/condition/when").ok()
@@ -77,7 +77,7 @@ func TestRateLimiterReferences(t *testing.T) {
 	limiter := "/rate-limiters/" + c.post(draft+"/rate-limiters", form...).id()
 	c.delete(draft+"/dictionary/paths").refused(400, "in use")
 	c.put(limiter, "uri_dictionary_name=").refused(400, "cannot be empty")
-	c.json(http.MethodPut, limiter, wire{"uri_dictionary_name": nil}).ok()
+	c.json(http.MethodPut, limiter, jsonObject{"uri_dictionary_name": nil}).ok()
 	c.delete(draft + "/dictionary/paths").ok()
 }
 
@@ -85,18 +85,18 @@ func TestServerRewrites(t *testing.T) {
 	for _, tc := range []struct {
 		path string
 		sent []string
-		want wire
+		want jsonObject
 	}{
-		{"backend", []string{"address=a", "port=443"}, wire{"use_ssl": true}},
-		{"backend", []string{"address=a", "port=443", "use_ssl=0"}, wire{"use_ssl": false}},
-		{"backend", []string{"address=2001:DB8:0::1"}, wire{"address": "2001:db8::1", "ipv6": "2001:db8::1", "hostname": nil}},
-		{"backend", []string{"ipv4=192.0.2.7"}, wire{"address": "192.0.2.7"}},
-		{"domain", []string{"name=WWW.Example.com"}, wire{"name": "www.example.com"}},
-		{"gzip", []string{"extensions=", "content_types=text/css"}, wire{"extensions": "css js html json", "content_types": "text/css"}},
-		{"healthcheck", []string{`headers=["B:1:2","A:  x"]`}, wire{"headers": []string{"A: x", "B: 1:2"}}},
-		{"logging/bigquery", []string{`secret_key=a\nb` + "\n"}, wire{"secret_key": "a\nb"}},
-		{"logging/syslog", []string{"tls_ca_cert=ca\n", "tls_client_cert=cert\n"}, wire{"tls_ca_cert": "ca", "tls_client_cert": "cert\n"}},
-		{"logging/s3", []string{"compression_codec=", "gzip_level=0"}, wire{"compression_codec": nil, "gzip_level": "0"}},
+		{"backend", []string{"address=a", "port=443"}, jsonObject{"use_ssl": true}},
+		{"backend", []string{"address=a", "port=443", "use_ssl=0"}, jsonObject{"use_ssl": false}},
+		{"backend", []string{"address=2001:DB8:0::1"}, jsonObject{"address": "2001:db8::1", "ipv6": "2001:db8::1", "hostname": nil}},
+		{"backend", []string{"ipv4=192.0.2.7"}, jsonObject{"address": "192.0.2.7"}},
+		{"domain", []string{"name=WWW.Example.com"}, jsonObject{"name": "www.example.com"}},
+		{"gzip", []string{"extensions=", "content_types=text/css"}, jsonObject{"extensions": "css js html json", "content_types": "text/css"}},
+		{"healthcheck", []string{`headers=["B:1:2","A:  x"]`}, jsonObject{"headers": []string{"A: x", "B: 1:2"}}},
+		{"logging/bigquery", []string{`secret_key=a\nb` + "\n"}, jsonObject{"secret_key": "a\nb"}},
+		{"logging/syslog", []string{"tls_ca_cert=ca\n", "tls_client_cert=cert\n"}, jsonObject{"tls_ca_cert": "ca", "tls_client_cert": "cert\n"}},
+		{"logging/s3", []string{"compression_codec=", "gzip_level=0"}, jsonObject{"compression_codec": nil, "gzip_level": "0"}},
 	} {
 		c, _, draft := newDraft(t)
 		c.post(draft+"/"+tc.path, append([]string{"name=n"}, tc.sent...)...).has(tc.want)
@@ -125,7 +125,7 @@ func TestDirectorLosesItsBackend(t *testing.T) {
 	c.put(draft+"/backend/kept", "weight=5").ok()
 	c.delete(draft + "/backend/deleted").ok()
 	c.put(draft+"/backend/renamed", "name=other").ok()
-	c.get(draft + "/director/pool").has(wire{"backends": []string{"kept"}})
+	c.get(draft + "/director/pool").has(jsonObject{"backends": []string{"kept"}})
 }
 
 func TestOneMainVCL(t *testing.T) {
@@ -135,8 +135,8 @@ func TestOneMainVCL(t *testing.T) {
 	c.post(draft+"/vcl", "name=b", "main=1").refused(400, "already the main")
 	c.post(draft+"/vcl", "name=b").ok()
 	c.put(draft+"/vcl/b", "main=1").refused(400, "already the main")
-	c.put(draft + "/vcl/b/main").has(wire{"main": true})
-	c.get(draft + "/vcl/a").has(wire{"main": false})
+	c.put(draft + "/vcl/b/main").has(jsonObject{"main": true})
+	c.get(draft + "/vcl/a").has(jsonObject{"main": false})
 	assert.Equal(t, "# a", string(c.get(draft+"/vcl/a/download").body))
 }
 
@@ -145,7 +145,7 @@ func TestListsChangeOrder(t *testing.T) {
 	for i := range 10 {
 		c.post(draft+"/header", fmt.Sprint("name=", i)).ok()
 	}
-	first, second := column(c.get(draft+"/header").list(), "name"), column(c.get(draft+"/header").list(), "name")
+	first, second := valuesOf(c.get(draft+"/header").list(), "name"), valuesOf(c.get(draft+"/header").list(), "name")
 	assert.ElementsMatch(t, first, second)
 	assert.NotEqual(t, first, second)
 }

@@ -7,7 +7,7 @@ import (
 
 const maxVCLBytes = 1 << 20
 
-var vclContentField = text("content").checked(func(name, value string) error {
+var vclContentField = text("content").checkedBy(func(name, value string) error {
 	if len(value) > maxVCLBytes {
 		return badRequest("'%s' is larger than %d bytes", name, maxVCLBytes)
 	}
@@ -15,11 +15,11 @@ var vclContentField = text("content").checked(func(name, value string) error {
 })
 
 var vclKind = &kind{
-	path: "vcl", model: "VCL", namespace: "vcl", vclOnly: true,
-	embedding: embedding{key: "vcls", neverSeen: true},
-	fields:    schema{nameField, vclContentField, boolean("main").or("0")},
-	settle:    []func(*write) error{checkVCLSyntax, checkSingleMain},
-	decorate: func(c *call, _ *version, _ *object, out wire) {
+	path: "vcl", modelName: "VCL", namespace: "vcl", vclOnly: true,
+	details:   detailsLayout{key: "vcls", neverRecorded: true},
+	fields:    schema{nameField, vclContentField, boolean("main").withDefault("0")},
+	normalize: []func(*objectWrite) error{checkVCLSyntax, checkSingleMain},
+	adjustReply: func(c *call, _ *version, _ *object, out jsonObject) {
 		if c.query.Get("no_content") == "1" {
 			delete(out, "content")
 		}
@@ -28,19 +28,19 @@ var vclKind = &kind{
 
 func isMain(o *object) bool { return o.values["main"] == "1" }
 
-func checkVCLSyntax(w *write) error {
+func checkVCLSyntax(w *objectWrite) error {
 	if err := checkBraces(w.next.values["content"]); err != nil {
 		return badRequest("Syntax error in VCL '%s': %v", w.next.name(), err)
 	}
 	return nil
 }
 
-func checkSingleMain(w *write) error {
+func checkSingleMain(w *objectWrite) error {
 	if !isMain(w.next) {
 		return nil
 	}
 	for name, other := range w.version.objects[w.kind] {
-		// A repeat of the same name is left to fail as a duplicate.
+		// A second VCL with the same name passes here, so that it is refused as a duplicate instead.
 		if isMain(other) && other != w.prior && name != w.next.name() {
 			return badRequest("VCL '%s' is already the main VCL", name)
 		}
@@ -50,13 +50,13 @@ func checkSingleMain(w *write) error {
 
 func vclRoutes(r *router) {
 	const path = versionPath + "/vcl/{key}"
-	r.classic(http.MethodPut, path+"/main", inDraft(vclKind.withObject(moveMain)))
-	r.classic(http.MethodGet, path+"/download", vclKind.withObject(func(_ *call, o *object) (any, error) {
-		return document{"text/plain", o.values["content"]}, nil
+	r.addRateLimited(http.MethodPut, path+"/main", requireUnlocked(vclKind.withObject(setMainVCL)))
+	r.addRateLimited(http.MethodGet, path+"/download", vclKind.withObject(func(_ *call, o *object) (any, error) {
+		return rawReply{"text/plain", o.values["content"]}, nil
 	}))
 }
 
-func moveMain(c *call, chosen *object) (any, error) {
+func setMainVCL(c *call, chosen *object) (any, error) {
 	for _, o := range c.version.sorted(vclKind) {
 		if o != chosen && !isMain(o) {
 			continue
@@ -66,7 +66,7 @@ func moveMain(c *call, chosen *object) (any, error) {
 		if o == chosen {
 			values["main"] = "1"
 		}
-		c.version.put(vclKind, &object{id: o.id, values: values, stamps: stamps{o.created, c.now}})
+		c.version.put(vclKind, &object{id: o.id, values: values, timestamps: timestamps{o.created, c.now}})
 	}
 	return vclKind.get(c, c.version.objects[vclKind][chosen.name()])
 }

@@ -13,17 +13,20 @@ import (
 	"time"
 )
 
-// Options are the emulator's switches. The zero value is a fast API with no write limit.
+// Options configures the emulator. With the zero value, it answers quickly and has no write limit.
 type Options struct {
 	// Latency makes each request take the median time that the real API took.
 	Latency bool
-	// WriteLimit is the number of classic writes allowed in each clock hour; 0 means no limit.
+	// WriteLimit is the number of writes to the classic API that each clock hour allows. Zero means no
+	// limit.
 	WriteLimit int
-	// Now is the clock for timestamps, the Date header and the hourly reset; nil means time.Now.
+	// Now is the clock for timestamps, the Date header and the hourly reset of the write limit. It defaults
+	// to time.Now.
 	Now func() time.Time
-	// WithholdClientKeys answers null for a backend's ssl_client_key, except through Do and DoJSON.
+	// WithholdClientKeys makes replies give null for a backend's ssl_client_key. Do and DoJSON still return
+	// the key, so that a test can check what is stored.
 	WithholdClientKeys bool
-	// SparseDetails leaves out of /details the fields that no recording has shown embedded.
+	// SparseDetails leaves out of /details the fields that no recording of /details contains.
 	SparseDetails bool
 	// InvitationsOnly refuses POST /user, which Fastly keeps only for accounts that used it before April 2025.
 	InvitationsOnly bool
@@ -35,9 +38,9 @@ type Server struct {
 	router  *router
 	traffic traffic
 
-	mu      sync.Mutex
-	account *account
-	budget  writeBudget
+	mu         sync.Mutex
+	account    *account
+	writeLimit hourlyWriteLimit
 }
 
 // New returns a server whose account is empty.
@@ -46,11 +49,11 @@ func New(options Options) *Server {
 		options.Now = time.Now
 	}
 	return &Server{
-		options: options,
-		router:  newRouter(),
-		traffic: traffic{writing: map[*service]int{}},
-		account: newAccount(options.Now()),
-		budget:  writeBudget{limit: options.WriteLimit},
+		options:    options,
+		router:     newRouter(),
+		traffic:    traffic{writesInFlight: map[*service]int{}},
+		account:    newAccount(options.Now()),
+		writeLimit: hourlyWriteLimit{limit: options.WriteLimit},
 	}
 }
 
@@ -58,15 +61,16 @@ func New(options Options) *Server {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := s.newCall(r.Method, r.URL, r.Header)
 	c.origin = "http://" + r.Host
-	c.withholdKeys = s.options.WithholdClientKeys
+	c.withholdClientKeys = s.options.WithholdClientKeys
 	c.readBody(r.Body)
 
-	answer, fault := s.exchange(r.Context(), c)
+	answer, fault := s.serveWithFault(r.Context(), c)
 	if fault.Hang {
 		<-r.Context().Done()
 	}
 	if fault.Hang || fault.Drop {
-		panic(http.ErrAbortHandler) // net/http's way to close a connection with no reply
+		// This panic is how a handler tells net/http to close the connection without a reply.
+		panic(http.ErrAbortHandler)
 	}
 	w.Header().Set("Date", c.now.Format(http.TimeFormat))
 	maps.Copy(w.Header(), answer.header)
@@ -74,46 +78,50 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header()[http.CanonicalHeaderKey(name)] = values
 	}
 	w.WriteHeader(answer.status)
-	_, _ = w.Write(answer.body) // the client may be gone
+	// The error is ignored because the client may have gone away.
+	_, _ = w.Write(answer.body)
 }
 
-// exchange is the span in which a write counts as in flight. It ends before any byte is answered.
-func (s *Server) exchange(ctx context.Context, c *call) (response, Fault) {
-	if target := s.writeTarget(c); target != nil {
+// serveWithFault logs a request, serves it, and applies any fault that a test has injected. A write counts
+// as in flight until this function returns. That is before any byte of the reply is sent, so a client that
+// waits for each reply never causes an overlap.
+func (s *Server) serveWithFault(ctx context.Context, c *call) (response, Fault) {
+	if target := s.serviceWrittenBy(c); target != nil {
 		defer s.traffic.beginWrite(target)()
 	}
-	fault := s.traffic.arrive(c.request)
+	fault := s.traffic.logAndPickFault(c.request)
 
 	var answer response
 	if fault.AfterEffect || !fault.preventsServing() {
-		answer = s.admit(c)
+		answer = s.checkAccessAndServe(c)
 	}
 	if fault.hasReply() {
 		answer = fault.reply()
 	}
-	pause(ctx, s.duration(c))
+	sleep(ctx, s.latency(c))
 	return answer, fault
 }
 
-func (s *Server) writeTarget(c *call) *service {
+func (s *Server) serviceWrittenBy(c *call) *service {
 	if !c.request.IsWrite() {
 		return nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if v := s.account.rateLimiters[c.path["limiter"]]; v != nil {
+	if v := s.account.rateLimiterVersions[c.pathValues["limiter"]]; v != nil {
 		return v.service
 	}
-	return s.account.services[c.path["service"]]
+	return s.account.services[c.pathValues["service"]]
 }
 
-// admit serves a request that has a token and, if it is a classic write, room in the hour's budget.
-func (s *Server) admit(c *call) response {
+// checkAccessAndServe serves a request unless it lacks a token that it needs, or is a write that exceeds the
+// hourly limit.
+func (s *Server) checkAccessAndServe(c *call) response {
 	if c.request.Token == "" && !c.route.public {
-		return c.respond(nil, classicError(http.StatusUnauthorized, "Provided credentials are missing or invalid", ""))
+		return c.respond(nil, messageError(http.StatusUnauthorized, "Provided credentials are missing or invalid", ""))
 	}
-	if c.request.IsWrite() && c.route.metered {
-		if err := s.budget.spend(c.now, c.replyHeader); err != nil {
+	if c.request.IsWrite() && c.route.rateLimited {
+		if err := s.writeLimit.countWrite(c.now, c.replyHeader); err != nil {
 			return c.respond(nil, err)
 		}
 	}
@@ -130,14 +138,15 @@ func (s *Server) serve(c *call) response {
 func (s *Server) handle(c *call) (any, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := c.resolve(); err != nil {
+	if err := c.findServiceAndVersion(); err != nil {
 		return nil, err
 	}
 	return c.route.handler(c)
 }
 
-// Do makes a form-encoded request in process, as someone other than the client under test: it is not
-// logged, limited, delayed or faulted. The path is escaped and may have a query.
+// Do makes a form-encoded request in process, so that a test can act as someone other than the client under
+// test. The request is not logged, rate limited or delayed, and no fault is injected into it. The path must
+// already be escaped, and may have a query.
 func (s *Server) Do(method, path string, form url.Values) (status int, body []byte) {
 	return s.do(method, path, formType, strings.NewReader(form.Encode()))
 }

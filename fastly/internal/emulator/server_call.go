@@ -20,11 +20,11 @@ const (
 	maxBodyBytes = 64 << 20
 )
 
-// wire is a JSON object on its way out.
-type wire = map[string]any
+// jsonObject is a JSON object that is being built for a reply.
+type jsonObject = map[string]any
 
-// document is a reply that is not JSON.
-type document struct{ contentType, text string }
+// rawReply is a reply body that is sent as it is, without being encoded as JSON.
+type rawReply struct{ contentType, text string }
 
 type response struct {
 	status int
@@ -32,23 +32,26 @@ type response struct {
 	body   []byte
 }
 
-// call is one request on its way through a handler.
+// call holds one request while it is served: what was sent, the service and version that its path names, and
+// the status and headers of its reply.
 type call struct {
 	request Request
 	header  http.Header
-	origin  string
-	route   *route
-	path    map[string]string
-	query   url.Values
-	now     time.Time
+	// origin is the scheme and host of the request, which links to other pages repeat.
+	origin string
+	route  *route
+	// pathValues holds the decoded values of the route's wildcards, by name.
+	pathValues map[string]string
+	query      url.Values
+	now        time.Time
 
 	params    params
 	upload    *packageMetadata
 	bodyError error
 
-	withholdKeys    bool
-	sparseDetails   bool
-	invitationsOnly bool
+	withholdClientKeys bool
+	sparseDetails      bool
+	invitationsOnly    bool
 
 	account *account
 	service *service
@@ -70,13 +73,15 @@ func (s *Server) newCall(method string, target *url.URL, header http.Header) *ca
 		status:          http.StatusOK,
 		replyHeader:     http.Header{},
 	}
-	c.route, c.path = s.router.find(method, c.request.Path)
+	c.route, c.pathValues = s.router.find(method, c.request.Path)
 	return c
 }
 
-// readBody reads to the end, because only then does net/http notice a client that goes away.
+// readBody parses the request's body. It always reads to the end, because only then does net/http notice
+// that a client has gone away.
 func (c *call) readBody(body io.Reader) {
-	mediaType, attributes, _ := mime.ParseMediaType(c.header.Get("Content-Type")) // anything unreadable is taken for a form
+	// A Content-Type that cannot be parsed is not an error: the body is then read as a form.
+	mediaType, attributes, _ := mime.ParseMediaType(c.header.Get("Content-Type"))
 	if c.route.pattern == packagePath && c.request.IsWrite() {
 		c.upload, c.bodyError = readUpload(body, attributes["boundary"])
 		_, _ = io.Copy(io.Discard, body)
@@ -92,9 +97,10 @@ func (c *call) readBody(body io.Reader) {
 	}
 }
 
-// resolve looks up the service and version that the path names.
-func (c *call) resolve() (err error) {
-	if id, named := c.path["service"]; named {
+// findServiceAndVersion looks up the service and the version that the path names, so that no handler has to.
+// It also refuses a write to a deleted service.
+func (c *call) findServiceAndVersion() (err error) {
+	if id, named := c.pathValues["service"]; named {
 		if c.service = c.account.services[id]; c.service == nil {
 			return badRequest("Cannot find service '%s'", id)
 		}
@@ -102,7 +108,7 @@ func (c *call) resolve() (err error) {
 			err = c.service.checkNotDeleted()
 		}
 	}
-	if number, named := c.path["version"]; named && err == nil {
+	if number, named := c.pathValues["version"]; named && err == nil {
 		c.version, err = c.service.findVersion(number)
 	}
 	return err
@@ -111,7 +117,7 @@ func (c *call) resolve() (err error) {
 func (c *call) respond(result any, err error) response {
 	contentType := cmp.Or(c.route.contentType, jsonType)
 	if err != nil {
-		refusal := classicError(http.StatusInternalServerError, "Internal error", err.Error())
+		refusal := messageError(http.StatusInternalServerError, "Internal error", err.Error())
 		errors.As(err, &refusal)
 		c.status, contentType, result = refusal.status, refusal.contentType, refusal.body
 	}
@@ -119,7 +125,7 @@ func (c *call) respond(result any, err error) response {
 	switch result := result.(type) {
 	case nil:
 		return answer
-	case document:
+	case rawReply:
 		contentType, answer.body = result.contentType, []byte(result.text)
 	default:
 		answer.body = mustJSON(result)
@@ -128,7 +134,8 @@ func (c *call) respond(result any, err error) response {
 	return answer
 }
 
-// mustJSON encodes values that the emulator built itself, which cannot fail.
+// mustJSON encodes a value that the emulator built itself. Such a value can always be encoded, so an error
+// is a bug.
 func mustJSON(value any) []byte {
 	encoded, err := json.Marshal(value)
 	if err != nil {
@@ -137,7 +144,7 @@ func mustJSON(value any) []byte {
 	return encoded
 }
 
-func statusOK() wire { return wire{"status": "ok"} }
+func statusOK() jsonObject { return jsonObject{"status": "ok"} }
 
 // orNull renders an empty string as null.
 func orNull(text string) any {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Median server times in the recordings.
+// These are the median times that the API took to answer in the recordings.
 const (
 	readLatency     = 160 * time.Millisecond
 	detailsLatency  = 460 * time.Millisecond
@@ -14,10 +14,11 @@ const (
 	activateLatency = 1600 * time.Millisecond
 )
 
-// shortestWrite keeps a write in flight long enough for an unserialised one to overlap it.
+// shortestWrite is how long a write takes when Options.Latency is off. It keeps the write in flight long
+// enough for Server.Overlaps to notice a client that sends another write without waiting.
 const shortestWrite = time.Millisecond
 
-func (s *Server) duration(c *call) time.Duration {
+func (s *Server) latency(c *call) time.Duration {
 	write := c.request.IsWrite()
 	switch {
 	case !s.options.Latency && write:
@@ -35,7 +36,7 @@ func (s *Server) duration(c *call) time.Duration {
 	}
 }
 
-func pause(ctx context.Context, d time.Duration) {
+func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-time.After(d):
 	case <-ctx.Done():

@@ -6,45 +6,50 @@ import (
 	"strings"
 )
 
-// The wildcards {service} and {version} are looked up before a handler runs.
+// The service and the version that these wildcards name are looked up before a handler runs.
 const (
 	servicePath = "/service/{service}"
 	versionPath = servicePath + "/version/{version}"
 )
 
-// areas lists every group of routes.
-var areas = []func(*router){
-	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, objectRoutes,
+// routeGroups lists the functions that register routes. A new area of the API adds its function here.
+var routeGroups = []func(*router){
+	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, kindRoutes,
 	domainRoutes, directorRoutes, vclRoutes, snippetRoutes, rateLimiterRoutes, packageRoutes,
 	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,
 	configStoreRoutes, kvStoreRoutes, secretStoreRoutes, computeACLRoutes, purgeRoutes,
 	versionlessDomainRoutes, tlsRoutes, userRoutes, networkRoutes,
 }
 
-// A handler runs under the account's lock. Its result is encoded after the lock is released, so it
-// must share nothing that a later write changes.
+// A handler serves one route, and runs while the account is locked. Its result is encoded after the lock is
+// released, so the result must not share anything that a later write changes.
 type handler func(*call) (any, error)
 
 type route struct {
-	pattern     string
-	segments    []string
-	wildcards   int
-	handler     handler
-	metered     bool   // writes count against the hourly limit
-	public      bool   // needs no token
-	rawBody     bool   // is neither a form nor JSON
-	contentType string // of a success, when not plain JSON
+	pattern   string
+	segments  []string
+	wildcards int
+	handler   handler
+	// rateLimited means that writes count against the hourly limit.
+	rateLimited bool
+	// public means that a request needs no API token.
+	public bool
+	// rawBody means that the request body is neither a form nor JSON, and is not parsed.
+	rawBody bool
+	// contentType is the Content-Type of a successful reply. It is empty for plain JSON.
+	contentType string
 }
 
-// answering gives a handler's success another status than 200.
-func answering(status int, h handler) handler {
+// withStatus makes a handler answer a success with the given status instead of 200.
+func withStatus(status int, h handler) handler {
 	return func(c *call) (any, error) {
 		c.status = status
 		return h(c)
 	}
 }
 
-// anyLength keys the routes whose last wildcard, as in {url...}, takes the rest of the path.
+// anyLength is the number of segments in the routeKey of a route whose last wildcard takes the rest of the
+// path, as {url...} does.
 const anyLength = -1
 
 type routeKey struct {
@@ -52,31 +57,32 @@ type routeKey struct {
 	segments int
 }
 
-// router stands in for http.ServeMux, which redirects odd paths and cannot read + as a space.
+// router finds the route for a request. http.ServeMux does not fit, because it redirects paths that are not
+// clean and cannot read + as a space.
 type router struct {
 	routes map[routeKey][]*route
 }
 
 var unknownRoute = &route{handler: func(c *call) (any, error) {
 	c.status = http.StatusNotFound
-	return document{"text/html", "<h1>Not Found</h1>"}, nil
+	return rawReply{"text/html", "<h1>Not Found</h1>"}, nil
 }}
 
 func newRouter() *router {
 	r := &router{routes: map[routeKey][]*route{}}
-	for _, register := range areas {
+	for _, register := range routeGroups {
 		register(r)
 	}
 	return r
 }
 
-// classic registers a route whose writes count against the hourly limit.
-func (r *router) classic(method, pattern string, h handler) {
-	r.add(method, &route{pattern: pattern, handler: h, metered: true})
+// addRateLimited registers a route of the classic API, whose writes count against the hourly limit.
+func (r *router) addRateLimited(method, pattern string, h handler) {
+	r.add(method, &route{pattern: pattern, handler: h, rateLimited: true})
 }
 
-// unmetered registers a route of the newer APIs, which have no hourly limit.
-func (r *router) unmetered(method, pattern string, h handler) {
+// addUnlimited registers a route of the newer APIs, which have no hourly limit.
+func (r *router) addUnlimited(method, pattern string, h handler) {
 	r.add(method, &route{pattern: pattern, handler: h})
 }
 
@@ -90,7 +96,7 @@ func (r *router) add(method string, rt *route) {
 	r.routes[key] = append(r.routes[key], rt)
 }
 
-// find returns the matching route with the fewest wildcards, and their decoded values.
+// find returns the matching route that has the fewest wildcards, and the decoded values of those wildcards.
 func (r *router) find(method, escapedPath string) (*route, map[string]string) {
 	segments := strings.Split(escapedPath, "/")
 	for _, rt := range r.routes[routeKey{method, anyLength}] {

@@ -55,7 +55,7 @@ func TestRequestsLogsOnlyHTTP(t *testing.T) {
 	c, _, draft := newDraft(t)
 	c.server.ResetRequests()
 	c.put(draft+"/domain/a%2Fb?x=1", "comment=c")
-	status, _ := c.server.DoJSON(http.MethodPost, draft+"/domain", wire{"name": "example.com"})
+	status, _ := c.server.DoJSON(http.MethodPost, draft+"/domain", jsonObject{"name": "example.com"})
 	assert.Equal(t, http.StatusOK, status)
 	assert.Equal(t, []Request{{Method: "PUT", Path: draft + "/domain/a%2Fb", Query: "x=1", Body: "comment=c", Token: "token"}}, c.server.Requests())
 }
@@ -72,7 +72,7 @@ func TestWriteLimitResetsOnTheHour(t *testing.T) {
 	assert.Equal(t, strconv.FormatInt(now.Add(time.Minute).Unix(), 10), limited.header.Get("Fastly-RateLimit-Reset"))
 	assert.Equal(t, "Tue, 01 Jan 2030 10:59:00 GMT", limited.header.Get("Date"))
 
-	c.get(service).has(wire{"name": "test", "created_at": "2030-01-01T10:59:00Z"})
+	c.get(service).has(jsonObject{"name": "test", "created_at": "2030-01-01T10:59:00Z"})
 	c.put(productPath("websockets", service)).ok()
 	status, _ := c.server.Do(http.MethodPut, service, formOf("comment=elsewhere"))
 	assert.Equal(t, http.StatusOK, status)
@@ -83,8 +83,9 @@ func TestWriteLimitResetsOnTheHour(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for name, tc := range map[string]struct {
-		fault    Fault
-		status   int // 0 for no reply
+		fault Fault
+		// status is 0 when the client gets no reply.
+		status   int
 		services int
 	}{
 		"status":              {Fault{Status: 503}, 503, 0},
@@ -120,11 +121,11 @@ func TestHookMayCallDoAndSetHeaders(t *testing.T) {
 		return &Fault{Header: http.Header{"retry-after": {"3"}}}
 	})
 	got := c.get(service)
-	got.has(wire{"name": "changed"})
+	got.has(jsonObject{"name": "changed"})
 	assert.Equal(t, "3", got.header.Get("Retry-After"))
 }
 
-// Inside synctest the clock is virtual, so concurrent writes are sure to meet and delays are exact.
+// Inside synctest the clock is virtual, so concurrent writes are certain to overlap and delays are exact.
 func TestOverlaps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, service, draft := newDraft(t)
@@ -170,7 +171,7 @@ func TestLatency(t *testing.T) {
 func TestWithholdClientKeys(t *testing.T) {
 	c := newClient(t, Options{WithholdClientKeys: true})
 	service, draft := c.newService(vclService)
-	c.post(draft+"/backend", "name=b", "address=a", "ssl_client_key=SECRET").has(wire{"ssl_client_key": nil})
+	c.post(draft+"/backend", "name=b", "address=a", "ssl_client_key=SECRET").has(jsonObject{"ssl_client_key": nil})
 	assert.NotContains(t, string(c.get(service+"/details").body), "SECRET")
 	_, body := c.server.Do(http.MethodGet, draft+"/backend/b", nil)
 	assert.Contains(t, string(body), "SECRET")
@@ -180,7 +181,7 @@ func TestSparseDetails(t *testing.T) {
 	for _, sparse := range []bool{false, true} {
 		c := newClient(t, Options{SparseDetails: sparse})
 		service, draft := c.newService(vclService)
-		c.post(draft+"/backend", "name=b", "address=a", "share_key=k").has(wire{"share_key": "k"})
+		c.post(draft+"/backend", "name=b", "address=a", "share_key=k").has(jsonObject{"share_key": "k"})
 		c.post(draft+"/dictionary", "name=d").ok()
 		details := string(c.get(service + "/details").body)
 		assert.Contains(t, details, `"address":"a"`)

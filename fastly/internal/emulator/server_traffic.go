@@ -10,10 +10,12 @@ import (
 // Request is one request that arrived over HTTP.
 type Request struct {
 	Method string
-	Path   string // escaped, without the query
-	Query  string
-	Body   string // empty for a package upload
-	Token  string
+	// Path is the escaped path, without the query.
+	Path  string
+	Query string
+	// Body is empty for a package upload.
+	Body  string
+	Token string
 }
 
 // IsWrite reports whether the request's method can change anything.
@@ -21,14 +23,15 @@ func (r Request) IsWrite() bool {
 	return r.Method != http.MethodGet && r.Method != http.MethodHead
 }
 
-// Fault is a failure to inflict on one request.
+// Fault is a failure that a test injects into one request.
 type Fault struct {
-	// Status and Body replace the reply. They default to 200 and to a classic error.
+	// Status and Body replace the reply when either is set. Status defaults to 200, and Body to an error in
+	// the shape of the classic API.
 	Status int
 	Body   string
-	// Header is added to the reply, whether replaced or not.
+	// Header is added to the reply, whether or not the reply is replaced.
 	Header http.Header
-	// AfterEffect serves the request first, then applies the fault.
+	// AfterEffect makes the request take effect before the fault is applied, as when a reply is lost.
 	AfterEffect bool
 	// Drop closes the connection with no reply.
 	Drop bool
@@ -44,21 +47,22 @@ func (f Fault) reply() response {
 	status := cmp.Or(f.Status, http.StatusOK)
 	body := []byte(f.Body)
 	if f.Body == "" {
-		body = mustJSON(classicError(status, http.StatusText(status), "Injected fault").body)
+		body = mustJSON(messageError(status, http.StatusText(status), "Injected fault").body)
 	}
 	return response{status: status, header: http.Header{"Content-Type": {jsonType}}, body: body}
 }
 
-// traffic is what tests observe of, and do to, the requests that arrive over HTTP.
+// traffic holds the log of the requests that arrive over HTTP, the hook that injects faults into them, and
+// the count of overlapping writes.
 type traffic struct {
-	mu       sync.Mutex
-	requests []Request
-	hook     func(Request) *Fault
-	writing  map[*service]int
-	overlaps int
+	mu             sync.Mutex
+	requests       []Request
+	hook           func(Request) *Fault
+	writesInFlight map[*service]int
+	overlaps       int
 }
 
-func (t *traffic) arrive(r Request) Fault {
+func (t *traffic) logAndPickFault(r Request) Fault {
 	t.mu.Lock()
 	t.requests = append(t.requests, r)
 	hook := t.hook
@@ -74,14 +78,14 @@ func (t *traffic) arrive(r Request) Fault {
 func (t *traffic) beginWrite(target *service) (end func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.writing[target] > 0 {
+	if t.writesInFlight[target] > 0 {
 		t.overlaps++
 	}
-	t.writing[target]++
+	t.writesInFlight[target]++
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.writing[target]--
+		t.writesInFlight[target]--
 	}
 }
 
@@ -107,8 +111,9 @@ func (s *Server) Overlaps() int {
 	return s.traffic.overlaps
 }
 
-// Inject sets the hook that picks a fault for each request over HTTP; nil removes it. A nil result
-// serves normally. The hook runs with no lock held, so it may call Do, and may run concurrently.
+// Inject sets the hook that picks a fault for each request over HTTP. A nil hook removes the previous one.
+// When the hook returns nil, the request is served normally. The hook runs with no lock held, so it may call
+// Do, and it may run for several requests at once.
 func (s *Server) Inject(hook func(Request) *Fault) {
 	s.traffic.mu.Lock()
 	defer s.traffic.mu.Unlock()

@@ -7,33 +7,35 @@ import (
 	"time"
 )
 
-// unlimitedRemaining is reported when there is no limit, since clients expect the header regardless.
+// unlimitedRemaining is reported as Fastly-RateLimit-Remaining when no limit is set, because clients expect
+// the header either way.
 const unlimitedRemaining = 10000
 
-// writeBudget is the hourly limit on classic writes. Failed writes spend it too.
-type writeBudget struct {
+// hourlyWriteLimit is Fastly's hourly limit on writes to the classic API. A write counts against it even if
+// the write fails.
+type hourlyWriteLimit struct {
 	limit int
 
 	mu    sync.Mutex
 	reset time.Time
-	spent int
+	used  int
 }
 
-func (b *writeBudget) spend(now time.Time, header http.Header) error {
+func (b *hourlyWriteLimit) countWrite(now time.Time, header http.Header) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !now.Before(b.reset) {
-		b.reset, b.spent = now.Truncate(time.Hour).Add(time.Hour), 0
+		b.reset, b.used = now.Truncate(time.Hour).Add(time.Hour), 0
 	}
-	b.spent++
+	b.used++
 	remaining := unlimitedRemaining
 	if b.limit > 0 {
-		remaining = b.limit - b.spent
+		remaining = b.limit - b.used
 	}
 	header.Set("Fastly-RateLimit-Remaining", strconv.Itoa(max(remaining, 0)))
 	header.Set("Fastly-RateLimit-Reset", strconv.FormatInt(b.reset.Unix(), 10))
 	if remaining < 0 {
-		return classicError(http.StatusTooManyRequests, "You have exceeded your hourly rate limit.", "")
+		return messageError(http.StatusTooManyRequests, "You have exceeded your hourly rate limit.", "")
 	}
 	return nil
 }

@@ -16,67 +16,72 @@ const (
 
 var serviceFields = schema{
 	text("name").required(),
-	text("comment").or(""),
-	text("type").or(vclService).required().oneOf(vclService, computeService).immutable(),
+	text("comment").withDefault(""),
+	text("type").withDefault(vclService).required().oneOf(vclService, computeService).immutable(),
 }
 
 type service struct {
 	id     string
-	values record
-	stamps
+	values fieldValues
+	timestamps
 	deleted time.Time
 
-	versions     []*version
-	live         map[string]*version // by environment
-	everDeployed bool
+	versions []*version
+	// activeVersions holds the version that is active in each environment.
+	activeVersions map[string]*version
+	// everInProduction records that a version has been activated in production, which must happen before one
+	// can be staged.
+	everInProduction bool
 
-	// The rest has no version. Contents outlive their container's removal from a version.
+	// The data below has no version. The contents of a dictionary, an ACL or a dynamic snippet remain after
+	// it is removed from a version.
 	dictionaries    map[string]*dictionaryContents
 	acls            map[string]*aclContents
 	dynamicSnippets map[string]*dynamicSnippet
-	products        map[string]record
+	products        map[string]fieldValues
 }
 
 func serviceRoutes(r *router) {
-	r.classic(http.MethodPost, "/service", createService)
-	r.classic(http.MethodGet, "/service", listServices)
-	r.classic(http.MethodGet, "/service/search", searchServices)
-	r.classic(http.MethodGet, servicePath, func(c *call) (any, error) { return c.service.renderFull(c), nil })
-	r.classic(http.MethodPut, servicePath, updateService)
-	r.classic(http.MethodDelete, servicePath, deleteService)
+	r.addRateLimited(http.MethodPost, "/service", createService)
+	r.addRateLimited(http.MethodGet, "/service", listServices)
+	r.addRateLimited(http.MethodGet, "/service/search", searchServices)
+	r.addRateLimited(http.MethodGet, servicePath, func(c *call) (any, error) { return c.service.renderFull(c), nil })
+	r.addRateLimited(http.MethodPut, servicePath, updateService)
+	r.addRateLimited(http.MethodDelete, servicePath, deleteService)
 }
 
 func createService(c *call) (any, error) {
-	values, err := serviceFields.apply(nil, c.params)
+	values, err := serviceFields.mergeAndValidate(nil, c.params)
 	if err != nil {
 		return nil, err
 	}
 	s := &service{
 		id:              newID(),
 		values:          values,
-		stamps:          stampsAt(c.now),
-		live:            map[string]*version{},
+		timestamps:      timestampsAt(c.now),
+		activeVersions:  map[string]*version{},
 		dictionaries:    map[string]*dictionaryContents{},
 		acls:            map[string]*aclContents{},
 		dynamicSnippets: map[string]*dynamicSnippet{},
-		products:        map[string]record{},
+		products:        map[string]fieldValues{},
 	}
 	s.addVersion(c.now)
 	c.account.services[s.id] = s
-	c.account.listed.put(s.id, s)
+	c.account.undeletedServices.put(s.id, s)
 	return s.renderFull(c), nil
 }
 
 func serviceSortKey(s *service, column string) string { return s.values[column] }
 
 func listServices(c *call) (any, error) {
-	return c.account.listed.page(c, listing[*service]{
+	return c.account.undeletedServices.page(c, listOptions[*service]{
 		defaultSize: 20,
-		maxSize:     200, // the reference says 100; a recording got 200
-		sortKey:     serviceSortKey,
-		render: func(s *service) wire {
+		// Fastly's API reference says that the maximum is 100, but a recording got a page of 200.
+		maxSize: 200,
+		sortKey: serviceSortKey,
+		render: func(s *service) jsonObject {
 			out := s.render(c)
-			out["paused"], out["version"] = false, s.current().number
+			out["paused"], out["version"] = false, s.activeOrLatest().number
 			return out
 		},
 	})
@@ -84,7 +89,7 @@ func listServices(c *call) (any, error) {
 
 func searchServices(c *call) (any, error) {
 	name := c.query.Get("name")
-	for _, member := range c.account.listed.sortedBy("", serviceSortKey) {
+	for _, member := range c.account.undeletedServices.sortedBy("", serviceSortKey) {
 		if member.value.values["name"] == name {
 			return member.value.render(c), nil
 		}
@@ -93,21 +98,21 @@ func searchServices(c *call) (any, error) {
 }
 
 func updateService(c *call) (any, error) {
-	values, err := serviceFields.apply(c.service.values, c.params)
+	values, err := serviceFields.mergeAndValidate(c.service.values, c.params)
 	if err != nil {
 		return nil, err
 	}
 	c.service.values, c.service.updated = values, c.now
-	c.account.listed.put(c.service.id, c.service)
+	c.account.undeletedServices.put(c.service.id, c.service)
 	return c.service.renderFull(c), nil
 }
 
 func deleteService(c *call) (any, error) {
-	if c.service.live[production] != nil {
+	if c.service.activeVersions[production] != nil {
 		return nil, badRequest("Cannot delete service with active version")
 	}
 	c.service.deleted = c.now
-	c.account.listed.remove(c.service.id)
+	c.account.undeletedServices.remove(c.service.id)
 	return statusOK(), nil
 }
 
@@ -115,9 +120,9 @@ func (s *service) isCompute() bool { return s.values["type"] == computeService }
 
 func (s *service) latest() *version { return s.versions[len(s.versions)-1] }
 
-// current is the active version, or else the latest.
-func (s *service) current() *version {
-	if active := s.live[production]; active != nil {
+// activeOrLatest returns the version that is active in production or, if there is none, the latest version.
+func (s *service) activeOrLatest() *version {
+	if active := s.activeVersions[production]; active != nil {
 		return active
 	}
 	return s.latest()
@@ -138,19 +143,19 @@ func (s *service) findVersion(number string) (*version, error) {
 	return s.versions[n-1], nil
 }
 
-// environments lists those that serve a version which include accepts.
-func (s *service) environments(include func(*version) bool) []wire {
-	out := []wire{}
+// environments renders the environments whose active version satisfies include.
+func (s *service) environments(include func(*version) bool) []jsonObject {
+	out := []jsonObject{}
 	for _, name := range []string{production, staging} {
-		if v := s.live[name]; v != nil && include(v) {
-			out = append(out, wire{"name": name, "active_version": v.number, "service_id": s.id})
+		if v := s.activeVersions[name]; v != nil && include(v) {
+			out = append(out, jsonObject{"name": name, "active_version": v.number, "service_id": s.id})
 		}
 	}
 	return out
 }
 
-func (s *service) render(c *call) wire {
-	out := s.addWithDeletion(serviceFields.render(s.values))
+func (s *service) render(c *call) jsonObject {
+	out := s.addTimestampsAndDeletedAt(serviceFields.render(s.values))
 	if !s.deleted.IsZero() {
 		out["deleted_at"] = s.deleted.Format(time.RFC3339)
 	}
@@ -160,7 +165,7 @@ func (s *service) render(c *call) wire {
 	return out
 }
 
-func (s *service) renderFull(c *call) wire {
+func (s *service) renderFull(c *call) jsonObject {
 	out := s.render(c)
 	out["paused"], out["publish_key"] = false, ""
 	return out

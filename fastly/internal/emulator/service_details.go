@@ -8,18 +8,24 @@ import (
 
 const detailsPath = servicePath + "/details"
 
-// embedding is how a kind appears in /details. A kind with no key never does.
-type embedding struct {
-	key          string
-	onCompute    bool
-	omitEmpty    bool
-	withStamps   bool
-	unseenFields []string // in no recording of /details
-	neverSeen    bool     // no recording holds one at all, so only its name can be counted on
+// detailsLayout describes how the objects of a kind appear in the reply of /details. A kind with an empty
+// key never appears there.
+type detailsLayout struct {
+	// key is the member of a version that lists the objects.
+	key string
+	// onCompute means that the kind also appears in the details of a Compute service.
+	onCompute      bool
+	omitEmpty      bool
+	withTimestamps bool
+	// unrecordedFields lists the fields that no recording of /details contains.
+	unrecordedFields []string
+	// neverRecorded means that no recording of /details contains an object of this kind, so a client can
+	// count only on its name.
+	neverRecorded bool
 }
 
 func detailsRoutes(r *router) {
-	r.classic(http.MethodGet, detailsPath, serviceDetails)
+	r.addRateLimited(http.MethodGet, detailsPath, serviceDetails)
 }
 
 func serviceDetails(c *call) (any, error) {
@@ -31,14 +37,14 @@ func serviceDetails(c *call) (any, error) {
 		}
 	}
 	out := s.render(c)
-	out["version"] = expand(c, shown)
-	switch active := s.live[production]; active {
+	out["version"] = renderVersionDetails(c, shown)
+	switch active := s.activeVersions[production]; active {
 	case nil:
 		out["active_version"] = nil
 	case shown:
 		out["active_version"] = out["version"]
 	default:
-		out["active_version"] = expand(c, active)
+		out["active_version"] = renderVersionDetails(c, active)
 	}
 	if versions, filtered := filterVersions(c); filtered {
 		out["versions"] = renderVersions(versions)
@@ -46,7 +52,8 @@ func serviceDetails(c *call) (any, error) {
 	return out, nil
 }
 
-// filterVersions applies the filter[versions.*] parameters. When none matches, the latest is kept.
+// filterVersions applies the filter[versions.*] parameters, and reports whether any was given. When no
+// version matches, it keeps the latest version.
 func filterVersions(c *call) (kept []*version, filtered bool) {
 	s := c.service
 	var latestDraft *version
@@ -55,7 +62,7 @@ func filterVersions(c *call) (kept []*version, filtered bool) {
 			latestDraft = v
 		}
 	}
-	for name, v := range map[string]*version{"active": s.live[production], "staged": s.live[staging], "latest_draft": latestDraft} {
+	for name, v := range map[string]*version{"active": s.activeVersions[production], "staged": s.activeVersions[staging], "latest_draft": latestDraft} {
 		if c.query.Get("filter[versions."+name+"]") == "true" {
 			filtered = true
 			if v != nil && !slices.Contains(kept, v) {
@@ -70,49 +77,49 @@ func filterVersions(c *call) (kept []*version, filtered bool) {
 	return kept, filtered
 }
 
-func expand(c *call, v *version) wire {
+func renderVersionDetails(c *call, v *version) jsonObject {
 	out := v.render()
 	if !v.service.isCompute() {
-		out["settings"], out["wordpress"] = settingsFields.render(v.settings), []wire{}
+		out["settings"], out["wordpress"] = settingsFields.render(v.settings), []jsonObject{}
 	}
 	for _, k := range kinds {
 		if !k.appearsInDetails(v) {
 			continue
 		}
-		embedded := []wire{}
+		embedded := []jsonObject{}
 		for _, o := range shuffled(c.account, v.sorted(k)) {
-			embedded = append(embedded, embed(c, v, k, o))
+			embedded = append(embedded, renderObjectDetails(c, v, k, o))
 		}
-		out[k.embedding.key] = embedded
+		out[k.details.key] = embedded
 	}
 	return out
 }
 
 func (k *kind) appearsInDetails(v *version) bool {
-	if k.embedding.key == "" {
+	if k.details.key == "" {
 		return false
 	}
-	if v.service.isCompute() && !k.embedding.onCompute {
+	if v.service.isCompute() && !k.details.onCompute {
 		return false
 	}
-	return len(v.objects[k]) > 0 || !k.embedding.omitEmpty
+	return len(v.objects[k]) > 0 || !k.details.omitEmpty
 }
 
-func embed(c *call, v *version, k *kind, o *object) wire {
+func renderObjectDetails(c *call, v *version, k *kind, o *object) jsonObject {
 	out := k.renderContent(c, v, o)
-	if k.embedding.withStamps {
-		o.addWithDeletion(out)
+	if k.details.withTimestamps {
+		o.addTimestampsAndDeletedAt(out)
 	}
 	if c.sparseDetails {
-		maps.DeleteFunc(out, func(name string, _ any) bool { return !k.embedding.isReliable(name) })
+		maps.DeleteFunc(out, func(name string, _ any) bool { return !k.details.isReliable(name) })
 	}
 	return out
 }
 
 // isReliable reports whether the recordings let a client count on finding the field in /details.
-func (e embedding) isReliable(fieldName string) bool {
-	if e.neverSeen && fieldName != "name" {
+func (e detailsLayout) isReliable(fieldName string) bool {
+	if e.neverRecorded && fieldName != "name" {
 		return false
 	}
-	return !slices.Contains(e.unseenFields, fieldName)
+	return !slices.Contains(e.unrecordedFields, fieldName)
 }

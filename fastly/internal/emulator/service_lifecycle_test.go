@@ -11,14 +11,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// block is a create as the official provider makes it: empty and zero fields are mostly sent.
-type block struct {
+// officialCreate is a request that creates a block's object as the official provider does, which sends most
+// fields even when they are empty or zero.
+type officialCreate struct {
 	path, form string
 	onCompute  bool
 }
 
-// officialBlocks are in the order in which that provider writes them.
-var officialBlocks = []block{
+// officialCreates are in the order in which the official provider sends them.
+var officialCreates = []officialCreate{
 	{"condition", "name=when&type=REQUEST&statement=true&priority=10", false},
 	{"domain", "name=example.com&comment=", true},
 	{"healthcheck", `name=probe&host=example.com&path=/&method=HEAD&http_version=1.1&check_interval=5000&expected_response=200` +
@@ -41,25 +42,26 @@ var officialBlocks = []block{
 	{"acl", "name=a", false},
 }
 
-// officialLogging sends every writable field of every type, empty or zero unless it has a default.
-func officialLogging() (blocks []block) {
+// officialLogging returns a create for each type of logging endpoint. Each field is sent with its default,
+// or empty if it has none.
+func officialLogging() (blocks []officialCreate) {
 	for _, k := range loggingKinds() {
 		form := url.Values{"name": {k.path}}
 		for _, f := range k.fields {
 			if !form.Has(f.name) && isAlwaysSent(f) {
-				form.Set(f.name, f.fallback)
+				form.Set(f.name, f.defaultValue)
 			}
 		}
-		blocks = append(blocks, block{k.path, form.Encode(), true})
+		blocks = append(blocks, officialCreate{k.path, form.Encode(), true})
 	}
 	return blocks
 }
 
 // asJSON gives a form's members the types that a JSON client would.
-func asJSON(t *testing.T, form string) wire {
+func asJSON(t *testing.T, form string) jsonObject {
 	sent, err := parseForm(form)
 	require.NoError(t, err)
-	body := wire{}
+	body := jsonObject{}
 	for name, member := range sent {
 		body[name] = member.text
 		if json.Valid([]byte(member.text)) && name != "http_version" {
@@ -84,7 +86,7 @@ func TestOfficialProviderLifecycle(t *testing.T) {
 }
 
 // officialLifecycle creates, imports and destroys a service, and returns the objects that it read.
-func officialLifecycle(t *testing.T, serviceType string, send func(c client, method, path, form string) reply) map[string]wire {
+func officialLifecycle(t *testing.T, serviceType string, send func(c client, method, path, form string) reply) map[string]jsonObject {
 	c, compute := newClient(t, Options{}), serviceType == computeService
 	service := "/service/" + send(c, http.MethodPost, "/service", "name=site&comment=Managed by Terraform&type="+serviceType).id()
 	draft := service + "/version/1"
@@ -93,7 +95,7 @@ func officialLifecycle(t *testing.T, serviceType string, send func(c client, met
 		c.delete(draft + "/http3").ok()
 	}
 	written := 0
-	for _, b := range append(officialLogging(), officialBlocks...) {
+	for _, b := range append(officialLogging(), officialCreates...) {
 		if b.onCompute || !compute {
 			send(c, http.MethodPost, draft+"/"+b.path, b.form).ok()
 			written++
@@ -107,8 +109,8 @@ func officialLifecycle(t *testing.T, serviceType string, send func(c client, met
 	} else {
 		send(c, http.MethodPost, draft+"/director/pool/backend/origin", "").ok()
 	}
-	c.get(draft + "/validate").has(wire{"status": "ok"})
-	c.put(draft + "/activate").has(wire{"active": true})
+	c.get(draft + "/validate").has(jsonObject{"status": "ok"})
+	c.put(draft + "/activate").has(jsonObject{"active": true})
 
 	read := officialImport(c, service, compute)
 	assert.Len(t, read, written)
@@ -119,20 +121,20 @@ func officialLifecycle(t *testing.T, serviceType string, send func(c client, met
 	return read
 }
 
-func officialImport(c client, service string, compute bool) map[string]wire {
+func officialImport(c client, service string, compute bool) map[string]jsonObject {
 	active := service + "/version/1"
-	assert.Equal(c.t, 1.0, c.get(service + "/details").ok()["active_version"].(wire)["number"])
+	assert.Equal(c.t, 1.0, c.get(service + "/details").ok()["active_version"].(jsonObject)["number"])
 	if compute {
 		c.get(active + "/package").ok()
 	} else {
-		c.get(active + "/settings").has(wire{"general.default_ttl": 0})
+		c.get(active + "/settings").has(jsonObject{"general.default_ttl": 0})
 		c.get(active+"/http3").refused(404, "Not found")
 	}
 	c.get(active+"/image_optimizer_default_settings").refused(404, "")
 	c.get(productPath("websockets", service)).refused(400, "no product on service")
-	c.get(productPath("ddos_protection", service) + "/configuration").has(wire{"configuration": wire{"mode": "block"}})
+	c.get(productPath("ddos_protection", service) + "/configuration").has(jsonObject{"configuration": jsonObject{"mode": "block"}})
 
-	read := map[string]wire{}
+	read := map[string]jsonObject{}
 	for _, k := range kinds {
 		for _, o := range c.get(active + "/" + k.path).list() {
 			for _, varying := range strings.Fields("id service_id resource_id created_at updated_at") {

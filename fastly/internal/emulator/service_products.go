@@ -8,21 +8,22 @@ import (
 const imageOptimizerProduct = "image_optimizer"
 
 type product struct {
-	id            string
-	onlyFor       string // a service type; empty for both
+	id string
+	// onlyFor is the one service type that can have the product. It is empty if both types can.
+	onlyFor       string
 	configuration schema
 }
 
 var products = []product{
 	{id: "api_discovery"},
-	{id: "bot_management", configuration: schema{text("contentguard").or("off").required().oneOf("off", "on")}},
+	{id: "bot_management", configuration: schema{text("contentguard").withDefault("off").required().oneOf("off", "on")}},
 	{id: "brotli_compression", onlyFor: vclService},
-	{id: "ddos_protection", configuration: schema{text("mode").or("log").required().oneOf("off", "log", "block")}},
+	{id: "ddos_protection", configuration: schema{text("mode").withDefault("log").required().oneOf("off", "log", "block")}},
 	{id: "domain_inspector"},
 	{id: "fanout", onlyFor: computeService},
 	{id: imageOptimizerProduct, onlyFor: vclService},
 	{id: "log_explorer_insights"},
-	{id: "ngwaf", configuration: schema{text("workspace_id").required(), digits("traffic_ramp").or("100").between(0, 100)}},
+	{id: "ngwaf", configuration: schema{text("workspace_id").required(), numberString("traffic_ramp").withDefault("100").between(0, 100)}},
 	{id: "origin_inspector"},
 	{id: "websockets"},
 }
@@ -30,19 +31,19 @@ var products = []product{
 func productRoutes(r *router) {
 	for _, p := range products {
 		path := "/enabled-products/v1/" + p.id + "/services/{service}"
-		r.unmetered(http.MethodGet, path, p.whenEnabled(func(c *call) (any, error) { return p.render(c), nil }))
-		r.unmetered(http.MethodPut, path, p.enable)
-		r.unmetered(http.MethodDelete, path, p.disable)
+		r.addUnlimited(http.MethodGet, path, p.whenEnabled(func(c *call) (any, error) { return p.render(c), nil }))
+		r.addUnlimited(http.MethodPut, path, p.enable)
+		r.addUnlimited(http.MethodDelete, path, p.disable)
 		if p.configuration != nil {
-			r.unmetered(http.MethodGet, path+"/configuration", p.whenEnabled(p.getConfiguration))
-			r.unmetered(http.MethodPatch, path+"/configuration", p.whenEnabled(p.updateConfiguration))
+			r.addUnlimited(http.MethodGet, path+"/configuration", p.whenEnabled(p.getConfiguration))
+			r.addUnlimited(http.MethodPatch, path+"/configuration", p.whenEnabled(p.updateConfiguration))
 		}
 	}
 }
 
 func productProblem(title, detail string) error {
 	const status = http.StatusBadRequest
-	return &apiError{status, jsonType, wire{"type": "", "title": title, "status": status, "errors": nil, "detail": detail}}
+	return &apiError{status, jsonType, jsonObject{"type": "", "title": title, "status": status, "errors": nil, "detail": detail}}
 }
 
 func (p product) whenEnabled(h handler) handler {
@@ -55,7 +56,7 @@ func (p product) whenEnabled(h handler) handler {
 }
 
 func (p product) configure(c *call) error {
-	values, err := p.configuration.apply(c.service.products[p.id], c.params)
+	values, err := p.configuration.mergeAndValidate(c.service.products[p.id], c.params)
 	if err != nil {
 		return productProblem("invalid configuration", detailOf(err))
 	}
@@ -82,7 +83,7 @@ func (p product) getConfiguration(c *call) (any, error) {
 	return out, nil
 }
 
-// updateConfiguration answers with only the members that were sent.
+// updateConfiguration changes a product's configuration. Its reply contains only the members that were sent.
 func (p product) updateConfiguration(c *call) (any, error) {
 	if err := p.configure(c); err != nil {
 		return nil, err
@@ -94,10 +95,10 @@ func (p product) updateConfiguration(c *call) (any, error) {
 	return out, nil
 }
 
-func (p product) render(c *call) wire {
-	return wire{
-		"product": wire{"id": p.id, "object": "product"},
-		"service": wire{"id": c.service.id, "object": "service"},
-		"_links":  wire{"self": c.request.Path},
+func (p product) render(c *call) jsonObject {
+	return jsonObject{
+		"product": jsonObject{"id": p.id, "object": "product"},
+		"service": jsonObject{"id": c.service.id, "object": "service"},
+		"_links":  jsonObject{"self": c.request.Path},
 	}
 }

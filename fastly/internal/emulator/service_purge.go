@@ -11,13 +11,14 @@ const (
 	maxPurgeKeyBytes = 1024
 )
 
-// purgeRoutes only answer, since nothing is cached. What was purged shows in Server.Requests.
+// purgeRoutes serves the purge endpoints. They change nothing, because the emulator has no cache. A test can
+// see what was purged in Server.Requests.
 func purgeRoutes(r *router) {
-	purged := func(*call) (any, error) { return wire{"status": "ok", "id": newID()}, nil }
-	r.unmetered(http.MethodPost, "/purge/{url...}", purged)
-	r.unmetered(http.MethodPost, servicePath+"/purge/{key}", purged)
-	r.unmetered(http.MethodPost, servicePath+"/purge", purgeKeys)
-	r.classic(http.MethodPost, servicePath+"/purge_all", func(*call) (any, error) { return statusOK(), nil })
+	purged := func(*call) (any, error) { return jsonObject{"status": "ok", "id": newID()}, nil }
+	r.addUnlimited(http.MethodPost, "/purge/{url...}", purged)
+	r.addUnlimited(http.MethodPost, servicePath+"/purge/{key}", purged)
+	r.addUnlimited(http.MethodPost, servicePath+"/purge", purgeKeys)
+	r.addRateLimited(http.MethodPost, servicePath+"/purge_all", func(*call) (any, error) { return statusOK(), nil })
 }
 
 func purgeKeys(c *call) (any, error) {
@@ -25,7 +26,7 @@ func purgeKeys(c *call) (any, error) {
 	if len(keys) == 0 || len(keys) > maxPurgeKeys {
 		return nil, badRequest("Give 1 to %d surrogate keys", maxPurgeKeys)
 	}
-	ids := wire{}
+	ids := jsonObject{}
 	for _, key := range keys {
 		if !isValidSurrogateKey(key) {
 			return nil, badRequest("Invalid surrogate key")

@@ -14,8 +14,8 @@ func TestServicesPage(t *testing.T) {
 	for _, name := range []string{"b", "c", "a"} {
 		c.post("/service", "name="+name).ok()
 	}
-	assert.Equal(t, []any{"a", "c"}, column(c.get("/service?per_page=2&direction=descend").list(), "name"))
-	assert.Equal(t, []any{"a", "b", "c"}, column(c.get("/service?sort=name").list(), "name"))
+	assert.Equal(t, []any{"a", "c"}, valuesOf(c.get("/service?per_page=2&direction=descend").list(), "name"))
+	assert.Equal(t, []any{"a", "b", "c"}, valuesOf(c.get("/service?sort=name").list(), "name"))
 	assert.Empty(t, c.get("/service?page=2").list())
 
 	link := func(page int, relation string) string {
@@ -37,7 +37,7 @@ func TestProducts(t *testing.T) {
 
 	settings := draft + "/image_optimizer_default_settings"
 	c.get(settings).refused(404, "not enabled")
-	c.json(http.MethodPatch, settings, wire{"webp": true}).refused(400, "not enabled")
+	c.json(http.MethodPatch, settings, jsonObject{"webp": true}).refused(400, "not enabled")
 	c.put(productPath("image_optimizer", service)).ok()
-	c.json(http.MethodPatch, settings, wire{"webp": true}).has(wire{"webp": true})
+	c.json(http.MethodPatch, settings, jsonObject{"webp": true}).has(jsonObject{"webp": true})
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// client makes authenticated requests to a server of its own, with no socket between them.
+// client makes authenticated requests to a server of its own. It calls ServeHTTP directly, so it needs no
+// socket.
 type client struct {
 	t      *testing.T
 	server *Server
@@ -47,7 +48,7 @@ func (c client) sendWith(headers map[string]string, method, path, contentType st
 	return reply{c.t, recorder.Code, recorder.Header(), recorder.Body.Bytes()}
 }
 
-// form sends pairs written as "name=value", unescaped.
+// form sends a form. Each pair is written as "name=value", without escaping.
 func (c client) form(method, path string, pairs ...string) reply {
 	return c.send(method, path, formType, []byte(formOf(pairs...).Encode()))
 }
@@ -107,9 +108,9 @@ func decode[T any](r reply) (decoded T) {
 	return decoded
 }
 
-func (r reply) ok() wire     { r.t.Helper(); return decode[wire](r) }
-func (r reply) list() []wire { r.t.Helper(); return decode[[]wire](r) }
-func (r reply) id() string   { r.t.Helper(); return r.ok()["id"].(string) }
+func (r reply) ok() jsonObject     { r.t.Helper(); return decode[jsonObject](r) }
+func (r reply) list() []jsonObject { r.t.Helper(); return decode[[]jsonObject](r) }
+func (r reply) id() string         { r.t.Helper(); return r.ok()["id"].(string) }
 
 func (r reply) refused(status int, reason string) {
 	r.t.Helper()
@@ -118,7 +119,7 @@ func (r reply) refused(status int, reason string) {
 }
 
 // has asserts that the reply is an object with at least these members.
-func (r reply) has(want wire) {
+func (r reply) has(want jsonObject) {
 	r.t.Helper()
 	got := r.ok()
 	for name, value := range want {
@@ -127,7 +128,7 @@ func (r reply) has(want wire) {
 	}
 }
 
-func column(objects []wire, name string) []any {
+func valuesOf(objects []jsonObject, name string) []any {
 	var values []any
 	for _, o := range objects {
 		values = append(values, o[name])
@@ -155,19 +156,19 @@ func packageWith(t *testing.T, manifest string) []byte {
 	return tarGz(t, archivedFile{"app/fastly.toml", manifest}, archivedFile{"app/bin/main.wasm", "\x00asm"})
 }
 
-// submit posts a JSON:API document whose relationships each name one ID.
-func (c client) submit(path string, attributes wire, related map[string]string) reply {
-	relationships := wire{}
+// postJSONAPI posts a JSON:API document in which each relationship names one ID.
+func (c client) postJSONAPI(path string, attributes jsonObject, related map[string]string) reply {
+	relationships := jsonObject{}
 	for name, id := range related {
-		relationships[name] = wire{"data": wire{"id": id}}
+		relationships[name] = jsonObject{"data": jsonObject{"id": id}}
 	}
-	return c.json(http.MethodPost, path, wire{"data": wire{"attributes": attributes, "relationships": relationships}})
+	return c.json(http.MethodPost, path, jsonObject{"data": jsonObject{"attributes": attributes, "relationships": relationships}})
 }
 
-func (r reply) made() string {
+func (r reply) createdID() string {
 	r.t.Helper()
 	if r.status == http.StatusCreated {
 		r.status = http.StatusOK
 	}
-	return r.ok()["data"].(wire)["id"].(string)
+	return r.ok()["data"].(jsonObject)["id"].(string)
 }

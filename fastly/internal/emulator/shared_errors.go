@@ -9,17 +9,19 @@ import (
 	"strings"
 )
 
-// apiError is a refusal, in whichever shape its endpoint uses.
+// apiError is an error reply. It carries its whole body, because the shape of an error differs between
+// endpoints.
 type apiError struct {
 	status      int
 	contentType string
-	body        wire
+	body        jsonObject
 }
 
 func (e *apiError) Error() string { return fmt.Sprintf("%d %s", e.status, mustJSON(e.body)) }
 
-func classicError(status int, msg, detail string) *apiError {
-	body := wire{"msg": msg}
+// messageError builds an error of the shape {"msg": ..., "detail": ...}, which the classic API uses.
+func messageError(status int, msg, detail string) *apiError {
+	body := jsonObject{"msg": msg}
 	if detail != "" {
 		body["detail"] = detail
 	}
@@ -27,27 +29,28 @@ func classicError(status int, msg, detail string) *apiError {
 }
 
 func badRequest(format string, args ...any) error {
-	return classicError(http.StatusBadRequest, "Bad request", fmt.Sprintf(format, args...))
+	return messageError(http.StatusBadRequest, "Bad request", fmt.Sprintf(format, args...))
 }
 
 func notFound(format string, args ...any) error {
-	return classicError(http.StatusNotFound, "Record not found", fmt.Sprintf(format, args...))
+	return messageError(http.StatusNotFound, "Record not found", fmt.Sprintf(format, args...))
 }
 
 func duplicate(what, name string) error {
-	return classicError(http.StatusConflict, "Duplicate record", fmt.Sprintf("Duplicate %s: '%s'", what, name))
+	return messageError(http.StatusConflict, "Duplicate record", fmt.Sprintf("Duplicate %s: '%s'", what, name))
 }
 
-// missingRecord echoes the failed query, as the API does.
-func missingRecord(model string, query map[string]string) error {
+// missingRecord builds a 404 that quotes the query that found nothing, as the API does.
+func missingRecord(modelName string, query map[string]string) error {
 	var terms []string
 	for _, column := range slices.Sorted(maps.Keys(query)) {
 		terms = append(terms, column+" => "+query[column])
 	}
-	return notFound("Couldn't find %s '{ %s }'", model, strings.Join(terms, ", "))
+	return notFound("Couldn't find %s '{ %s }'", modelName, strings.Join(terms, ", "))
 }
 
-// detailOf gives a classic error's reason, for an endpoint that answers in another shape.
+// detailOf returns the detail of a messageError, so that an endpoint whose errors have another shape can
+// reuse the text.
 func detailOf(err error) string {
 	if refusal, ok := errors.AsType[*apiError](err); ok {
 		return fmt.Sprint(refusal.body["detail"])
@@ -55,7 +58,8 @@ func detailOf(err error) string {
 	return err.Error()
 }
 
-// listedError is the shape of TLS and of versionless domains.
-func listedError(status int, contentType, title, detail string) error {
-	return &apiError{status, contentType, wire{"errors": []wire{{"title": title, "detail": detail}}}}
+// errorList builds an error of the shape {"errors": [...]}, which the TLS and versionless domain endpoints
+// use.
+func errorList(status int, contentType, title, detail string) error {
+	return &apiError{status, contentType, jsonObject{"errors": []jsonObject{{"title": title, "detail": detail}}}}
 }

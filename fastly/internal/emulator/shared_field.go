@@ -10,47 +10,48 @@ import (
 	"unicode/utf8"
 )
 
-// shape is how a value looks in a reply.
+// shape is the JSON form that a value has in a reply. The API gives some numbers and booleans as strings.
 type shape int
 
 const (
-	asText    shape = iota
-	asNumber        // 5
-	asDigits        // "5"
-	asBoolean       // true
-	asFlag          // "1"
-	asList          // ["a"]
-	asObject        // {"a": 1}
+	asText          shape = iota
+	asNumber              // 5
+	asNumberString        // "5"
+	asBoolean             // true
+	asBooleanString       // "1"
+	asList                // ["a"]
+	asObject              // {"a": 1}
 )
 
-// field declares one member of an object. Its methods return a changed copy, so that they chain.
+// field declares one field of an object. The methods that set an option return a changed copy, so that a
+// declaration can chain them.
 type field struct {
-	name       string
-	shape      shape
-	fallback   string
-	hasDefault bool
+	name         string
+	shape        shape
+	defaultValue string
+	hasDefault   bool
 
-	isRequired    bool
-	isImmutable   bool
-	isReadOnly    bool
-	isUnreported  bool
-	emptyIsNull   bool
-	emptyRefused  bool
-	echoesNumbers bool
+	isRequired           bool
+	isImmutable          bool
+	isReadOnly           bool
+	isOmittedFromReplies bool
+	emptyIsNull          bool
+	emptyRefused         bool
+	isEchoedAsNumber     bool
 
 	normalize func(string) string
 	check     func(name, value string) error
 	target    *reference
 }
 
-func text(name string) field    { return field{name: name} }
-func number(name string) field  { return field{name: name, shape: asNumber} }
-func digits(name string) field  { return field{name: name, shape: asDigits} }
-func boolean(name string) field { return field{name: name, shape: asBoolean} }
-func flag(name string) field    { return field{name: name, shape: asFlag} }
-func list(name string) field    { return field{name: name, shape: asList} }
+func text(name string) field          { return field{name: name} }
+func number(name string) field        { return field{name: name, shape: asNumber} }
+func numberString(name string) field  { return field{name: name, shape: asNumberString} }
+func boolean(name string) field       { return field{name: name, shape: asBoolean} }
+func booleanString(name string) field { return field{name: name, shape: asBooleanString} }
+func list(name string) field          { return field{name: name, shape: asList} }
 
-// texts declares plain strings that are null until set.
+// texts declares string fields that are null until they are set.
 func texts(names ...string) schema {
 	var fields schema
 	for _, name := range names {
@@ -59,35 +60,37 @@ func texts(names ...string) schema {
 	return fields
 }
 
-// or sets the value that the field has when left out or sent as null.
-func (f field) or(value string) field { f.fallback, f.hasDefault = value, true; return f }
+// withDefault sets the value that the field has when a create leaves it out or a write sends null.
+func (f field) withDefault(value string) field { f.defaultValue, f.hasDefault = value, true; return f }
 
 func (f field) required() field  { f.isRequired = true; return f }
 func (f field) immutable() field { f.isImmutable = true; return f }
 func (f field) readOnly() field  { f.isReadOnly = true; return f }
 
-// unreported marks a field that the reference accepts and no recorded reply holds.
-func (f field) unreported() field { f.isUnreported = true; return f }
+// omittedFromReplies marks a field that a request may set, according to Fastly's API reference, but that no
+// recorded reply contains.
+func (f field) omittedFromReplies() field { f.isOmittedFromReplies = true; return f }
 
-// nullable stores an empty string as null.
-func (f field) nullable() field { f.emptyIsNull = true; return f }
+// emptyAsNull makes the field store an empty string as null.
+func (f field) emptyAsNull() field { f.emptyIsNull = true; return f }
 
-// neverEmpty refuses an empty string, so that only a null clears the field.
+// neverEmpty makes the field refuse an empty string, so that only a JSON null clears it.
 func (f field) neverEmpty() field { f.emptyRefused = true; return f }
 
-// echoed makes a write's reply repeat a JSON number as a number, though reads give digits.
-func (f field) echoed() field { f.echoesNumbers = true; return f }
+// echoedAsNumber makes the reply to a write give the field as a number if it was sent as a JSON number.
+// Reads still give a string.
+func (f field) echoedAsNumber() field { f.isEchoedAsNumber = true; return f }
 
-func (f field) normalized(normalize func(string) string) field { f.normalize = normalize; return f }
+func (f field) normalizedBy(normalize func(string) string) field { f.normalize = normalize; return f }
 
-func (f field) trimmed() field { return f.normalized(trimEnd) }
+func (f field) trimmed() field { return f.normalizedBy(trimEnd) }
 
 func trimEnd(value string) string { return strings.TrimRightFunc(value, unicode.IsSpace) }
 
-func (f field) checked(check func(name, value string) error) field { f.check = check; return f }
+func (f field) checkedBy(check func(name, value string) error) field { f.check = check; return f }
 
 func (f field) oneOf(allowed ...string) field {
-	return f.nullable().checked(func(name, value string) error {
+	return f.emptyAsNull().checkedBy(func(name, value string) error {
 		values := []string{value}
 		if f.shape == asList {
 			values = decodeList(value)
@@ -102,7 +105,7 @@ func (f field) oneOf(allowed ...string) field {
 }
 
 func (f field) between(lowest, highest int) field {
-	return f.checked(func(name, value string) error {
+	return f.checkedBy(func(name, value string) error {
 		if n := atoi(value); n < lowest || n > highest {
 			return badRequest("'%s' must be between %d and %d", name, lowest, highest)
 		}
@@ -111,7 +114,7 @@ func (f field) between(lowest, highest int) field {
 }
 
 func (f field) maxLength(limit int) field {
-	return f.checked(func(name, value string) error {
+	return f.checkedBy(func(name, value string) error {
 		if utf8.RuneCountInString(value) > limit {
 			return badRequest("'%s' is longer than %d characters", name, limit)
 		}
@@ -119,13 +122,14 @@ func (f field) maxLength(limit int) field {
 	})
 }
 
-// parse turns what was sent into canonical text.
+// parse converts the text that was sent to its canonical form, and reports whether it is valid for the
+// field's shape.
 func (f field) parse(sent string) (string, bool) {
 	switch f.shape {
-	case asNumber, asDigits:
+	case asNumber, asNumberString:
 		n, err := strconv.Atoi(sent)
 		return strconv.Itoa(n), err == nil
-	case asBoolean, asFlag:
+	case asBoolean, asBooleanString:
 		on, err := strconv.ParseBool(sent)
 		if on {
 			return "1", true
@@ -143,10 +147,10 @@ func (f field) parse(sent string) (string, bool) {
 	}
 }
 
-func (f field) assign(values record, sent param) error {
+func (f field) assign(values fieldValues, sent param) error {
 	switch {
 	case sent.null && f.hasDefault:
-		values[f.name] = f.fallback
+		values[f.name] = f.defaultValue
 	case f.emptyRefused && sent.isEmptyString():
 		return badRequest("'%s' cannot be empty", f.name)
 	case f.isClearedBy(sent):
@@ -180,7 +184,7 @@ func (f field) isEmpty(value string) bool {
 	return value == ""
 }
 
-func (f field) render(values record) any {
+func (f field) render(values fieldValues) any {
 	value, set := values[f.name]
 	switch {
 	case f.shape == asList:
@@ -198,7 +202,8 @@ func (f field) render(values record) any {
 	}
 }
 
-// atoi reads a number that parse has already accepted; null reads as 0.
+// atoi reads a number that field.parse has already accepted, so it need not return an error. Null reads as
+// 0.
 func atoi(canonical string) int {
 	n, _ := strconv.Atoi(canonical)
 	return n
@@ -208,7 +213,7 @@ func encodeList(elements []string) string {
 	return string(mustJSON(append([]string{}, elements...)))
 }
 
-// decodeList reads a list that parse has already accepted; null reads as empty.
+// decodeList reads a list that field.parse has already accepted. Null reads as an empty list.
 func decodeList(canonical string) []string {
 	elements := []string{}
 	if canonical != "" {

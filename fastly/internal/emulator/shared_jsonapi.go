@@ -11,33 +11,38 @@ import (
 
 const jsonAPIType = "application/vnd.api+json"
 
-// entity is one JSON:API object.
+// entity is one object of a JSON:API collection, such as a TLS certificate or an invitation. JSON:API calls
+// it a resource object.
 type entity struct {
 	id         string
-	attributes wire
-	related    map[string][]string // IDs by relationship
-	reads      int
+	attributes jsonObject
+	// related holds the IDs of the related objects, by the name of the relationship.
+	related map[string][]string
+	// reads counts the reads by ID, which decide when a TLS subscription is issued.
+	reads int
 }
 
-func (e *entity) one(relationship string) string {
+func (e *entity) relatedID(relationship string) string {
 	if ids := e.related[relationship]; len(ids) > 0 {
 		return ids[0]
 	}
 	return ""
 }
 
-// submission is the data of a JSON:API request.
-type submission struct {
+// requestData is the "data" member of a JSON:API request.
+type requestData struct {
 	Attributes    params
 	Relationships map[string]struct{ Data json.RawMessage }
 }
 
-// ids reads a relationship, whether to one object or to many.
-func (s submission) ids(relationship string) (ids []string, sent bool) {
+// relatedIDs returns the IDs in a to-one or to-many relationship, and reports whether the request has that
+// relationship.
+func (s requestData) relatedIDs(relationship string) (ids []string, sent bool) {
 	member, sent := s.Relationships[relationship]
 	var many []struct{ ID string }
 	if json.Unmarshal(member.Data, &many) != nil {
-		_ = json.Unmarshal([]byte("["+string(member.Data)+"]"), &many) // what is neither names nothing
+		// The error is ignored because data that is neither a list nor a single object names no ID.
+		_ = json.Unmarshal([]byte("["+string(member.Data)+"]"), &many)
 	}
 	for _, target := range many {
 		if target.ID != "" {
@@ -49,81 +54,86 @@ func (s submission) ids(relationship string) (ids []string, sent bool) {
 
 // entityKind declares one JSON:API collection.
 type entityKind struct {
-	path, wireType, noun string
+	path, typeName, noun string
 	relationships        []relationship
-	methods              []string // beside GET
-	metered              bool
-	createStatus         int
-	deleteAnswersOK      bool // with an empty object, in place of 204
-	defaultPageSize      int
-	hasUpdatedAt         bool
+	// writeMethods lists the methods that the collection serves in addition to GET.
+	writeMethods []string
+	rateLimited  bool
+	createStatus int
+	// deleteAnswersOK makes a delete answer 200 with an empty object instead of 204.
+	deleteAnswersOK bool
+	defaultPageSize int
+	hasUpdatedAt    bool
 
-	// save checks a create or an update, and applies it to next. On a create, prior is nil.
-	save func(c *call, sent submission, prior, next *entity) error
-	// release may refuse a delete, and removes what goes with the entity.
-	release func(*call, *entity) error
-	// echo adjusts the reply to a write.
-	echo func(out wire)
-	// read runs before the entity is shown by its ID.
-	read func(*call, *entity)
-	// included gives the objects that come with the entity's reply.
-	included func(*call, *entity) []wire
-	// filters hold those that are not a relationship's ID.
+	// save checks a create or an update, and applies it to next. For a create, prior is nil.
+	save func(c *call, sent requestData, prior, next *entity) error
+	// beforeDelete may refuse a delete. It also removes the objects that are deleted along with the entity.
+	beforeDelete func(*call, *entity) error
+	// adjustWriteReply changes the reply to a create or an update, where that differs from the reply to a
+	// read.
+	adjustWriteReply func(out jsonObject)
+	// beforeRead runs each time that the entity is read by its ID. It does not run for a list.
+	beforeRead func(*call, *entity)
+	// included returns the objects for the "included" member of a reply that shows the entity.
+	included func(*call, *entity) []jsonObject
+	// filters holds the collection's true-or-false filters, by name. A filter on the ID of a related object
+	// needs no entry.
 	filters map[string]func(*account, *entity) bool
 }
 
-func invalidEntity(detail string) error {
-	return listedError(http.StatusBadRequest, jsonAPIType, "Bad request", detail)
+func jsonAPIBadRequest(detail string) error {
+	return errorList(http.StatusBadRequest, jsonAPIType, "Bad request", detail)
 }
 
-// entities returns a collection, by its type on the wire.
-func (a *account) entities(wireType string) *pagedSet[*entity] {
-	if a.collections[wireType] == nil {
-		a.collections[wireType] = newPagedSet[*entity]()
+// entities returns the collection with the given JSON:API type, and creates it on first use.
+func (a *account) entities(typeName string) *pagedSet[*entity] {
+	if a.entitiesByType[typeName] == nil {
+		a.entitiesByType[typeName] = newPagedSet[*entity]()
 	}
-	return a.collections[wireType]
+	return a.entitiesByType[typeName]
 }
 
 func (k *entityKind) routes(r *router) {
 	add := func(method, suffix string, h handler) {
-		if method == http.MethodGet || slices.Contains(k.methods, method) {
-			r.add(method, &route{pattern: k.path + suffix, handler: h, metered: k.metered, contentType: jsonAPIType})
+		if method == http.MethodGet || slices.Contains(k.writeMethods, method) {
+			r.add(method, &route{pattern: k.path + suffix, handler: h, rateLimited: k.rateLimited, contentType: jsonAPIType})
 		}
 	}
-	add(http.MethodGet, "", func(c *call) (any, error) { return k.list(c, c.account.entities(k.wireType).inOrder()) })
-	add(http.MethodPost, "", answering(cmp.Or(k.createStatus, http.StatusCreated), func(c *call) (any, error) { return k.write(c, nil) }))
-	add(http.MethodGet, "/{id}", k.with(k.get))
-	add(http.MethodPatch, "/{id}", k.with(k.write))
-	add(http.MethodDelete, "/{id}", k.with(k.delete))
+	add(http.MethodGet, "", func(c *call) (any, error) { return k.list(c, c.account.entities(k.typeName).inCreationOrder()) })
+	add(http.MethodPost, "", withStatus(cmp.Or(k.createStatus, http.StatusCreated), func(c *call) (any, error) { return k.write(c, nil) }))
+	add(http.MethodGet, "/{id}", k.withEntity(k.get))
+	add(http.MethodPatch, "/{id}", k.withEntity(k.write))
+	add(http.MethodDelete, "/{id}", k.withEntity(k.delete))
 }
 
-func (k *entityKind) with(h func(*call, *entity) (any, error)) handler {
+func (k *entityKind) withEntity(h func(*call, *entity) (any, error)) handler {
 	return func(c *call) (any, error) {
-		e, found := c.account.entities(k.wireType).get(c.path["id"])
+		e, found := c.account.entities(k.typeName).get(c.pathValues["id"])
 		switch {
 		case found:
 			return h(c, e)
-		case k.metered: // the classic API stands behind these
-			return nil, notFound("Cannot find %s '%s'", k.noun, c.path["id"])
+		case k.rateLimited:
+			// The rate-limited collections are served by the classic API, so their 404 has its shape.
+			return nil, notFound("Cannot find %s '%s'", k.noun, c.pathValues["id"])
 		default:
-			return nil, listedError(http.StatusNotFound, jsonAPIType, "Not found", "The "+k.noun+" you requested was not found")
+			return nil, errorList(http.StatusNotFound, jsonAPIType, "Not found", "The "+k.noun+" you requested was not found")
 		}
 	}
 }
 
 func (k *entityKind) get(c *call, e *entity) (any, error) {
-	if k.read != nil {
-		k.read(c, e)
+	if k.beforeRead != nil {
+		k.beforeRead(c, e)
 	}
 	return k.reply(c, k.render(c.account, e), e), nil
 }
 
 func (k *entityKind) write(c *call, prior *entity) (any, error) {
-	var sent submission
+	var sent requestData
 	if json.Unmarshal([]byte(c.params["data"].text), &sent) != nil {
-		return nil, invalidEntity("The body must be a JSON:API document")
+		return nil, jsonAPIBadRequest("The body must be a JSON:API document")
 	}
-	next := &entity{id: newID(), attributes: wire{"created_at": c.timestamp()}, related: map[string][]string{}}
+	next := &entity{id: newID(), attributes: jsonObject{"created_at": c.timestamp()}, related: map[string][]string{}}
 	if prior != nil {
 		next = &entity{id: prior.id, attributes: maps.Clone(prior.attributes), related: maps.Clone(prior.related)}
 	}
@@ -133,32 +143,32 @@ func (k *entityKind) write(c *call, prior *entity) (any, error) {
 	if err := k.save(c, sent, prior, next); err != nil {
 		return nil, err
 	}
-	c.account.entities(k.wireType).put(next.id, next)
+	c.account.entities(k.typeName).put(next.id, next)
 	out := k.render(c.account, next)
-	if k.echo != nil {
-		k.echo(out)
+	if k.adjustWriteReply != nil {
+		k.adjustWriteReply(out)
 	}
 	return k.reply(c, out, next), nil
 }
 
 func (k *entityKind) delete(c *call, e *entity) (any, error) {
-	if k.release != nil {
-		if err := k.release(c, e); err != nil {
+	if k.beforeDelete != nil {
+		if err := k.beforeDelete(c, e); err != nil {
 			return nil, err
 		}
 	}
-	c.account.entities(k.wireType).remove(e.id)
+	c.account.entities(k.typeName).remove(e.id)
 	if k.deleteAnswersOK {
-		return wire{}, nil
+		return jsonObject{}, nil
 	}
 	c.status = http.StatusNoContent
 	return nil, nil
 }
 
-func (k *entityKind) reply(c *call, data any, shown ...*entity) wire {
-	out := wire{"data": data}
+func (k *entityKind) reply(c *call, data any, shown ...*entity) jsonObject {
+	out := jsonObject{"data": data}
 	if k.included != nil {
-		var included []wire
+		var included []jsonObject
 		for _, e := range shown {
 			included = append(included, k.included(c, e)...)
 		}
@@ -169,21 +179,21 @@ func (k *entityKind) reply(c *call, data any, shown ...*entity) wire {
 	return out
 }
 
-func (k *entityKind) render(a *account, e *entity) wire {
-	out := wire{"id": e.id, "type": k.wireType}
+func (k *entityKind) render(a *account, e *entity) jsonObject {
+	out := jsonObject{"id": e.id, "type": k.typeName}
 	if e.attributes != nil {
 		out["attributes"] = maps.Clone(e.attributes)
 	}
-	relationships := wire{}
+	relationships := jsonObject{}
 	for _, r := range k.relationships {
-		targets := renderEach(r.of(a, e), func(id string) wire { return wire{"id": id, "type": r.wireType} })
+		targets := mapSlice(r.idsFor(a, e), func(id string) jsonObject { return jsonObject{"id": id, "type": r.typeName} })
 		switch {
 		case r.many:
-			relationships[r.name] = wire{"data": targets}
+			relationships[r.name] = jsonObject{"data": targets}
 		case len(targets) > 0:
-			relationships[r.name] = wire{"data": targets[0]}
+			relationships[r.name] = jsonObject{"data": targets[0]}
 		default:
-			relationships[r.name] = wire{"data": nil}
+			relationships[r.name] = jsonObject{"data": nil}
 		}
 	}
 	if len(relationships) > 0 {
@@ -192,7 +202,7 @@ func (k *entityKind) render(a *account, e *entity) wire {
 	return out
 }
 
-// millisecondTime is how the JSON:API collections spell a time.
+// millisecondTime is the format of times in the JSON:API collections.
 const millisecondTime = "2006-01-02T15:04:05.000Z"
 
 func (c *call) timestamp() string { return c.now.Format(millisecondTime) }

@@ -12,7 +12,7 @@ func (k *entityKind) list(c *call, all []*entity) (any, error) {
 	number, numberValid := c.positiveQueryInt("page[number]", 1)
 	size, sizeValid := c.positiveQueryInt("page[size]", cmp.Or(k.defaultPageSize, 20))
 	if !numberValid || !sizeValid || size > 100 {
-		return nil, invalidEntity("page[number] must be positive, and page[size] from 1 to 100")
+		return nil, jsonAPIBadRequest("page[number] must be positive, and page[size] from 1 to 100")
 	}
 	all = slices.DeleteFunc(all, func(e *entity) bool { return !k.passesFilters(c, e) })
 	last := max(1, (len(all)+size-1)/size)
@@ -27,9 +27,9 @@ func (k *entityKind) list(c *call, all []*entity) (any, error) {
 	}
 	start := min(min(number-1, last)*size, len(all))
 	page := all[start:min(start+size, len(all))]
-	out := k.reply(c, renderEach(page, func(e *entity) wire { return k.render(c.account, e) }), page...)
-	out["links"] = wire{"self": link(number), "first": link(1), "prev": link(number - 1), "next": link(number + 1), "last": link(last)}
-	out["meta"] = wire{"per_page": size, "current_page": number, "record_count": len(all), "total_pages": last}
+	out := k.reply(c, mapSlice(page, func(e *entity) jsonObject { return k.render(c.account, e) }), page...)
+	out["links"] = jsonObject{"self": link(number), "first": link(1), "prev": link(number - 1), "next": link(number + 1), "last": link(last)}
+	out["meta"] = jsonObject{"per_page": size, "current_page": number, "record_count": len(all), "total_pages": last}
 	return out, nil
 }
 
@@ -40,9 +40,9 @@ func (k *entityKind) passesFilters(c *call, e *entity) bool {
 		}
 	}
 	for _, r := range k.relationships {
-		// Some filters name a relationship in the singular.
+		// Some of the API's filters name a to-many relationship in the singular.
 		want := cmp.Or(c.query.Get("filter["+r.name+".id]"), c.query.Get("filter["+strings.TrimSuffix(r.name, "s")+".id]"))
-		if want != "" && !slices.Contains(r.of(c.account, e), want) {
+		if want != "" && !slices.Contains(r.idsFor(c.account, e), want) {
 			return false
 		}
 	}

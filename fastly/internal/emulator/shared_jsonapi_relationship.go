@@ -4,37 +4,38 @@ import (
 	"slices"
 )
 
-// relationship is how one of an entity's relationships is shown.
+// relationship declares one relationship that replies show for an entity.
 type relationship struct {
-	name, wireType string
+	name, typeName string
 	many           bool
-	// derive finds the IDs where the entity does not hold them.
+	// derive computes the IDs of a relationship that the entity does not store itself.
 	derive func(*account, *entity) []string
 }
 
-func (r relationship) of(a *account, e *entity) []string {
+func (r relationship) idsFor(a *account, e *entity) []string {
 	if r.derive != nil {
 		return r.derive(a, e)
 	}
 	return e.related[r.name]
 }
 
-func toOne(wireType string) relationship { return relationship{name: wireType, wireType: wireType} }
+func toOne(typeName string) relationship { return relationship{name: typeName, typeName: typeName} }
 
-func toMany(wireType string) relationship {
-	return relationship{name: wireType + "s", wireType: wireType, many: true}
+func toMany(typeName string) relationship {
+	return relationship{name: typeName + "s", typeName: typeName, many: true}
 }
 
-// referredBy is the far side of a relationship that entities of wireType hold.
-func referredBy(wireType, relationshipName string) relationship {
-	r := toMany(wireType)
-	r.derive = func(a *account, e *entity) []string { return a.referrers(wireType, relationshipName, e.id) }
+// inverseOf declares a to-many relationship that lists the entities of the given type whose named
+// relationship points to this entity.
+func inverseOf(typeName, relationshipName string) relationship {
+	r := toMany(typeName)
+	r.derive = func(a *account, e *entity) []string { return a.idsReferringTo(typeName, relationshipName, e.id) }
 	return r
 }
 
-// referrers lists the entities of a type whose relationship holds id.
-func (a *account) referrers(wireType, relationship, id string) (ids []string) {
-	for _, e := range a.entities(wireType).inOrder() {
+// idsReferringTo returns the IDs of the entities of the given type that have id in the named relationship.
+func (a *account) idsReferringTo(typeName, relationship, id string) (ids []string) {
+	for _, e := range a.entities(typeName).inCreationOrder() {
 		if slices.Contains(e.related[relationship], id) {
 			ids = append(ids, e.id)
 		}
@@ -43,6 +44,6 @@ func (a *account) referrers(wireType, relationship, id string) (ids []string) {
 }
 
 // anyRefersTo reports whether any entity of the given type has id in the named relationship.
-func (a *account) anyRefersTo(wireType, relationship, id string) bool {
-	return len(a.referrers(wireType, relationship, id)) > 0
+func (a *account) anyRefersTo(typeName, relationship, id string) bool {
+	return len(a.idsReferringTo(typeName, relationship, id)) > 0
 }

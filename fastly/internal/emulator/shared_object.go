@@ -5,37 +5,42 @@ import (
 	"time"
 )
 
-// object is one versioned object. Once stored it never changes.
+// object is one versioned object, such as a backend. The type also holds other data that consists of plain
+// fields, such as dictionary items and users. A stored object is replaced and never changed, so that a
+// version and its clones can share it.
 type object struct {
 	id     string
-	values record
-	stamps
+	values fieldValues
+	timestamps
 }
 
 func (o *object) name() string { return o.values["name"] }
 
-func (o *object) withNewID() *object { return &object{id: newID(), values: o.values, stamps: o.stamps} }
+func (o *object) withNewID() *object {
+	return &object{id: newID(), values: o.values, timestamps: o.timestamps}
+}
 
 func newID() string {
 	const length = 22
 	return rand.Text()[:length]
 }
 
-// stamps are the times that nearly every object carries.
-type stamps struct{ created, updated time.Time }
+// timestamps are the times of creation and last update, which nearly every object reports.
+type timestamps struct{ created, updated time.Time }
 
-func stampsAt(now time.Time) stamps { return stamps{now, now} }
+func timestampsAt(now time.Time) timestamps { return timestamps{now, now} }
 
-func (s stamps) addTo(out wire) wire {
+func (s timestamps) addTimestamps(out jsonObject) jsonObject {
 	out["created_at"] = s.created.Format(time.RFC3339)
 	out["updated_at"] = s.updated.Format(time.RFC3339)
 	return out
 }
 
-// addWithDeletion is addTo for the objects that also report deleted_at.
-func (s stamps) addWithDeletion(out wire) wire {
+// addTimestampsAndDeletedAt is addTimestamps for the objects that also report deleted_at, which it sets to
+// null.
+func (s timestamps) addTimestampsAndDeletedAt(out jsonObject) jsonObject {
 	out["deleted_at"] = nil
-	return s.addTo(out)
+	return s.addTimestamps(out)
 }
 
-func columnOf(o *object, column string) string { return o.values[column] }
+func objectSortKey(o *object, column string) string { return o.values[column] }

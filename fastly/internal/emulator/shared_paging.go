@@ -11,11 +11,13 @@ import (
 	"strings"
 )
 
-// pagedSet is a map that remembers the order of creation, and sorts once for all pages of a listing.
+// pagedSet is a map that remembers the order in which its members were added. It caches each sorted order,
+// so that reading all the pages of a long list sorts it only once.
 type pagedSet[T any] struct {
 	members map[string]pagedMember[T]
 	added   int
-	sorted  map[string][]pagedMember[T] // by sort parameter, until the next write
+	// sorted caches the members in order, by the value of the sort parameter. Every write clears it.
+	sorted map[string][]pagedMember[T]
 }
 
 type pagedMember[T any] struct {
@@ -23,11 +25,13 @@ type pagedMember[T any] struct {
 	position int
 }
 
-// listing is how one endpoint pages, sorts and shows its members.
-type listing[T any] struct {
+// listOptions describes how one endpoint pages, sorts and renders its members.
+type listOptions[T any] struct {
 	defaultSize, maxSize int
-	sortKey              func(member T, column string) string // "" for creation order
-	render               func(T) wire
+	// sortKey returns the value to sort a member by. Members with equal values, such as "", stay in the
+	// order of their creation.
+	sortKey func(member T, column string) string
+	render  func(T) jsonObject
 }
 
 func newPagedSet[T any]() *pagedSet[T] {
@@ -64,8 +68,8 @@ func (s *pagedSet[T]) sortedBy(column string, key func(T, string) string) []page
 	return s.sorted[column]
 }
 
-// page answers with a bare array, and a Link header when there is more than one page.
-func (s *pagedSet[T]) page(c *call, l listing[T]) (any, error) {
+// page answers with one page as a plain JSON array. It adds a Link header when there is more than one page.
+func (s *pagedSet[T]) page(c *call, l listOptions[T]) (any, error) {
 	page, pageValid := c.positiveQueryInt("page", 1)
 	size, sizeValid := c.positiveQueryInt("per_page", l.defaultSize)
 	if !pageValid || !sizeValid {
@@ -74,9 +78,9 @@ func (s *pagedSet[T]) page(c *call, l listing[T]) (any, error) {
 	size = min(size, l.maxSize)
 	members := s.sortedBy(c.query.Get("sort"), l.sortKey)
 	last := max(1, (len(members)+size-1)/size)
-	linkPages(c, page, last)
+	setLinkHeader(c, page, last)
 
-	out := []wire{}
+	out := []jsonObject{}
 	if page > last {
 		return out, nil
 	}
@@ -97,7 +101,7 @@ func (c *call) positiveQueryInt(name string, defaultValue int) (n int, valid boo
 	return n, err == nil && n >= 1
 }
 
-func linkPages(c *call, page, last int) {
+func setLinkHeader(c *call, page, last int) {
 	var links []string
 	link := func(relation string, target int) {
 		query := maps.Clone(c.query)
@@ -117,24 +121,24 @@ func linkPages(c *call, page, last int) {
 	}
 }
 
-// inOrder returns the members in the order of their creation.
-func (s *pagedSet[T]) inOrder() []T {
-	return renderEach(s.sortedBy("", func(T, string) string { return "" }), func(member pagedMember[T]) T { return member.value })
+func (s *pagedSet[T]) inCreationOrder() []T {
+	return mapSlice(s.sortedBy("", func(T, string) string { return "" }), func(member pagedMember[T]) T { return member.value })
 }
 
-// cursorPage cuts one page from members that are sorted by key. The cursor is the last key given.
-func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLimit int) (page []T, meta wire, err error) {
+// cursorPage returns one page of all, which must be sorted by key. The cursor is the last key of the
+// previous page, in base64.
+func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLimit int) (page []T, meta jsonObject, err error) {
 	limit, limitValid := c.positiveQueryInt("limit", defaultLimit)
 	after, cursorErr := base64.StdEncoding.DecodeString(c.query.Get("cursor"))
 	if !limitValid || cursorErr != nil {
-		return nil, wire{}, storeProblem(http.StatusBadRequest, "Invalid limit or cursor")
+		return nil, jsonObject{}, storeProblem(http.StatusBadRequest, "Invalid limit or cursor")
 	}
 	limit = min(limit, maxLimit)
 	start, seen := slices.BinarySearchFunc(all, string(after), func(member T, after string) int { return cmp.Compare(key(member), after) })
 	if seen {
 		start++
 	}
-	page, meta = all[start:], wire{"limit": limit}
+	page, meta = all[start:], jsonObject{"limit": limit}
 	if len(page) > limit {
 		page = page[:limit]
 		meta["next_cursor"] = base64.StdEncoding.EncodeToString([]byte(key(page[limit-1])))
@@ -145,13 +149,14 @@ func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLi
 // passesOptionalFilter reports whether a value equals the filter. An empty filter lets every value pass.
 func passesOptionalFilter(value, filter string) bool { return filter == "" || value == filter }
 
-func itself(key string) string { return key }
+func identity(key string) string { return key }
 
-// renderEach never returns nil, so that an empty list is not null.
-func renderEach[T, Out any](members []T, render func(T) Out) []Out {
+// mapSlice converts each member. It never returns nil, so that an empty list is encoded as [] and not as
+// null.
+func mapSlice[T, Out any](members []T, convert func(T) Out) []Out {
 	out := make([]Out, len(members))
 	for i, member := range members {
-		out[i] = render(member)
+		out[i] = convert(member)
 	}
 	return out
 }

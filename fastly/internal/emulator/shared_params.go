@@ -9,12 +9,14 @@ import (
 
 // param is one member of a request body. An array or object is kept as JSON text.
 type param struct {
-	text   string
-	null   bool
-	number bool // sent as a bare JSON number, which some replies echo
+	text string
+	null bool
+	// number records that the value was sent as a JSON number, because some replies then repeat it as one.
+	number bool
 }
 
-// params is a request body, the same whether it came as a form or as JSON.
+// params is a parsed request body. It looks the same whether the body was a form or JSON, so that handlers
+// need not tell them apart.
 type params map[string]param
 
 func (p *param) UnmarshalJSON(raw []byte) error {
@@ -77,7 +79,8 @@ func parseForm(body string) (params, error) {
 
 const maxBatchOperations = 1000
 
-// runBatch applies the operations under the given member in order, and keeps those before a failure.
+// runBatch applies, in order, the operations that the body lists under the given member. When one fails, the
+// operations before it stay applied.
 func (p params) runBatch(member string, apply func(op string, sent params) error) (any, error) {
 	var operations []params
 	if json.Unmarshal([]byte(p[member].text), &operations) != nil {

@@ -4,25 +4,26 @@ import (
 	"maps"
 )
 
-// record holds an object's values as canonical text. An absent name is null.
-type record map[string]string
+// fieldValues holds an object's values by field name, each as text in the canonical form that field.parse
+// gives it. A field that is absent from the map is null.
+type fieldValues map[string]string
 
-// schema is the fields of one sort of object.
+// schema lists the fields of one type of object.
 type schema []field
 
-func (s schema) defaults() record {
-	values := record{}
+func (s schema) defaults() fieldValues {
+	values := fieldValues{}
 	for _, f := range s {
 		if f.hasDefault {
-			values[f.name] = f.fallback
+			values[f.name] = f.defaultValue
 		}
 	}
 	return values
 }
 
-// merge lays what was sent over a copy of prior, or over the defaults if prior is nil.
-// Unknown members are ignored.
-func (s schema) merge(prior record, sent params) (record, error) {
+// merge returns a copy of prior with the sent fields changed. If prior is nil, it starts from the defaults.
+// It ignores fields that the schema does not declare, as the API does.
+func (s schema) merge(prior fieldValues, sent params) (fieldValues, error) {
 	values := maps.Clone(prior)
 	if prior == nil {
 		values = s.defaults()
@@ -41,7 +42,7 @@ func (s schema) merge(prior record, sent params) (record, error) {
 	return values, nil
 }
 
-func (s schema) validate(values record) error {
+func (s schema) validate(values fieldValues) error {
 	for _, f := range s {
 		value := values[f.name]
 		if f.check != nil && (value != "" || f.isRequired) {
@@ -56,8 +57,7 @@ func (s schema) validate(values record) error {
 	return nil
 }
 
-// apply is merge, then validate.
-func (s schema) apply(prior record, sent params) (record, error) {
+func (s schema) mergeAndValidate(prior fieldValues, sent params) (fieldValues, error) {
 	values, err := s.merge(prior, sent)
 	if err != nil {
 		return nil, err
@@ -65,10 +65,10 @@ func (s schema) apply(prior record, sent params) (record, error) {
 	return values, s.validate(values)
 }
 
-func (s schema) render(values record) wire {
-	out := make(wire, len(s))
+func (s schema) render(values fieldValues) jsonObject {
+	out := make(jsonObject, len(s))
 	for _, f := range s {
-		if !f.isUnreported {
+		if !f.isOmittedFromReplies {
 			out[f.name] = f.render(values)
 		}
 	}

@@ -7,46 +7,52 @@ import (
 	"slices"
 )
 
-// storeKind is one sort of container that belongs to the account, and that a version can link to.
+// storeKind declares one type of store: config store, KV store, secret store or Compute ACL. A store belongs
+// to the account, and a version uses it through a resource link.
 type storeKind struct {
-	path     string
+	path string
+	// linkType is the resource_type that a resource link to such a store reports.
 	linkType string
-	refuse   func(status int, reason string) error
-	render   func(*store) wire
+	// newError builds an error in the shape that this type of store uses.
+	newError func(status int, reason string) error
+	render   func(*store) jsonObject
 }
 
 type store struct {
 	kind     *storeKind
 	id, name string
-	stamps
+	timestamps
 	items map[string]*object
 }
 
 type storeHandler func(*store, *call) (any, error)
 
+// storeProblem builds an application/problem+json error, which KV stores, secret stores and Compute ACLs
+// use.
 func storeProblem(status int, reason string) error {
-	return &apiError{status, problemType, wire{"type": "", "title": http.StatusText(status), "status": status, "detail": reason}}
+	return &apiError{status, problemType, jsonObject{"type": "", "title": http.StatusText(status), "status": status, "detail": reason}}
 }
 
-// with finds the store that the path names.
-func (k *storeKind) with(h storeHandler) handler {
+// withStore wraps a handler so that it receives the store that the path names.
+func (k *storeKind) withStore(h storeHandler) handler {
 	return func(c *call) (any, error) {
-		s := c.account.stores[c.path["store"]]
+		s := c.account.stores[c.pathValues["store"]]
 		if s == nil || s.kind != k {
-			return nil, k.refuse(http.StatusNotFound, "Record not found")
+			return nil, k.newError(http.StatusNotFound, "Record not found")
 		}
 		return h(s, c)
 	}
 }
 
-// named returns the stores in order of ID: all of them if name is empty.
-func (k *storeKind) named(a *account, name string) []*store {
+// storesNamed returns the stores of this kind that have the given name, in order of ID. An empty name
+// returns all of them.
+func (k *storeKind) storesNamed(a *account, name string) []*store {
 	stores := slices.SortedFunc(maps.Values(a.stores), func(a, b *store) int { return cmp.Compare(a.id, b.id) })
 	return slices.DeleteFunc(stores, func(s *store) bool { return s.kind != k || !passesOptionalFilter(s.name, name) })
 }
 
 func (k *storeKind) create(c *call) (any, error) {
-	s := &store{kind: k, id: newID(), stamps: stampsAt(c.now), items: map[string]*object{}}
+	s := &store{kind: k, id: newID(), timestamps: timestampsAt(c.now), items: map[string]*object{}}
 	out, err := s.rename(c)
 	if err == nil {
 		c.account.stores[s.id] = s
@@ -54,9 +60,9 @@ func (k *storeKind) create(c *call) (any, error) {
 	return out, err
 }
 
-func (k *storeKind) page(c *call, defaultLimit, maxLimit int) (wire, error) {
-	stores, meta, err := cursorPage(c, k.named(c.account, c.query.Get("name")), func(s *store) string { return s.id }, defaultLimit, maxLimit)
-	return wire{"data": renderEach(stores, k.render), "meta": meta}, err
+func (k *storeKind) page(c *call, defaultLimit, maxLimit int) (jsonObject, error) {
+	stores, meta, err := cursorPage(c, k.storesNamed(c.account, c.query.Get("name")), func(s *store) string { return s.id }, defaultLimit, maxLimit)
+	return jsonObject{"data": mapSlice(stores, k.render), "meta": meta}, err
 }
 
 func (s *store) get(*call) (any, error) { return s.kind.render(s), nil }
@@ -64,11 +70,11 @@ func (s *store) get(*call) (any, error) { return s.kind.render(s), nil }
 func (s *store) rename(c *call) (any, error) {
 	name := c.params["name"].text
 	if name == "" {
-		return nil, s.kind.refuse(http.StatusBadRequest, "A name is required")
+		return nil, s.kind.newError(http.StatusBadRequest, "A name is required")
 	}
 	for _, other := range c.account.stores {
 		if other != s && other.kind == s.kind && other.name == name {
-			return nil, s.kind.refuse(http.StatusConflict, "The name '"+name+"' is taken")
+			return nil, s.kind.newError(http.StatusConflict, "The name '"+name+"' is taken")
 		}
 	}
 	s.name, s.updated = name, c.now
@@ -76,17 +82,17 @@ func (s *store) rename(c *call) (any, error) {
 }
 
 func (s *store) delete(c *call) (any, error) {
-	if users := s.linkedFrom(c.account); len(users) > 0 {
-		return nil, s.kind.refuse(http.StatusConflict, "It is linked to service '"+users[0].id+"'")
+	if users := s.linkingServices(c.account); len(users) > 0 {
+		return nil, s.kind.newError(http.StatusConflict, "It is linked to service '"+users[0].id+"'")
 	}
 	delete(c.account.stores, s.id)
 	return nil, nil
 }
 
-// linkedFrom lists the services whose active version links to the store.
-func (s *store) linkedFrom(a *account) (services []*service) {
+// linkingServices lists the services whose active version links to the store.
+func (s *store) linkingServices(a *account) (services []*service) {
 	for _, candidate := range a.services {
-		active := candidate.live[production]
+		active := candidate.activeVersions[production]
 		if active != nil && active.linksTo(s) {
 			services = append(services, candidate)
 		}

@@ -8,24 +8,26 @@ import (
 )
 
 var computeACLs = &storeKind{
-	path: "/resources/acls", linkType: "acl", refuse: storeProblem,
-	render: func(s *store) wire { return wire{"id": s.id, "name": s.name} },
+	path: "/resources/acls", linkType: "acl", newError: storeProblem,
+	render: func(s *store) jsonObject { return jsonObject{"id": s.id, "name": s.name} },
 }
 
 func computeACLRoutes(r *router) {
 	k := computeACLs
-	handle := func(method, suffix string, h storeHandler) { r.unmetered(method, k.path+"/{store}"+suffix, k.with(h)) }
-	r.unmetered(http.MethodPost, k.path, k.create)
-	r.unmetered(http.MethodGet, k.path, func(c *call) (any, error) {
-		acls := shuffled(c.account, k.named(c.account, ""))
-		return wire{"data": renderEach(acls, k.render), "meta": wire{"total": len(acls)}}, nil
+	handle := func(method, suffix string, h storeHandler) {
+		r.addUnlimited(method, k.path+"/{store}"+suffix, k.withStore(h))
+	}
+	r.addUnlimited(http.MethodPost, k.path, k.create)
+	r.addUnlimited(http.MethodGet, k.path, func(c *call) (any, error) {
+		acls := shuffled(c.account, k.storesNamed(c.account, ""))
+		return jsonObject{"data": mapSlice(acls, k.render), "meta": jsonObject{"total": len(acls)}}, nil
 	})
 	handle(http.MethodGet, "", (*store).get)
 	handle(http.MethodDelete, "", (*store).delete)
 	handle(http.MethodGet, "/entry/{ip}", (*store).lookUpAddress)
 	handle(http.MethodGet, "/entries", func(s *store, c *call) (any, error) {
-		keys, meta, err := cursorPage(c, s.keys(), itself, 100, 100)
-		return wire{"entries": renderEach(keys, s.renderPrefix), "meta": meta}, err
+		keys, meta, err := cursorPage(c, s.keys(), identity, 100, 100)
+		return jsonObject{"entries": mapSlice(keys, s.renderPrefix), "meta": meta}, err
 	})
 	handle(http.MethodPatch, "/entries", func(s *store, c *call) (any, error) {
 		if _, err := c.params.runBatch("entries", s.changePrefix); err != nil {
@@ -36,7 +38,8 @@ func computeACLRoutes(r *router) {
 	})
 }
 
-// prefixKey sorts as the addresses do.
+// prefixKey returns the key under which a prefix is stored. Sorting these keys as text puts the prefixes in
+// the order of their addresses.
 func prefixKey(prefix netip.Prefix) string {
 	return fmt.Sprintf("%03d %x %03d", prefix.Addr().BitLen(), prefix.Addr().AsSlice(), prefix.Bits())
 }
@@ -56,7 +59,7 @@ func (s *store) changePrefix(op string, sent params) error {
 		if action != "ALLOW" && action != "BLOCK" {
 			return badRequest("Invalid action '%s'", action)
 		}
-		s.items[key] = &object{values: record{"prefix": prefix.String(), "action": action}}
+		s.items[key] = &object{values: fieldValues{"prefix": prefix.String(), "action": action}}
 	default:
 		return badRequest("Cannot %s prefix '%s'", op, prefix)
 	}
@@ -64,7 +67,7 @@ func (s *store) changePrefix(op string, sent params) error {
 }
 
 func (s *store) lookUpAddress(c *call) (any, error) {
-	address, err := netip.ParseAddr(c.path["ip"])
+	address, err := netip.ParseAddr(c.pathValues["ip"])
 	if err != nil {
 		return nil, storeProblem(http.StatusBadRequest, "Invalid IP address")
 	}
@@ -77,6 +80,6 @@ func (s *store) lookUpAddress(c *call) (any, error) {
 	return nil, nil
 }
 
-func (s *store) renderPrefix(key string) wire {
+func (s *store) renderPrefix(key string) jsonObject {
 	return texts("prefix", "action").render(s.items[key].values)
 }

@@ -4,16 +4,18 @@ import "net/http"
 
 var configStores = &storeKind{
 	path: "/resources/stores/config", linkType: "config",
-	refuse: func(status int, reason string) error { return classicError(status, reason, "") },
-	render: func(s *store) wire { return s.addWithDeletion(wire{"id": s.id, "name": s.name}) },
+	newError: func(status int, reason string) error { return messageError(status, reason, "") },
+	render:   func(s *store) jsonObject { return s.addTimestampsAndDeletedAt(jsonObject{"id": s.id, "name": s.name}) },
 }
 
 func configStoreRoutes(r *router) {
 	k := configStores
-	handle := func(method, suffix string, h storeHandler) { r.classic(method, k.path+"/{store}"+suffix, k.with(h)) }
-	r.classic(http.MethodPost, k.path, k.create)
-	r.classic(http.MethodGet, k.path, func(c *call) (any, error) {
-		return renderEach(shuffled(c.account, k.named(c.account, c.query.Get("name"))), k.render), nil
+	handle := func(method, suffix string, h storeHandler) {
+		r.addRateLimited(method, k.path+"/{store}"+suffix, k.withStore(h))
+	}
+	r.addRateLimited(http.MethodPost, k.path, k.create)
+	r.addRateLimited(http.MethodGet, k.path, func(c *call) (any, error) {
+		return mapSlice(shuffled(c.account, k.storesNamed(c.account, c.query.Get("name"))), k.render), nil
 	})
 	handle(http.MethodGet, "", (*store).get)
 	handle(http.MethodPut, "", (*store).rename)
@@ -21,11 +23,11 @@ func configStoreRoutes(r *router) {
 		_, err := s.delete(c)
 		return statusOK(), err
 	})
-	handle(http.MethodGet, "/info", func(s *store, _ *call) (any, error) { return wire{"item_count": len(s.items)}, nil })
+	handle(http.MethodGet, "/info", func(s *store, _ *call) (any, error) { return jsonObject{"item_count": len(s.items)}, nil })
 	handle(http.MethodGet, "/services", func(s *store, c *call) (any, error) {
-		return renderEach(s.linkedFrom(c.account), func(user *service) wire { return user.render(c) }), nil
+		return mapSlice(s.linkingServices(c.account), func(user *service) jsonObject { return user.render(c) }), nil
 	})
-	handle(http.MethodGet, "/items", func(s *store, _ *call) (any, error) { return renderEach(s.keys(), s.renderConfigItem), nil })
+	handle(http.MethodGet, "/items", func(s *store, _ *call) (any, error) { return mapSlice(s.keys(), s.renderConfigItem), nil })
 	handle(http.MethodPatch, "/items", func(s *store, c *call) (any, error) {
 		return c.params.runBatch("items", func(op string, sent params) error { return s.changeConfigItem(c, op, sent) })
 	})
@@ -34,17 +36,17 @@ func configStoreRoutes(r *router) {
 	handle(http.MethodPatch, "/item/{key}", configItemWrite("update"))
 	handle(http.MethodDelete, "/item/{key}", configItemWrite("delete"))
 	handle(http.MethodGet, "/item/{key}", func(s *store, c *call) (any, error) {
-		if s.items[c.path["key"]] == nil {
-			return nil, notFound("Cannot find item '%s'", c.path["key"])
+		if s.items[c.pathValues["key"]] == nil {
+			return nil, notFound("Cannot find item '%s'", c.pathValues["key"])
 		}
-		return s.renderConfigItem(c.path["key"]), nil
+		return s.renderConfigItem(c.pathValues["key"]), nil
 	})
 }
 
 func configItemWrite(op string) storeHandler {
 	return func(s *store, c *call) (any, error) {
 		sent := params{"item_key": c.params["item_key"], "item_value": c.params["item_value"]}
-		if key, inPath := c.path["key"]; inPath {
+		if key, inPath := c.pathValues["key"]; inPath {
 			sent["item_key"] = param{text: key}
 		}
 		if err := s.changeConfigItem(c, op, sent); err != nil || op == "delete" {
@@ -55,11 +57,11 @@ func configItemWrite(op string) storeHandler {
 }
 
 func (s *store) changeConfigItem(c *call, op string, sent params) error {
-	values, err := dictionaryItemFields.apply(nil, sent)
+	values, err := dictionaryItemFields.mergeAndValidate(nil, sent)
 	if err != nil {
 		return err
 	}
-	key, item := values["item_key"], &object{values: values, stamps: stampsAt(c.now)}
+	key, item := values["item_key"], &object{values: values, timestamps: timestampsAt(c.now)}
 	prior := s.items[key]
 	if prior != nil {
 		item.created = prior.created
@@ -79,9 +81,9 @@ func (s *store) changeConfigItem(c *call, op string, sent params) error {
 	return nil
 }
 
-func (s *store) renderConfigItem(key string) wire {
+func (s *store) renderConfigItem(key string) jsonObject {
 	item := s.items[key]
-	out := item.addWithDeletion(dictionaryItemFields.render(item.values))
+	out := item.addTimestampsAndDeletedAt(dictionaryItemFields.render(item.values))
 	out["store_id"] = s.id
 	return out
 }

@@ -10,9 +10,9 @@ import (
 )
 
 var kvStores = &storeKind{
-	path: "/resources/stores/kv", linkType: "object-store", refuse: storeProblem,
-	render: func(s *store) wire {
-		return wire{"id": s.id, "name": s.name, "created_at": s.created.Format(time.DateTime), "updated_at": s.updated.Format(time.DateTime)}
+	path: "/resources/stores/kv", linkType: "object-store", newError: storeProblem,
+	render: func(s *store) jsonObject {
+		return jsonObject{"id": s.id, "name": s.name, "created_at": s.created.Format(time.DateTime), "updated_at": s.updated.Format(time.DateTime)}
 	},
 }
 
@@ -20,19 +20,21 @@ const kvPageSize = 1000
 
 func kvStoreRoutes(r *router) {
 	k := kvStores
-	handle := func(method, suffix string, h storeHandler) { r.unmetered(method, k.path+"/{store}"+suffix, k.with(h)) }
-	upload := func(suffix string, h storeHandler) {
-		r.add(http.MethodPut, &route{pattern: k.path + "/{store}" + suffix, handler: k.with(h), rawBody: true})
+	handle := func(method, suffix string, h storeHandler) {
+		r.addUnlimited(method, k.path+"/{store}"+suffix, k.withStore(h))
 	}
-	r.unmetered(http.MethodPost, k.path, answering(http.StatusCreated, func(c *call) (any, error) {
+	upload := func(suffix string, h storeHandler) {
+		r.add(http.MethodPut, &route{pattern: k.path + "/{store}" + suffix, handler: k.withStore(h), rawBody: true})
+	}
+	r.addUnlimited(http.MethodPost, k.path, withStatus(http.StatusCreated, func(c *call) (any, error) {
 		if !slices.Contains([]string{"", "US", "EU", "ASIA", "AUS"}, c.query.Get("location")) {
 			return nil, storeProblem(http.StatusBadRequest, "Unknown location")
 		}
 		return k.create(c)
 	}))
-	r.unmetered(http.MethodGet, k.path, func(c *call) (any, error) {
+	r.addUnlimited(http.MethodGet, k.path, func(c *call) (any, error) {
 		out, err := k.page(c, kvPageSize, kvPageSize)
-		out["meta"].(wire)["total"] = len(k.named(c.account, c.query.Get("name")))
+		out["meta"].(jsonObject)["total"] = len(k.storesNamed(c.account, c.query.Get("name")))
 		return out, err
 	})
 	handle(http.MethodGet, "", (*store).get)
@@ -54,18 +56,18 @@ func kvStoreRoutes(r *router) {
 func (s *store) listKeys(c *call) (any, error) {
 	prefix := c.query.Get("prefix")
 	matching := slices.DeleteFunc(s.keys(), func(key string) bool { return !strings.HasPrefix(key, prefix) })
-	keys, meta, err := cursorPage(c, matching, itself, kvPageSize, kvPageSize)
+	keys, meta, err := cursorPage(c, matching, identity, kvPageSize, kvPageSize)
 	if prefix != "" {
 		meta["prefix"] = prefix
 	}
 	if c.query.Get("consistency") == "eventual" {
 		meta["consistency"] = "eventual"
 	}
-	return wire{"data": append([]string{}, keys...), "meta": meta}, err
+	return jsonObject{"data": append([]string{}, keys...), "meta": meta}, err
 }
 
 func (s *store) getValue(c *call) (any, error) {
-	item := s.items[c.path["key"]]
+	item := s.items[c.pathValues["key"]]
 	if item == nil {
 		return nil, storeProblem(http.StatusNotFound, "No such key")
 	}
@@ -73,12 +75,13 @@ func (s *store) getValue(c *call) (any, error) {
 	if metadata := item.values["metadata"]; metadata != "" {
 		c.replyHeader.Set("Metadata", metadata)
 	}
-	return document{"application/octet-stream", item.values["value"]}, nil
+	return rawReply{"application/octet-stream", item.values["value"]}, nil
 }
 
-// failsPrecondition sets the status when a conditional write does not hold.
+// failsPrecondition reports whether the condition of a conditional write is not met. If so, it also sets the
+// reply's status to 412.
 func (s *store) failsPrecondition(c *call) bool {
-	item := s.items[c.path["key"]]
+	item := s.items[c.pathValues["key"]]
 	failed := addsExistingKey(c, item) || expectsAnotherGeneration(c, item)
 	if failed {
 		c.status = http.StatusPreconditionFailed
@@ -103,12 +106,12 @@ func (s *store) putValue(c *call) (any, error) {
 		return nil, nil
 	}
 	value := c.request.Body
-	if prior := s.items[c.path["key"]]; prior != nil && c.query.Get("append") == "true" {
+	if prior := s.items[c.pathValues["key"]]; prior != nil && c.query.Get("append") == "true" {
 		value = prior.values["value"] + value
 	} else if prior != nil && c.query.Get("prepend") == "true" {
 		value += prior.values["value"]
 	}
-	s.setValue(c, c.path["key"], record{"value": value, "metadata": c.header.Get("Metadata")})
+	s.setValue(c, c.pathValues["key"], fieldValues{"value": value, "metadata": c.header.Get("Metadata")})
 	return nil, nil
 }
 
@@ -121,22 +124,22 @@ func (s *store) putValues(c *call) (any, error) {
 		if lines.Decode(&line) != nil || line.Key == "" {
 			return nil, storeProblem(http.StatusBadRequest, "Each line needs a key, and a value in base64")
 		}
-		s.setValue(c, line.Key, record{"value": string(line.Value)})
+		s.setValue(c, line.Key, fieldValues{"value": string(line.Value)})
 	}
-	return wire{"type": "", "title": "success", "errors": []wire{}}, nil
+	return jsonObject{"type": "", "title": "success", "errors": []jsonObject{}}, nil
 }
 
-func (s *store) setValue(c *call, key string, values record) {
-	c.account.generation++
-	s.items[key] = &object{id: strconv.Itoa(c.account.generation), values: values}
+func (s *store) setValue(c *call, key string, values fieldValues) {
+	c.account.lastKVGeneration++
+	s.items[key] = &object{id: strconv.Itoa(c.account.lastKVGeneration), values: values}
 }
 
 func (s *store) deleteValue(c *call) (any, error) {
-	if s.items[c.path["key"]] == nil && c.query.Get("force") != "true" {
+	if s.items[c.pathValues["key"]] == nil && c.query.Get("force") != "true" {
 		return nil, storeProblem(http.StatusNotFound, "No such key")
 	}
 	if !s.failsPrecondition(c) {
-		delete(s.items, c.path["key"])
+		delete(s.items, c.pathValues["key"])
 		c.status = http.StatusNoContent
 	}
 	return nil, nil

@@ -9,9 +9,9 @@ import (
 )
 
 var secretStores = &storeKind{
-	path: "/resources/stores/secret", linkType: "secret-store", refuse: storeProblem,
-	render: func(s *store) wire {
-		return wire{"id": s.id, "name": s.name, "created_at": s.created.Format(time.RFC3339)}
+	path: "/resources/stores/secret", linkType: "secret-store", newError: storeProblem,
+	render: func(s *store) jsonObject {
+		return jsonObject{"id": s.id, "name": s.name, "created_at": s.created.Format(time.RFC3339)}
 	},
 }
 
@@ -21,33 +21,35 @@ const (
 	maxSecretBytes    = 64 << 10
 )
 
-var secretName = regexp.MustCompile(`^[\w.-]{1,255}$`)
+var secretNamePattern = regexp.MustCompile(`^[\w.-]{1,255}$`)
 
 func secretStoreRoutes(r *router) {
 	k := secretStores
-	handle := func(method, suffix string, h storeHandler) { r.unmetered(method, k.path+"/{store}"+suffix, k.with(h)) }
-	r.unmetered(http.MethodPost, k.path, answering(http.StatusCreated, k.create))
-	r.unmetered(http.MethodGet, k.path, func(c *call) (any, error) { return k.page(c, secretPageSize, maxSecretPageSize) })
-	r.unmetered(http.MethodDelete, k.path+"/{store}", answering(http.StatusNoContent, k.with((*store).delete)))
+	handle := func(method, suffix string, h storeHandler) {
+		r.addUnlimited(method, k.path+"/{store}"+suffix, k.withStore(h))
+	}
+	r.addUnlimited(http.MethodPost, k.path, withStatus(http.StatusCreated, k.create))
+	r.addUnlimited(http.MethodGet, k.path, func(c *call) (any, error) { return k.page(c, secretPageSize, maxSecretPageSize) })
+	r.addUnlimited(http.MethodDelete, k.path+"/{store}", withStatus(http.StatusNoContent, k.withStore((*store).delete)))
 	handle(http.MethodGet, "", (*store).get)
 	handle(http.MethodGet, "/secrets", func(s *store, c *call) (any, error) {
-		names, meta, err := cursorPage(c, s.keys(), itself, secretPageSize, maxSecretPageSize)
-		return wire{"data": renderEach(names, s.renderSecret), "meta": meta}, err
+		names, meta, err := cursorPage(c, s.keys(), identity, secretPageSize, maxSecretPageSize)
+		return jsonObject{"data": mapSlice(names, s.renderSecret), "meta": meta}, err
 	})
 	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodPatch} {
 		handle(method, "/secrets", (*store).saveSecret)
 	}
-	handle(http.MethodGet, "/secrets/{name}", (*store).serveSecret)
-	handle(http.MethodDelete, "/secrets/{name}", (*store).serveSecret)
+	handle(http.MethodGet, "/secrets/{name}", (*store).getOrDeleteSecret)
+	handle(http.MethodDelete, "/secrets/{name}", (*store).getOrDeleteSecret)
 }
 
-// saveSecret creates on POST, replaces on PATCH, and does either on PUT.
+// saveSecret creates a secret on POST, replaces one on PATCH, and does either on PUT.
 func (s *store) saveSecret(c *call) (any, error) {
 	name := c.params["name"].text
 	value, err := base64.StdEncoding.DecodeString(c.params["secret"].text)
 	exists := s.items[name] != nil
 	switch {
-	case !secretName.MatchString(name):
+	case !secretNamePattern.MatchString(name):
 		return nil, storeProblem(http.StatusBadRequest, "A name has up to 255 letters, digits, dashes, underscores and periods")
 	case err != nil || len(value) == 0 || len(value) > maxSecretBytes:
 		return nil, storeProblem(http.StatusBadRequest, "A secret is 1 byte to 64 KB, in base64")
@@ -56,9 +58,10 @@ func (s *store) saveSecret(c *call) (any, error) {
 	case !exists && c.request.Method == http.MethodPatch:
 		return nil, storeProblem(http.StatusNotFound, "No such secret")
 	}
-	// The same value has another digest each time that it is written.
+	// The digest is random, because the API gives the same value a different digest each time that it is
+	// written.
 	digest := sha256.Sum256([]byte(newID()))
-	s.items[name] = &object{values: record{"digest": base64.StdEncoding.EncodeToString(digest[:])}, stamps: stampsAt(c.now)}
+	s.items[name] = &object{values: fieldValues{"digest": base64.StdEncoding.EncodeToString(digest[:])}, timestamps: timestampsAt(c.now)}
 	out := s.renderSecret(name)
 	if exists {
 		out["recreated"] = true
@@ -66,8 +69,8 @@ func (s *store) saveSecret(c *call) (any, error) {
 	return out, nil
 }
 
-func (s *store) serveSecret(c *call) (any, error) {
-	name := c.path["name"]
+func (s *store) getOrDeleteSecret(c *call) (any, error) {
+	name := c.pathValues["name"]
 	if s.items[name] == nil {
 		return nil, storeProblem(http.StatusNotFound, "No such secret")
 	}
@@ -79,7 +82,7 @@ func (s *store) serveSecret(c *call) (any, error) {
 	return nil, nil
 }
 
-func (s *store) renderSecret(name string) wire {
+func (s *store) renderSecret(name string) jsonObject {
 	secret := s.items[name]
-	return wire{"name": name, "digest": secret.values["digest"], "created_at": secret.created.Format(time.RFC3339)}
+	return jsonObject{"name": name, "digest": secret.values["digest"], "created_at": secret.created.Format(time.RFC3339)}
 }

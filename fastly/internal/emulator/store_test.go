@@ -12,7 +12,7 @@ func TestALinkNeedsAStoreAndHoldsIt(t *testing.T) {
 	c.get(kvStores.path+"/"+store).refused(404, "")
 
 	c.post(draft+"/resource", "resource_id=none").refused(400, "Cannot find resource")
-	c.post(draft+"/resource", "resource_id="+store).has(wire{"name": "settings", "resource_type": "config"})
+	c.post(draft+"/resource", "resource_id="+store).has(jsonObject{"name": "settings", "resource_type": "config"})
 	c.put(draft + "/activate").ok()
 	c.delete(configStores.path+"/"+store).refused(409, "linked")
 	c.put(draft + "/deactivate").ok()
@@ -22,8 +22,8 @@ func TestALinkNeedsAStoreAndHoldsIt(t *testing.T) {
 func TestAFailingComputeACLBatchKeepsItsStart(t *testing.T) {
 	c := newClient(t, Options{})
 	entries := computeACLs.path + "/" + c.post(computeACLs.path, "name=a").id() + "/entries"
-	create := wire{"op": "create", "prefix": "192.0.2.7/24", "action": "block"}
-	c.json(http.MethodPatch, entries, wire{"entries": []wire{create, create}}).refused(400, "Cannot create")
-	c.get(entries).has(wire{"entries": []wire{{"prefix": "192.0.2.0/24", "action": "BLOCK"}}})
+	create := jsonObject{"op": "create", "prefix": "192.0.2.7/24", "action": "block"}
+	c.json(http.MethodPatch, entries, jsonObject{"entries": []jsonObject{create, create}}).refused(400, "Cannot create")
+	c.get(entries).has(jsonObject{"entries": []jsonObject{{"prefix": "192.0.2.0/24", "action": "BLOCK"}}})
 	c.get(entries+"?cursor=!").refused(400, "cursor")
 }

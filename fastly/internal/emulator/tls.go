@@ -4,22 +4,23 @@ import (
 	"net/http"
 )
 
-// The types of TLS objects on the wire. A relationship to one object bears its type's name.
+// These are the JSON:API types of the TLS objects. A to-one relationship is named after the type that it
+// points to.
 const (
-	privateKeyType          = "tls_private_key"
-	certificateType         = "tls_certificate"
-	platformCertificateType = "tls_bulk_certificate"
-	activationType          = "tls_activation"
-	configurationType       = "tls_configuration"
-	subscriptionType        = "tls_subscription"
-	tlsDomainType           = "tls_domain"
-	mutualType              = "mutual_authentication"
+	privateKeyType           = "tls_private_key"
+	certificateType          = "tls_certificate"
+	platformCertificateType  = "tls_bulk_certificate"
+	activationType           = "tls_activation"
+	configurationType        = "tls_configuration"
+	subscriptionType         = "tls_subscription"
+	tlsDomainType            = "tls_domain"
+	mutualAuthenticationType = "mutual_authentication"
 )
 
 var (
-	allWrites       = []string{http.MethodPost, http.MethodPatch, http.MethodDelete}
-	toDomains       = toMany(tlsDomainType)
-	toConfiguration = toOne(configurationType)
+	allWriteMethods           = []string{http.MethodPost, http.MethodPatch, http.MethodDelete}
+	domainsRelationship       = toMany(tlsDomainType)
+	configurationRelationship = toOne(configurationType)
 )
 
 func tlsRoutes(r *router) {

@@ -9,49 +9,53 @@ import (
 	"strings"
 )
 
-func firstCertificate(sent submission, attribute string) (*x509.Certificate, error) {
+func firstCertificate(sent requestData, attribute string) (*x509.Certificate, error) {
 	if block, _ := pem.Decode([]byte(sent.Attributes[attribute].text)); block != nil {
 		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
 			return certificate, nil
 		}
 	}
-	return nil, invalidEntity(attribute + " is not a certificate in PEM")
+	return nil, jsonAPIBadRequest(attribute + " is not a certificate in PEM")
 }
 
-// readLeaf takes from the uploaded certificate what custom and platform certificates both report.
-func readLeaf(c *call, sent submission, next *entity) (*x509.Certificate, error) {
+// applyLeafCertificate parses the uploaded certificate, finds its private key, and sets on next the values
+// that custom and platform certificates both report.
+func applyLeafCertificate(c *call, sent requestData, next *entity) (*x509.Certificate, error) {
 	leaf, err := firstCertificate(sent, "cert_blob")
 	if err != nil {
 		return nil, err
 	}
-	key := c.account.keyFor(leaf.PublicKey)
+	key := c.account.privateKeyFor(leaf.PublicKey)
 	if key == nil {
-		return nil, invalidEntity("No private key matches the certificate: upload the key first")
+		return nil, jsonAPIBadRequest("No private key matches the certificate: upload the key first")
 	}
 	if len(leaf.DNSNames) == 0 {
-		return nil, invalidEntity("The certificate names no domain")
+		return nil, jsonAPIBadRequest("The certificate names no domain")
 	}
-	next.related[privateKeyType], next.related[toDomains.name] = []string{key.id}, renderEach(leaf.DNSNames, strings.ToLower)
-	maps.Copy(next.attributes, wire{"not_before": leaf.NotBefore.Format(millisecondTime), "not_after": leaf.NotAfter.Format(millisecondTime), "replace": false})
+	next.related[privateKeyType], next.related[domainsRelationship.name] = []string{key.id}, mapSlice(leaf.DNSNames, strings.ToLower)
+	maps.Copy(next.attributes, jsonObject{
+		"not_before": leaf.NotBefore.Format(millisecondTime), "not_after": leaf.NotAfter.Format(millisecondTime), "replace": false,
+	})
 	return leaf, nil
 }
 
 var certificates = &entityKind{
-	path: "/tls/certificates", wireType: certificateType, noun: "certificate", methods: allWrites, hasUpdatedAt: true,
-	relationships: []relationship{toDomains},
-	release:       refuseWhileActive(certificateType),
+	path: "/tls/certificates", typeName: certificateType, noun: "certificate",
+	writeMethods: allWriteMethods, hasUpdatedAt: true,
+	relationships: []relationship{domainsRelationship},
+	beforeDelete:  refuseWhileActivationUses(certificateType),
 	filters: map[string]func(*account, *entity) bool{
 		"in_use": func(a *account, e *entity) bool { return a.anyRefersTo(activationType, certificateType, e.id) },
 	},
-	save: func(c *call, sent submission, _, next *entity) error {
-		leaf, err := readLeaf(c, sent, next)
+	save: func(c *call, sent requestData, _, next *entity) error {
+		leaf, err := applyLeafCertificate(c, sent, next)
 		if err != nil {
 			return err
 		}
 		if !c.account.coversItsActiveDomains(next) {
-			return invalidEntity("The new certificate lacks a domain that is active")
+			return jsonAPIBadRequest("The new certificate lacks a domain that is active")
 		}
-		maps.Copy(next.attributes, wire{
+		maps.Copy(next.attributes, jsonObject{
 			"name":      cmp.Or(sent.Attributes["name"].text, leaf.Subject.CommonName, leaf.DNSNames[0]),
 			"issued_to": leaf.Subject.CommonName, "issuer": leaf.Issuer.CommonName,
 			"serial_number": leaf.SerialNumber.String(), "signature_algorithm": leaf.SignatureAlgorithm.String(),
@@ -63,9 +67,9 @@ var certificates = &entityKind{
 // coversItsActiveDomains reports whether a certificate covers the domain of every activation that
 // uses it. An update replaces the certificate's names, so it could drop one of those domains.
 func (a *account) coversItsActiveDomains(certificate *entity) bool {
-	for _, id := range a.referrers(activationType, certificateType, certificate.id) {
+	for _, id := range a.idsReferringTo(activationType, certificateType, certificate.id) {
 		activation, _ := a.entities(activationType).get(id)
-		if !covers(certificate.related[toDomains.name], activation.one(tlsDomainType)) {
+		if !coversDomain(certificate.related[domainsRelationship.name], activation.relatedID(tlsDomainType)) {
 			return false
 		}
 	}
@@ -73,20 +77,21 @@ func (a *account) coversItsActiveDomains(certificate *entity) bool {
 }
 
 var platformCertificates = &entityKind{
-	path: "/tls/bulk/certificates", wireType: platformCertificateType, noun: "certificate", methods: allWrites, hasUpdatedAt: true, createStatus: http.StatusOK,
-	relationships: []relationship{toMany(configurationType), toDomains},
-	save: func(c *call, sent submission, prior, next *entity) error {
+	path: "/tls/bulk/certificates", typeName: platformCertificateType, noun: "certificate",
+	writeMethods: allWriteMethods, hasUpdatedAt: true, createStatus: http.StatusOK,
+	relationships: []relationship{toMany(configurationType), domainsRelationship},
+	save: func(c *call, sent requestData, prior, next *entity) error {
 		if prior == nil {
-			ids, _ := sent.ids("tls_configurations")
+			ids, _ := sent.relatedIDs("tls_configurations")
 			if len(ids) != 1 || !c.account.isPlatformConfiguration(ids[0]) {
-				return invalidEntity("One configuration for Platform TLS is required")
+				return jsonAPIBadRequest("One configuration for Platform TLS is required")
 			}
 			next.related["tls_configurations"] = ids
 		}
 		if _, err := firstCertificate(sent, "intermediates_blob"); err != nil {
 			return err
 		}
-		_, err := readLeaf(c, sent, next)
+		_, err := applyLeafCertificate(c, sent, next)
 		return err
 	},
 }

@@ -30,10 +30,10 @@ func selfSigned(t *testing.T, domain string) (key, certificate string) {
 
 func (c client) uploadKeyFor(domain string) (certificate string) {
 	key, certificate := selfSigned(c.t, domain)
-	c.submit(privateKeys.path, wire{"key": key}, nil).made()
+	c.postJSONAPI(privateKeys.path, jsonObject{"key": key}, nil).createdID()
 	return certificate
 }
 
 func (c client) uploadCertificate(domain string) (id string) {
-	return c.submit(certificates.path, wire{"cert_blob": c.uploadKeyFor(domain)}, nil).made()
+	return c.postJSONAPI(certificates.path, jsonObject{"cert_blob": c.uploadKeyFor(domain)}, nil).createdID()
 }

@@ -7,40 +7,42 @@ import (
 )
 
 var configurations = &entityKind{
-	path: "/tls/configurations", wireType: configurationType, noun: "configuration", methods: []string{http.MethodPatch}, hasUpdatedAt: true,
+	path: "/tls/configurations", typeName: configurationType, noun: "configuration",
+	writeMethods: []string{http.MethodPatch}, hasUpdatedAt: true,
 	relationships: []relationship{toMany("dns_record")},
 	filters:       map[string]func(*account, *entity) bool{"bulk": func(_ *account, e *entity) bool { return e.attributes["bulk"] == true }},
-	save: func(_ *call, sent submission, _, next *entity) error {
+	save: func(_ *call, sent requestData, _, next *entity) error {
 		next.attributes["name"] = cmp.Or(sent.Attributes["name"].text, next.attributes["name"].(string))
 		return nil
 	},
-	included: func(c *call, e *entity) []wire {
+	included: func(c *call, e *entity) []jsonObject {
 		if !c.includes("dns_records") {
 			return nil
 		}
-		return renderEach(e.related["dns_records"], func(value string) wire {
+		return mapSlice(e.related["dns_records"], func(value string) jsonObject {
 			recordType := "A"
 			if value == edgeHost {
 				recordType = "CNAME"
 			}
-			return wire{"id": value, "type": "dns_record", "attributes": wire{"record_type": recordType, "region": "global"}}
+			return jsonObject{"id": value, "type": "dns_record", "attributes": jsonObject{"record_type": recordType, "region": "global"}}
 		})
 	},
 }
 
-// Where the emulator says that traffic should go. Neither leads anywhere.
+// edgeHost and edgeAddresses are the DNS targets that the emulator gives for traffic. They are a reserved
+// name and reserved addresses, so they lead nowhere.
 const edgeHost = "edge.fastly.invalid"
 
 var edgeAddresses = []string{"192.0.2.10", "192.0.2.11", "192.0.2.12", "192.0.2.13"}
 
-// addConfigurations gives the account its default configuration, and one for Platform TLS.
-func (a *account) addConfigurations(now time.Time) {
+// addTLSConfigurations gives the account its default TLS configuration, and a second one for Platform TLS.
+func (a *account) addTLSConfigurations(now time.Time) {
 	for _, name := range []string{"Default", "Platform"} {
 		id, made := newID(), now.UTC().Format(millisecondTime)
 		a.entities(configurationType).put(id, &entity{
 			id:      id,
 			related: map[string][]string{"dns_records": append([]string{edgeHost}, edgeAddresses...)},
-			attributes: wire{
+			attributes: jsonObject{
 				"name": name, "default": name == "Default", "bulk": name == "Platform", "created_at": made, "updated_at": made,
 				"http_protocols": []string{"http/1.1", "http/2"}, "tls_protocols": []string{"1.2", "1.3"},
 			},
@@ -48,13 +50,14 @@ func (a *account) addConfigurations(now time.Time) {
 	}
 }
 
-// chooseConfiguration takes the one that was sent, or keeps the entity's, or takes the default.
-func chooseConfiguration(c *call, sent submission, next *entity) error {
-	ids, _ := sent.ids(configurationType)
+// chooseConfiguration sets the entity's TLS configuration to the one that was sent. If none was sent, the
+// entity keeps the one that it has, or gets the account's default.
+func chooseConfiguration(c *call, sent requestData, next *entity) error {
+	ids, _ := sent.relatedIDs(configurationType)
 	all := c.account.entities(configurationType)
-	id := cmp.Or(append(ids, next.one(configurationType), all.inOrder()[0].id)...)
+	id := cmp.Or(append(ids, next.relatedID(configurationType), all.inCreationOrder()[0].id)...)
 	if _, found := all.get(id); !found {
-		return invalidEntity("The TLS configuration was not found")
+		return jsonAPIBadRequest("The TLS configuration was not found")
 	}
 	next.related[configurationType] = []string{id}
 	return nil

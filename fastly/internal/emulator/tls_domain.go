@@ -6,21 +6,24 @@ import (
 )
 
 var tlsDomains = &entityKind{
-	path: "/tls/domains", wireType: tlsDomainType,
+	path: "/tls/domains", typeName: tlsDomainType,
 	relationships: []relationship{
-		referredBy(activationType, tlsDomainType), referredBy(certificateType, toDomains.name), referredBy(subscriptionType, toDomains.name),
+		inverseOf(activationType, tlsDomainType),
+		inverseOf(certificateType, domainsRelationship.name),
+		inverseOf(subscriptionType, domainsRelationship.name),
 	},
 }
 
-// listTLSDomains lists the names on certificates and subscriptions: a TLS domain is nothing more.
+// listTLSDomains lists the names that certificates, subscriptions and activations use. A TLS domain is only
+// such a name, so none is stored.
 func listTLSDomains(c *call) (any, error) {
 	names := map[string]bool{}
-	for _, wireType := range []string{certificateType, subscriptionType, activationType} {
-		for _, e := range c.account.entities(wireType).inOrder() {
-			for _, name := range slices.Concat(e.related[toDomains.name], e.related[tlsDomainType]) {
+	for _, typeName := range []string{certificateType, subscriptionType, activationType} {
+		for _, e := range c.account.entities(typeName).inCreationOrder() {
+			for _, name := range slices.Concat(e.related[domainsRelationship.name], e.related[tlsDomainType]) {
 				names[name] = true
 			}
 		}
 	}
-	return tlsDomains.list(c, renderEach(slices.Sorted(maps.Keys(names)), func(name string) *entity { return &entity{id: name} }))
+	return tlsDomains.list(c, mapSlice(slices.Sorted(maps.Keys(names)), func(name string) *entity { return &entity{id: name} }))
 }

@@ -5,10 +5,11 @@ import (
 )
 
 var mutualAuthentications = &entityKind{
-	path: "/tls/mutual_authentications", wireType: mutualType, noun: "mutual authentication", methods: allWrites, hasUpdatedAt: true, defaultPageSize: 100,
-	relationships: []relationship{referredBy(activationType, mutualType)},
-	release:       refuseWhileActive(mutualType),
-	save: func(_ *call, sent submission, prior, next *entity) error {
+	path: "/tls/mutual_authentications", typeName: mutualAuthenticationType, noun: "mutual authentication",
+	writeMethods: allWriteMethods, hasUpdatedAt: true, defaultPageSize: 100,
+	relationships: []relationship{inverseOf(activationType, mutualAuthenticationType)},
+	beforeDelete:  refuseWhileActivationUses(mutualAuthenticationType),
+	save: func(_ *call, sent requestData, prior, next *entity) error {
 		if prior == nil {
 			next.attributes["name"], next.attributes["enforced"] = next.id, false
 		}

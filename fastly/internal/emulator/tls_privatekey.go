@@ -13,12 +13,13 @@ import (
 )
 
 var privateKeys = &entityKind{
-	path: "/tls/private_keys", wireType: privateKeyType, noun: "private key", methods: []string{http.MethodPost, http.MethodDelete},
-	save: savePrivateKey,
-	echo: func(out wire) { out["attributes"].(wire)["created_at"] = nil },
-	release: func(c *call, key *entity) error {
+	path: "/tls/private_keys", typeName: privateKeyType, noun: "private key",
+	writeMethods:     []string{http.MethodPost, http.MethodDelete},
+	save:             savePrivateKey,
+	adjustWriteReply: func(out jsonObject) { out["attributes"].(jsonObject)["created_at"] = nil },
+	beforeDelete: func(c *call, key *entity) error {
 		if c.account.anyCertificateUses(key) {
-			return invalidEntity("The key is in use by a certificate")
+			return jsonAPIBadRequest("The key is in use by a certificate")
 		}
 		return nil
 	},
@@ -28,24 +29,24 @@ func (a *account) anyCertificateUses(key *entity) bool {
 	return a.anyRefersTo(certificateType, privateKeyType, key.id) || a.anyRefersTo(platformCertificateType, privateKeyType, key.id)
 }
 
-func savePrivateKey(c *call, sent submission, _, next *entity) error {
-	public := publicHalf(sent.Attributes["key"].text)
+func savePrivateKey(c *call, sent requestData, _, next *entity) error {
+	public := publicKeyOf(sent.Attributes["key"].text)
 	switch public := public.(type) {
 	case *rsa.PublicKey:
 		next.attributes["key_type"], next.attributes["key_length"] = "RSA", public.N.BitLen()
 	case *ecdsa.PublicKey:
 		next.attributes["key_type"], next.attributes["key_length"] = "ECDSA", public.Params().BitSize
 	default:
-		return invalidEntity("key is not an RSA or ECDSA private key in PEM")
+		return jsonAPIBadRequest("key is not an RSA or ECDSA private key in PEM")
 	}
-	if c.account.keyFor(public) != nil {
-		return invalidEntity("The key already exists")
+	if c.account.privateKeyFor(public) != nil {
+		return jsonAPIBadRequest("The key already exists")
 	}
-	maps.Copy(next.attributes, wire{"name": orNull(sent.Attributes["name"].text), "replace": false, "public_key_sha1": fingerprint(public)})
+	maps.Copy(next.attributes, jsonObject{"name": orNull(sent.Attributes["name"].text), "replace": false, "public_key_sha1": fingerprint(public)})
 	return nil
 }
 
-func publicHalf(text string) crypto.PublicKey {
+func publicKeyOf(text string) crypto.PublicKey {
 	block, _ := pem.Decode([]byte(text))
 	if block == nil {
 		return nil
@@ -63,16 +64,19 @@ func publicHalf(text string) crypto.PublicKey {
 	return nil
 }
 
-// fingerprint hashes the public key's PEM text, which is what gives the recorded values.
+// fingerprint computes public_key_sha1. It hashes the PEM text of the public key, because that reproduces
+// the values in the recordings.
 func fingerprint(public crypto.PublicKey) string {
-	der, _ := x509.MarshalPKIXPublicKey(public)                                     // a key of no known type matches none
-	sum := sha1.Sum(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})) //nolint:gosec // A name, not a signature.
+	// The error is ignored because a key of an unknown type then gets a fingerprint that matches no stored
+	// key.
+	der, _ := x509.MarshalPKIXPublicKey(public)
+	sum := sha1.Sum(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})) //nolint:gosec // The hash only identifies the key, and signs nothing.
 	return hex.EncodeToString(sum[:])
 }
 
-func (a *account) keyFor(public crypto.PublicKey) *entity {
+func (a *account) privateKeyFor(public crypto.PublicKey) *entity {
 	wanted := fingerprint(public)
-	for _, key := range a.entities(privateKeyType).inOrder() {
+	for _, key := range a.entities(privateKeyType).inCreationOrder() {
 		if key.attributes["public_key_sha1"] == wanted {
 			return key
 		}

@@ -9,44 +9,47 @@ import (
 	"time"
 )
 
-// version is one configuration of a service. Objects and records are replaced, never changed, so a
-// clone can share them.
+// version is one configuration of a service. Its objects and field values are replaced and never changed in
+// place, so a clone can share them.
 type version struct {
 	service *service
 	number  int
 	comment string
 	locked  bool
-	stamps
+	timestamps
 
-	objects        map[*kind]map[string]*object
-	uses           map[usage]int
-	directorLinks  map[string]map[string]stamps // by director, then backend
-	settings       record
-	imageOptimizer record
+	objects         map[*kind]map[string]*object
+	referenceCounts map[referenceTarget]int
+	// directorLinks records which backends belong to which director, by the director's name and then the
+	// backend's.
+	directorLinks  map[string]map[string]timestamps
+	settings       fieldValues
+	imageOptimizer fieldValues
 	http3          *object
 	wasmPackage    *wasmPackage
 }
 
 func versionRoutes(r *router) {
-	r.classic(http.MethodGet, servicePath+"/version", func(c *call) (any, error) { return renderVersions(c.service.versions), nil })
-	r.classic(http.MethodPost, servicePath+"/version", createVersion)
-	r.classic(http.MethodGet, versionPath, func(c *call) (any, error) { return c.version.render(), nil })
-	r.classic(http.MethodPut, versionPath, updateVersion)
-	r.classic(http.MethodPut, versionPath+"/clone", cloneVersion)
-	r.classic(http.MethodPut, versionPath+"/lock", lockVersion)
-	r.classic(http.MethodGet, versionPath+"/validate", validateVersion)
+	r.addRateLimited(http.MethodGet, servicePath+"/version", func(c *call) (any, error) { return renderVersions(c.service.versions), nil })
+	r.addRateLimited(http.MethodPost, servicePath+"/version", createVersion)
+	r.addRateLimited(http.MethodGet, versionPath, func(c *call) (any, error) { return c.version.render(), nil })
+	r.addRateLimited(http.MethodPut, versionPath, updateVersion)
+	r.addRateLimited(http.MethodPut, versionPath+"/clone", cloneVersion)
+	r.addRateLimited(http.MethodPut, versionPath+"/lock", lockVersion)
+	r.addRateLimited(http.MethodGet, versionPath+"/validate", validateVersion)
 	for _, environment := range []string{"", "/{environment}"} {
-		r.classic(http.MethodPut, versionPath+"/activate"+environment, activateVersion)
-		r.classic(http.MethodPut, versionPath+"/deactivate"+environment, deactivateVersion)
+		r.addRateLimited(http.MethodPut, versionPath+"/activate"+environment, activateVersion)
+		r.addRateLimited(http.MethodPut, versionPath+"/deactivate"+environment, deactivateVersion)
 	}
 }
 
-// inDraft guards a handler that edits a version's content.
-func inDraft(edit handler) handler {
+// requireUnlocked wraps a handler that edits a version's content, so that the edit is refused when the
+// version is locked.
+func requireUnlocked(edit handler) handler {
 	return func(c *call) (any, error) {
 		if c.version.locked {
 			detail := fmt.Sprintf("Version '%d' for service '%s' is locked", c.version.number, c.service.id)
-			return nil, classicError(http.StatusUnprocessableEntity, "Version locked", detail)
+			return nil, messageError(http.StatusUnprocessableEntity, "Version locked", detail)
 		}
 		return edit(c)
 	}
@@ -54,14 +57,14 @@ func inDraft(edit handler) handler {
 
 func (s *service) addVersion(now time.Time) *version {
 	v := &version{
-		service:        s,
-		number:         len(s.versions) + 1,
-		stamps:         stampsAt(now),
-		objects:        map[*kind]map[string]*object{},
-		uses:           map[usage]int{},
-		directorLinks:  map[string]map[string]stamps{},
-		settings:       settingsFields.defaults(),
-		imageOptimizer: imageOptimizerFields.defaults(),
+		service:         s,
+		number:          len(s.versions) + 1,
+		timestamps:      timestampsAt(now),
+		objects:         map[*kind]map[string]*object{},
+		referenceCounts: map[referenceTarget]int{},
+		directorLinks:   map[string]map[string]timestamps{},
+		settings:        settingsFields.defaults(),
+		imageOptimizer:  imageOptimizerFields.defaults(),
 	}
 	s.versions = append(s.versions, v)
 	return v
@@ -69,7 +72,7 @@ func (s *service) addVersion(now time.Time) *version {
 
 func createVersion(c *call) (any, error) {
 	v := c.service.addVersion(c.now)
-	out := wire{"service_id": c.service.id, "number": v.number}
+	out := jsonObject{"service_id": c.service.id, "number": v.number}
 	if c.params.has("comment") {
 		v.comment = c.params["comment"].text
 		out["comment"] = v.comment
@@ -77,7 +80,7 @@ func createVersion(c *call) (any, error) {
 	return out, nil
 }
 
-// updateVersion changes the comment, which a lock does not protect.
+// updateVersion changes a version's comment, which is allowed even when the version is locked.
 func updateVersion(c *call) (any, error) {
 	if c.params.has("comment") {
 		c.version.comment, c.version.updated = c.params["comment"].text, c.now
@@ -97,8 +100,8 @@ func cloneVersion(c *call) (any, error) {
 	}
 	for k, objects := range source.objects {
 		for _, o := range objects {
-			if k.cloned != nil {
-				o = k.cloned(c.account, clone, o)
+			if k.onClone != nil {
+				o = k.onClone(c.account, clone, o)
 			}
 			clone.put(k, o)
 		}
@@ -112,7 +115,7 @@ func lockVersion(c *call) (any, error) {
 }
 
 func (c *call) environment() (string, error) {
-	name := cmp.Or(c.path["environment"], production)
+	name := cmp.Or(c.pathValues["environment"], production)
 	if name != production && name != staging {
 		return "", badRequest("Unknown environment '%s'", name)
 	}
@@ -124,20 +127,21 @@ func activateVersion(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if environment == staging && !c.service.everDeployed {
+	if environment == staging && !c.service.everInProduction {
 		return nil, badRequest("A version must be activated in production before one can be staged")
 	}
-	found := inspect(c.version)
+	found := validationOf(c.version)
 	if len(found.errors) > 0 {
 		return nil, badRequest("%s", found.message())
 	}
 	environmentsBefore := c.version.environments()
-	c.service.live[environment], c.version.updated = c.version, c.now
+	c.service.activeVersions[environment], c.version.updated = c.version, c.now
 	if environment == production {
-		c.version.locked, c.service.everDeployed = true, true
+		c.version.locked, c.service.everInProduction = true, true
 	}
 	out := c.version.render()
-	out["environments"], out["msg"] = environmentsBefore, orNull(found.message()) // the reply lags
+	// The API's reply lists the environments that the version had before this activation.
+	out["environments"], out["msg"] = environmentsBefore, orNull(found.message())
 	return out, nil
 }
 
@@ -146,46 +150,46 @@ func deactivateVersion(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.service.live[environment] != c.version {
+	if c.service.activeVersions[environment] != c.version {
 		return nil, badRequest("Version '%d' is not active in %s", c.version.number, environment)
 	}
-	delete(c.service.live, environment)
+	delete(c.service.activeVersions, environment)
 	c.version.updated = c.now
 	return c.version.render(), nil
 }
 
-func (v *version) environments() []wire {
+func (v *version) environments() []jsonObject {
 	return v.service.environments(func(served *version) bool { return served == v })
 }
 
-func (v *version) render() wire {
-	return v.addWithDeletion(wire{
+func (v *version) render() jsonObject {
+	return v.addTimestampsAndDeletedAt(jsonObject{
 		"service_id":   v.service.id,
 		"number":       v.number,
 		"comment":      v.comment,
-		"active":       v.service.live[production] == v,
+		"active":       v.service.activeVersions[production] == v,
 		"locked":       v.locked,
 		"environments": v.environments(),
-		// The API keeps these three and never sets them.
+		// The API still reports these three fields, but never sets them to true.
 		"deployed": false, "staging": false, "testing": false,
 	})
 }
 
-func renderVersions(versions []*version) []wire {
-	out := make([]wire, len(versions))
+func renderVersions(versions []*version) []jsonObject {
+	out := make([]jsonObject, len(versions))
 	for i, v := range versions {
 		out[i] = v.render()
 	}
 	return out
 }
 
-// own adds the members that say which version an object belongs to.
-func (v *version) own(out wire) wire {
+// addServiceAndVersion adds the members that say which service and version an object belongs to.
+func (v *version) addServiceAndVersion(out jsonObject) jsonObject {
 	out["service_id"], out["version"] = v.service.id, v.number
 	return out
 }
 
-func (v *version) missing(model string, query map[string]string) error {
+func (v *version) missingRecord(modelName string, query map[string]string) error {
 	query["deleted"], query["service"], query["version"] = "0000-00-00 00:00:00", v.service.id, strconv.Itoa(v.number)
-	return missingRecord(model, query)
+	return missingRecord(modelName, query)
 }

@@ -2,16 +2,17 @@ package emulator
 
 import "net/http"
 
+// featureFields are the fields that HTTP/3 and rate limiters have in common.
 var featureFields = schema{
-	number("feature_revision").or("1"),
-	boolean("feature_update_available").or("0").readOnly(),
+	number("feature_revision").withDefault("1"),
+	boolean("feature_update_available").withDefault("0").readOnly(),
 }
 
 func http3Routes(r *router) {
 	const path = versionPath + "/http3"
-	r.classic(http.MethodGet, path, getHTTP3)
-	r.classic(http.MethodPost, path, inDraft(enableHTTP3))
-	r.classic(http.MethodDelete, path, inDraft(func(c *call) (any, error) {
+	r.addRateLimited(http.MethodGet, path, getHTTP3)
+	r.addRateLimited(http.MethodPost, path, requireUnlocked(enableHTTP3))
+	r.addRateLimited(http.MethodDelete, path, requireUnlocked(func(c *call) (any, error) {
 		c.version.http3 = nil
 		return statusOK(), nil
 	}))
@@ -20,9 +21,9 @@ func http3Routes(r *router) {
 func getHTTP3(c *call) (any, error) {
 	feature := c.version.http3
 	if feature == nil {
-		return nil, classicError(http.StatusNotFound, "Not found", "")
+		return nil, messageError(http.StatusNotFound, "Not found", "")
 	}
-	out := c.version.own(feature.addTo(featureFields.render(feature.values)))
+	out := c.version.addServiceAndVersion(feature.addTimestamps(featureFields.render(feature.values)))
 	out["id"] = feature.id
 	return out, nil
 }
@@ -31,10 +32,10 @@ func enableHTTP3(c *call) (any, error) {
 	if c.version.http3 != nil {
 		return nil, badRequest("HTTP/3 is already enabled")
 	}
-	values, err := featureFields.apply(nil, c.params)
+	values, err := featureFields.mergeAndValidate(nil, c.params)
 	if err != nil {
 		return nil, err
 	}
-	c.version.http3 = &object{id: newID(), values: values, stamps: stampsAt(c.now)}
+	c.version.http3 = &object{id: newID(), values: values, timestamps: timestampsAt(c.now)}
 	return getHTTP3(c)
 }

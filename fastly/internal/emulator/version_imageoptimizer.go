@@ -3,17 +3,17 @@ package emulator
 import "net/http"
 
 var imageOptimizerFields = schema{
-	boolean("allow_video").or("0"),
-	boolean("upscale").or("0"),
-	boolean("webp").or("0"),
+	boolean("allow_video").withDefault("0"),
+	boolean("upscale").withDefault("0"),
+	boolean("webp").withDefault("0"),
 	imageQuality("jpeg_quality", "JPEG"),
 	imageQuality("webp_quality", "WebP"),
-	text("jpeg_type").or("auto").required().oneOf("auto", "baseline", "progressive"),
-	text("resize_filter").or("lanczos3").required().oneOf("lanczos3", "lanczos2", "bicubic", "bilinear", "nearest"),
+	text("jpeg_type").withDefault("auto").required().oneOf("auto", "baseline", "progressive"),
+	text("resize_filter").withDefault("lanczos3").required().oneOf("lanczos3", "lanczos2", "bicubic", "bilinear", "nearest"),
 }
 
 func imageQuality(name, format string) field {
-	return number(name).or("85").checked(func(_, value string) error {
+	return number(name).withDefault("85").checkedBy(func(_, value string) error {
 		switch quality := atoi(value); {
 		case quality > 100:
 			return imageOptimizerProblem(http.StatusBadRequest, "Bad request", format+" quality must be less than or equal to 100.")
@@ -26,13 +26,13 @@ func imageQuality(name, format string) field {
 
 func imageOptimizerProblem(status int, title, detail string) error {
 	const reference = "https://www.fastly.com/documentation/reference/api/services/image-optimizer-default-settings/"
-	return &apiError{status, problemType, wire{"type": reference, "title": title, "detail": detail}}
+	return &apiError{status, problemType, jsonObject{"type": reference, "title": title, "detail": detail}}
 }
 
 func imageOptimizerRoutes(r *router) {
 	const path = versionPath + "/image_optimizer_default_settings"
-	r.classic(http.MethodGet, path, getImageOptimizer)
-	r.classic(http.MethodPatch, path, inDraft(updateImageOptimizer))
+	r.addRateLimited(http.MethodGet, path, getImageOptimizer)
+	r.addRateLimited(http.MethodPatch, path, requireUnlocked(updateImageOptimizer))
 }
 
 const imageOptimizerOff = "Image Optimizer is not enabled on this service."
@@ -48,7 +48,7 @@ func updateImageOptimizer(c *call) (any, error) {
 	if c.service.products[imageOptimizerProduct] == nil {
 		return nil, imageOptimizerProblem(http.StatusBadRequest, "Bad request", imageOptimizerOff)
 	}
-	values, err := imageOptimizerFields.apply(c.version.imageOptimizer, c.params)
+	values, err := imageOptimizerFields.mergeAndValidate(c.version.imageOptimizer, c.params)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 	"strings"
 )
 
-// maxPackageBytes bounds a package both packed and unpacked.
+// maxPackageBytes limits the size of a Compute package, both compressed and unpacked.
 const maxPackageBytes = 100_000_000
 
 var (
@@ -51,7 +51,8 @@ func readUpload(body io.Reader, boundary string) (*packageMetadata, error) {
 }
 
 func readPackage(upload io.Reader) (*packageMetadata, error) {
-	// Files are hashed in name order, not archive order, so they wait on disk.
+	// The files are hashed in the order of their names, which can differ from their order in the archive.
+	// They are therefore kept in a temporary file until all of them have been read.
 	spool, err := os.CreateTemp("", "fastly-emulator-package-")
 	if err != nil {
 		return nil, err
@@ -71,7 +72,7 @@ func readPackage(upload io.Reader) (*packageMetadata, error) {
 	if err != nil {
 		return nil, errNoPackage
 	}
-	metadata, err := describe(files)
+	metadata, err := metadataOf(files)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,8 @@ func readPackage(upload io.Reader) (*packageMetadata, error) {
 	return metadata, nil
 }
 
-// unpack copies a tar.gz's regular files into spool. The last of two equal names wins.
+// unpack copies the regular files of a tar.gz into spool, and returns a reader for each by name. If two
+// files have the same name, the later one is kept.
 func unpack(packed io.Reader, spool *os.File) (map[string]*io.SectionReader, error) {
 	unzipped, err := gzip.NewReader(packed)
 	if err != nil {
@@ -106,8 +108,9 @@ func unpack(packed io.Reader, spool *os.File) (map[string]*io.SectionReader, err
 	}
 }
 
-// describe hashes the files, which must include a manifest and a program.
-func describe(files map[string]*io.SectionReader) (*packageMetadata, error) {
+// metadataOf reads a package's manifest and hashes its files. It refuses a package that lacks fastly.toml or
+// main.wasm.
+func metadataOf(files map[string]*io.SectionReader) (*packageMetadata, error) {
 	var metadata *packageMetadata
 	hasProgram, filesHash := false, sha512.New()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -129,15 +132,16 @@ func describe(files map[string]*io.SectionReader) (*packageMetadata, error) {
 	return metadata, nil
 }
 
-var quoted = regexp.MustCompile(`"([^"]*)"`)
+var quotedString = regexp.MustCompile(`"([^"]*)"`)
 
-// readManifest reads the one-line, double-quoted values above a fastly.toml's first table.
+// readManifest reads the values above the first table of a fastly.toml. It is not a full TOML parser: it
+// understands only double-quoted values that are on the same line as their key.
 func readManifest(manifest io.Reader) *packageMetadata {
 	values := map[string][]string{"authors": {}}
 	for lines := bufio.NewScanner(manifest); lines.Scan() && !strings.HasPrefix(lines.Text(), "["); {
 		key, value, _ := strings.Cut(lines.Text(), "=")
 		key = strings.TrimSpace(key)
-		for _, match := range quoted.FindAllStringSubmatch(value, -1) {
+		for _, match := range quotedString.FindAllStringSubmatch(value, -1) {
 			values[key] = append(values[key], match[1])
 		}
 	}

@@ -12,7 +12,7 @@ func TestActivationLocksAndBlocksDeletion(t *testing.T) {
 	c, service, draft := newDraft(t)
 	c.post(draft+"/domain", "name=example.com").ok()
 	limiter := "/rate-limiters/" + c.post(draft+"/rate-limiters", limiterForm...).id()
-	c.put(draft + "/activate").has(wire{"active": true, "locked": true})
+	c.put(draft + "/activate").has(jsonObject{"active": true, "locked": true})
 
 	for _, refused := range []reply{
 		c.post(draft+"/domain", "name=late.example.com"), c.put(draft + "/settings"), c.delete(draft + "/http3"),
@@ -20,13 +20,13 @@ func TestActivationLocksAndBlocksDeletion(t *testing.T) {
 	} {
 		refused.refused(422, "Version locked")
 	}
-	c.put(draft, "comment=still editable").has(wire{"comment": "still editable"})
+	c.put(draft, "comment=still editable").has(jsonObject{"comment": "still editable"})
 	c.delete(service).refused(400, "active version")
 
 	_, elsewhere := c.newService(vclService)
 	c.post(elsewhere+"/domain", "name=EXAMPLE.com").refused(400, "already taken")
 
-	c.put(draft + "/deactivate").has(wire{"active": false, "locked": true})
+	c.put(draft + "/deactivate").has(jsonObject{"active": false, "locked": true})
 	c.put(draft+"/deactivate").refused(400, "not active")
 	c.delete(service).ok()
 	assert.NotNil(t, c.get(service + "/details").ok()["deleted_at"])
@@ -42,23 +42,23 @@ func TestStaging(t *testing.T) {
 	c.put(first + "/activate").ok()
 	c.put(first + "/clone").ok()
 	c.put(second+"/activate/preview").refused(400, "Unknown environment")
-	c.put(second + "/activate/staging").has(wire{"active": false, "locked": false})
+	c.put(second + "/activate/staging").has(jsonObject{"active": false, "locked": false})
 	c.put(second + "/clone").ok()
 
 	type details struct {
-		Environments, Versions []wire
-		Version                wire
-		Active                 wire `json:"active_version"`
+		Environments, Versions []jsonObject
+		Version                jsonObject
+		Active                 jsonObject `json:"active_version"`
 	}
 	got := decode[details](c.get(service + "/details"))
-	assert.Equal(t, []any{"production", "staging"}, column(got.Environments, "name"))
-	assert.Equal(t, []any{1.0, 2.0}, column(got.Environments, "active_version"))
-	assert.Equal(t, []any{1.0, 3.0}, column([]wire{got.Active, got.Version}, "number"))
+	assert.Equal(t, []any{"production", "staging"}, valuesOf(got.Environments, "name"))
+	assert.Equal(t, []any{1.0, 2.0}, valuesOf(got.Environments, "active_version"))
+	assert.Equal(t, []any{1.0, 3.0}, valuesOf([]jsonObject{got.Active, got.Version}, "number"))
 
 	got = decode[details](c.get(service + "/details?version=2&filter[versions.staged]=true"))
-	assert.Equal(t, []any{2.0, 2.0}, column(append(got.Versions, got.Version), "number"))
+	assert.Equal(t, []any{2.0, 2.0}, valuesOf(append(got.Versions, got.Version), "number"))
 
-	c.put(second + "/deactivate/staging").has(wire{"environments": []wire{}})
+	c.put(second + "/deactivate/staging").has(jsonObject{"environments": []jsonObject{}})
 }
 
 func TestCloneSharesContentsButNotEveryID(t *testing.T) {
@@ -75,32 +75,32 @@ func TestCloneSharesContentsButNotEveryID(t *testing.T) {
 	assert.Equal(t, dictionary, c.get(second+"/dictionary/d").id())
 	renewed := c.get(second + "/rate-limiters").list()[0]["id"].(string)
 	assert.NotEqual(t, limiter, renewed)
-	c.put("/rate-limiters/"+renewed, "rps_limit=50").has(wire{"version": 2, "rps_limit": 50})
-	c.get("/rate-limiters/" + limiter).has(wire{"version": 1, "rps_limit": 10})
+	c.put("/rate-limiters/"+renewed, "rps_limit=50").has(jsonObject{"version": 2, "rps_limit": 50})
+	c.get("/rate-limiters/" + limiter).has(jsonObject{"version": 1, "rps_limit": 10})
 
-	c.put(second+"/snippet/dynamic", "priority=5").has(wire{"id": dynamic, "content": nil})
+	c.put(second+"/snippet/dynamic", "priority=5").has(jsonObject{"id": dynamic, "content": nil})
 	c.put(service+"/snippet/"+dynamic, "content=# live").ok()
 	c.put(second+"/snippet/dynamic", "priority=6").ok()
-	c.get(service + "/snippet/" + dynamic).has(wire{"content": "# live"})
+	c.get(service + "/snippet/" + dynamic).has(jsonObject{"content": "# live"})
 	c.put(second+"/snippet/dynamic", "content=").ok()
-	c.get(service + "/snippet/" + dynamic).has(wire{"content": ""})
+	c.get(service + "/snippet/" + dynamic).has(jsonObject{"content": ""})
 
 	c.delete(second + "/director/pool/backend/b").ok()
-	c.get(first + "/director/pool").has(wire{"backends": []string{"b"}})
+	c.get(first + "/director/pool").has(jsonObject{"backends": []string{"b"}})
 	c.post(second+"/http3").refused(400, "already enabled")
 }
 
 func TestValidation(t *testing.T) {
 	c, _, draft := newDraft(t)
-	c.get(draft + "/validate").has(wire{"status": "ok", "warnings": []string{"Warning: Version has no backends"}})
+	c.get(draft + "/validate").has(jsonObject{"status": "ok", "warnings": []string{"Warning: Version has no backends"}})
 	c.post(draft+"/backend", "name=b", "address=a").ok()
-	c.get(draft + "/validate").has(wire{"status": "ok", "msg": nil})
+	c.get(draft + "/validate").has(jsonObject{"status": "ok", "msg": nil})
 
 	c.post(draft+"/vcl", "name=broken", "content=sub x {").refused(400, "VCL 'broken'")
 	c.post(draft+"/snippet", "name=broken", "type=recv", "content=\n}").ok()
-	c.get(draft + "/validate").has(wire{"status": "error", "msg": "Syntax error in snippet 'broken': unexpected '}' at line 2"})
+	c.get(draft + "/validate").has(jsonObject{"status": "error", "msg": "Syntax error in snippet 'broken': unexpected '}' at line 2"})
 	c.put(draft+"/activate").refused(400, "snippet 'broken'")
-	c.get(draft).has(wire{"active": false, "locked": false})
+	c.get(draft).has(jsonObject{"active": false, "locked": false})
 }
 
 func TestBraces(t *testing.T) {
@@ -128,9 +128,9 @@ func TestPackage(t *testing.T) {
 	archive := tarGz(t, archivedFile{"a/fastly.toml", manifest}, archivedFile{"a/bin/main.wasm", "stale"}, archivedFile{"a/bin/main.wasm", "wasm"})
 	c.upload(draft+"/package", archive[:len(archive)/2]).refused(400, "Failed to extract")
 	c.upload(draft+"/package", archive).ok()
-	c.put(draft + "/activate").has(wire{"msg": nil})
+	c.put(draft + "/activate").has(jsonObject{"msg": nil})
 	c.put(draft + "/clone").ok()
-	c.get(service + "/version/2/package").has(wire{"metadata": packageMetadata{
+	c.get(service + "/version/2/package").has(jsonObject{"metadata": packageMetadata{
 		Name: "app", Authors: []string{}, Size: int64(len(archive)),
 		Hashsum:   fmt.Sprintf("%x", sha512.Sum512(archive)),
 		FilesHash: fmt.Sprintf("%x", sha512.Sum512([]byte("wasm"+manifest))),

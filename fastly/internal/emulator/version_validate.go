@@ -6,16 +6,17 @@ import (
 	"strings"
 )
 
-// findings are what validation has to say about a version. Only errors stop an activation.
-type findings struct{ errors, warnings []string }
+// validationResult holds the errors and warnings about a version. Only errors prevent an activation.
+type validationResult struct{ errors, warnings []string }
 
-func (f findings) message() string {
+func (f validationResult) message() string {
 	return strings.Join(slices.Concat(f.errors, f.warnings), "\n")
 }
 
-// inspect asks for no domain: a versionless one is linked to a service that may already be active.
-func inspect(v *version) findings {
-	found := findings{errors: []string{}, warnings: []string{}}
+// validationOf checks whether a version can be activated. It does not require a domain, because a
+// versionless domain may be linked to a service after the service is already active.
+func validationOf(v *version) validationResult {
+	found := validationResult{errors: []string{}, warnings: []string{}}
 	if v.service.isCompute() && v.wasmPackage == nil {
 		found.errors = append(found.errors, "Version has no package: a Compute service requires one")
 	}
@@ -30,10 +31,11 @@ func inspect(v *version) findings {
 	return found
 }
 
-// validateVersion answers 200 either way: the verdict is in the body.
+// validateVersion answers 200 even for an invalid version. The status in the body says whether the version
+// is valid.
 func validateVersion(c *call) (any, error) {
-	found := inspect(c.version)
-	out := wire{"status": "ok", "msg": orNull(found.message()), "errors": found.errors, "warnings": found.warnings}
+	found := validationOf(c.version)
+	out := jsonObject{"status": "ok", "msg": orNull(found.message()), "errors": found.errors, "warnings": found.warnings}
 	if len(found.errors) > 0 {
 		out["status"] = "error"
 	}

@@ -7,16 +7,18 @@ import (
 	"strings"
 )
 
-// longStringOpening matches {" and the delimited form {TAG", which ends at "TAG}.
+// longStringOpening matches the start of a VCL long string: either {" or the delimited form {TAG", which
+// ends at "TAG}.
 var longStringOpening = regexp.MustCompile(`^\{(\w*)"`)
 
-// checkBraces is all the compiling that the emulator does: braces must balance outside strings and
-// comments. Its errors quote no VCL.
+// checkBraces is the only check that the emulator makes of VCL: braces must balance outside strings and
+// comments. Its errors do not quote the VCL.
 func checkBraces(vcl string) error {
-	vcl += "\n" // ends a comment on the last line
+	// The added newline ends a comment that is on the last line.
+	vcl += "\n"
 	depth := 0
 	for at := 0; at < len(vcl); at++ {
-		opening, closing := opaqueSpan(vcl[at:])
+		opening, closing := stringOrCommentDelimiters(vcl[at:])
 		switch {
 		case opening != "":
 			length := strings.Index(vcl[at+len(opening):], closing)
@@ -38,8 +40,9 @@ func checkBraces(vcl string) error {
 	return nil
 }
 
-// opaqueSpan returns the delimiters of the string or comment that starts the text, if one does.
-func opaqueSpan(text string) (opening, closing string) {
+// stringOrCommentDelimiters returns the delimiters of the string or comment that starts the text. It returns
+// empty strings if the text starts with neither.
+func stringOrCommentDelimiters(text string) (opening, closing string) {
 	switch {
 	case text[0] == '"':
 		return `"`, `"`
