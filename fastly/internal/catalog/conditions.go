@@ -2,17 +2,19 @@ package catalog
 
 import "strings"
 
-// Condition is the kind that inline conditions become.
+// Condition is the name of the condition kind. An inline condition, which is a VCL expression written in the block that it
+// applies to, is also stored at Fastly as an object of this kind.
 const Condition = "condition"
 
 var condition = Kind{
 	Name: Condition, Only: Delivery, Path: "condition", DetailsKey: "conditions",
-	Doc: "A VCL test that other blocks refer to by name.",
+	Doc: "A VCL expression that decides when other blocks apply. They refer to it by its name.",
 	Fields: Fields{
-		name,
-		text("type", "When the test runs.").required().oneOf("REQUEST", "RESPONSE", "CACHE", "PREFETCH").immutable().comparedAs(strings.ToUpper),
-		text("statement", "The VCL expression.").required().comparedAs(trimmedLines),
-		number("priority", "Order among conditions; lower runs first.").defaultNumber(10),
+		uniqueName,
+		text("type", "The phase of a request in which the condition is evaluated.").
+			required().oneOf("REQUEST", "RESPONSE", "CACHE", "PREFETCH").immutable().comparedAs(strings.ToUpper),
+		text("statement", "The VCL expression to evaluate.").required().comparedAs(trimmedLines),
+		number("priority", "The order in which conditions are evaluated. Lower numbers come first.").defaultNumber(10),
 	},
 }
 
@@ -22,33 +24,39 @@ var (
 	responseCondition = conditionReference("response_condition", "RESPONSE")
 )
 
+// conditionReference declares an attribute that holds the name of a condition block of the given type.
 func conditionReference(name, conditionType string) Field {
-	field := text(name, "Name of the "+conditionType+" `condition` under which this applies.")
+	field := text(name, "The name of a `condition` block of type `"+conditionType+"`. This block applies only when that condition is true.")
 	field.ConditionType = conditionType
 	return field.defaultEmpty().refersTo(Condition).clearedBy(Recreate)
 }
 
-func inline(name string, slot Field) Field {
-	field := text(name, "VCL expression under which this applies, in place of `"+slot.Name+"`. The provider keeps a "+slot.ConditionType+" condition for it.")
-	field.ConditionField = func(Object) string { return slot.Name }
-	field.ConflictsWith = []string{slot.Name}
+// inlineCondition declares an attribute that holds a VCL expression. Fastly only has named conditions, so the provider creates
+// one for the expression and sends its name in the reference field.
+func inlineCondition(name string, reference Field) Field {
+	field := text(name, "A VCL expression that must be true for this block to apply. Use it instead of `"+reference.Name+"`: "+
+		"the provider creates and manages a `"+reference.ConditionType+"` condition for it.")
+	field.ConditionField = func(Object) string { return reference.Name }
+	field.ConflictsWith = []string{reference.Name}
 	return field.withRole(InlineCondition).comparedAs(trimmedLines)
 }
 
-// InlinePrefix starts the name of every condition that the provider makes.
+// InlinePrefix starts the name of every condition that the provider creates for an inline condition.
 const InlinePrefix = "tf-inline:"
 
-// InlineName is a stored format: services hold these names, and import reads them.
-func InlineName(kind, object, slot string) string {
-	return InlinePrefix + kind + ":" + object + ":" + slot
+// InlineName returns the name of the condition that the provider creates for an inline condition. The format must not change,
+// because existing services hold these names and an import parses them.
+func InlineName(kind, object, referenceField string) string {
+	return InlinePrefix + kind + ":" + object + ":" + referenceField
 }
 
-// InlineOwner returns the block that a condition was made for, if it was.
+// InlineOwner returns the kind and the name of the block that a condition was created for. The last result is false for a
+// condition whose name did not come from InlineName.
 func InlineOwner(conditionName string) (kind, object string, isInline bool) {
-	rest, reserved := strings.CutPrefix(conditionName, InlinePrefix)
+	rest, hasPrefix := strings.CutPrefix(conditionName, InlinePrefix)
 	kind, rest, _ = strings.Cut(rest, ":")
 	end := strings.LastIndex(rest, ":")
-	if !reserved || end < 0 {
+	if !hasPrefix || end < 0 {
 		return "", "", false
 	}
 	return kind, rest[:end], true

@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -15,104 +13,117 @@ import (
 // Type is the type of a field's value.
 type Type int
 
-// The types of value.
+// These are the types that a field can have.
 const (
 	Text Type = iota
 	Number
 	Bool
-	List  // of text, in order
-	Set   // of text
-	Block // at most one nested block
+	List  // A List holds texts in order.
+	Set   // A Set holds texts in no order.
+	Block // A Block holds at most one nested block.
 )
 
-// Role says where a field's value lives.
+// Role says where a field's value is stored, which decides whether a change to it needs a new version.
 type Role int
 
-// The roles of a field.
+// These are the roles that a field can have.
 const (
-	Versioned       Role = iota // in a version at Fastly
-	Immediate                   // at Fastly, outside any version
-	AssignedID                  // Fastly chooses it: an ID
-	StateOnly                   // in state only
-	InlineCondition             // a statement, from which the provider makes a condition
+	Versioned       Role = iota // The value is part of a service version.
+	Immediate                   // Fastly stores the value outside any version, so a change is live at once.
+	AssignedID                  // The value is an ID that Fastly chooses.
+	StateOnly                   // The value is kept only in Terraform's state.
+	InlineCondition             // The value is a VCL expression, for which the provider creates a condition.
 )
 
-// Secrecy says how a field's value is kept from view.
+// Secrecy says how a field's value is hidden.
 type Secrecy int
 
-// Every level but Public keeps the value out of all that the provider prints.
+// Every level other than Public keeps the value out of everything that the provider prints.
 const (
-	Public                  Secrecy = iota
-	SensitiveUnlessOfficial         // as Sensitive, except on the official resource types, whose schema does not mark it
-	Sensitive                       // Terraform hides it too
-	Fingerprinted                   // plan and state hold a hash of it
+	Public Secrecy = iota
+	// SensitiveUnlessOfficial is Sensitive, except on fastly_service_vcl and fastly_service_compute.
+	// Those types keep the official provider's schema, which does not mark the attribute.
+	SensitiveUnlessOfficial
+	// Sensitive marks the attribute in the schema, so that Terraform hides it too.
+	Sensitive
+	// Fingerprinted puts a hash of the value in the plan and the state, instead of the value.
+	Fingerprinted
 )
 
-// Clearing says how an update empties a field.
+// Clearing says how an update removes a field's value.
 type Clearing int
 
-// The ways to clear a field.
+// These are the ways to remove a value.
 const (
+	// SendEmpty sends "", 0 or false.
 	SendEmpty Clearing = iota
+	// SendNull sends null.
 	SendNull
-	Recreate // the API may refuse an empty value, but deleting and creating always works in a draft
+	// Recreate deletes the object and creates it again. The API may refuse an empty value, but this always works in a draft.
+	Recreate
 )
 
-// Range is inclusive.
+// Range is the lowest and the highest number that a field accepts.
 type Range struct{ Min, Max int }
 
 // Field declares one attribute of a kind.
 type Field struct {
 	Name    string
-	Doc     string
+	Doc     string // Doc is the description for users. The schema appends the allowed values and the default.
 	Type    Type
 	Role    Role
 	Secrecy Secrecy
-	Only    ServiceType // "" for both
-	Fields  Fields      // of a Block
+	Only    ServiceType // Only limits the field to one type of service, unless it is AnyType.
+	Fields  Fields      // Fields are the attributes of a Block.
 
+	// These members say what happens when the configuration gives no value.
 	Required        bool
 	Default         Value
 	HasDefault      bool
-	Env             string // a variable that comes before Default
-	KeptWhenOmitted bool   // left out, it keeps the value that it had
-	KeptWhenEmpty   bool   // so does an empty value
+	Env             string // Env names an environment variable that takes precedence over Default.
+	KeptWhenOmitted bool   // The field keeps its previous value when the configuration leaves it out.
+	KeptWhenEmpty   bool   // The field keeps its previous value when the configured one is empty.
 
+	// These members limit the values that Check accepts.
 	Allowed   []string
 	Range     *Range
-	MaxLength int // in characters
-	IsVCL     bool
+	MaxLength int  // MaxLength counts characters, not bytes.
+	IsVCL     bool // The value is VCL source, which has a size limit and is exported to a file of its own.
 
-	RefersTo         string // the kind whose object this names
-	ConditionType    string // which type of condition that has to be
-	CopiesReferenced bool   // Fastly copies the target on save, so its change needs another
-	IsMembership     bool   // the names are links with requests of their own
+	// These members describe a field whose value is the name of another object.
+	RefersTo         string // RefersTo is the kind of that object.
+	ConditionType    string // ConditionType is the type that the object must have, if it is a condition.
+	CopiesReferenced bool   // Fastly copies that object when this one is saved, so a change to it means saving this one again.
+	IsMembership     bool   // Each name is added or removed by a request of its own, as a director's backends are.
 
-	Immutable         bool
-	Unique            bool   // no two objects may hold the same value, even for a moment
-	Excludes          string // the field that this one resets, and may not be sent with
-	Clearing          Clearing
-	OmitEmpty         bool // left out of a create when empty
-	DefaultedByFastly bool // Fastly replaces an empty value with one of its own
-	ChangesOnClone    bool // an ID that every clone changes
+	// These members describe how the API treats the field.
+	Immutable         bool     // An update cannot change the value, so the object is deleted and created again.
+	Unique            bool     // No two objects may hold the same value, even between two requests.
+	Excludes          string   // Excludes names a field that this one resets, and that may not be sent together with it.
+	Clearing          Clearing // Clearing says how an update removes the value.
+	OmitEmpty         bool     // An empty value is left out of the request that creates the object.
+	DefaultedByFastly bool     // Fastly replaces an empty value with one of its own.
+	ChangesOnClone    bool     // The value is an ID that is different in each clone of a version.
 
-	// ConditionField names the field that will refer to an Inline field's condition; "" while that is unknown.
+	// ConditionField is set on an InlineCondition field. It returns the name of the field that will refer to the condition
+	// that the provider creates, or "" while that depends on an unknown value.
 	ConditionField func(Object) string
-	// ConflictsWith are the references that may not be set beside an Inline field.
+	// ConflictsWith lists the references to named conditions that may not be set together with an InlineCondition field.
 	ConflictsWith []string
 
-	wireName  string
-	check     func(Value) error
-	canonical func(Value) Value
-	toWire    func(Value) any
-	fromWire  func(any) any
-	onCompute func(Field) Field
+	// These members are optional. Each handles a peculiarity of one field.
+	wireName  string            // wireName is the name in the API, if that is not Name.
+	check     func(Value) error // check validates what the limits above cannot express.
+	canonical func(Value) Value // canonical maps equivalent spellings to one.
+	toWire    func(Value) any   // toWire replaces the usual encoding in a request.
+	fromWire  func(any) any     // fromWire converts a value in a reply to a form that FromJSON reads.
+	onCompute func(Field) Field // onCompute adjusts the declaration for Compute services.
 }
 
-// Fields are in the order of their declaration.
+// Fields are the attributes of a kind or of a nested block, in the order of their declaration.
 type Fields []Field
 
-// Get returns nil for a name that is not declared.
+// Get returns the field with the given name, or nil if there is none.
 func (fields Fields) Get(name string) *Field {
 	for i := range fields {
 		if fields[i].Name == name {
@@ -122,10 +133,10 @@ func (fields Fields) Get(name string) *Field {
 	return nil
 }
 
-// IsSecret is true of a value that is never printed or exported.
+// IsSecret reports whether the value must never be printed or exported.
 func (f *Field) IsSecret() bool { return f.Secrecy != Public }
 
-// EffectiveDefault is the value of a field that the configuration leaves out.
+// EffectiveDefault returns the value of a field that the configuration leaves out, taking the environment into account.
 func (f *Field) EffectiveDefault() Value {
 	if f.Env != "" {
 		return Value{Text: cmp.Or(os.Getenv(f.Env), f.Default.Text)}
@@ -133,12 +144,12 @@ func (f *Field) EffectiveDefault() Value {
 	return f.Default
 }
 
-// Canonical returns the one spelling of all those that mean the same to Fastly.
+// Canonical returns the same value for all the spellings that mean the same to Fastly.
 func (f *Field) Canonical(v Value) Value {
 	if v.Unknown {
 		return v
 	}
-	// Terraform keeps all text in this form, whatever Fastly holds.
+	// Terraform normalizes all text to Unicode NFC and Fastly does not, so an accented letter may have two encodings.
 	v.Text = norm.NFC.String(v.Text)
 	if f.canonical != nil {
 		v = f.canonical(v)
@@ -149,12 +160,16 @@ func (f *Field) Canonical(v Value) Value {
 	return v
 }
 
-// HasCanonicalForm is true if different values can be Equal.
+// HasCanonicalForm reports whether the field declares its own rule for which spellings are Equal.
 func (f *Field) HasCanonicalForm() bool { return f.canonical != nil }
 
-// Equal is false if either value is unknown.
+// Equal reports whether two values mean the same to Fastly. An unknown value is equal to nothing, because it may turn out to
+// differ.
 func (f *Field) Equal(a, b Value) bool {
-	if a.Unknown || b.Unknown || (a.Block == nil) != (b.Block == nil) {
+	if a.Unknown || b.Unknown {
+		return false
+	}
+	if onlyOneHasBlock := (a.Block == nil) != (b.Block == nil); onlyOneHasBlock {
 		return false
 	}
 	for i := range f.Fields {
@@ -162,16 +177,17 @@ func (f *Field) Equal(a, b Value) bool {
 			return false
 		}
 	}
-	same := func(a, b Value) bool {
-		return a.Text == b.Text && a.Number == b.Number && a.Bool == b.Bool && slices.Equal(a.List, b.List)
-	}
-	return same(a, b) || same(f.Canonical(a), f.Canonical(b))
+	return sameIgnoringBlock(a, b) || sameIgnoringBlock(f.Canonical(a), f.Canonical(b))
 }
 
-// IsEmpty is true of any spelling of the empty value.
+func sameIgnoringBlock(a, b Value) bool {
+	return a.Text == b.Text && a.Number == b.Number && a.Bool == b.Bool && slices.Equal(a.List, b.List)
+}
+
+// IsEmpty reports whether a value is empty, or means the same to Fastly as an empty one.
 func (f *Field) IsEmpty(v Value) bool { return f.Canonical(v).Empty() }
 
-// Format spells a number, a flag or a text.
+// Format returns a value as plain text, for messages and descriptions.
 func (f *Field) Format(v Value) string {
 	switch f.Type {
 	case Number:
@@ -183,28 +199,4 @@ func (f *Field) Format(v Value) string {
 	default:
 		return v.Text
 	}
-}
-
-// maxCodeBytes is Fastly's 1 MB, read generously so that the plan never refuses what the API would take.
-const maxCodeBytes = 1 << 20
-
-// Check says what is wrong with a configured value, without repeating it.
-func (f *Field) Check(v Value) error {
-	switch {
-	case v.Unknown || f.Type == Text && v.Text == "" && !f.Required && f.Default.Empty():
-		return nil
-	case f.Allowed != nil && !slices.Contains(f.Allowed, f.Format(f.Canonical(v))):
-		return errors.New("must be one of " + strings.Join(f.Allowed, ", "))
-	case f.Range != nil && v.Number < f.Range.Min:
-		return fmt.Errorf("must be at least %d", f.Range.Min)
-	case f.Range != nil && v.Number > f.Range.Max:
-		return fmt.Errorf("must be at most %d", f.Range.Max)
-	case f.MaxLength > 0 && len([]rune(v.Text)) > f.MaxLength:
-		return fmt.Errorf("has %d characters and Fastly takes %d: shorten it", len([]rune(v.Text)), f.MaxLength)
-	case f.IsVCL && len(v.Text) > maxCodeBytes:
-		return fmt.Errorf("has %d bytes and Fastly takes %d: split it", len(v.Text), maxCodeBytes)
-	case f.check != nil:
-		return f.check(v)
-	}
-	return nil
 }

@@ -1,5 +1,3 @@
-// Package catalog declares each kind of block once, as data. Schemas, docs, plan
-// checks, the order of writes, requests, state and export all derive from it.
 package catalog
 
 import (
@@ -15,7 +13,7 @@ import (
 // ServiceType is the type of a service, as a configuration spells it.
 type ServiceType string
 
-// The types of service. Either selects what any of them has.
+// These are the types of service. AnyType stands for both: For(AnyType) has every kind and field that either of them has.
 const (
 	Delivery ServiceType = "delivery"
 	Compute  ServiceType = "compute"
@@ -25,48 +23,52 @@ const (
 // Shape is how a kind appears in a service resource.
 type Shape int
 
-// The shapes of a kind.
+// These are the shapes that a kind can have.
 const (
-	Named      Shape = iota // a set of blocks, told apart by name
-	Ordered                 // a list of named blocks
-	SingleSet               // a set of at most one block
-	SingleList              // a list of at most one block
-	TopLevel                // attributes of the resource itself
+	Named      Shape = iota // The kind is a set of blocks, which are told apart by name.
+	Ordered                 // The kind is a list of named blocks, whose order matters.
+	SingleSet               // The kind is at most one block, which the schema declares as a set.
+	SingleList              // The kind is at most one block, which the schema declares as a list.
+	TopLevel                // The kind's fields are attributes of the service resource itself.
 )
 
-// Kind declares one kind of block.
+// Kind declares one type of block, such as backend, and how Fastly's API stores its objects.
 type Kind struct {
 	Name   string
-	Doc    string
+	Doc    string // Doc is the description for users.
 	Shape  Shape
-	Only   ServiceType
+	Only   ServiceType // Only limits the kind to one type of service, unless it is AnyType.
 	Fields Fields
 
-	Path       string // under a version
-	DetailsKey string // its key in a service's details, if it is known to be there
-	// Discriminator are sent on create. They tell apart the kinds that share a Path.
+	// Path is the kind's path in the API, under /service/ID/version/NUMBER/.
+	Path string
+	// DetailsKey is the key under which a service's details list these objects, which saves a request when reading them.
+	// It is empty if the details are not known to include them.
+	DetailsKey string
+	// Discriminator holds the values that tell apart kinds that share a Path. They are sent when an object is created.
 	Discriminator map[string]string
-	// CreatedWith is sent on create too, and never read.
+	// CreatedWith holds more values that are sent when an object is created. They are never read back.
 	CreatedWith map[string]string
-	// Versionless kinds take effect at once.
+	// Versionless is true if the kind is stored outside any version, so that a change is live at once.
 	Versionless bool
-	// Check judges the values of one object together.
+	// Check validates the rules that involve several attributes of one object. It may be nil.
 	Check func(Object) error
 
-	namespace string
-	onCompute func(*Kind)
+	namespace string      // namespace overrides Path as the result of Namespace.
+	onCompute func(*Kind) // onCompute adjusts the declaration for Compute services.
 }
 
-// HasNames is false of the kinds of which a service has at most one.
+// HasNames reports whether the kind's objects have names. A service has at most one object of a kind without names.
 func (k *Kind) HasNames() bool { return k.Shape == Named || k.Shape == Ordered }
 
-// IsSingleBlock kinds are left alone when a configuration does not have them.
+// IsSingleBlock reports whether the kind is a block that appears at most once. When a configuration does not have that block,
+// the provider leaves the object at Fastly as it is.
 func (k *Kind) IsSingleBlock() bool { return k.Shape == SingleSet || k.Shape == SingleList }
 
-// Namespace is shared by the kinds whose objects may not have the same name.
+// Namespace returns the same text for all the kinds whose objects may not share a name.
 func (k *Kind) Namespace() string { return cmp.Or(k.namespace, k.Path) }
 
-// Key is the same for objects that are the same object to Fastly.
+// Key identifies an object within its kind. Two spellings of a name that mean the same to Fastly have the same key.
 func (k *Kind) Key(object Object) string {
 	if !k.HasNames() {
 		return ""
@@ -74,7 +76,7 @@ func (k *Kind) Key(object Object) string {
 	return k.Fields.Get(NameField).Canonical(object[NameField]).Text
 }
 
-// Label names an object in a message.
+// Label names an object in a message, for example: backend "origin".
 func (k *Kind) Label(object Object) string {
 	switch {
 	case !k.HasNames():
@@ -85,7 +87,7 @@ func (k *Kind) Label(object Object) string {
 	return fmt.Sprintf("%s %q", k.Name, object.Name())
 }
 
-// Defaults is the object that an empty block gives.
+// Defaults returns an object in which every field has its declared default.
 func (k *Kind) Defaults() Object {
 	object := make(Object, len(k.Fields))
 	for i := range k.Fields {
@@ -94,10 +96,11 @@ func (k *Kind) Defaults() Object {
 	return object
 }
 
-// Kinds are in the order of writing: each comes after those that it refers to.
+// Kinds is a list of kinds in the order in which they are written to Fastly. Each kind comes after the kinds that it refers to,
+// because an object must exist before another can name it.
 type Kinds []*Kind
 
-// Get returns nil for a kind that is not among them.
+// Get returns the kind with the given name, or nil if there is none.
 func (kinds Kinds) Get(name string) *Kind {
 	for _, kind := range kinds {
 		if kind.Name == name {
@@ -107,6 +110,7 @@ func (kinds Kinds) Get(name string) *Kind {
 	return nil
 }
 
+// declaredKinds lists every kind. A new kind has to be added here.
 func declaredKinds() []Kind {
 	return slices.Concat(
 		[]Kind{service, settings, http3, domain, backend, healthcheck, director},
@@ -125,7 +129,7 @@ var kindsByServiceType = sync.OnceValue(func() map[ServiceType]Kinds {
 	for _, t := range []ServiceType{AnyType, Delivery, Compute} {
 		var kinds Kinds
 		for _, kind := range declaredKinds() {
-			if !t.has(kind.Only) {
+			if !t.includes(kind.Only) {
 				continue
 			}
 			if t == Compute && kind.onCompute != nil {
@@ -139,14 +143,17 @@ var kindsByServiceType = sync.OnceValue(func() map[ServiceType]Kinds {
 	return byType
 })
 
-func (t ServiceType) has(only ServiceType) bool { return t == AnyType || only == AnyType || t == only }
+// includes reports whether this type of service has a kind or a field that is declared with the given Only.
+func (t ServiceType) includes(only ServiceType) bool {
+	return t == AnyType || only == AnyType || t == only
+}
 
 func (fields Fields) forServiceType(t ServiceType) (kept Fields) {
 	for _, field := range fields {
 		if t == Compute && field.onCompute != nil {
 			field = field.onCompute(field)
 		}
-		if t.has(field.Only) {
+		if t.includes(field.Only) {
 			field.Fields = field.Fields.forServiceType(t)
 			kept = append(kept, field)
 		}
@@ -155,23 +162,24 @@ func (fields Fields) forServiceType(t ServiceType) (kept Fields) {
 }
 
 func (kinds Kinds) inWriteOrder() (ordered Kinds) {
-	var place func(*Kind)
-	place = func(kind *Kind) {
+	var addAfterItsReferences func(*Kind)
+	addAfterItsReferences = func(kind *Kind) {
 		if kind == nil || slices.Contains(ordered, kind) {
 			return
 		}
 		for i := range kind.Fields {
-			place(kinds.Get(kind.Fields[i].RefersTo))
+			addAfterItsReferences(kinds.Get(kind.Fields[i].RefersTo))
 		}
 		ordered = append(ordered, kind)
 	}
 	for _, kind := range kinds {
-		place(kind)
+		addAfterItsReferences(kind)
 	}
 	return ordered
 }
 
-// Hash changes whenever what the catalog reads from Fastly does.
+// Hash identifies the set of kinds and fields that the provider reads from Fastly. It is stored in private state, so that a
+// release that reads more fields does not trust what an earlier release read. Descriptions do not affect it.
 var Hash = sync.OnceValue(func() string {
 	var listing strings.Builder
 	for _, kind := range For(AnyType) {

@@ -11,54 +11,55 @@ import (
 	"strings"
 )
 
-// The kinds that say where requests go.
+// These are the names of the kinds that say where requests are sent.
 const (
 	Backend  = "backend"
 	Director = "director"
 )
 
-var shield = text("shield", "Code of the Fastly POP that shields the origin.").defaultEmpty()
+var shield = text("shield", "The shield code of the Fastly POP that shields the origin.").defaultEmpty()
 
 var backend = Kind{
 	Name: Backend, Path: "backend", DetailsKey: "backends",
-	Doc: "An origin server.",
+	Doc: "An origin server to which the service sends requests.",
 	Fields: Fields{
-		name,
-		text("address", "Host name or IP address of the origin.").required().comparedAs(canonicalAddress),
-		number("port", "Port of the origin.").defaultNumber(80),
-		boolean("use_ssl", "Connect with TLS."),
-		boolean("prefer_ipv6", "Try IPv6 before IPv4.").changedOnCompute(Field.defaultTrue),
-		text("override_host", "Host header to send in place of the client's.").defaultEmpty().omitEmpty(),
+		uniqueName,
+		text("address", "The host name or IP address of the origin.").required().comparedAs(canonicalAddress),
+		number("port", "The port of the origin.").defaultNumber(80),
+		boolean("use_ssl", "Whether Fastly connects with TLS."),
+		boolean("prefer_ipv6", "Whether Fastly tries IPv6 before IPv4 when it connects to the origin.").changedOnCompute(Field.defaultTrue),
+		text("override_host", "The `Host` header to send to the origin instead of the client's.").defaultEmpty().omitEmpty(),
 		shield,
-		text("healthcheck", "Name of the `healthcheck` that watches the origin.").defaultEmpty().refersTo("healthcheck"),
-		boolean("auto_loadbalance", "Share requests with the other backends that set this.").onlyOn(Delivery),
-		number("weight", "Share of the balanced requests, relative to the other backends.").defaultNumber(100),
-		number("connect_timeout", "Longest wait for a connection, in milliseconds.").defaultNumber(1000),
-		number("first_byte_timeout", "Longest wait for the first byte, in milliseconds.").defaultNumber(15000),
-		number("between_bytes_timeout", "Longest wait between bytes, in milliseconds.").defaultNumber(10000),
-		number("error_threshold", "Number of errors after which the origin counts as down; 0 for never.").defaultEmpty(),
-		number("max_conn", "Most connections open at once.").defaultNumber(200),
+		text("healthcheck", "The name of the `healthcheck` block that monitors this origin.").defaultEmpty().refersTo("healthcheck"),
+		boolean("auto_loadbalance", "Whether requests are load balanced between this backend and the others that set this argument.").onlyOn(Delivery),
+		number("weight", "This backend's share of the load-balanced requests, relative to the weights of the other backends.").defaultNumber(100),
+		number("connect_timeout", "How long Fastly waits for a connection to the origin, in milliseconds.").defaultNumber(1000),
+		number("first_byte_timeout", "How long Fastly waits for the first byte of a response, in milliseconds.").defaultNumber(15000),
+		number("between_bytes_timeout", "How long Fastly waits between the bytes of a response, in milliseconds.").defaultNumber(10000),
+		number("error_threshold", "The number of errors after which Fastly marks the origin as down. With `0`, errors never mark it as down.").defaultEmpty(),
+		number("max_conn", "The maximum number of connections to the origin that are open at once.").defaultNumber(200),
 		number("keepalive_time", "How long an idle connection stays open, in seconds.").keptWhenOmitted().omitEmpty(),
-		number("max_lifetime", "How long one connection may be reused, in milliseconds; 0 for no limit.").defaultEmpty().atLeast(0).omitEmpty(),
-		number("max_use", "Most requests on one connection; 0 for no limit.").defaultEmpty().atLeast(0).omitEmpty(),
-		text("share_key", "Key under which identical backends of several services share health checks.").defaultEmpty().omitEmpty(),
-		text("min_tls_version", "Oldest TLS version to accept, such as `1.2`.").defaultEmpty().omitEmpty(),
-		text("max_tls_version", "Newest TLS version to accept, such as `1.3`.").defaultEmpty().omitEmpty(),
-		boolean("ssl_check_cert", "Verify the origin's certificate.").defaultTrue(),
-		text("ssl_cert_hostname", "Name that the origin's certificate must have.").defaultEmpty().omitEmpty(),
-		text("ssl_sni_hostname", "Name to send in the TLS handshake.").defaultEmpty().omitEmpty(),
-		text("ssl_ciphers", "Ciphers to offer, as an OpenSSL list.").defaultEmpty().omitEmpty(),
-		pem("ssl_ca_cert", "Authority that signed the origin's certificate").defaultEmpty().omitEmpty(),
-		pem("ssl_client_cert", "Certificate to show the origin").defaultEmpty().omitEmpty(),
-		// One sensitive field would make Terraform hide every backend in every plan.
-		text("ssl_client_key", "Private key of `ssl_client_cert`, in PEM format. State and the plan's diff hold only its SHA-256 fingerprint.").
+		number("max_lifetime", "How long one connection may be reused, in milliseconds. `0` means no limit.").defaultEmpty().atLeast(0).omitEmpty(),
+		number("max_use", "The maximum number of requests on one connection. `0` means no limit.").defaultEmpty().atLeast(0).omitEmpty(),
+		text("share_key", "A key that lets identical backends in several services share their health checks.").defaultEmpty().omitEmpty(),
+		text("min_tls_version", "The oldest TLS version to accept, such as `1.2`.").defaultEmpty().omitEmpty(),
+		text("max_tls_version", "The newest TLS version to accept, such as `1.3`.").defaultEmpty().omitEmpty(),
+		boolean("ssl_check_cert", "Whether Fastly verifies the origin's certificate.").defaultTrue(),
+		text("ssl_cert_hostname", "The host name that the origin's certificate must match.").defaultEmpty().omitEmpty(),
+		text("ssl_sni_hostname", "The host name to send as the Server Name Indication (SNI) in the TLS handshake.").defaultEmpty().omitEmpty(),
+		text("ssl_ciphers", "The ciphers to offer to the origin, as an OpenSSL cipher list.").defaultEmpty().omitEmpty(),
+		pem("ssl_ca_cert", "The certificate of the authority that signed the origin's certificate").defaultEmpty().omitEmpty(),
+		pem("ssl_client_cert", "The client certificate that Fastly presents to the origin").defaultEmpty().omitEmpty(),
+		// The key is fingerprinted instead of sensitive, because one sensitive attribute would make Terraform hide every backend in
+		// every plan.
+		text("ssl_client_key", "The private key of `ssl_client_cert`, in PEM format. The state and the plan's diff hold only a SHA-256 fingerprint of the key.").
 			defaultEmpty().omitEmpty().comparedAs(Fingerprint).with(func(f *Field) { f.Secrecy = Fingerprinted }),
 		requestCondition.onlyOn(Delivery),
-		inline("condition", requestCondition).onlyOn(Delivery),
+		inlineCondition("condition", requestCondition).onlyOn(Delivery),
 	},
 }
 
-// canonicalAddress allows for Fastly rewriting an IPv6 address.
+// canonicalAddress gives an IP address its standard spelling, because Fastly rewrites IPv6 addresses. A host name is unchanged.
 func canonicalAddress(text string) string {
 	if address, err := netip.ParseAddr(text); err == nil {
 		return address.String()
@@ -68,10 +69,11 @@ func canonicalAddress(text string) string {
 
 var fingerprintPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 
-// IsFingerprint tells a fingerprint from the key that it stands for.
+// IsFingerprint reports whether a text is a result of Fingerprint rather than a key.
 func IsFingerprint(text string) bool { return fingerprintPattern.MatchString(text) }
 
-// Fingerprint is a stored format. It returns a fingerprint unchanged, because one can come back as configuration.
+// Fingerprint returns the hash that stands for a private key in plans and state. The format must not change, because existing
+// state holds it. A fingerprint is returned unchanged, because a configuration may use it in place of the key.
 func Fingerprint(key string) string {
 	if key = trimmedLines(key); key == "" || IsFingerprint(key) {
 		return key
@@ -82,26 +84,27 @@ func Fingerprint(key string) string {
 
 var healthcheck = Kind{
 	Name: "healthcheck", Path: "healthcheck", DetailsKey: "healthchecks",
-	Doc: "A request that Fastly repeats to learn whether an origin is up.",
+	Doc: "A health check, which is a request that Fastly repeats to find out whether an origin is up.",
 	Fields: Fields{
-		name,
-		text("host", "Host header of the check.").required(),
-		text("path", "Path to request.").required(),
-		text("method", "HTTP method of the check.").defaultText("HEAD"),
-		text("http_version", "HTTP version of the check, `1.0` or `1.1`.").defaultText("1.1"),
-		set("headers", "More headers to send, each as `Name: value`.").omitEmpty().with(headerLines),
-		number("expected_response", "Status code of a healthy answer.").defaultNumber(200),
-		number("check_interval", "Time between checks, in milliseconds.").defaultNumber(5000),
-		number("timeout", "Longest wait for an answer, in milliseconds.").defaultNumber(5000),
-		number("window", "Number of recent checks that count.").defaultNumber(5),
-		number("threshold", "Number of checks in the window that must pass.").defaultNumber(3),
-		number("initial", "Number of checks taken as passed when a version is loaded.").defaultNumber(3),
+		uniqueName,
+		text("host", "The `Host` header of the health check request.").required(),
+		text("path", "The path to request.").required(),
+		text("method", "The HTTP method of the health check request.").defaultText("HEAD"),
+		text("http_version", "The HTTP version of the health check request, `1.0` or `1.1`.").defaultText("1.1"),
+		textSet("headers", "Additional headers to send, each written as `Name: value`.").omitEmpty().with(asHeaderLines),
+		number("expected_response", "The status code that a healthy origin returns.").defaultNumber(200),
+		number("check_interval", "The time between checks, in milliseconds.").defaultNumber(5000),
+		number("timeout", "How long Fastly waits for a response, in milliseconds.").defaultNumber(5000),
+		number("window", "The number of most recent checks from which Fastly judges the origin's health.").defaultNumber(5),
+		number("threshold", "The number of checks in `window` that must pass for the origin to be healthy.").defaultNumber(3),
+		number("initial", "The number of checks that count as already passed when Fastly loads a version.").defaultNumber(3),
 	},
 }
 
-// headerLines travel as one JSON array in a string, and come back respaced.
-func headerLines(f *Field) {
-	joined := func(lines []string, separator string) []string {
+// asHeaderLines declares a set of "Name: value" lines. The API takes them as one string that holds a JSON array, and returns
+// them with different spacing, so the spacing is ignored in comparisons.
+func asHeaderLines(f *Field) {
+	respace := func(lines []string, separator string) []string {
 		respaced := make([]string, len(lines))
 		for i, line := range lines {
 			name, value, _ := strings.Cut(line, ":")
@@ -109,14 +112,14 @@ func headerLines(f *Field) {
 		}
 		return respaced
 	}
-	f.canonical = func(v Value) Value { return Value{List: joined(v.List, ": ")} }
+	f.canonical = func(v Value) Value { return Value{List: respace(v.List, ": ")} }
 	f.toWire = func(v Value) any {
-		array, _ := json.Marshal(joined(v.List, ":"))
+		array, _ := json.Marshal(respace(v.List, ":"))
 		return string(array)
 	}
 	f.check = func(v Value) error {
 		if slices.ContainsFunc(v.List, func(line string) bool { return !strings.Contains(line, ":") }) {
-			return errors.New(`has an entry with no colon: write each as "Name: value"`)
+			return errors.New(`has an entry without a colon: write each header as "Name: value"`)
 		}
 		return nil
 	}
@@ -124,14 +127,15 @@ func headerLines(f *Field) {
 
 var director = Kind{
 	Name: Director, Only: Delivery, Path: "director", DetailsKey: "directors",
-	Doc: "A group of backends that share requests.",
+	Doc: "A group of backends between which Fastly balances requests.",
 	Fields: Fields{
-		name,
-		set("backends", "Names of the backends in the group.").required().refersTo(Backend).with(func(f *Field) { f.IsMembership = true }),
-		number("type", "How to choose a backend: 1 at random, 3 by the object's hash, 4 by client.").defaultNumber(1).oneOf("1", "3", "4"),
-		number("quorum", "Share of the group that must be up for it to count as up, in percent.").defaultNumber(75).between(0, 100),
-		number("retries", "Number of backends to try after a failure.").defaultNumber(5),
+		uniqueName,
+		textSet("backends", "The names of the `backend` blocks in the group.").required().refersTo(Backend).with(func(f *Field) { f.IsMembership = true }),
+		number("type", "How the director chooses a backend: `1` at random, `3` by the hash of the cached object, or `4` by the client's identity.").
+			defaultNumber(1).oneOf("1", "3", "4"),
+		number("quorum", "The percentage of the group that must be up for the director to count as up.").defaultNumber(75).between(0, 100),
+		number("retries", "The number of backends to try after a failure.").defaultNumber(5),
 		shield,
-		text("comment", "Note on the director.").defaultEmpty(),
+		text("comment", "A comment about the director.").defaultEmpty(),
 	},
 }

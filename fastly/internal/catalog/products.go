@@ -1,32 +1,36 @@
 package catalog
 
-// The kinds for Fastly's optional products.
+// These are the names of the kinds for Fastly's optional products.
 const (
 	Products       = "product_enablement"
 	ImageOptimizer = "image_optimizer_default_settings"
 )
 
-// Enabled is the switch of a product that has settings, and so is a block.
+// Enabled is the attribute that turns a product on inside its block. A product has a block, instead of a flag, if it has
+// settings.
 const Enabled = "enabled"
 
-func blockName(value string) Field {
-	return text(NameField, "Not used; accepted for the official provider's configurations.").defaultText(value).withRole(StateOnly)
+// unusedName declares the name attribute that the official provider has on a single block. It is never sent to Fastly.
+func unusedName(value string) Field {
+	return text(NameField, "This argument has no effect. "+
+		"It exists so that configurations written for the official Fastly provider keep working.").defaultText(value).withRole(StateOnly)
 }
 
 func product(id, title string) Field {
-	return boolean(id, "Whether "+title+" is on.").noDefault().withRole(Immediate)
+	return boolean(id, "Whether "+title+" is enabled.").noDefault().withRole(Immediate)
 }
 
 func productWithSettings(id, title string, settings ...Field) Field {
-	enabled := boolean(Enabled, "Whether the product is on.").noDefault().required()
-	return block(id, title+".", append(Fields{enabled}, settings...)...).withRole(Immediate)
+	enabled := boolean(Enabled, "Whether the product is enabled.").noDefault().required()
+	return block(id, "The settings of "+title+".", append(Fields{enabled}, settings...)...).withRole(Immediate)
 }
 
 var products = Kind{
 	Name: Products, Shape: SingleSet, Versionless: true,
-	Doc: "Switches products on and off, at once and without a new version. Products that it has never named are left alone.",
+	Doc: "The Fastly products that are enabled on the service. A change takes effect immediately, without a new version. " +
+		"The provider does not change a product that this block has never mentioned.",
 	Fields: Fields{
-		blockName("products"),
+		unusedName("products"),
 		product("api_discovery", "API Discovery"),
 		product("brotli_compression", "Brotli compression").onlyOn(Delivery),
 		product("domain_inspector", "Domain Inspector"),
@@ -36,30 +40,31 @@ var products = Kind{
 		product("origin_inspector", "Origin Inspector").onlyOn(Delivery),
 		product("websockets", "WebSockets passthrough"),
 		productWithSettings("bot_management", "Bot Management",
-			text("contentguard", "Whether ContentGuard runs.").required().oneOf("off", "on")),
+			text("contentguard", "Whether ContentGuard is enabled.").required().oneOf("off", "on")),
 		productWithSettings("ddos_protection", "DDoS Protection",
-			text("mode", "What to do about an attack.").required().oneOf("off", "log", "block")),
-		productWithSettings("ngwaf", "The Next-Gen WAF",
-			text("workspace_id", "ID of the workspace that inspects the traffic.").required(),
-			number("traffic_ramp", "Share of the traffic to inspect, in percent.").defaultNumber(100).between(0, 100).onlyOn(Delivery)),
+			text("mode", "What Fastly does when it detects an attack.").required().oneOf("off", "log", "block")),
+		productWithSettings("ngwaf", "the Next-Gen WAF",
+			text("workspace_id", "The ID of the workspace that inspects the traffic.").required(),
+			number("traffic_ramp", "The percentage of the traffic to inspect.").defaultNumber(100).between(0, 100).onlyOn(Delivery)),
 	},
 }
 
+// jsonBoolean declares a flag that is sent as true or false, instead of the usual "1" or "0".
 func jsonBoolean(name, doc string) Field {
 	return boolean(name, doc).with(func(f *Field) { f.toWire = func(v Value) any { return v.Bool } })
 }
 
 var imageOptimizer = Kind{
 	Name: ImageOptimizer, Shape: SingleSet, Path: "image_optimizer_default_settings",
-	Doc: "Defaults of Image Optimizer, which has to be on. Removing the block leaves the settings as they are.",
+	Doc: "The default settings of Image Optimizer, which must be enabled on the service. If you remove this block, the settings stay as they are.",
 	Fields: Fields{
-		blockName(ImageOptimizer),
-		text("resize_filter", "Filter for resizing.").defaultText("lanczos3").oneOf("lanczos3", "lanczos2", "bicubic", "bilinear", "nearest"),
-		text("jpeg_type", "Encoding of JPEG output; `auto` follows the input.").defaultText("auto").oneOf("auto", "baseline", "progressive"),
-		number("jpeg_quality", "Quality of JPEG output.").defaultNumber(85).between(1, 100),
-		jsonBoolean("webp", "Serve WebP to clients that take it."),
-		number("webp_quality", "Quality of WebP output.").defaultNumber(85).between(1, 100),
-		jsonBoolean("upscale", "Allow output larger than the input."),
-		jsonBoolean("allow_video", "Allow turning a GIF into video."),
+		unusedName(ImageOptimizer),
+		text("resize_filter", "The filter with which images are resized.").defaultText("lanczos3").oneOf("lanczos3", "lanczos2", "bicubic", "bilinear", "nearest"),
+		text("jpeg_type", "The encoding of JPEG output. With `auto`, it matches the input.").defaultText("auto").oneOf("auto", "baseline", "progressive"),
+		number("jpeg_quality", "The quality of JPEG output.").defaultNumber(85).between(1, 100),
+		jsonBoolean("webp", "Whether to serve WebP to clients that accept it."),
+		number("webp_quality", "The quality of WebP output.").defaultNumber(85).between(1, 100),
+		jsonBoolean("upscale", "Whether an output image may be larger than its input."),
+		jsonBoolean("allow_video", "Whether a GIF may be converted to video."),
 	},
 }

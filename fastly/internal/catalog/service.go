@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The kinds that are attributes of the resource itself.
+// These are the names of the kinds whose fields are attributes of the service resource itself, and not of a block.
 const (
 	Service  = "service"
 	Settings = "settings"
@@ -16,14 +16,15 @@ const (
 var service = Kind{
 	Name: Service, Shape: TopLevel, Versionless: true,
 	Fields: Fields{
-		text(NameField, "Name of the service. A change takes effect at once.").required().withRole(Immediate).validatedBy(func(v Value) error {
+		text(NameField, "The name of the service. "+
+			"A change takes effect immediately, without a new version.").required().withRole(Immediate).validatedBy(func(v Value) error {
 			if strings.TrimSpace(v.Text) == "" {
-				return errors.New("may not be blank")
+				return errors.New("may not be blank: give the service a name")
 			}
 			return nil
 		}),
-		text("comment", "Note on the service. A change takes effect at once.").defaultText("Managed by Terraform").withRole(Immediate),
-		text("version_comment", "Note on the version. Changing only this makes no new version.").withRole(Immediate),
+		text("comment", "A comment about the service. A change takes effect immediately, without a new version.").defaultText("Managed by Terraform").withRole(Immediate),
+		text("version_comment", "A comment about the service version. Changing only this argument does not create a new version.").withRole(Immediate),
 	},
 }
 
@@ -31,9 +32,9 @@ var settings = Kind{
 	Name: Settings, Shape: TopLevel, Only: Delivery, Path: "settings", DetailsKey: "settings",
 	Doc: "The general settings of a delivery service.",
 	Fields: Fields{
-		text("default_host", "Host header to send to every origin.").sentAs("general.default_host"),
-		number("default_ttl", "How long to cache a response that does not say, in seconds.").defaultNumber(3600).sentAs("general.default_ttl"),
-		boolean("stale_if_error", "Serve a stale object when the origin fails.").sentAs("general.stale_if_error").with(func(f *Field) {
+		text("default_host", "The `Host` header to send to every origin.").sentAs("general.default_host"),
+		number("default_ttl", "How long to cache a response whose headers give no lifetime, in seconds.").defaultNumber(3600).sentAs("general.default_ttl"),
+		boolean("stale_if_error", "Whether to serve a stale object when the origin fails.").sentAs("general.stale_if_error").with(func(f *Field) {
 			f.toWire = func(v Value) any { return strconv.FormatBool(v.Bool) }
 		}),
 		number("stale_if_error_ttl", "How long a stale object may be served when the origin fails, in seconds.").defaultNumber(43200).sentAs("general.stale_if_error_ttl"),
@@ -42,14 +43,14 @@ var settings = Kind{
 
 var http3 = Kind{
 	Name: HTTP3, Shape: TopLevel, Only: Delivery, Path: "http3",
-	Fields: Fields{boolean(HTTP3, "Offer HTTP/3 to clients.")},
+	Fields: Fields{boolean(HTTP3, "Whether to offer HTTP/3 to clients.")},
 }
 
 var domain = Kind{
 	Name: "domain", Path: "domain", DetailsKey: "domains",
-	Doc: "A host name that the service answers to.",
+	Doc: "A domain for which the service handles requests.",
 	Fields: Fields{
-		name.comparedAs(strings.ToLower).with(func(f *Field) { f.Doc = "The host name, in any case." }),
-		text("comment", "Note on the domain."),
+		uniqueName.comparedAs(strings.ToLower).with(func(f *Field) { f.Doc = "The domain name. It is not case-sensitive." }),
+		text("comment", "A comment about the domain."),
 	},
 }

@@ -9,18 +9,18 @@ type Value struct {
 	Bool    bool
 	List    []string
 	Block   Object
-	Unknown bool // not known until apply
+	Unknown bool // Terraform will not know the value until the apply.
 }
 
-// Unknown is a value that Terraform has yet to learn.
+// Unknown is a value that Terraform will not know until the apply.
 var Unknown = Value{Unknown: true}
 
-// Empty is true of "", 0, false, and a list or block with nothing in it.
+// Empty reports whether the value is "", 0, false, an empty list or an absent block. An unknown value is not empty.
 func (v Value) Empty() bool {
 	return v.Text == "" && v.Number == 0 && !v.Bool && len(v.List) == 0 && v.Block == nil && !v.Unknown
 }
 
-// Known is false if the value, or anything in it, is unknown.
+// Known reports whether the value and everything nested in it are known.
 func (v Value) Known() bool {
 	for _, member := range v.Block {
 		if !member.Known() {
@@ -36,24 +36,25 @@ type Object map[string]Value
 // NameField is the attribute that tells a kind's objects apart.
 const NameField = "name"
 
-const allAttributes = ""
+// unknownObjectKey marks an UnknownObject. No attribute can have this name.
+const unknownObjectKey = ""
 
-// UnknownObject stands for blocks of which not even the number is known.
-func UnknownObject() Object { return Object{allAttributes: Unknown, NameField: Unknown} }
+// UnknownObject returns a placeholder for blocks whose number is not known yet, as with a dynamic block over an unknown value.
+func UnknownObject() Object { return Object{unknownObjectKey: Unknown, NameField: Unknown} }
 
-// IsUnknown is true of an UnknownObject.
-func (o Object) IsUnknown() bool { return o[allAttributes].Unknown }
+// IsUnknown reports whether the object came from UnknownObject.
+func (o Object) IsUnknown() bool { return o[unknownObjectKey].Unknown }
 
-// Name is "" while it is unknown.
+// Name returns the object's name, or "" while the name is unknown.
 func (o Object) Name() string { return o[NameField].Text }
 
-// Has tells a value that is set from one that is null.
+// Has reports whether an attribute is set. An empty value is set, and a null one is not.
 func (o Object) Has(name string) bool {
 	_, set := o[name]
 	return set
 }
 
-// With returns a copy in which one value differs.
+// With returns a copy of the object in which one attribute has the given value.
 func (o Object) With(name string, value Value) Object {
 	changed := make(Object, len(o)+1)
 	maps.Copy(changed, o)

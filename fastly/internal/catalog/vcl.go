@@ -1,6 +1,6 @@
 package catalog
 
-// The kinds that hold code, and the data that code reads.
+// These are the names of the kinds that hold VCL, and of those that hold data for code to read.
 const (
 	VCL            = "vcl"
 	DynamicSnippet = "dynamicsnippet"
@@ -12,50 +12,54 @@ var vcl = Kind{
 	Name: VCL, Only: Delivery, Path: "vcl", DetailsKey: "vcls",
 	Doc: "A file of custom VCL.",
 	Fields: Fields{
-		name,
-		vclContent("The VCL, of at most 1 MB.").required(),
-		boolean("main", "This is the file that includes the others. Exactly one is.").unique(),
+		uniqueName,
+		vclContent("The VCL code, which may be at most 1 MB.").required(),
+		boolean("main", "Whether this is the main VCL file, which includes the others. A service with custom VCL must have exactly one main file.").unique(),
 	},
 }
 
 var (
-	snippetType = text("type", "Subroutine that the snippet goes into; `init` is above them all, and `none` waits to be included.").
-			required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none")
-	snippetPriority = number("priority", "Order among snippets; lower runs first.").defaultNumber(100)
+	snippetType = text("type", "The VCL subroutine into which Fastly inserts the snippet. "+
+		"With `init`, it goes above all subroutines. With `none`, it is not inserted, and your own VCL has to include it.").
+		required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none")
+	snippetPriority = number("priority", "The order in which snippets run. Lower numbers run first.").defaultNumber(100)
 )
 
 var snippet = Kind{
 	Name: "snippet", Only: Delivery, Path: "snippet", DetailsKey: "snippets", Discriminator: map[string]string{"dynamic": "0"},
-	Doc:    "A piece of VCL that is part of the version.",
-	Fields: Fields{name, snippetType, snippetPriority, vclContent("The VCL, of at most 1 MB.").required()},
+	Doc:    "A VCL snippet that is part of the service version, so that changing it takes a new version.",
+	Fields: Fields{uniqueName, snippetType, snippetPriority, vclContent("The VCL code, which may be at most 1 MB.").required()},
 }
 
 var dynamicSnippet = Kind{
 	Name: DynamicSnippet, Only: Delivery, Path: "snippet", DetailsKey: "snippets", Discriminator: map[string]string{"dynamic": "1"},
-	Doc: "A piece of VCL whose content changes without a new version. It shares its names with `snippet`.",
+	Doc: "A VCL snippet whose content can change without a new service version. It may not have the same name as a `snippet` block.",
 	Fields: Fields{
-		name, snippetType, snippetPriority,
-		vclContent("The VCL, of at most 1 MB. It is sent, and is live at once, when the configuration changes it to something not empty.").
+		uniqueName, snippetType, snippetPriority,
+		vclContent("The VCL code, which may be at most 1 MB. " +
+			"The provider sends it only when you change it to a value that is not empty, and it is then live immediately.").
 			defaultEmpty().withRole(Immediate).with(func(f *Field) { f.KeptWhenEmpty = true }),
-		assignedID("snippet_id", "ID of the snippet."),
+		assignedID("snippet_id", "The ID of the snippet."),
 	},
 }
 
-var forceDestroy = boolean("force_destroy", "Allow its removal while it has entries. Apply this before removing the block.").withRole(StateOnly)
+var forceDestroy = boolean("force_destroy", "Whether the provider may delete this object while it still has entries or items. "+
+	"Set it to `true` and apply before you remove the block.").withRole(StateOnly)
 
 var acl = Kind{
 	Name: ACL, Only: Delivery, Path: "acl", DetailsKey: "acls",
-	Doc:    "A list of IP addresses for VCL to match against. Its entries are not part of the version.",
-	Fields: Fields{identifier, forceDestroy, assignedID("acl_id", "ID of the ACL.")},
+	Doc:    "An access control list (ACL) of IP addresses that VCL can match against. Its entries are not part of the service version.",
+	Fields: Fields{vclIdentifierName, forceDestroy, assignedID("acl_id", "The ID of the ACL.")},
 }
 
 var dictionary = Kind{
 	Name: Dictionary, Path: "dictionary", DetailsKey: "dictionaries",
-	Doc: "A table of keys and values. Its items are not part of the version.",
+	Doc: "A dictionary of keys and values. Its items are not part of the service version.",
 	Fields: Fields{
-		identifier,
-		boolean("write_only", "Hide the items from the API. Changing this makes a new, empty dictionary.").immutable(),
+		vclIdentifierName,
+		boolean("write_only", "Whether the dictionary is private, so that the API does not return its items. "+
+			"Changing this argument replaces the dictionary with a new, empty one.").immutable(),
 		forceDestroy,
-		assignedID("dictionary_id", "ID of the dictionary."),
+		assignedID("dictionary_id", "The ID of the dictionary."),
 	},
 }

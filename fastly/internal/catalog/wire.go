@@ -8,10 +8,10 @@ import (
 	"strconv"
 )
 
-// WireName is the field's name in the API.
+// WireName returns the field's name in the API.
 func (f *Field) WireName() string { return cmp.Or(f.wireName, f.Name) }
 
-// ToWire spells a value for a request.
+// ToWire returns a value in the form that a request needs.
 func (f *Field) ToWire(v Value) any {
 	switch {
 	case f.toWire != nil:
@@ -33,7 +33,8 @@ func (f *Field) ToWire(v Value) any {
 	return v.Text
 }
 
-// FromWire reads the fields that a record from the API has, of those that keep accepts.
+// FromWire converts a record from the API to an object. It reads only the fields that the record has and for which keep returns
+// true.
 func (fields Fields) FromWire(record map[string]any, keep func(*Field) bool) (Object, error) {
 	object := make(Object, len(fields))
 	for i := range fields {
@@ -56,8 +57,8 @@ func (fields Fields) FromWire(record map[string]any, keep func(*Field) bool) (Ob
 
 var errWrongType = errors.New("the value has the wrong type")
 
-// FromJSON reads a value decoded with json.Number. Fastly spells numbers and
-// flags in several ways, and writes an unset value as null or "".
+// FromJSON converts a value that was decoded with json.Number. It is lenient because Fastly returns numbers and flags both as
+// strings and as JSON's own types, and returns an unset value as null or "".
 func (f *Field) FromJSON(raw any) (value Value, err error) {
 	switch raw := raw.(type) {
 	case nil:

@@ -68,9 +68,9 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 		block("logging_splunk", "splunk", `url = "https://splunk.example.net"`)),
 		`header "h": type must be one of request, fetch, cache, response`, `header "h": destination is required`,
 		`condition "tf-inline:mine": names that start with "tf-inline:" are kept`,
-		`snippet "big": content has 1048577 bytes and Fastly takes 1048576`,
+		`snippet "big": content has 1048577 bytes, but Fastly allows at most 1048576`,
 		`dictionary "1st": name must start with a letter`, `backend "..": name may not be`,
-		`logging_s3 "s3": format has 12289 characters`, `logging_s3 "s3": has both compression_codec and gzip_level`,
+		`logging_s3 "s3": format has 12289 characters`, `logging_s3 "s3": compression_codec and gzip_level are both set`,
 		`logging_splunk "splunk": token is required: set it, or FASTLY_SPLUNK_TOKEN`,
 		`"ngwaf_*" is not of the form kind/name`, `"snipet/x" starts with no kind`)
 	assert.NotContains(t, refused.Text(), "hunter2")
