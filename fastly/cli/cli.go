@@ -1,10 +1,15 @@
-// Package cli is the provider's binary: the plugin itself, and the subcommands around it.
+// Package cli is the command line of the provider's binary. With no subcommand the binary is the plugin that Terraform starts.
+//
+// Read cli.go first: it has the root command, and lists the subcommands. Each subcommand has one file, which parses the flags,
+// calls a package under internal, and prints the result. The logic belongs in that package.
 package cli
 
 import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
@@ -14,9 +19,19 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
+const rootHelp = `An unofficial Terraform provider for Fastly.
+
+Terraform starts this program by itself, with no arguments. The commands below are tools that you can run yourself.
+
+To debug the provider, start it under your debugger with -debug or --debug. It prints a value for
+TF_REATTACH_PROVIDERS. Terraform commands that have this variable in their environment use the running provider
+instead of starting one. The provider reads variables such as FASTLY_API_KEY from its own environment, not from
+Terraform's. Press Ctrl-C to stop it.`
+
 // Main runs the process's command line and returns its exit status.
 func Main(version string) int {
 	root := command(version)
+	root.SetArgs(acceptSingleDashDebug(os.Args[1:]))
 	if err := root.ExecuteContext(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		return 1
@@ -24,28 +39,44 @@ func Main(version string) int {
 	return 0
 }
 
+// acceptSingleDashDebug rewrites -debug, which is how other providers take the flag, as --debug. Cobra would read it as five
+// one-letter flags. Only the first argument is rewritten, because a later one may be a subcommand's file name or flag value.
+func acceptSingleDashDebug(arguments []string) []string {
+	if len(arguments) == 0 {
+		return arguments
+	}
+	if flag, _, _ := strings.Cut(arguments[0], "="); flag != "-debug" {
+		return arguments
+	}
+	return slices.Concat([]string{"-" + arguments[0]}, arguments[1:])
+}
+
+// command returns the root command, with its subcommands.
 func command(version string) *cobra.Command {
+	var debug bool
 	root := &cobra.Command{
 		Use:               "terraform-provider-fastly",
 		Short:             "An unofficial Terraform provider for Fastly",
-		Long:              "An unofficial Terraform provider for Fastly. Terraform starts it with no subcommand.",
+		Long:              rootHelp,
 		Version:           version,
 		Args:              cobra.NoArgs,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		RunE:              func(*cobra.Command, []string) error { return servePlugin(version) },
+		RunE:              func(*cobra.Command, []string) error { return servePlugin(version, debug) },
 	}
+	root.Flags().BoolVar(&debug, "debug", false, "start the provider for a debugger, and print TF_REATTACH_PROVIDERS")
 	root.AddCommand(emulatorCommand(), exportCommand(version, os.Getenv), affectedCommand())
 	return root
 }
 
-// protocolLogLevel governs the plugin library's log, which repeats every diagnostic: a full plan summary holds VCL.
-const protocolLogLevel = "TF_LOG_SDK_PROTO"
+// protocolLogVariable sets the level of the plugin library's log. That log repeats every diagnostic, and a full plan summary is
+// a diagnostic that holds VCL, so the log is off unless the user asks for it.
+const protocolLogVariable = "TF_LOG_SDK_PROTO"
 
-func servePlugin(version string) error {
-	if os.Getenv(protocolLogLevel) == "" {
-		if err := os.Setenv(protocolLogLevel, "off"); err != nil {
+func servePlugin(version string, debug bool) error {
+	if os.Getenv(protocolLogVariable) == "" {
+		if err := os.Setenv(protocolLogVariable, "off"); err != nil {
 			return err
 		}
 	}
@@ -53,5 +84,9 @@ func servePlugin(version string) error {
 	if err != nil {
 		return err
 	}
-	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return server })
+	var options []tf5server.ServeOpt
+	if debug {
+		options = append(options, tf5server.WithManagedDebug())
+	}
+	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return server }, options...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -16,6 +17,12 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
+const emulatorHelp = `Runs a local imitation of Fastly's API, so that you can plan and apply a configuration without a Fastly account.
+
+The first line of output is the emulator's URL. Give it to the provider as base_url or FASTLY_API_URL, with any
+API token that is not empty. The emulator keeps everything in memory, and runs until you press Ctrl-C.
+It does not compile VCL or serve traffic.`
+
 func emulatorCommand() *cobra.Command {
 	var (
 		address string
@@ -23,33 +30,37 @@ func emulatorCommand() *cobra.Command {
 	)
 	command := &cobra.Command{
 		Use:   "emulator",
-		Short: "Serve a stand-in for Fastly's API",
-		Long: "Serves a stand-in for Fastly's API from memory until it is interrupted, and prints its URL first.\n" +
-			"It takes any token that is not empty. It compiles no VCL and serves no traffic.",
-		Args: cobra.NoArgs,
+		Short: "Run a local imitation of Fastly's API",
+		Long:  emulatorHelp,
+		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if options.WriteLimit < 0 {
 				return errors.New("--write-limit is negative: give a number of writes, or 0 for no limit")
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-			defer stop()
-			listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-			if err != nil {
-				return fmt.Errorf("%w: give --listen a free address, such as 127.0.0.1:0", err)
-			}
-			server := &http.Server{Handler: emulator.New(options), ReadHeaderTimeout: time.Minute}
-			context.AfterFunc(ctx, func() { _ = server.Close() })
-			if _, err := fmt.Fprintf(command.OutOrStdout(), "http://%s\n", listener.Addr()); err != nil {
-				return err
-			}
-			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-				return err
-			}
-			return nil
+			return serveUntilInterrupted(command.Context(), address, emulator.New(options), command.OutOrStdout())
 		},
 	}
-	command.Flags().StringVar(&address, "listen", "127.0.0.1:0", "`address` to listen on; port 0 takes a free one")
-	command.Flags().BoolVar(&options.Latency, "latency", false, "answer as slowly as the real API did in recordings")
-	command.Flags().IntVar(&options.WriteLimit, "write-limit", 0, "`number` of writes allowed in each clock hour; 0 for no limit")
+	command.Flags().StringVar(&address, "listen", "127.0.0.1:0", "the `address` to listen on; port 0 chooses a free port")
+	command.Flags().BoolVar(&options.Latency, "latency", false, "delay each response by as long as Fastly's API took in recorded traffic")
+	command.Flags().IntVar(&options.WriteLimit, "write-limit", 0, "the `number` of write requests to allow in each clock hour; 0 means no limit")
 	return command
+}
+
+// serveUntilInterrupted prints the URL as soon as it accepts connections, so that a script can wait for that line.
+func serveUntilInterrupted(ctx context.Context, address string, handler http.Handler, output io.Writer) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w: give --listen a free address, such as 127.0.0.1:0", err)
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	if _, err := fmt.Fprintf(output, "http://%s\n", listener.Addr()); err != nil {
+		return err
+	}
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
 }

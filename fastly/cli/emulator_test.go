@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"io"
 	"net/http"
 	"strings"
@@ -14,14 +13,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 )
 
-func execute(ctx context.Context, output io.Writer, arguments ...string) error {
-	root := command("1.2.3")
-	root.SetArgs(arguments)
-	root.SetOut(output)
-	return root.ExecuteContext(ctx)
-}
-
-// startEmulator returns the first line that the subcommand prints, and requires it to end cleanly with the test.
+// startEmulator runs the subcommand until the test ends, and returns the URL that it prints. The subcommand must stop without
+// an error.
 func startEmulator(t *testing.T, flags ...string) string {
 	output, input := io.Pipe()
 	ended := make(chan error, 1)
@@ -56,7 +49,7 @@ func TestEmulatorLimitsWrites(t *testing.T) {
 	url := startEmulator(t, "--listen", "127.0.0.1:0", "--write-limit", "1", "--latency")
 	require.NoError(t, createService(t, url, "token"))
 	err := createService(t, url, "token")
-	if err == nil { // the hour has just turned
+	if err == nil { // A new hour began between the two writes, which reset the limit.
 		err = createService(t, url, "token")
 	}
 	assert.ErrorContains(t, err, "hourly")
@@ -66,17 +59,5 @@ func TestEmulatorNamesTheFlagToFix(t *testing.T) {
 	taken := strings.TrimPrefix(startEmulator(t), "http://")
 	for flag, value := range map[string]string{"--listen": taken, "--write-limit": "-1"} {
 		assert.ErrorContains(t, execute(t.Context(), io.Discard, "emulator", flag+"="+value), flag)
-	}
-}
-
-func TestHelpAndVersion(t *testing.T) {
-	for arguments, want := range map[string]string{
-		"--version":       "terraform-provider-fastly version 1.2.3\n",
-		"--help":          "emulator",
-		"emulator --help": "--write-limit",
-	} {
-		var output strings.Builder
-		require.NoError(t, execute(t.Context(), &output, strings.Fields(arguments)...))
-		assert.Contains(t, output.String(), want)
 	}
 }

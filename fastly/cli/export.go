@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
@@ -18,63 +17,79 @@ import (
 	"terraform-provider-fastly/fastly/internal/export"
 )
 
-const textIsNotHidden = "VCL, headers and other text are written as they are: look for secrets in them before you commit."
+const secretsInTextWarning = "VCL, headers and other text are written as they are, so check them for secrets before you commit the files."
+
+var exportHelp = `Writes a Terraform root module for services that already exist at Fastly. The module's first plan imports the
+services and changes nothing. The command only reads from Fastly, and never overwrites a file.
+
+It exports each service's active version, or the latest version if none is active. To choose another version,
+give SERVICE_ID@VERSION.
+
+Secret arguments, such as passwords and keys, are not written to the files. Each becomes a sensitive variable that
+you have to set. Terraform 1.5 plans an update for them, which only marks them as sensitive in the state.
+` + secretsInTextWarning + `
+
+The API token is read from ` + strings.Join(api.TokenVariables, " or ") + `, and the API's address from ` + api.URLVariable + `.`
+
+// clearLine is the terminal's code for erasing the current line, so that each progress message replaces the last.
+const clearLine = "\r\x1b[K"
 
 func exportCommand(version string, getenv func(string) string) *cobra.Command {
-	var (
-		out, source string
-		all         bool
-	)
+	var options export.Options
 	command := &cobra.Command{
-		Use:   "export [flags] {SERVICE_ID[@VERSION]... | --all}",
-		Short: "Write existing services as a Terraform configuration",
-		Long: "Writes a root module that imports the services, and whose first plan changes nothing. It only reads from Fastly,\n" +
-			"and overwrites no file. It takes each service's active version, or else its latest.\n\n" +
-			"Secret fields become sensitive variables, and are not written. Terraform 1.5 plans an update for them,\n" +
-			"which only marks them as sensitive in state.\n" + textIsNotHidden + "\n\n" +
-			"The token comes from " + strings.Join(api.TokenVariables, " or ") + ", and the API's address from " + api.URLVariable + ".",
+		Use:     "export [flags] {SERVICE_ID[@VERSION]... | --all}",
+		Short:   "Write existing services as a Terraform configuration",
+		Long:    exportHelp,
+		Example: "  terraform-provider-fastly export --out fastly SERVICE_ID",
 		RunE: func(command *cobra.Command, ids []string) error {
-			if all == (len(ids) > 0) {
-				return errors.New("give either the IDs of services or --all")
-			}
-			if _, err := tfaddr.ParseProviderSource(source); err != nil {
-				return fmt.Errorf("--source %q is not a provider's address: give one like %s", source, crud.ProviderAddress)
+			options.ImportIDs = ids
+			if err := checkExportFlags(options); err != nil {
+				return err
 			}
 			client, err := clientFromEnvironment(version, getenv)
 			if err != nil {
 				return err
 			}
-			reader := &serviceReader{client: client, progress: ifTerminal(command.ErrOrStderr())}
-			if all {
-				if ids, err = reader.everyID(command.Context()); err != nil {
-					return err
-				}
+			progress := discardUnlessTerminal(command.ErrOrStderr())
+			options.Progress = func(number, total int) {
+				_, _ = fmt.Fprintf(progress, "%sReading service %d of %d", clearLine, number, total)
 			}
-			services, err := reader.read(command.Context(), ids)
-			if err != nil {
+			result, err := export.Run(command.Context(), client, options)
+			_, _ = io.WriteString(progress, clearLine)
+			if errors.Is(err, export.ErrNotWritten) {
+				return fmt.Errorf("%w: give --out a new folder", err)
+			} else if err != nil {
 				return err
 			}
-			module := export.New(source, services)
-			if err := module.Write(out); err != nil {
-				return fmt.Errorf("%w: give --out a new folder", err)
-			}
-			_, err = io.WriteString(command.OutOrStdout(), exportReport(out, len(services), slices.Concat(reader.notes, module.Notes), module.Variables))
+			_, err = io.WriteString(command.OutOrStdout(), exportReport(options.Dir, result))
 			return err
 		},
 	}
-	command.Flags().StringVar(&out, "out", ".", "`folder` to write to; it is made if it is missing")
-	command.Flags().StringVar(&source, "source", crud.ProviderAddress, "`address` of this provider, for required_providers")
-	command.Flags().BoolVar(&all, "all", false, "export every service that the token can read")
+	command.Flags().StringVar(&options.Dir, "out", ".", "the `folder` to write to, which is created if it does not exist")
+	command.Flags().StringVar(&options.Source, "source", crud.ProviderAddress, "the source `address` of this provider, to write in required_providers")
+	command.Flags().BoolVar(&options.All, "all", false, "export every service that the API token can read")
 	return command
 }
 
-func exportReport(out string, services int, notes, variables []string) string {
-	report := fmt.Sprintf("Exported %d %s to %q. Next, run terraform init and terraform plan there.\n", services, plural(services, "service"), out)
-	for _, note := range append(notes, textIsNotHidden) {
+func checkExportFlags(options export.Options) error {
+	if hasIDs := len(options.ImportIDs) > 0; hasIDs == options.All {
+		return errors.New("give either the IDs of the services to export or --all, but not both")
+	}
+	if _, err := tfaddr.ParseProviderSource(options.Source); err != nil {
+		return fmt.Errorf("--source %q is not a provider's address: give one such as %s", options.Source, crud.ProviderAddress)
+	}
+	return nil
+}
+
+func exportReport(dir string, result export.Result) string {
+	report := fmt.Sprintf("Exported %d %s to %q. Next, run terraform init and terraform plan in that folder.\n",
+		result.Services, plural(result.Services, "service"), dir)
+	for _, note := range append(result.Notes, secretsInTextWarning) {
 		report += "\n" + note + "\n"
 	}
-	if variables != nil {
-		report += "\nNo secret field was written. Give these variables the values that Fastly has, such as with TF_VAR_<name>:\n  " + strings.Join(variables, "\n  ") + "\n"
+	if result.Variables != nil {
+		report += "\nSecret arguments were replaced by the variables below. Set each to the value that the service has at Fastly, " +
+			"for example with TF_VAR_<name>:\n  " + strings.Join(result.Variables, "\n  ") + "\n"
 	}
 	return report
 }
@@ -100,7 +115,8 @@ func clientFromEnvironment(version string, getenv func(string) string) (*api.Cli
 	})
 }
 
-func ifTerminal(output io.Writer) io.Writer {
+// discardUnlessTerminal keeps progress messages and their terminal codes out of pipes and CI logs.
+func discardUnlessTerminal(output io.Writer) io.Writer {
 	if file, isFile := output.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
 		return output
 	}

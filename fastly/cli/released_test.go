@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// releasedDir has the subcommands and flags of each release, as describeCommands gave them then.
+// releasedDir has a file for each release, which holds what describeCommands returned for that release.
 const releasedDir = "testdata/released"
 
-// describeCommands gives a line to each command, and one to each flag with its type and default.
+// describeCommands returns a line for each command, and a line for each flag with its type and default.
 func describeCommands(command *cobra.Command) (lines []string) {
 	command.InitDefaultVersionFlag()
 	lines = []string{command.CommandPath()}

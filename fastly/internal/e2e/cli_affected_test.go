@@ -11,7 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// pinnedServices has, for each name, a service and a dictionary with the given arguments. "-" leaves the dictionary out.
+// pinnedServices returns a configuration that has, for each name in the map, a service and a fastly_service_dictionary with the
+// given arguments. The arguments are separated by semicolons, and "-" leaves the dictionary out.
 func pinnedServices(dictionaries map[string]string) (config string) {
 	for name, arguments := range dictionaries {
 		config += fmt.Sprintf("resource \"fastly_service\" %[1]q {\nname = %[1]q\nforce_destroy = true\n}\n", name)
@@ -23,21 +24,22 @@ func pinnedServices(dictionaries map[string]string) (config string) {
 	return config
 }
 
-func (a account) savePlan(config string) (path string) {
+// savePlan plans a configuration, and returns the path of the plan in JSON format.
+func (a cliAccount) savePlan(config string) (path string) {
 	a.Config(config)
 	a.Must("plan", "-out=tfplan")
 	a.Write("plan.json", a.Must("show", "-json", "tfplan").Output)
 	return filepath.Join(a.Dir, "plan.json")
 }
 
-func (a account) affected(arguments ...string) string {
+func (a cliAccount) affected(arguments ...string) string {
 	output, err := a.Subcommand(nil, append([]string{"affected"}, arguments...)...)
 	require.NoError(a.t, err)
 	return output
 }
 
-func TestAffectedMarksThePinsThatNeedAClone(t *testing.T) {
-	a := newAccount(t)
+func TestAffectedMarksTheVersionsThatNeedAClone(t *testing.T) {
+	a := newCLIAccount(t)
 	const first = "version = 1"
 	a.ApplyOnly(pinnedServices(map[string]string{
 		"added": "-", "changed": first, "destroyed": first, "draft": first, "local": first, "moved": first, "removed": first, "same": first, "unknown": first,
@@ -83,7 +85,7 @@ func TestAffectedMarksThePinsThatNeedAClone(t *testing.T) {
 }
 
 func TestAffectedTakesOnlyAPlan(t *testing.T) {
-	a := newAccount(t)
+	a := newCLIAccount(t)
 	const nested = "resource \"fastly_service\" \"www\" {\nname = \"www\"\ndomain { name = \"www.example.com\" }\n}\n"
 	plan := a.savePlan(nested)
 	assert.Equal(t, "The plan changes no pinned version.\n", a.affected(plan))

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/acctest"
 )
 
-// runExport runs the built binary in the workspace, with no other environment than the emulator's.
+// runExport runs the built binary's export in the workspace. Its environment holds only the emulator's address and token.
 func runExport(t *testing.T, w *acctest.Workspace, id string) acctest.Result {
 	export := exec.CommandContext(t.Context(), w.UseBinary(), "export", id)
 	export.Dir, export.Env = w.Dir, []string{"FASTLY_API_URL=" + w.URL, "FASTLY_API_TOKEN=" + acctest.Token}

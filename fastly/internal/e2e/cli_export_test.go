@@ -20,44 +20,47 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-// account is an emulated account, and the way to export from it.
-type account struct {
+// cliAccount is a workspace on an emulated account, with helpers that run the built binary's subcommands.
+type cliAccount struct {
 	*acctest.Workspace
 	t *testing.T
 }
 
-func newAccount(t *testing.T) account {
+func newCLIAccount(t *testing.T) cliAccount {
 	w := acctest.New(t)
 	w.Emulator()
-	return account{w, t}
+	return cliAccount{w, t}
 }
 
-// create makes a service as Fastly's UI would, and returns its ID and the path of its draft.
-func (a account) create(name, wireType string) (id, draft string) {
-	id = a.Do("POST", "/service", "name", name, "type", wireType).Text("id")
+// createService creates a service outside Terraform, as Fastly's UI would. It returns the ID and the API path of the first
+// version.
+func (a cliAccount) createService(name, apiType string) (id, draft string) {
+	id = a.Do("POST", "/service", "name", name, "type", apiType).Text("id")
 	return id, "/service/" + id + "/version/1"
 }
 
-func (a account) exportWith(token string, arguments ...string) (string, error) {
+func (a cliAccount) exportWithToken(token string, arguments ...string) (string, error) {
 	return a.Subcommand([]string{api.URLVariable + "=" + a.URL, "FASTLY_API_KEY=" + token}, append([]string{"export"}, arguments...)...)
 }
 
-// export returns the report, the files, and a workspace that has them.
-func (a account) export(arguments ...string) (string, map[string]string, *acctest.Workspace) {
-	adopter := a.Sibling()
-	require.NoError(a.t, os.Remove(filepath.Join(adopter.Dir, "provider.tf")))
+// export runs the subcommand into a new workspace. It returns what the command printed, the files by path, and that workspace.
+func (a cliAccount) export(arguments ...string) (string, map[string]string, *acctest.Workspace) {
+	exported := a.Sibling()
+	require.NoError(a.t, os.Remove(filepath.Join(exported.Dir, "provider.tf")))
 	a.Emulator().ResetRequests()
-	report, err := a.exportWith(acctest.Token, append(arguments, "--out", adopter.Dir)...)
+	report, err := a.exportWithToken(acctest.Token, append(arguments, "--out", exported.Dir)...)
 	require.NoError(a.t, err)
-	files := filesIn(a.t, adopter.Dir)
-	adopter.Write("provider.tf", fmt.Sprintf("provider \"fastly\" {\n  base_url = %q\n  api_key  = %q\n}\n", a.URL, acctest.Token))
-	return report, files, adopter
+	files := filesIn(a.t, exported.Dir)
+	exported.Write("provider.tf", fmt.Sprintf("provider \"fastly\" {\n  base_url = %q\n  api_key  = %q\n}\n", a.URL, acctest.Token))
+	return report, files, exported
 }
 
-func (a account) importsOnly(adopter *acctest.Workspace, services int) {
+// requireOnlyImports checks that an exported module is formatted, and that applying it imports the services and writes nothing
+// to Fastly.
+func (a cliAccount) requireOnlyImports(exported *acctest.Workspace, services int) {
 	a.t.Helper()
-	adopter.Must("fmt", "-check", "-diff", "-recursive")
-	assert.Contains(a.t, adopter.Must("apply", "-auto-approve").Output, fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy", services))
+	exported.Must("fmt", "-check", "-diff", "-recursive")
+	assert.Contains(a.t, exported.Must("apply", "-auto-approve").Output, fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy", services))
 	assert.Empty(a.t, a.Writes())
 }
 
@@ -77,12 +80,13 @@ func filesIn(t *testing.T, dir string) map[string]string {
 func TestExportOfEveryKindPlansNothing(t *testing.T) {
 	for _, serviceType := range []catalog.ServiceType{catalog.Delivery, catalog.Compute} {
 		for name, round := range map[string]acctest.Round{"set": acctest.Set, "zeroed": acctest.Zeroed, "omitted": acctest.Omitted} {
-			t.Run(string(serviceType)+"/"+name, func(t *testing.T) { exportSamples(newAccount(t), serviceType, round) })
+			t.Run(string(serviceType)+"/"+name, func(t *testing.T) { exportSamples(newCLIAccount(t), serviceType, round) })
 		}
 	}
 }
 
-func exportSamples(a account, serviceType catalog.ServiceType, round acctest.Round) {
+// exportSamples applies a sample of every kind of block, exports the service, and checks that no secret is in the result.
+func exportSamples(a cliAccount, serviceType catalog.ServiceType, round acctest.Round) {
 	blocks, secrets := acctest.Samples(serviceType, round), map[string]string{}
 	for _, kind := range catalog.For(serviceType) {
 		for _, object := range blocks[kind.Name] {
@@ -105,7 +109,7 @@ func exportSamples(a account, serviceType catalog.ServiceType, round acctest.Rou
 	}
 	a.ApplyOnly(fmt.Sprintf("resource \"fastly_service\" \"www\" {\nname = \"www\"\ntype = %q\n%s}", serviceType, body))
 
-	report, files, adopter := a.export(a.State("fastly_service.www").Text("id"))
+	report, files, exported := a.export(a.State("fastly_service.www").Text("id"))
 	assert.NotContains(a.t, fmt.Sprint(report, files), "hidden.example.net")
 	assert.NotContains(a.t, report, "will refuse")
 	assert.Equal(a.t, serviceType == catalog.Compute, strings.Contains(report, "no package block"))
@@ -117,16 +121,16 @@ func exportSamples(a account, serviceType catalog.ServiceType, round acctest.Rou
 	}
 	for variable, secret := range secrets {
 		assert.Contains(a.t, report, variable)
-		adopter.Env = append(adopter.Env, "TF_VAR_"+variable+"="+secret)
+		exported.Env = append(exported.Env, "TF_VAR_"+variable+"="+secret)
 	}
 	_, again, _ := a.export("--all")
 	assert.Equal(a.t, files, again)
-	a.importsOnly(adopter, 1)
+	a.requireOnlyImports(exported, 1)
 }
 
 func TestExportLeavesDefaultsOut(t *testing.T) {
-	a := newAccount(t)
-	id, draft := a.create("Café Shop", "vcl")
+	a := newCLIAccount(t)
+	id, draft := a.createService("Café Shop", "vcl")
 	a.Do("POST", draft+"/domain", "name", "www.example.com")
 	a.Do("POST", draft+"/backend", "name", "origin", "address", "origin.example.net", "port", "8080")
 	a.Do("POST", draft+"/snippet", "name", "Tag", "type", "recv", "dynamic", "0", "content", "# tag")
@@ -140,13 +144,13 @@ func TestExportLeavesDefaultsOut(t *testing.T) {
 }
 
 func TestExportKeepsTextAsText(t *testing.T) {
-	a := newAccount(t)
-	const awkward = "${a} %{b} $${c} %%{d} \"quoted\" \\n é 日本\r\nsecond\tline"
-	code := map[string]string{"../x": "# " + awkward, "X": "\ufeff# marked\r\n", "x": "# e\u0301\n\n", "/": "# slash", strings.Repeat("long", 60): "# long"}
-	id, draft := a.create("../../${x} override", "vcl")
-	a.Do("PUT", "/service/"+id, "comment", awkward)
+	a := newCLIAccount(t)
+	const specialCharacters = "${a} %{b} $${c} %%{d} \"quoted\" \\n é 日本\r\nsecond\tline"
+	code := map[string]string{"../x": "# " + specialCharacters, "X": "\ufeff# marked\r\n", "x": "# e\u0301\n\n", "/": "# slash", strings.Repeat("long", 60): "# long"}
+	id, draft := a.createService("../../${x} override", "vcl")
+	a.Do("PUT", "/service/"+id, "comment", specialCharacters)
 	a.Do("POST", draft+"/condition", "name", "cafe\u0301", "type", "REQUEST", "statement", "true")
-	a.Do("POST", draft+"/response_object", "name", "${page}", "content", awkward, "request_condition", "cafe\u0301")
+	a.Do("POST", draft+"/response_object", "name", "${page}", "content", specialCharacters, "request_condition", "cafe\u0301")
 	a.Do("POST", draft+"/backend", "name", "cafe\u0301", "address", "origin.example.net")
 	a.Do("POST", draft+"/director", "name", "pool")
 	a.Do("POST", draft+"/director/pool/backend/cafe%CC%81")
@@ -156,94 +160,94 @@ func TestExportKeepsTextAsText(t *testing.T) {
 	a.Do("POST", draft+"/snippet", "name", "empty", "type", "recv", "dynamic", "1")
 	a.Do("PUT", draft+"/activate")
 
-	report, files, adopter := a.export(id)
+	report, files, exported := a.export(id)
 	assert.NotContains(t, report, "will refuse")
 	assert.Contains(t, files, "service-x-override.tf")
 	maps.DeleteFunc(files, func(name, _ string) bool { return !strings.HasPrefix(name, "service-x-override/") })
 	assert.ElementsMatch(t, slices.Collect(maps.Values(code)), slices.Collect(maps.Values(files)))
-	a.importsOnly(adopter, 1)
+	a.requireOnlyImports(exported, 1)
 }
 
 func TestExportOfAWholeAccount(t *testing.T) {
-	a := newAccount(t)
+	a := newCLIAccount(t)
 	for _, name := range []string{"www", "WWW", "www 2", "2024", "日本"} {
-		a.create(name, "vcl")
+		a.createService(name, "vcl")
 	}
-	a.create("www", "wasm")
-	report, files, adopter := a.export("--all")
+	a.createService("www", "wasm")
+	report, files, exported := a.export("--all")
 	assert.Len(t, files, 7)
 	assert.Contains(t, report, "fastly_service.service_2024: version 1 is not active")
-	a.importsOnly(adopter, 6)
+	a.requireOnlyImports(exported, 6)
 }
 
 func TestExportOfOneVersion(t *testing.T) {
-	a := newAccount(t)
-	id, first := a.create("www", "vcl")
+	a := newCLIAccount(t)
+	id, first := a.createService("www", "vcl")
 	a.Do("PUT", first+"/activate")
 	a.Do("PUT", first+"/clone")
 	a.Do("POST", "/service/"+id+"/version/2/domain", "name", "draft.example.com")
 	_, active, _ := a.export(id)
 	assert.NotContains(t, active["service-www.tf"], "draft.example.com")
-	_, draft, adopter := a.export(id + "@2")
+	_, draft, exported := a.export(id + "@2")
 	assert.Contains(t, draft["service-www.tf"], "draft.example.com")
-	a.importsOnly(adopter, 1)
+	a.requireOnlyImports(exported, 1)
 }
 
 func TestExportSaysWhatThePlanWillRefuse(t *testing.T) {
-	a := newAccount(t)
-	id, draft := a.create("www", "vcl")
+	a := newCLIAccount(t)
+	id, draft := a.createService("www", "vcl")
 	a.Do("POST", draft+"/vcl", "name", "library", "content", "# no main file")
 	report, _, _ := a.export(id)
 	assert.Contains(t, report, `vcl "library": no vcl is the main one`)
 }
 
 func TestExportHidesASecretThatTheOfficialSchemaDoesNot(t *testing.T) {
-	a := newAccount(t)
-	id, draft := a.create("www", "vcl")
+	a := newCLIAccount(t)
+	id, draft := a.createService("www", "vcl")
 	a.Do("POST", draft+"/logging/logentries", "name", "audit", "token", "logentries-secret")
-	_, files, adopter := a.export(id)
+	_, files, exported := a.export(id)
 	assert.NotContains(t, files["service-www.tf"], "logentries-secret")
 
-	adopter.Env = []string{"TF_VAR_www_audit_token=logentries-secret"}
-	planned := adopter.Must("plan").Output
+	exported.Env = []string{"TF_VAR_www_audit_token=logentries-secret"}
+	planned := exported.Must("plan").Output
 	assert.Contains(t, planned, "1 to import, 0 to add, 0 to change")
 	assert.NotContains(t, planned, "logentries-secret")
 }
 
 func TestExportOverwritesNothing(t *testing.T) {
-	a := newAccount(t)
-	id, draft := a.create("www", "vcl")
+	a := newCLIAccount(t)
+	id, draft := a.createService("www", "vcl")
 	a.Do("POST", draft+"/vcl", "name", "main", "main", "1", "content", "# main")
 	for _, taken := range []string{"service-www.tf", "service-www/vcl-main.vcl", "versions.tf"} {
 		out := a.Sibling()
 		out.Write(taken, "mine")
 		before := filesIn(t, out.Dir)
-		_, err := a.exportWith(acctest.Token, id, "--out", out.Dir)
+		_, err := a.exportWithToken(acctest.Token, id, "--out", out.Dir)
 		assert.ErrorContains(t, err, taken+`" already exists: give --out a new folder`)
 		assert.Equal(t, before, filesIn(t, out.Dir))
 	}
 
 	out, elsewhere := t.TempDir(), t.TempDir()
 	require.NoError(t, os.Symlink(elsewhere, filepath.Join(out, "service-www")))
-	_, err := a.exportWith(acctest.Token, id, "--out", out)
+	_, err := a.exportWithToken(acctest.Token, id, "--out", out)
 	assert.ErrorContains(t, err, "nothing was written")
 	assert.Empty(t, filesIn(t, elsewhere))
 	assert.Empty(t, filesIn(t, out))
 }
 
 func TestExportRefusesBadInputInOneLine(t *testing.T) {
-	a := newAccount(t)
+	a := newCLIAccount(t)
 	out := filepath.Join(t.TempDir(), "module")
 	refused := func(phrase, token string, arguments ...string) {
-		_, err := a.exportWith(token, append(arguments, "--out", out)...)
+		_, err := a.exportWithToken(token, append(arguments, "--out", out)...)
 		require.ErrorContains(t, err, phrase)
 		assert.NotContains(t, err.Error(), "\n")
 		assert.NotContains(t, err.Error(), acctest.Token)
 		assert.NoDirExists(t, out)
 	}
 	refused("no service to export", acctest.Token, "--all")
-	id, _ := a.create("www", "vcl")
-	deleted, _ := a.create("old", "vcl")
+	id, _ := a.createService("www", "vcl")
+	deleted, _ := a.createService("old", "vcl")
 	a.Do("DELETE", "/service/"+deleted)
 	for phrase, arguments := range map[string][]string{
 		"either the IDs":           nil,

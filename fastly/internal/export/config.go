@@ -1,4 +1,3 @@
-// Package export writes services that exist at Fastly as a Terraform root module whose first plan changes nothing.
 package export
 
 import (
@@ -11,11 +10,11 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// Configured returns the least that a configuration must say to plan nothing for an imported service.
+// Configured returns the blocks of the smallest configuration that plans no change for an imported service.
 func Configured(imported service.State) service.Blocks {
 	blocks := service.Blocks{}
 	for _, kind := range catalog.For(imported.Type) {
-		// Fastly does not give a package back, and a service without the block keeps its code.
+		// A package cannot be downloaded from Fastly. Leaving the block out is safe, because the service then keeps its code.
 		if kind.Name == catalog.Package {
 			continue
 		}
@@ -31,15 +30,13 @@ func withoutDefaults(fields catalog.Fields, object catalog.Object) catalog.Objec
 	for i := range fields {
 		field := &fields[i]
 		value := object[field.Name]
-		// Left out, a field with a variable would depend on the shell that runs the plan.
-		needed := field.Required || field.Env != "" || !field.Equal(value, field.Default)
-		if !needed || field.Role == catalog.AssignedID {
+		if !mustBeWritten(field, value) {
 			continue
 		}
 		if value.Block != nil {
 			value.Block = withoutDefaults(field.Fields, value.Block)
 		}
-		// Terraform composes the accents of a reference, as it does those of the name that it refers to.
+		// Terraform normalizes the name of the block that is referred to as Unicode NFC, so the reference has to be in that form too.
 		if field.RefersTo != "" {
 			value.Text, value.List = norm.NFC.String(value.Text), crud.Map(value.List, norm.NFC.String)
 		}
@@ -48,8 +45,20 @@ func withoutDefaults(fields catalog.Fields, object catalog.Object) catalog.Objec
 	return kept
 }
 
-// refusals are what a plan will hold against a configuration: Fastly keeps values that it no longer takes.
-func refusals(imported service.State, configured service.Blocks) error {
+func mustBeWritten(field *catalog.Field, value catalog.Value) bool {
+	switch {
+	case field.Role == catalog.AssignedID:
+		return false // A configuration may not set a read-only attribute.
+	case field.Env != "":
+		return true // If the attribute were left out, its value would depend on the environment in which the plan runs.
+	default:
+		return field.Required || !field.Equal(value, field.Default)
+	}
+}
+
+// planErrors returns the errors that a plan would report for the exported configuration. There can be some, because an existing
+// service may hold values that Fastly no longer accepts.
+func planErrors(imported service.State, configured service.Blocks) error {
 	config := service.Config{State: imported}
 	config.Blocks = configured
 	_, err := service.Engine{}.Plan(imported, config)

@@ -10,39 +10,40 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// Service is one service as an import read it.
+// Service is one service, with the state that an import of it gives.
 type Service struct {
 	service.State
-	// ImportID is ID, or ID@version.
+	// ImportID is what the import block will name: ID, or ID@version.
 	ImportID string
 }
 
-// Module is a root module that is yet to be written.
+// Module is a generated root module, which is held in memory until Write saves it.
 type Module struct {
-	// Variables are the secrets that the user has to give.
+	// Variables are the names of the input variables that stand for secrets, to which the user has to give values.
 	Variables []string
 	// Notes are what the user should know before the first plan.
 	Notes []string
 
-	files                map[string][]byte // by path, with slashes
-	resources, variables names
+	files                        map[string][]byte // The keys are paths with forward slashes.
+	resourceNames, variableNames nameSet
 }
 
-// New gives the same module for the same services, in any order. Source is the provider's address.
+// New generates the module for some services. It sorts them, so that the same services always get the same resource names. The
+// source is this provider's address.
 func New(source string, services []Service) *Module {
-	m := &Module{files: map[string][]byte{"versions.tf": versions(source)}, resources: names{}, variables: names{}}
+	m := &Module{files: map[string][]byte{"versions.tf": versionsFile(source)}, resourceNames: nameSet{}, variableNames: nameSet{}}
 	for _, s := range slices.SortedFunc(slices.Values(services), func(a, b Service) int {
 		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.ID, b.ID))
 	}) {
-		m.add(s)
+		m.addService(s)
 	}
 	return m
 }
 
-func versions(source string) []byte {
+func versionsFile(source string) []byte {
 	file := hclwrite.NewEmptyFile()
 	terraform := file.Body().AppendNewBlock("terraform", nil).Body()
-	terraform.SetAttributeValue("required_version", cty.StringVal(">= 1.5")) // for import blocks
+	terraform.SetAttributeValue("required_version", cty.StringVal(">= 1.5")) // Import blocks need Terraform 1.5.
 	providers := appendBlock(terraform, "required_providers")
 	providers.SetAttributeValue("fastly", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal(source)}))
 	return file.Bytes()

@@ -12,18 +12,19 @@ import (
 
 const resourceType = "fastly_service"
 
-// resource writes one service: its import block, its resource, its variables and its code.
-type resource struct {
+// resourceWriter generates the files of one service: a .tf file with its import block, resource and variables, and its VCL
+// files.
+type resourceWriter struct {
 	*Module
 	Service
-	name      string
-	root      *hclwrite.Body
-	codeFiles names
+	name         string
+	root         *hclwrite.Body
+	vclFileNames nameSet
 }
 
-func (m *Module) add(s Service) {
+func (m *Module) addService(s Service) {
 	file := hclwrite.NewEmptyFile()
-	r := resource{Module: m, Service: s, name: m.resources.claim(resourceName(s.Name())), root: file.Body(), codeFiles: names{}}
+	r := resourceWriter{Module: m, Service: s, name: m.resourceNames.claim(resourceName(s.Name())), root: file.Body(), vclFileNames: nameSet{}}
 
 	imports := r.root.AppendNewBlock("import", nil).Body()
 	imports.SetAttributeRaw("to", reference(resourceType, r.name))
@@ -33,7 +34,7 @@ func (m *Module) add(s Service) {
 	kinds := catalog.For(s.Type)
 	for _, kind := range kinds {
 		if kind.Shape == catalog.TopLevel {
-			r.fill(body, kind, kind.Fields, configured.One(kind.Name))
+			r.writeObject(body, kind, kind.Fields, configured.One(kind.Name))
 		}
 	}
 	if s.Type != catalog.Delivery {
@@ -41,33 +42,33 @@ func (m *Module) add(s Service) {
 	}
 	if !s.Activate {
 		body.SetAttributeValue("activate", cty.False)
-		r.note("version %d is not active, so the resource has activate = false. Remove that to go live.", s.Cloned)
+		r.note("version %d is not active, so the resource has activate = false. To activate the version, remove that line and apply.", s.Cloned)
 	}
 	for _, kind := range kinds {
 		for _, object := range configured[kind.Name] {
 			if kind.Shape != catalog.TopLevel {
-				r.fill(appendBlock(body, kind.Name), kind, kind.Fields, object)
+				r.writeObject(appendBlock(body, kind.Name), kind, kind.Fields, object)
 			}
 		}
 	}
 
 	if s.Blocks.One(catalog.Package) != nil {
-		r.note("a Compute package cannot be downloaded, so there is no package block. The deployed code stays as it is until you add one.")
+		r.note("a Compute package cannot be downloaded, so the resource has no package block. The deployed code stays as it is until you add that block.")
 	}
-	if err := refusals(s.State, configured); err != nil {
-		r.note("the plan will refuse what Fastly holds until you correct it:\n%v", err)
+	if err := planErrors(s.State, configured); err != nil {
+		r.note("the plan will refuse some of the values that the service has at Fastly. Correct them in the exported files:\n%v", err)
 	}
 	m.files[r.folder()+".tf"] = file.Bytes()
 }
 
-func (r resource) folder() string { return "service-" + fileName(r.name) }
+func (r resourceWriter) folder() string { return "service-" + fileName(r.name) }
 
-func (r resource) note(format string, arguments ...any) {
+func (r resourceWriter) note(format string, arguments ...any) {
 	r.Notes = append(r.Notes, resourceType+"."+r.name+": "+fmt.Sprintf(format, arguments...))
 }
 
-// fill writes the attributes that an object has, and then its blocks.
-func (r resource) fill(body *hclwrite.Body, kind *catalog.Kind, fields catalog.Fields, object catalog.Object) {
+// writeObject writes an object's attributes first and its nested blocks after them, as Terraform's style has it.
+func (r resourceWriter) writeObject(body *hclwrite.Body, kind *catalog.Kind, fields catalog.Fields, object catalog.Object) {
 	for i := range fields {
 		if field := &fields[i]; object.Has(field.Name) && field.Type != catalog.Block {
 			body.SetAttributeRaw(field.Name, r.expression(kind, field, object))
@@ -75,31 +76,33 @@ func (r resource) fill(body *hclwrite.Body, kind *catalog.Kind, fields catalog.F
 	}
 	for i := range fields {
 		if field := &fields[i]; object[field.Name].Block != nil {
-			r.fill(appendBlock(body, field.Name), kind, field.Fields, object[field.Name].Block)
+			r.writeObject(appendBlock(body, field.Name), kind, field.Fields, object[field.Name].Block)
 		}
 	}
 }
 
-func (r resource) expression(kind *catalog.Kind, field *catalog.Field, object catalog.Object) hclwrite.Tokens {
+// expression returns the HCL for one attribute's value. For a secret it also declares a variable, and for VCL it also adds a
+// file.
+func (r resourceWriter) expression(kind *catalog.Kind, field *catalog.Field, object catalog.Object) hclwrite.Tokens {
 	switch value := object[field.Name]; {
 	case value.Empty() && field.Env != "":
-		return commented(literal(field, value), "left out, it would come from "+field.Env)
+		return withComment(literal(field, value), "left out, it would come from "+field.Env)
 	case value.Empty():
 		return literal(field, value)
 	case field.IsSecret():
-		return r.secret(kind, field, object)
+		return r.secretVariable(kind, field, object)
 	case field.IsVCL:
-		name := path.Join(r.folder(), fileName(r.codeFiles.claim(kind.Name+"_"+slug(object.Name())))+".vcl")
+		name := path.Join(r.folder(), fileName(r.vclFileNames.claim(kind.Name+"_"+slug(object.Name())))+".vcl")
 		r.files[name] = []byte(value.Text)
-		return hclwrite.TokensForFunctionCall("file", inModule(name))
+		return hclwrite.TokensForFunctionCall("file", pathInModule(name))
 	default:
 		return literal(field, value)
 	}
 }
 
-// secret declares a variable, and returns its use.
-func (r resource) secret(kind *catalog.Kind, field *catalog.Field, object catalog.Object) hclwrite.Tokens {
-	name := r.variables.claim(r.name + "_" + slug(object.Name()) + "_" + field.Name)
+// secretVariable declares a sensitive variable for a secret, and returns the expression that refers to it.
+func (r resourceWriter) secretVariable(kind *catalog.Kind, field *catalog.Field, object catalog.Object) hclwrite.Tokens {
+	name := r.variableNames.claim(r.name + "_" + slug(object.Name()) + "_" + field.Name)
 	r.Variables = append(r.Variables, name)
 	variable := appendBlock(r.root, "variable", name)
 	variable.SetAttributeRaw("description", quoted(fmt.Sprintf("%s of %s in %s.%s.", field.Name, kind.Label(object), resourceType, r.name)))
@@ -110,6 +113,7 @@ func (r resource) secret(kind *catalog.Kind, field *catalog.Field, object catalo
 	if field.Secrecy != catalog.Fingerprinted {
 		return use
 	}
-	// A plan shows only the fingerprint, and a sensitive value would plan an update and hide every block of the kind.
+	// It is safe to unmark the key, because a plan shows only its fingerprint. If the value stayed sensitive, Terraform would plan
+	// an update and would hide every block of this kind.
 	return hclwrite.TokensForFunctionCall("nonsensitive", use)
 }

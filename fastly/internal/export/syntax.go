@@ -11,7 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// appendBlock sets the block off from what comes before it.
+// appendBlock adds a block and returns its body. A blank line separates the block from anything before it.
 func appendBlock(parent *hclwrite.Body, blockType string, labels ...string) *hclwrite.Body {
 	if len(parent.Attributes()) > 0 || len(parent.Blocks()) > 0 {
 		parent.AppendNewline()
@@ -41,11 +41,12 @@ func reference(root, attribute string) hclwrite.Tokens {
 	return hclwrite.TokensForTraversal(hcl.Traversal{hcl.TraverseRoot{Name: root}, hcl.TraverseAttr{Name: attribute}})
 }
 
-// inModule is a path that starts at the module's folder.
-func inModule(name string) hclwrite.Tokens {
+// pathInModule returns the expression "${path.module}/name". The interpolation is inserted as a token, because quoted would
+// escape it.
+func pathInModule(name string) hclwrite.Tokens {
 	return slices.Insert(quoted("/"+name), 1, &hclwrite.Token{Type: hclsyntax.TokenQuotedLit, Bytes: []byte("${path.module}")})
 }
 
-func commented(expression hclwrite.Tokens, comment string) hclwrite.Tokens {
+func withComment(expression hclwrite.Tokens, comment string) hclwrite.Tokens {
 	return append(expression, &hclwrite.Token{Type: hclsyntax.TokenComment, Bytes: []byte("# " + comment)})
 }

@@ -11,15 +11,19 @@ import (
 	"slices"
 )
 
-// Write puts the whole module in dir, or none of it. It overwrites nothing, and follows no link out of dir.
+// ErrNotWritten is wrapped by every error from Write, so that a caller can tell a problem with the folder from one with Fastly.
+var ErrNotWritten = errors.New("nothing was written")
+
+// Write saves the module in dir. If one file fails, it removes the files that it has created. It never overwrites a file, and
+// never follows a symbolic link out of dir.
 func (m *Module) Write(dir string) error {
-	if err := m.write(dir); err != nil {
-		return fmt.Errorf("nothing was written: %w", err)
+	if err := m.writeAllOrNothing(dir); err != nil {
+		return fmt.Errorf("%w: %w", ErrNotWritten, err)
 	}
 	return nil
 }
 
-func (m *Module) write(dir string) (err error) {
+func (m *Module) writeAllOrNothing(dir string) (err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -27,19 +31,19 @@ func (m *Module) write(dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	var made []string
+	var created []string
 	defer func() {
 		if err != nil {
-			for _, name := range slices.Backward(made) {
+			for _, name := range slices.Backward(created) {
 				_ = root.Remove(name)
 			}
 		}
 		_ = root.Close()
 	}()
 	for _, name := range slices.Sorted(maps.Keys(m.files)) {
-		// If the folder is neither there nor can be made, opening the file says why.
+		// An error is ignored here: either the folder already exists, or opening the file below reports the problem.
 		if root.Mkdir(path.Dir(name), 0o755) == nil {
-			made = append(made, path.Dir(name))
+			created = append(created, path.Dir(name))
 		}
 		file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 		if errors.Is(err, fs.ErrExist) {
@@ -47,7 +51,7 @@ func (m *Module) write(dir string) (err error) {
 		} else if err != nil {
 			return err
 		}
-		made = append(made, name)
+		created = append(created, name)
 		_, err = file.Write(m.files[name])
 		if err := errors.Join(err, file.Close()); err != nil {
 			return err

@@ -1,0 +1,142 @@
+// Package affected finds the service versions that a saved Terraform plan changes, for the affected subcommand.
+//
+// A pinned resource, such as fastly_service_backend, writes to the one version that its version argument names, and never clones it.
+// Fastly refuses writes to a version that is active or locked, so a pipeline has to know before the apply which versions to clone.
+// The answer comes from the plan alone; the package sends no request.
+//
+// Read affected.go first. plan_file.go reads the plan, and change.go judges the change to one resource.
+package affected
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// PinnedVersion is one version of one service that a plan changes. Pipelines read it as JSON, so the keys must not change.
+// A pointer is nil when the plan does not know the value.
+type PinnedVersion struct {
+	ServiceID   *string `json:"service_id"`
+	ServiceName *string `json:"service_name"`
+	Version     *int    `json:"version"`
+	// NeedsClone is true if the plan writes to the version, and the version is active or locked.
+	NeedsClone bool `json:"needs_clone"`
+	// Resources are the sorted addresses of the resources that affect the version. There is at least one.
+	Resources []string `json:"resources"`
+}
+
+// InPlanFile returns the pinned versions that are changed by the plan in a file, which holds the output of terraform show -json.
+// They are sorted by the service's name. Without an error the slice is never nil, so that it is an array in JSON.
+func InPlanFile(path string) ([]PinnedVersion, error) {
+	plan, err := readPlan(path)
+	if err != nil {
+		return nil, err
+	}
+	changes := managedChanges(plan)
+	serviceNames, destroyed := servicesIn(changes)
+	lockedInRefresh := versionsLockedInRefresh(plan)
+
+	addresses, needsClone := map[versionKey][]string{}, map[versionKey]bool{}
+	for _, resource := range changes {
+		sides, writes := affectedSides(resource)
+		for _, side := range sides {
+			key := keyOf(side, resource.ModuleAddress)
+			if destroyed[key.serviceID] {
+				continue // The version is deleted with its service, so there is nothing to clone or activate.
+			}
+			addresses[key] = append(addresses[key], resource.Address)
+			if locked := side.locked() || lockedInRefresh[key]; locked && writes {
+				needsClone[key] = true
+			}
+		}
+	}
+
+	versions := []PinnedVersion{}
+	for _, key := range slices.SortedFunc(maps.Keys(addresses), byServiceName(serviceNames)) {
+		versions = append(versions, PinnedVersion{
+			ServiceID:   nilIfZero(key.serviceID),
+			ServiceName: nilIfZero(serviceNames[key.serviceID]),
+			Version:     nilIfZero(key.version),
+			NeedsClone:  needsClone[key],
+			Resources:   slices.Compact(slices.Sorted(slices.Values(addresses[key]))),
+		})
+	}
+	return versions, nil
+}
+
+// versionKey identifies a version of a service. A service that has no ID yet is identified by the module of the resource
+// that refers to it, because the plan says nothing else about it.
+type versionKey struct {
+	serviceID, module string
+	version           int
+}
+
+func keyOf(side attributes, module string) versionKey {
+	key := versionKey{serviceID: side.text("service_id"), version: side.version()}
+	if key.serviceID == "" {
+		key.module = module
+	}
+	return key
+}
+
+func byServiceName(names map[string]string) func(a, b versionKey) int {
+	return func(a, b versionKey) int {
+		return cmp.Or(
+			cmp.Compare(names[a.serviceID], names[b.serviceID]),
+			cmp.Compare(a.serviceID, b.serviceID),
+			cmp.Compare(a.module, b.module),
+			cmp.Compare(a.version, b.version),
+		)
+	}
+}
+
+// managedChanges leaves out data sources, and entries that hold no change.
+func managedChanges(plan *tfjson.Plan) (changes []*tfjson.ResourceChange) {
+	for _, resource := range plan.ResourceChanges {
+		if hasChange(resource) && resource.Mode == tfjson.ManagedResourceMode {
+			changes = append(changes, resource)
+		}
+	}
+	return changes
+}
+
+func hasChange(resource *tfjson.ResourceChange) bool {
+	return resource != nil && resource.Change != nil
+}
+
+// servicesIn returns, by ID, the name of each existing fastly_service in the plan and whether the plan destroys it.
+func servicesIn(changes []*tfjson.ResourceChange) (names map[string]string, destroyed map[string]bool) {
+	names, destroyed = map[string]string{}, map[string]bool{}
+	for _, resource := range changes {
+		before, after := attributesOf(resource.Change.Before), attributesOf(resource.Change.After)
+		if id := before.text("id"); resource.Type == serviceResourceType && id != "" {
+			names[id] = cmp.Or(after.text("name"), before.text("name"))
+			destroyed[id] = slices.Contains(resource.Change.Actions, tfjson.ActionDelete)
+		}
+	}
+	return names, destroyed
+}
+
+// versionsLockedInRefresh returns the versions that the plan's refresh found to be locked. The changes alone would miss some,
+// because some releases of Terraform describe a resource that is to be destroyed with its state from before the refresh.
+func versionsLockedInRefresh(plan *tfjson.Plan) map[versionKey]bool {
+	locked := map[versionKey]bool{}
+	for _, drift := range plan.ResourceDrift {
+		if !hasChange(drift) {
+			continue
+		}
+		if refreshed := attributesOf(drift.Change.After); refreshed.locked() {
+			locked[versionKey{serviceID: refreshed.text("service_id"), version: refreshed.version()}] = true
+		}
+	}
+	return locked
+}
+
+func nilIfZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}

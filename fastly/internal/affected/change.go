@@ -1,0 +1,102 @@
+package affected
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+const (
+	serviceResourceType = "fastly_service"
+	pinnedTypePrefix    = serviceResourceType + "_"
+)
+
+// attributes are a resource's values on one side of a change: before it or after it. Null and unknown values read as zero.
+type attributes map[string]any
+
+func attributesOf(side any) attributes {
+	members, _ := side.(map[string]any)
+	return members
+}
+
+func (a attributes) text(name string) string {
+	text, _ := a[name].(string)
+	return text
+}
+
+func (a attributes) version() int {
+	number, _ := a["version"].(float64)
+	return int(number)
+}
+
+func (a attributes) locked() bool { return a["locked"] == true }
+
+// change is the planned change to one resource. In unknown, an attribute is true if its new value is not known yet.
+type change struct{ before, after, unknown attributes }
+
+// affectedSides returns the sides of a resource's change whose versions are affected. A replacement has two, which may name
+// different versions. The second result is false if the resource only moves to another version, with the same content.
+func affectedSides(resource *tfjson.ResourceChange) (sides []attributes, writes bool) {
+	c := change{attributesOf(resource.Change.Before), attributesOf(resource.Change.After), attributesOf(resource.Change.AfterUnknown)}
+	kindName, hasPrefix := strings.CutPrefix(resource.Type, pinnedTypePrefix)
+	if !hasPrefix || !c.namesAVersion() {
+		return nil, false
+	}
+	actions := resource.Change.Actions
+	if actions.Update() {
+		writes = c.changesVersionedContent(kindName)
+		if writes || c.movesToAnotherVersion() {
+			sides = append(sides, c.after)
+		}
+		return sides, writes
+	}
+	if slices.Contains(actions, tfjson.ActionDelete) {
+		sides = append(sides, c.before)
+	}
+	if slices.Contains(actions, tfjson.ActionCreate) {
+		sides = append(sides, c.after)
+	}
+	return sides, true
+}
+
+// namesAVersion tells a pinned resource from the other types that have its prefix, such as fastly_service_dictionary_items.
+func (c change) namesAVersion() bool { return c.has("service_id") && c.has("version") }
+
+func (c change) has(name string) bool {
+	return c.before[name] != nil || c.after[name] != nil || c.unknown[name] == true
+}
+
+func (c change) movesToAnotherVersion() bool { return c.before.version() != c.after.version() }
+
+// changesVersionedContent reports whether an update changes anything that Fastly stores in the version.
+func (c change) changesVersionedContent(kindName string) bool {
+	unversioned := unversionedAttributes(kindName)
+	for name := range c.before {
+		if !slices.Contains(unversioned, name) && c.mayDiffer(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayDiffer counts an unknown value as different, because a missed clone would make the apply fail.
+func (c change) mayDiffer(name string) bool {
+	return c.unknown[name] == true || !reflect.DeepEqual(c.before[name], c.after[name])
+}
+
+// unversionedAttributes returns the attributes of a pinned resource that can change without a write to the version.
+func unversionedAttributes(kindName string) []string {
+	names := []string{"id", "version", "locked", "timeouts"}
+	if kind := catalog.For(catalog.AnyType).Get(kindName); kind != nil {
+		for _, field := range kind.Fields {
+			if field.Role != catalog.Versioned && field.Role != catalog.InlineCondition {
+				names = append(names, field.Name)
+			}
+		}
+	}
+	return names
+}
