@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [record]
+
 linters:
   default: none
   enable:
@@ -24,45 +27,75 @@ linters:
           files:
             - "**/fastly/internal/api/**"
             - "**/fastly/internal/catalog/**"
+            - "**/fastly/internal/computepkg/**"
             - "**/fastly/internal/emulator/**"
+            - "**/fastly/internal/report/**"
             - "**/fastly/internal/service/**"
           deny:
             - { pkg: github.com/hashicorp/terraform, desc: &plain this package works on plain Go values }
             - { pkg: github.com/hashicorp/go-cty, desc: *plain }
             - { pkg: github.com/hashicorp/hcl, desc: *plain }
             - { pkg: github.com/zclconf/go-cty, desc: *plain }
-        api:
-          files: ["**/fastly/internal/api/**"]
-          list-mode: lax
-          allow: [terraform-provider-fastly/fastly/internal/api, terraform-provider-fastly/fastly/internal/emulator]
+        # Each rule below lists the packages of ours that one layer may import. They follow the table in the architecture guide.
+        bottom-layer:
+          files: ["!$test", "**/fastly/internal/api/**", "**/fastly/internal/catalog/**", "**/fastly/internal/computepkg/**"]
           deny: &ours
-            - { pkg: terraform-provider-fastly, desc: this package may not depend on it }
-        catalog:
-          files: ["**/fastly/internal/catalog/**"]
-          list-mode: lax
-          allow: [terraform-provider-fastly/fastly/internal/catalog, terraform-provider-fastly/fastly/internal/emulator]
-          deny: *ours
+            - { pkg: terraform-provider-fastly, desc: imports point down the table in the architecture guide }
         service:
-          files: ["**/fastly/internal/service/**"]
+          files: ["!$test", "**/fastly/internal/service/**"]
           list-mode: lax
           allow:
-            - terraform-provider-fastly/fastly/internal/api
-            - terraform-provider-fastly/fastly/internal/catalog
-            - terraform-provider-fastly/fastly/internal/emulator
-            - terraform-provider-fastly/fastly/internal/service
+            - &api terraform-provider-fastly/fastly/internal/api
+            - &catalog terraform-provider-fastly/fastly/internal/catalog
+            - &computepkg terraform-provider-fastly/fastly/internal/computepkg
           deny: *ours
+        crud:
+          files: ["!$test", "**/fastly/internal/crud/**"]
+          list-mode: lax
+          allow: [*api]
+          deny: *ours
+        shim:
+          files: ["!$test", "**/fastly/internal/shim/**"]
+          list-mode: lax
+          allow:
+            - *api
+            - *catalog
+            - &crud terraform-provider-fastly/fastly/internal/crud
+            - &service terraform-provider-fastly/fastly/internal/service
+          deny: *ours
+        export-and-reports:
+          files: ["!$test", "**/fastly/internal/export/**", "**/fastly/internal/report/**", "**/fastly/internal/affected/**"]
+          list-mode: lax
+          allow: [*api, *catalog, *crud, *service]
+          deny: *ours
+        resources-and-actions:
+          files: ["!$test", "**/fastly/internal/resources/**", "**/fastly/internal/actions/**"]
+          list-mode: lax
+          allow:
+            - *api
+            - *catalog
+            - *computepkg
+            - *crud
+            - *service
+            - terraform-provider-fastly/fastly/internal/shim
+            - terraform-provider-fastly/fastly/internal/resources
+          deny: *ours
+        nothing-imports-the-cli:
+          files: ["**/fastly/**", "!**/fastly/cli/**"]
+          deny:
+            - { pkg: terraform-provider-fastly/fastly/cli, desc: it is the top layer }
+        # This rule covers the emulator's tests too, or they could check it against the provider's own beliefs.
         emulator:
           files: ["**/fastly/internal/emulator/**"]
           list-mode: lax
-          allow: [terraform-provider-fastly/fastly/internal/emulator]
+          allow: [terraform-provider-fastly/fastly/internal/emulator, terraform-provider-fastly/fastly/internal/acctest/testenv]
           deny: *ours
-        # The rules above allow the emulator for the sake of tests; this one takes it from the rest.
         emulator-stays-out-of-the-provider:
           files: ["!$test", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**"]
           deny:
             - { pkg: terraform-provider-fastly/fastly/internal/emulator, desc: it is for tests and the emulator subcommand }
         harness-stays-in-tests:
-          files: ["!$test"]
+          files: ["!$test", "!**/fastly/internal/acctest/**"]
           deny:
             - { pkg: terraform-provider-fastly/fastly/internal/acctest, desc: it is for tests }
     gocritic:

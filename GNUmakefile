@@ -12,8 +12,9 @@ build:
 	go build -o bin/$(NAME)$(EXE) .
 
 # Go's test cache cannot see Terraform or the built provider change, hence -count.
+# Tests spend part of their time waiting, so more of them run at once than a small machine has cores.
 test:
-	$(GO_TEST) -count=1 -timeout 30m $(TESTFLAGS) ./...
+	$(GO_TEST) -count=1 -parallel 4 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...)
 
 lint:
 	linter=$$(scripts/tool.sh golangci-lint) && "$$linter" run

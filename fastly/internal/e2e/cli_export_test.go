@@ -77,14 +77,6 @@ func filesIn(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func TestExportOfEveryKindPlansNothing(t *testing.T) {
-	for _, serviceType := range []catalog.ServiceType{catalog.Delivery, catalog.Compute} {
-		for name, round := range map[string]acctest.Round{"set": acctest.Set, "zeroed": acctest.Zeroed, "omitted": acctest.Omitted} {
-			t.Run(string(serviceType)+"/"+name, func(t *testing.T) { exportSamples(newCLIAccount(t), serviceType, round) })
-		}
-	}
-}
-
 // exportSamples applies a sample of every kind of block, exports the service, and checks that no secret is in the result.
 func exportSamples(a cliAccount, serviceType catalog.ServiceType, round acctest.Round) {
 	blocks, secrets := acctest.Samples(serviceType, round), map[string]string{}

@@ -66,7 +66,7 @@ func (r *serviceReader) read(ctx context.Context, ids []string) ([]Service, erro
 
 func (r *serviceReader) readOne(ctx context.Context, wanted service.State) (service.State, error) {
 	warn := func(title, detail string) { r.note("Service %s: %s: %s", wanted.ID, title, detail) }
-	account := service.Account{Client: r.client, Warn: warn}
+	account := service.Engine{Client: r.client, Warn: warn}
 	found, err := account.Refresh(ctx, wanted)
 	if err != nil {
 		return service.State{}, withAdvice(wanted.ID, err)
@@ -88,7 +88,7 @@ func parseImportIDs(ids []string) (services []Service, err error) {
 		}
 		if first, repeated := versions[id]; !repeated {
 			versions[id] = version
-			state := service.State{ID: id, Cloned: version, Managed: true, OwnsAll: true}
+			state := service.State{ID: id, Cloned: version, ManagesVersions: true, OwnsAllKinds: true}
 			services = append(services, Service{ImportID: strings.TrimSpace(text), State: state})
 		} else if first != version {
 			return nil, fmt.Errorf("service %s is given with two versions, but a module can hold only one version of a service: remove one of them", id)

@@ -1,11 +1,16 @@
 package testenv
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // recorder notes how a test would have ended, where a real testing.T would end this test too.
@@ -34,4 +39,24 @@ func TestAMissingReferenceFolderFailsWhereSkipsAreForbidden(t *testing.T) {
 		running.Wait()
 		assert.Equal(t, c.outcome, test.outcome, "%+v", c)
 	}
+}
+
+// CI runs the tests of files named *_bulk_test.go in one step, and all that the race detector can build in another.
+// A file with only the name would run twice, and one with only the constraint would not run at all.
+func TestBulkFilesHaveBothTheNameAndTheConstraint(t *testing.T) {
+	bulk := 0
+	require.NoError(t, filepath.WalkDir("../../..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		firstLine, _, _ := strings.Cut(string(source), "\n")
+		named := strings.HasSuffix(path, "_bulk_test.go")
+		assert.Equal(t, named, strings.HasPrefix(firstLine, "//go:build") && strings.Contains(firstLine, "!race"), path)
+		if named {
+			bulk++
+		}
+		return err
+	}))
+	assert.Positive(t, bulk)
 }
