@@ -12,6 +12,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -38,7 +39,7 @@ func (w *Workspace) Record() func() []RecordedRequest {
 		mutex.Lock()
 		defer mutex.Unlock()
 		body, err := io.ReadAll(request.Body)
-		require.NoError(w.t, err)
+		assert.NoError(w.t, err)
 		request.Body = io.NopCloser(bytes.NewReader(body))
 		reply := httptest.NewRecorder()
 		server.ServeHTTP(reply, request)
