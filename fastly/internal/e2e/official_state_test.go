@@ -12,7 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// writeOfficialState stores a resource as the official provider does: at its own address, with no memo of ours.
+// writeOfficialState stores a resource as the official provider does: at its own address, with none of our private state.
 func writeOfficialState(t *testing.T, w *acctest.Workspace, resourceType string, schemaVersion int, attributes object) {
 	t.Helper()
 	state, err := json.Marshal(object{"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "official", "resources": []object{{

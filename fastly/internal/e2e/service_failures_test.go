@@ -17,7 +17,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-// on strikes the first request that ends as given, such as "PUT /activate".
+// on calls strike for the first request that has a method and a path ending, such as "PUT /activate".
 func on(w *acctest.Workspace, request string, strike func() *emulator.Fault) {
 	method, ending, _ := strings.Cut(request, " ")
 	var struck atomic.Bool
@@ -58,6 +58,10 @@ func TestAFailedUpdateLeavesStateTrue(t *testing.T) {
 
 	on(w, "POST /dictionary", with(emulator.Fault{Body: `{"name":"new","id":"never made","write_only":false}`}))
 	w.ApplyFails(changed, "lacks changes that Fastly accepted", `+ dictionary "new"`)
+	assert.Equal(t, "1", r.active())
+
+	on(w, "DELETE /snippet/old", with(emulator.Fault{Body: `{"status":"ok"}`}))
+	w.ApplyFails(changed, "lacks changes that Fastly accepted", `- snippet "old"`)
 	assert.Equal(t, "1", r.active())
 
 	on(w, "PUT /service/"+r.id, with(refusal))

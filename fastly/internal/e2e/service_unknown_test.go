@@ -130,3 +130,17 @@ resource "terraform_data" "items" {
 	assert.Equal(t, "true", w.State("fastly_service.sets").Text("manage_versions"))
 	assert.Equal(t, "1", remoteOf(w, "fastly_service.sets").active())
 }
+
+func TestAnUnknownValueThatMayRecreateAnObjectMakesItsIDUnknown(t *testing.T) {
+	w := acctest.New(t)
+	config := func(writeOnly bool) string {
+		return fmt.Sprintf("resource \"terraform_data\" \"private\" { input = %t }\n", writeOnly) +
+			site(block("dictionary", "d", "force_destroy = true; write_only = terraform_data.private.output"))
+	}
+	w.ApplyOnly(config(false))
+	before := w.State(www).Text("dictionary", "d", "dictionary_id")
+	w.Apply(config(true) + `resource "terraform_data" "user" { input = one(fastly_service.www.dictionary).dictionary_id }`)
+	after := remoteOf(w, www).live("dictionary").Text("d", "id")
+	assert.NotEqual(t, before, after)
+	assert.Equal(t, after, w.State("terraform_data.user").Text("output", "value"))
+}
