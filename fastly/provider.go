@@ -17,8 +17,10 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/resources/account"
+	"terraform-provider-fastly/fastly/internal/resources/domain"
 	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/purge"
+	"terraform-provider-fastly/fastly/internal/resources/stores"
 	"terraform-provider-fastly/fastly/internal/resources/tls"
 	"terraform-provider-fastly/fastly/internal/resources/versions"
 	"terraform-provider-fastly/fastly/internal/service"
@@ -45,7 +47,10 @@ func (p *providerData) Client() *api.Client { return p.client }
 
 // allTypes is the one list of the provider's resources and data sources.
 func allTypes() []shim.Types {
-	return []shim.Types{serviceTypes(), pinnedTypes(), account.Types(), entries.Types(), purge.Types(), tls.Types(), versions.Types()}
+	return []shim.Types{
+		serviceTypes(), pinnedTypes(),
+		account.Types(), domain.Types(), entries.Types(), purge.Types(), stores.Types(), tls.Types(), versions.Types(),
+	}
 }
 
 func newSDKServer(version string) (*shim.Server, error) {

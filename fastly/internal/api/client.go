@@ -1,5 +1,8 @@
-// Package api speaks HTTP to Fastly: authentication, retries, the hourly write
-// limit, paging, the write lock of each service, and typed errors.
+// Package api is the provider's HTTP client for Fastly. It handles authentication, retries, the hourly write
+// limit, paging and the lock that keeps writes to one service apart, and it returns typed errors.
+//
+// Read request.go and retry.go first for the path of one request, and then collection.go, on which
+// ordinary resources are built.
 package api
 
 import (
@@ -15,9 +18,10 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-cleanhttp"
+	"golang.org/x/sync/semaphore"
 )
 
-// Where a client finds its settings when nobody gives them.
+// The default address of the API, and the environment variable that overrides it.
 const (
 	DefaultURL  = "https://api.fastly.com"
 	URLVariable = "FASTLY_API_URL"
@@ -26,47 +30,49 @@ const (
 // TokenVariables are the environment variables that may hold the token; the first one set wins.
 var TokenVariables = []string{"FASTLY_API_KEY", "FASTLY_API_TOKEN"}
 
-// The bounds that the provider's arguments and the subcommands start from.
+// The defaults that the provider's arguments and the subcommands share.
 const (
 	DefaultMaxRetries     = 6
 	DefaultRequestTimeout = 2 * time.Minute
-	// DefaultMaxLimitWait outlasts one whole window of the hourly write limit.
+	// DefaultMaxLimitWait is longer than one whole window of the hourly write limit.
 	DefaultMaxLimitWait = 65 * time.Minute
 )
 
-const (
-	defaultRetryWait    = 250 * time.Millisecond
-	maxParallelRequests = 16
-)
+// DefaultRetryWait is the wait before the first retry where Config gives none.
+// It is a variable because the test harness shortens it.
+var DefaultRetryWait = 250 * time.Millisecond
 
-// Config is what a Client is made from.
+const maxParallelRequests = 16
+
+// Config holds the settings of a Client.
 type Config struct {
 	BaseURL        string
 	Token          string
 	UserAgent      string
 	ForceHTTP2     bool
 	MaxRetries     int
-	RetryWait      time.Duration // before the first retry; doubles with each one
-	RequestTimeout time.Duration // for each attempt
-	MaxLimitWait   time.Duration // for each request, on the hourly write limit
+	RetryWait      time.Duration // The wait before the first retry. It doubles with each further one.
+	RequestTimeout time.Duration // The longest wait for the reply to one attempt.
+	MaxLimitWait   time.Duration // The longest that one request waits for the hourly write limit to reset.
 
-	// LogRequest hears of every attempt. Status is 0 when no reply came.
+	// LogRequest is called after every attempt. The status is 0 if no reply came.
 	LogRequest func(ctx context.Context, method, path string, status int, took time.Duration)
-	// LogLimitWait hears that a write is about to wait for the hourly limit to reset.
+	// LogLimitWait is called when a write is about to wait for the hourly limit to reset.
 	LogLimitWait func(ctx context.Context, reset time.Time)
 }
 
-// Client is safe for concurrent use.
+// Client sends requests to Fastly's API. It is safe for concurrent use.
 type Client struct {
 	config      Config
 	http        *http.Client
 	unavailable error
 	limit       writeLimit
-	locks       sync.Map // lock name to a channel that holds one token
-	created     sync.Map // IDs of the services that this client made
+	locks       sync.Map // A semaphore for each lock's name.
+	created     sync.Map // The paths of the services and other objects that this client has created.
+	sharedLists sync.Map // A sharedList for each collection's path. See Collection.Create.
 }
 
-// New refuses a base URL that would expose the token.
+// New returns a client. It refuses a base URL that would expose the token.
 func New(config Config) (*Client, error) {
 	base, err := url.Parse(strings.TrimSpace(config.BaseURL))
 	if err != nil || base.Host == "" || base.User != nil || strings.ContainsAny(config.BaseURL, "?#") || (base.Scheme != "https" && base.Scheme != "http") {
@@ -78,23 +84,23 @@ func New(config Config) (*Client, error) {
 	config.BaseURL = strings.TrimSuffix(base.String(), "/")
 	config.Token = strings.TrimSpace(config.Token)
 	if strings.ContainsFunc(config.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, errors.New("the API token holds a space, a line break or an accent: " + fixToken)
+		return nil, errors.New("the API token contains a space, a line break or a character that is not ASCII: " + tokenAdvice)
 	}
-	config.RetryWait = cmp.Or(config.RetryWait, defaultRetryWait)
+	config.RetryWait = cmp.Or(config.RetryWait, DefaultRetryWait)
 	config.RequestTimeout = cmp.Or(config.RequestTimeout, DefaultRequestTimeout)
 
-	wire := cleanhttp.DefaultPooledTransport()
-	wire.MaxIdleConnsPerHost = maxParallelRequests
-	wire.TLSClientConfig = &tls.Config{MinVersion: tls.VersionTLS12}
+	network := cleanhttp.DefaultPooledTransport()
+	network.MaxIdleConnsPerHost = maxParallelRequests
+	network.TLSClientConfig = &tls.Config{MinVersion: tls.VersionTLS12}
 	if base.Scheme == "http" {
-		wire.Proxy = nil
+		network.Proxy = nil
 	} else if config.ForceHTTP2 {
-		wire.Proxy = nil
-		wire.Protocols = new(http.Protocols)
-		wire.Protocols.SetHTTP2(true)
+		network.Proxy = nil
+		network.Protocols = new(http.Protocols)
+		network.Protocols.SetHTTP2(true)
 	}
 	return &Client{config: config, http: &http.Client{
-		Transport: &transport{wire: wire, config: config, slots: make(chan struct{}, maxParallelRequests)},
+		Transport: &transport{network: network, config: config, slots: semaphore.NewWeighted(maxParallelRequests)},
 		// Fastly does not redirect. Following one could hand the token to another host, or turn a write into a read.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
@@ -110,22 +116,21 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-// lock waits for its turn on name, or for ctx to end.
-func (c *Client) lock(ctx context.Context, name string) (unlock func(), waited bool, err error) {
-	entry, _ := c.locks.LoadOrStore(name, make(chan struct{}, 1))
-	return acquire(ctx, entry.(chan struct{}))
+// Lock lets one caller at a time hold name, for work that takes several requests.
+// Its names are apart from the keys of the write locks, so the holder can still write.
+func (c *Client) Lock(ctx context.Context, name string) (unlock func(), err error) {
+	unlock, _, err = c.lock(ctx, "caller "+name)
+	return unlock, err
 }
 
-func acquire(ctx context.Context, slots chan struct{}) (release func(), waited bool, err error) {
-	select {
-	case slots <- struct{}{}:
-	default:
-		waited = true
-		select {
-		case slots <- struct{}{}:
-		case <-ctx.Done():
-			return nil, waited, ctx.Err()
+// lock waits until name is free or ctx ends. It also reports whether it had to wait.
+func (c *Client) lock(ctx context.Context, name string) (unlock func(), waited bool, err error) {
+	stored, _ := c.locks.LoadOrStore(name, semaphore.NewWeighted(1))
+	mutex := stored.(*semaphore.Weighted)
+	if waited = !mutex.TryAcquire(1); waited {
+		if err := mutex.Acquire(ctx, 1); err != nil {
+			return nil, waited, err
 		}
 	}
-	return func() { <-slots }, waited, nil
+	return func() { mutex.Release(1) }, waited, nil
 }

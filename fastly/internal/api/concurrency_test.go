@@ -15,8 +15,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-// holdAWrite leaves a write to the account's service in flight until finish is called.
-func (a *account) holdAWrite() (finish func()) {
+// startBlockedWrite leaves a write to the account's service in flight until finish is called.
+func (a *account) startBlockedWrite() (finish func()) {
 	arrived, proceed, done := make(chan struct{}), make(chan struct{}), make(chan error)
 	a.Inject(func(emulator.Request) *emulator.Fault {
 		a.Inject(nil)
@@ -32,10 +32,10 @@ func (a *account) holdAWrite() (finish func()) {
 	}
 }
 
-func TestWritesToOneServiceTakeTurns(t *testing.T) {
+func TestWritesToOneServiceNeverOverlap(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
 	a.Inject(func(emulator.Request) *emulator.Fault {
-		time.Sleep(time.Millisecond) // room for an overlap
+		time.Sleep(time.Millisecond) // This gives another write the time to overlap.
 		return nil
 	})
 	var group errgroup.Group
@@ -48,7 +48,7 @@ func TestWritesToOneServiceTakeTurns(t *testing.T) {
 
 func TestWriteHoldsUpOnlyWritesToItsService(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
-	defer a.holdAWrite()()
+	defer a.startBlockedWrite()()
 	assert.NoError(t, a.read())
 	assert.NoError(t, a.client.UpdateService(t.Context(), a.addService("other"), "new", ""))
 
@@ -60,7 +60,7 @@ func TestWriteHoldsUpOnlyWritesToItsService(t *testing.T) {
 	assert.Empty(t, a.Requests())
 }
 
-// waitingContext calls onWait when something first asks for its channel, as whatever is about to block does.
+// waitingContext calls onWait when its Done channel is asked for, which happens just before a caller blocks.
 type waitingContext struct {
 	context.Context
 	onWait func()
@@ -73,12 +73,12 @@ func (w waitingContext) Done() <-chan struct{} {
 
 func TestActivationKeepsAHotfixMadeWhileItQueued(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
-	finish := a.holdAWrite()
+	finish := a.startBlockedWrite()
 	ctx := waitingContext{t.Context(), sync.OnceFunc(func() {
-		a.hotfix()
+		a.activateHotfix()
 		finish()
 	})}
-	a.requireOvertaken(a.client.Activate(ctx, a.v1, 0))
+	a.requireActiveVersionChanged(a.client.Activate(ctx, a.v1, 0))
 }
 
 func TestReadsAreParallelAndBounded(t *testing.T) {

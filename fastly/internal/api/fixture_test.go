@@ -20,8 +20,8 @@ const (
 	testRetries = 5
 )
 
-// clientOf returns a client of handler that wastes no time between retries.
-func clientOf(t *testing.T, handler http.Handler, adjust ...func(*Config)) *Client {
+// newTestClient returns a client that talks to handler and hardly waits between retries.
+func newTestClient(t *testing.T, handler http.Handler, adjust ...func(*Config)) *Client {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	config := Config{BaseURL: server.URL, Token: testToken, MaxRetries: testRetries, RetryWait: time.Microsecond, MaxLimitWait: DefaultMaxLimitWait}
@@ -43,14 +43,14 @@ type account struct {
 
 func newAccount(t *testing.T, options emulator.Options, adjust ...func(*Config)) *account {
 	a := &account{Server: emulator.New(options), t: t}
-	a.client = clientOf(t, a.Server, adjust...)
+	a.client = newTestClient(t, a.Server, adjust...)
 	a.v1 = VersionRef{a.addService("www"), 1}
-	a.outside(http.MethodPost, a.v1.Path("domain"), url.Values{"name": {"www.example.com"}}, nil)
+	a.doDirectly(http.MethodPost, a.v1.Path("domain"), url.Values{"name": {"www.example.com"}}, nil)
 	return a
 }
 
-// outside makes a request as someone other than the client.
-func (a *account) outside(method, path string, form url.Values, out any) {
+// doDirectly sends a request straight to the emulator, as someone other than the client would.
+func (a *account) doDirectly(method, path string, form url.Values, out any) {
 	status, body := a.Do(method, path, form)
 	require.Equal(a.t, http.StatusOK, status, "%s", body)
 	if out != nil {
@@ -60,19 +60,19 @@ func (a *account) outside(method, path string, form url.Values, out any) {
 
 func (a *account) addService(name string) string {
 	var made Service
-	a.outside(http.MethodPost, "/service", url.Values{"name": {name}}, &made)
+	a.doDirectly(http.MethodPost, "/service", url.Values{"name": {name}}, &made)
 	return made.ID
 }
 
 func (a *account) service() (service Service) {
-	a.outside(http.MethodGet, Path("service", a.v1.Service), nil, &service)
+	a.doDirectly(http.MethodGet, Path("service", a.v1.Service), nil, &service)
 	return service
 }
 
-// hotfix has someone else activate version 2.
-func (a *account) hotfix() {
-	a.outside(http.MethodPut, a.v1.Path("clone"), nil, nil)
-	a.outside(http.MethodPut, VersionRef{a.v1.Service, 2}.Path("activate"), nil, nil)
+// activateHotfix has someone else clone version 1 and activate the clone as version 2.
+func (a *account) activateHotfix() {
+	a.doDirectly(http.MethodPut, a.v1.Path("clone"), nil, nil)
+	a.doDirectly(http.MethodPut, VersionRef{a.v1.Service, 2}.Path("activate"), nil, nil)
 }
 
 func (a *account) read() error {
@@ -84,7 +84,7 @@ func (a *account) rename(name string) error {
 	return a.client.UpdateService(a.t.Context(), a.v1.Service, name, "")
 }
 
-// failFirst inflicts faults on the next requests with this method, one each.
+// failFirst makes the next requests with this method fail, each with one of the faults.
 func (a *account) failFirst(method string, faults ...emulator.Fault) {
 	var seen atomic.Int64
 	a.Inject(func(r emulator.Request) *emulator.Fault {
@@ -101,8 +101,8 @@ func (a *account) failAll(fault emulator.Fault) {
 	a.Inject(func(emulator.Request) *emulator.Fault { return &fault })
 }
 
-// sent counts the client's requests with this method whose path ends in suffix.
-func (a *account) sent(method, suffix string) (count int) {
+// countSent counts the client's requests with this method whose path ends in suffix.
+func (a *account) countSent(method, suffix string) (count int) {
 	for _, r := range a.Requests() {
 		if r.Method == method && strings.HasSuffix(r.Path, suffix) {
 			count++
@@ -111,7 +111,7 @@ func (a *account) sent(method, suffix string) (count int) {
 	return count
 }
 
-func answering(status int, body string) http.HandlerFunc {
+func replyWith(status int, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
 		_, _ = w.Write([]byte(body))

@@ -1,69 +1,62 @@
 package api
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
-	"net/http"
-	"net/url"
+	"reflect"
 	"slices"
-	"strconv"
+	"strings"
 )
 
-const jsonAPIType = "application/vnd.api+json"
+// TLS, invitations and service authorizations use JSON:API, which nests an object's members under
+// "attributes" and "relationships". This file converts between that and a flat wire struct, which has:
+//
+//   - the object's ID under "id",
+//   - each attribute under its own name,
+//   - each relationship under its own name, as a Relationship with the omitzero option,
+//   - the related objects that came with the reply, flat in the same way, under "included".
 
-// Object is a JSON:API object, as TLS, invitations and service authorizations use.
-type Object struct {
-	ID            string                  `json:"id,omitempty"`
-	Type          string                  `json:"type"`
-	Attributes    Record                  `json:"attributes,omitempty"`
-	Relationships map[string]Relationship `json:"relationships,omitempty"`
-	// Included is what came with the object in a reply, and is related to it.
-	Included []Object `json:"-"`
-}
+const jsonAPIMediaType = "application/vnd.api+json"
 
-// Text is an attribute that is a string, and otherwise empty.
-func (o Object) Text(attribute string) string {
-	text, _ := o.Attributes[attribute].(string)
-	return text
-}
-
-// Related is the first ID in a relationship, if there is one.
-func (o Object) Related(relationship string) string {
-	if ids := o.Relationships[relationship].IDs; len(ids) > 0 {
-		return ids[0]
-	}
-	return ""
-}
-
-// Relationship leads to one object, to none, or to many.
+// Relationship is a JSON:API relationship, which leads to no object, to one or to many.
 type Relationship struct {
-	IDs      []string
-	wireType string
-	many     bool
+	IDs []string
+	// Reported is true if a reply had the relationship, even an empty one. Fastly leaves some out.
+	Reported bool
+
+	objectType string
+	toMany     bool
 }
 
-// ToOne with an empty ID clears the relationship.
-func ToOne(wireType, id string) Relationship {
+// ToOne is a relationship to one object. Sending it with an empty ID clears the relationship.
+func ToOne(objectType, id string) Relationship {
 	if id == "" {
-		return Relationship{}
+		return Relationship{objectType: objectType}
 	}
-	return Relationship{IDs: []string{id}, wireType: wireType}
+	return Relationship{IDs: []string{id}, objectType: objectType}
 }
 
-// ToMany leads to all of ids.
-func ToMany(wireType string, ids ...string) Relationship {
-	return Relationship{IDs: ids, wireType: wireType, many: true}
+// ToMany is a relationship to any number of objects.
+func ToMany(objectType string, ids ...string) Relationship {
+	return Relationship{IDs: ids, objectType: objectType, toMany: true}
 }
 
-// MarshalJSON writes the relationship's data member.
+// ID returns the first related ID, or an empty string if there is none.
+func (r Relationship) ID() string {
+	if len(r.IDs) == 0 {
+		return ""
+	}
+	return r.IDs[0]
+}
+
+// MarshalJSON writes the relationship as JSON:API does.
 func (r Relationship) MarshalJSON() ([]byte, error) {
-	targets := []Object{}
+	targets := []Record{}
 	for _, id := range r.IDs {
-		targets = append(targets, Object{ID: id, Type: r.wireType})
+		targets = append(targets, Record{"id": id, "type": r.objectType})
 	}
 	switch {
-	case r.many:
+	case r.toMany:
 		return json.Marshal(Record{"data": targets})
 	case len(targets) > 0:
 		return json.Marshal(Record{"data": targets[0]})
@@ -71,97 +64,113 @@ func (r Relationship) MarshalJSON() ([]byte, error) {
 	return json.Marshal(Record{"data": nil})
 }
 
-// UnmarshalJSON takes data that is an array, an object or null.
+// UnmarshalJSON reads a relationship whose data is an array, an object or null.
 func (r *Relationship) UnmarshalJSON(text []byte) error {
-	var many struct{ Data []Object }
+	type target struct{ ID string }
+	var many struct{ Data []target }
 	if json.Unmarshal(text, &many) != nil {
-		var one struct{ Data Object }
+		var one struct{ Data target }
 		if err := json.Unmarshal(text, &one); err != nil {
 			return err
 		}
-		many.Data = []Object{one.Data}
+		many.Data = []target{one.Data}
 	}
-	for _, target := range many.Data {
-		r.IDs = append(r.IDs, target.ID)
+	*r = Relationship{Reported: true}
+	for _, related := range many.Data {
+		r.IDs = append(r.IDs, related.ID)
 	}
 	return nil
 }
 
-func (o Object) with(included []Object) Object {
-	for _, other := range included {
-		for _, relationship := range o.Relationships {
-			if slices.Contains(relationship.IDs, other.ID) {
-				o.Included = append(o.Included, other)
-				break
-			}
+// toJSONAPIDocument turns a flat wire struct into the body of a write. The ID is empty for a create.
+func toJSONAPIDocument(objectType, id string, object any) (Record, error) {
+	attributes, err := toRecord(object)
+	if err != nil {
+		return nil, err
+	}
+	delete(attributes, "id")
+	relationships := Record{}
+	for field := range reflect.TypeOf(object).Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if value, isSent := attributes[name]; isSent && field.Type == reflect.TypeFor[Relationship]() {
+			relationships[name] = value
+			delete(attributes, name)
 		}
 	}
-	return o
+	return Record{"data": struct {
+		ID            string `json:"id,omitempty"`
+		Type          string `json:"type"`
+		Attributes    Record `json:"attributes,omitempty"`
+		Relationships Record `json:"relationships,omitempty"`
+	}{id, objectType, attributes, relationships}}, nil
 }
 
-func objectRequest(path string, query url.Values) Request {
-	return Request{Path: path, Query: query, Header: http.Header{"Accept": {jsonAPIType}}}
-}
-
-// ObjectWrite is the request that sends an object. An update can be repeated.
-func ObjectWrite(method, path string, object Object) Request {
-	request := objectRequest(path, nil)
-	request.Header.Set("Content-Type", jsonAPIType)
-	request.Method, request.JSON, request.Idempotent = method, Record{"data": object}, method == http.MethodPatch
-	return request
-}
-
-// Object reads one object.
-func (c *Client) Object(ctx context.Context, path string, query url.Values) (Object, error) {
+// flattenJSONAPIDocument returns the one object in a reply, in the flat form.
+func flattenJSONAPIDocument(body json.RawMessage) (json.RawMessage, error) {
 	var document struct {
-		Data     Object
-		Included []Object
+		Data     json.RawMessage
+		Included []json.RawMessage
 	}
-	request := objectRequest(path, query)
-	request.Verify = func() error { return Expect(document.Data.ID != "", "an ID") }
-	err := c.Do(ctx, request, &document)
-	return document.Data.with(document.Included), err
+	if err := decodeJSON(body, &document); err != nil {
+		return nil, err
+	}
+	if err := Expect(document.Data != nil, "an ID"); err != nil {
+		return nil, err
+	}
+	flat, err := flattenJSONAPIObjects([]json.RawMessage{document.Data}, document.Included)
+	if err != nil {
+		return nil, err
+	}
+	return flat[0], nil
 }
 
-type objectPage struct {
-	Data, Included []Object
-	Links          struct{ Next string }
-	Meta           struct {
-		TotalPages int `json:"total_pages"`
-	}
-}
-
-// Objects reads every page of a collection.
-func (c *Client) Objects(ctx context.Context, path string, filter url.Values) (all []Object, err error) {
-	query := url.Values{"page[size]": {"100"}}
-	maps.Copy(query, filter)
-	number, recognised := 1, true
-	err = EachPage(ctx, c, objectRequest(path, query), func(page objectPage) url.Values {
-		recognised = page.Data != nil
-		for _, object := range page.Data {
-			all = append(all, object.with(page.Included))
+// flattenJSONAPIObjects returns objects in the flat form, each with those of the included objects that it is related to.
+func flattenJSONAPIObjects(objects, included []json.RawMessage) ([]json.RawMessage, error) {
+	parsed := make([]jsonAPIObject, len(objects)+len(included))
+	for i, raw := range slices.Concat(objects, included) {
+		if err := decodeJSON(raw, &parsed[i]); err != nil {
+			return nil, err
 		}
-		// Some lists have no links, and some no count.
-		if number++; page.Links.Next == "" && number > page.Meta.TotalPages {
-			return nil
-		}
-		return url.Values{"page[number]": {strconv.Itoa(number)}}
-	})
-	if err == nil && !recognised {
-		err = notAList(path)
 	}
-	return all, err
-}
-
-// CreateObject is CreateOnce for a JSON:API collection. Filter narrows the list in which alike looks.
-func (c *Client) CreateObject(ctx context.Context, r Request, filter url.Values, alike func(Object) bool) (string, error) {
-	return c.CreateOnce(ctx, r, filter.Encode(), func(ctx context.Context) (ids []string, err error) {
-		objects, err := c.Objects(ctx, r.Path, filter)
-		for _, object := range objects {
-			if alike(object) {
-				ids = append(ids, object.ID)
+	flat := make([]json.RawMessage, len(objects))
+	for i, object := range parsed[:len(objects)] {
+		var related []Record
+		for _, other := range parsed[len(objects):] {
+			if object.isRelatedTo(other.ID) {
+				related = append(related, other.flatten())
 			}
 		}
-		return ids, err
-	})
+		members := object.flatten()
+		members["included"] = related
+		var err error
+		if flat[i], err = json.Marshal(members); err != nil {
+			return nil, err
+		}
+	}
+	return flat, nil
+}
+
+type jsonAPIObject struct {
+	ID            string
+	Attributes    Record
+	Relationships map[string]Relationship
+}
+
+func (o jsonAPIObject) flatten() Record {
+	members := Record{}
+	maps.Copy(members, o.Attributes)
+	for name, relationship := range o.Relationships {
+		members[name] = ToMany("", relationship.IDs...)
+	}
+	members["id"] = o.ID
+	return members
+}
+
+func (o jsonAPIObject) isRelatedTo(id string) bool {
+	for _, relationship := range o.Relationships {
+		if slices.Contains(relationship.IDs, id) {
+			return true
+		}
+	}
+	return false
 }

@@ -17,22 +17,22 @@ import (
 // firstReset is far from now, so that a client that went by its own clock would fail.
 var firstReset = time.Date(2020, time.March, 1, 13, 0, 0, 0, time.UTC)
 
-// clock is Fastly's. It stands a second before firstReset until it is advanced.
+// clock is the emulator's clock. It stands one second before firstReset until it is advanced.
 type clock struct{ elapsed atomic.Int64 }
 
 func (c *clock) now() time.Time           { return firstReset.Add(time.Duration(c.elapsed.Load()) - time.Second) }
 func (c *clock) advance(by time.Duration) { c.elapsed.Add(int64(by)) }
 
-// limited is an account with one write an hour, whose hour ends when the client logs a wait.
-type limited struct {
+// rateLimitedAccount is an account with one write an hour, whose hour ends when the client logs a wait.
+type rateLimitedAccount struct {
 	*account
 	clock *clock
 	waits []time.Time
 }
 
-func newLimited(t *testing.T) *limited {
+func newRateLimitedAccount(t *testing.T) *rateLimitedAccount {
 	t.Parallel()
-	l := &limited{clock: new(clock)}
+	l := &rateLimitedAccount{clock: new(clock)}
 	l.account = newAccount(t, emulator.Options{WriteLimit: 1, Now: l.clock.now}, func(c *Config) {
 		c.LogLimitWait = func(_ context.Context, reset time.Time) {
 			l.waits = append(l.waits, reset)
@@ -43,27 +43,27 @@ func newLimited(t *testing.T) *limited {
 }
 
 func TestSpentLimitHoldsBackWritesOnly(t *testing.T) {
-	l := newLimited(t)
+	l := newRateLimitedAccount(t)
 	require.NoError(t, l.rename("first"))
 	require.NoError(t, l.read())
 	assert.Empty(t, l.waits)
 
-	require.NoError(t, l.rename("second"))
+	require.NoError(t, l.rename("errorOf"))
 	assert.Equal(t, []time.Time{firstReset}, l.waits)
-	assert.Equal(t, 2, l.sent(http.MethodPut, ""))
+	assert.Equal(t, 2, l.countSent(http.MethodPut, ""))
 }
 
 func TestLimitSpentElsewhereIsWaitedOut(t *testing.T) {
-	l := newLimited(t)
-	require.NoError(t, clientOf(t, l.Server).UpdateService(t.Context(), l.v1.Service, "first", ""))
+	l := newRateLimitedAccount(t)
+	require.NoError(t, newTestClient(t, l.Server).UpdateService(t.Context(), l.v1.Service, "first", ""))
 	l.client.config.MaxRetries = 0
-	require.NoError(t, l.rename("second"))
+	require.NoError(t, l.rename("errorOf"))
 	assert.Equal(t, []time.Time{firstReset}, l.waits)
-	assert.Equal(t, "second", l.service().Name)
+	assert.Equal(t, "errorOf", l.service().Name)
 }
 
 func TestLimitWithoutHeadersResetsOnTheHour(t *testing.T) {
-	l := newLimited(t)
+	l := newRateLimitedAccount(t)
 	refusal := emulator.Fault{Status: http.StatusTooManyRequests, Body: `{"msg":"You have exceeded your hourly rate limit."}`}
 	l.failFirst(http.MethodPut, slices.Repeat([]emulator.Fault{refusal}, 3)...)
 	require.NoError(t, l.rename("new"))
@@ -71,13 +71,13 @@ func TestLimitWithoutHeadersResetsOnTheHour(t *testing.T) {
 }
 
 func TestActivationKeepsAHotfixMadeDuringTheWait(t *testing.T) {
-	l := newLimited(t)
+	l := newRateLimitedAccount(t)
 	require.NoError(t, l.rename("first"))
 	l.client.config.LogLimitWait = func(context.Context, time.Time) {
-		l.hotfix()
+		l.activateHotfix()
 		l.clock.advance(time.Second)
 	}
-	l.requireOvertaken(l.client.Activate(t.Context(), l.v1, 0))
+	l.requireActiveVersionChanged(l.client.Activate(t.Context(), l.v1, 0))
 }
 
 func TestTooLongAWaitFailsAtOnce(t *testing.T) {
@@ -86,14 +86,14 @@ func TestTooLongAWaitFailsAtOnce(t *testing.T) {
 		"timeouts":            {time.Hour, time.Minute},
 	} {
 		t.Run(setting, func(t *testing.T) {
-			l := newLimited(t)
+			l := newRateLimitedAccount(t)
 			l.clock.advance(-30 * time.Minute)
 			l.client.config.MaxLimitWait = bounds.wait
 			require.NoError(t, l.rename("first"))
 
 			ctx, cancel := context.WithTimeout(t.Context(), bounds.timeout)
 			defer cancel()
-			err := l.client.UpdateService(ctx, l.v1.Service, "second", "")
+			err := l.client.UpdateService(ctx, l.v1.Service, "errorOf", "")
 			assert.ErrorContains(t, err, "2020-03-01T13:00:00Z")
 			assert.ErrorContains(t, err, setting)
 			assert.Empty(t, l.waits)
@@ -103,10 +103,10 @@ func TestTooLongAWaitFailsAtOnce(t *testing.T) {
 }
 
 func TestInterruptEndsTheWait(t *testing.T) {
-	l := newLimited(t)
+	l := newRateLimitedAccount(t)
 	l.clock.advance(-50 * time.Minute)
 	require.NoError(t, l.rename("first"))
 	ctx, cancel := context.WithCancel(t.Context())
 	l.client.config.LogLimitWait = func(context.Context, time.Time) { cancel() }
-	assert.ErrorIs(t, l.client.UpdateService(ctx, l.v1.Service, "second", ""), context.Canceled)
+	assert.ErrorIs(t, l.client.UpdateService(ctx, l.v1.Service, "errorOf", ""), context.Canceled)
 }

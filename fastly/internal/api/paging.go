@@ -3,59 +3,231 @@ package api
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 )
 
+// Paging is one of the ways in which Fastly's APIs split a list into pages. It is always named and never
+// guessed from a reply, because a wrong guess would take the first page for the whole list.
+type Paging int
+
+const (
+	// UnpagedArray is a bare array that holds everything, as for config stores.
+	UnpagedArray Paging = iota + 1
+	// UnpagedData is one reply with everything in data, as for object storage keys and Next-Gen WAF lists.
+	UnpagedData
+	// LinkHeaderPaging is a bare array for each page from 1, with a Link header while there is more, as for services.
+	LinkHeaderPaging
+	// CursorPaging sends meta.next_cursor back as cursor until it is empty, as for KV stores, alerts and DNS zones.
+	CursorPaging
+	// JSONAPIPaging counts page[number] from 1, as for TLS.
+	JSONAPIPaging
+	// PagesFromOne counts page from 1 up to meta.total_pages, as for automation tokens.
+	PagesFromOne
+	// PagesFromZero counts page from 0 until it has meta.total objects, as for API security.
+	PagesFromZero
+	// PagesFromZeroOrOne is for the Next-Gen WAF, where the number of the first page is not known.
+	// It asks without a number, goes on from page 1, and drops the objects that it has already seen.
+	PagesFromZeroOrOne
+)
+
 const maxPages = 10_000
 
-var nextLink = regexp.MustCompile(`rel="?next\b`)
+var (
+	nextLink        = regexp.MustCompile(`rel="?next\b`)
+	errEndlessPages = errors.New("its pages never end")
+)
 
-// ListNumbered reads every page of a bare array that is paged by page, per_page and a Link header.
-func ListNumbered[T any](ctx context.Context, c *Client, path string, perPage int) ([]T, error) {
-	var all []T
-	request := Request{Path: path, Query: url.Values{"per_page": {strconv.Itoa(perPage)}, "page": {"1"}}}
-	number := 1
-	err := eachPage(ctx, c, request, func(page []T, answer reply) url.Values {
-		all = append(all, page...)
-		if !slices.ContainsFunc(answer.header.Values("Link"), nextLink.MatchString) {
-			return nil
-		}
-		number++
-		return url.Values{"page": {strconv.Itoa(number)}}
-	})
-	return all, err
-}
-
-// EachPage reads pages until visit, which returns the query parameters of the next one, returns nil.
-// A next page is only ever asked of the same path, so no reply can send the token elsewhere.
-func EachPage[Page any](ctx context.Context, c *Client, r Request, visit func(Page) url.Values) error {
-	return eachPage(ctx, c, r, func(page Page, _ reply) url.Values { return visit(page) })
-}
-
-func eachPage[Page any](ctx context.Context, c *Client, r Request, visit func(Page, reply) url.Values) error {
-	query := url.Values{}
-	maps.Copy(query, r.Query)
-	r.Query = query
-	seen := map[[sha256.Size]byte]bool{}
-	for {
-		var page Page
-		answer, err := c.exchange(ctx, r, &page)
-		if err != nil {
-			return err
-		}
-		digest := sha256.Sum256(answer.body)
-		if seen[digest] || len(seen) == maxPages {
-			return &Error{Method: r.method(), Path: r.Path, Status: answer.status, Reason: "unexpected reply: its pages never end"}
-		}
-		seen[digest] = true
-		next := visit(page, answer)
-		if next == nil {
-			return nil
-		}
-		maps.Copy(query, next)
+// List reads every page of a list. A list that ends short of the total that Fastly gives for it is an error.
+// Every page is asked of r's own path, so no reply can send the token elsewhere.
+func List[T any](ctx context.Context, c *Client, r Request, paging Paging) ([]T, error) {
+	list, err := readPages[T](ctx, c, r, paging)
+	if err != nil {
+		return nil, err
 	}
+	return list.objects, nil
+}
+
+// page has the members of every kind of paging.
+type page struct {
+	Data     []json.RawMessage
+	Entries  []json.RawMessage // A Compute ACL has this in place of data.
+	Included []json.RawMessage
+	Links    struct{ Next string }
+	Meta     *pageMeta
+}
+
+type pageMeta struct {
+	NextCursor  string `json:"next_cursor"`
+	Limit       Int    `json:"limit"`
+	TotalPages  Int    `json:"total_pages"`
+	Total       *Int   `json:"total"`
+	RecordCount *Int   `json:"record_count"`
+}
+
+// pagedList is a list while its pages are being read.
+type pagedList[T any] struct {
+	paging  Paging
+	objects []T
+	raw     []json.RawMessage // The same objects, not decoded.
+	// total is the lowest that any page gave, so that an object added or deleted between pages causes no error.
+	total      *Int
+	pagesRead  int
+	lastHeader http.Header
+	seenPages  map[[sha256.Size]byte]bool
+	seenIDs    map[string]bool
+}
+
+func readPages[T any](ctx context.Context, c *Client, r Request, paging Paging) (*pagedList[T], error) {
+	if paging == 0 {
+		return nil, fmt.Errorf("the provider names no paging for %s, which is a bug in the provider", r.Path)
+	}
+	list := &pagedList[T]{paging: paging, seenPages: map[[sha256.Size]byte]bool{}, seenIDs: map[string]bool{}}
+	r.Query = mergeQueries(paging.firstQuery(), r.Query)
+	for {
+		var body json.RawMessage
+		answer, err := c.doWithReply(ctx, r, &body)
+		if err != nil {
+			return nil, err
+		}
+		next, err := list.addPage(body, answer.header)
+		if err == nil && next == nil && list.isShort() {
+			err = fmt.Errorf("the list ends after %d of the %d objects that Fastly says it has", len(list.objects), *list.total)
+		}
+		if err != nil {
+			return nil, &Error{Method: r.method(), Path: r.Path, Status: answer.status, Reason: "unexpected reply: " + err.Error()}
+		}
+		if next == nil {
+			return list, nil
+		}
+		r.Query = mergeQueries(r.Query, next)
+	}
+}
+
+func (p Paging) firstQuery() url.Values {
+	switch p {
+	case LinkHeaderPaging, PagesFromOne:
+		return url.Values{"page": {"1"}, "per_page": {"100"}}
+	case JSONAPIPaging:
+		return url.Values{"page[size]": {"100"}}
+	case PagesFromZero:
+		return url.Values{"page": {"0"}}
+	}
+	return nil
+}
+
+// addPage takes in one reply. It returns the query parameters of the next page, or nil after the last.
+func (l *pagedList[T]) addPage(body json.RawMessage, header http.Header) (next url.Values, err error) {
+	digest := sha256.Sum256(body)
+	if l.pagesRead == maxPages || l.seenPages[digest] && l.paging != PagesFromZeroOrOne {
+		return nil, errEndlessPages
+	}
+	l.seenPages[digest], l.lastHeader = true, header
+	l.pagesRead++
+
+	current, err := l.paging.decodePage(body)
+	if err != nil {
+		return nil, err
+	}
+	for _, total := range []*Int{current.Meta.Total, current.Meta.RecordCount} {
+		if total != nil && (l.total == nil || *total < *l.total) {
+			l.total = total
+		}
+	}
+	countBefore := len(l.objects)
+	for _, raw := range current.Data {
+		if l.paging == PagesFromZeroOrOne && l.isRepeat(raw) {
+			continue
+		}
+		var object T
+		if err := decodeJSON(raw, &object); err != nil {
+			return nil, err
+		}
+		l.objects, l.raw = append(l.objects, object), append(l.raw, raw)
+	}
+	// Only page 1, which is the second one asked for, may be the first page over again.
+	if len(current.Data) > 0 && len(l.objects) == countBefore && l.pagesRead > 2 {
+		return nil, errEndlessPages
+	}
+	return l.nextQuery(current), nil
+}
+
+// decodePage leaves the page's objects in Data, and never leaves Meta nil.
+func (p Paging) decodePage(body json.RawMessage) (decoded page, err error) {
+	if p == UnpagedArray || p == LinkHeaderPaging {
+		decoded.Meta = &pageMeta{}
+		err = decodeJSON(body, &decoded.Data)
+		return decoded, err
+	}
+	if err := decodeJSON(body, &decoded); err != nil {
+		return decoded, err
+	}
+	// A reply of another shape must not pass for an empty list.
+	if decoded.Data == nil && (p == JSONAPIPaging || decoded.Entries == nil && decoded.Meta == nil) {
+		return decoded, errors.New("it is not a list")
+	}
+	if decoded.Meta == nil {
+		decoded.Meta = &pageMeta{}
+	}
+	decoded.Data = append(decoded.Data, decoded.Entries...)
+	if p == JSONAPIPaging {
+		decoded.Data, err = flattenJSONAPIObjects(decoded.Data, decoded.Included)
+	}
+	return decoded, err
+}
+
+func (l *pagedList[T]) nextQuery(current page) url.Values {
+	pagesRemain := l.pagesRead < int(current.Meta.TotalPages)
+	switch {
+	case l.paging == CursorPaging && current.Meta.NextCursor != "":
+		return url.Values{"cursor": {current.Meta.NextCursor}}
+	// Some JSON:API lists have no links, and some have no count of pages.
+	case l.paging == JSONAPIPaging && (current.Links.Next != "" || pagesRemain):
+		return url.Values{"page[number]": {strconv.Itoa(l.pagesRead + 1)}}
+	case l.paging == LinkHeaderPaging && slices.ContainsFunc(l.lastHeader.Values("Link"), nextLink.MatchString),
+		l.paging == PagesFromOne && pagesRemain:
+		return url.Values{"page": {strconv.Itoa(l.pagesRead + 1)}}
+	case (l.paging == PagesFromZero || l.paging == PagesFromZeroOrOne) && l.mayHaveMore(current):
+		return url.Values{"page": {strconv.Itoa(l.pagesRead)}}
+	}
+	return nil
+}
+
+// mayHaveMore goes by the total. A list that has no total, such as a workspace's thresholds, goes on while its pages are full.
+func (l *pagedList[T]) mayHaveMore(current page) bool {
+	if len(current.Data) == 0 {
+		return false
+	}
+	if l.total != nil {
+		return l.isShort()
+	}
+	return len(current.Data) >= int(current.Meta.Limit)
+}
+
+func (l *pagedList[T]) isShort() bool { return l.total != nil && len(l.objects) < int(*l.total) }
+
+// isRepeat reports whether an object with the same ID was seen before, and remembers this one.
+func (l *pagedList[T]) isRepeat(raw json.RawMessage) bool {
+	var object struct{ ID string }
+	if json.Unmarshal(raw, &object) != nil || object.ID == "" {
+		return false
+	}
+	repeated := l.seenIDs[object.ID]
+	l.seenIDs[object.ID] = true
+	return repeated
+}
+
+// mergeQueries returns a new query in which the parameters of overrides replace those of base.
+func mergeQueries(base, overrides url.Values) url.Values {
+	merged := url.Values{}
+	maps.Copy(merged, base)
+	maps.Copy(merged, overrides)
+	return merged
 }

@@ -59,21 +59,21 @@ func (r recording) route() (route string, version VersionRef) {
 }
 
 func (r recording) client(t *testing.T) *Client {
-	return clientOf(t, answering(r.Response.Status, string(r.Response.JSON)))
+	return newTestClient(t, replyWith(r.Response.Status, string(r.Response.JSON)))
 }
 
-// No recording validates or stages.
+// Validate and Stage are left out, because no recording has those requests.
 func TestRecordedRepliesDecode(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
 	calls := map[string]func(*Client, VersionRef) error{
-		"GET /service":                         func(c *Client, _ VersionRef) error { return second(c.Services(ctx)) },
-		"POST /service":                        func(c *Client, _ VersionRef) error { return second(c.CreateService(ctx, "name", "", "vcl")) },
+		"GET /service":                         func(c *Client, _ VersionRef) error { return errorOf(c.Services(ctx)) },
+		"POST /service":                        func(c *Client, _ VersionRef) error { return errorOf(c.CreateService(ctx, "name", "", "vcl")) },
 		"PUT /service/ID":                      func(c *Client, v VersionRef) error { return c.UpdateService(ctx, v.Service, "name", "") },
 		"DELETE /service/ID":                   func(c *Client, v VersionRef) error { return c.DeleteService(ctx, v.Service) },
 		"GET /service/ID/version":              func(c *Client, _ VersionRef) error { return c.Get(ctx, "/", new([]Version)) },
 		"GET /service/ID/version/N":            func(c *Client, _ VersionRef) error { return c.Get(ctx, "/", new(Version)) },
-		"PUT /service/ID/version/N/clone":      func(c *Client, v VersionRef) error { return second(c.Clone(ctx, v)) },
+		"PUT /service/ID/version/N/clone":      func(c *Client, v VersionRef) error { return errorOf(c.Clone(ctx, v)) },
 		"PUT /service/ID/version/N/activate":   func(c *Client, v VersionRef) error { return c.Activate(ctx, v, 0) },
 		"PUT /service/ID/version/N/deactivate": func(c *Client, v VersionRef) error { return c.Deactivate(ctx, v) },
 		"GET /service/ID/details": func(c *Client, v VersionRef) error {

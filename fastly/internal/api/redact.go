@@ -9,12 +9,12 @@ import (
 	"strings"
 )
 
-// Replacing anything shorter would shred a message and hide nothing.
+// minSecretLength keeps very short values from being redacted, which would garble a message and hide nothing.
 const minSecretLength = 4
 
 type secretsKey struct{}
 
-// WithSecrets names values that errors must not repeat, should Fastly echo them.
+// WithSecrets returns a context whose requests keep these values out of their errors, in case Fastly echoes them.
 func WithSecrets(ctx context.Context, secrets ...string) context.Context {
 	return context.WithValue(ctx, secretsKey{}, slices.Concat(secretsIn(ctx), secrets))
 }
@@ -24,11 +24,11 @@ func secretsIn(ctx context.Context) []string {
 	return secrets
 }
 
-// Redact makes text from Fastly fit to print: without the token and ctx's secrets, and of bounded length.
+// Redact makes text from Fastly safe to print. It removes the token and the secrets in ctx, and bounds the length.
 func (c *Client) Redact(ctx context.Context, text string) string {
 	var spellings []string
 	for _, secret := range slices.Concat(secretsIn(ctx), []string{c.config.Token}) {
-		// Line by line, because a key can come back in part or with other line ends.
+		// Each line is redacted on its own, because Fastly may echo part of a key or change its line ends.
 		for line := range strings.Lines(secret) {
 			if line = strings.TrimSpace(line); len(line) >= minSecretLength {
 				spellings = append(spellings, line, url.QueryEscape(line), strings.Trim(strconv.Quote(line), `"`))

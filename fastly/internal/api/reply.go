@@ -17,6 +17,7 @@ type reply struct {
 	body   []byte
 }
 
+// errRefused stands for a reply whose status is not 2xx. toError replaces it with the reason in the body.
 var errRefused = errors.New("refused")
 
 func (c *call) decode(answer reply, out any) error {
@@ -24,21 +25,21 @@ func (c *call) decode(answer reply, out any) error {
 		return errRefused
 	}
 	err := decodeJSON(answer.body, out)
-	// Some newer endpoints answer a write with nothing, but none that changes a service does so with a 200.
-	if err == nil && c.service() != "" && answer.status == http.StatusOK && len(bytes.Trim(answer.body, "{} \r\n")) == 0 {
+	// Some newer endpoints answer a write with an empty body, but none that takes a write lock does so with a 200.
+	if err == nil && c.lockKey() != "" && answer.status == http.StatusOK && len(bytes.Trim(answer.body, "{} \r\n")) == 0 {
 		err = errors.New("it is empty")
 	}
 	if err == nil && c.Verify != nil {
 		err = c.Verify()
 	}
 	if err != nil {
-		c.inDoubt = c.isWrite()
+		c.mayHaveTakenEffect = c.isWrite()
 		return fmt.Errorf("unexpected reply: %w", err)
 	}
 	return nil
 }
 
-// decodeJSON never quotes the body, which may hold a secret.
+// decodeJSON decodes body into out, which may be nil. Its errors never quote the body, which may hold a secret.
 func decodeJSON(body []byte, out any) error {
 	body = bytes.TrimSpace(body)
 	switch {
@@ -58,7 +59,7 @@ func decodeJSON(body []byte, out any) error {
 		return fmt.Errorf("%s has the wrong type", strings.TrimSpace("JSON value "+mismatch.Field))
 	}
 	if errors.As(err, new(*time.ParseError)) {
-		return errors.New("a timestamp is something else")
+		return errors.New("it has a malformed timestamp")
 	}
 	return err
 }
@@ -66,7 +67,7 @@ func decodeJSON(body []byte, out any) error {
 // Int is a whole number, which Fastly sends with or without quotes.
 type Int int
 
-// UnmarshalJSON takes null and "" as 0.
+// UnmarshalJSON reads null and "" as 0.
 func (n *Int) UnmarshalJSON(data []byte) error {
 	text := strings.Trim(string(data), `"`)
 	if text == "" || text == "null" {
@@ -74,13 +75,13 @@ func (n *Int) UnmarshalJSON(data []byte) error {
 	}
 	value, err := strconv.Atoi(text)
 	if err != nil {
-		return errors.New("a whole number is something else")
+		return errors.New("it has a malformed whole number")
 	}
 	*n = Int(value)
 	return nil
 }
 
-// Expect is for Request.Verify: it reports what a reply lacks.
+// Expect returns an error that names what a reply lacks, unless it is present. It is meant for Request.Verify.
 func Expect(present bool, what string) error {
 	if !present {
 		return errors.New("it lacks " + what)

@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -13,23 +12,23 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// oddBodies are no good as the answer to any request. Those that hold text hold "private".
-var oddBodies = []string{
+// malformedBodies are not a valid reply to any request. Any text in them is "private", which no error may repeat.
+var malformedBodies = []string{
 	"<html>private</html>", "", " \n", "null", "{}", "[null]", "7", `"private"`, `{"id":"private`, `{"id":"id"} private`,
 	`{"id":["private"],"status":["private"],"number":"private"}`, `{"id":"id","created_at":"private"}`, "\xff\x00",
 	strings.Repeat("[", 20_000),
 }
 
-func TestOddReplyIsAnOrdinaryError(t *testing.T) {
+func TestMalformedReplyIsAnOrdinaryError(t *testing.T) {
 	version := VersionRef{"id", 1}
-	for _, body := range oddBodies {
-		client, ctx := clientOf(t, answering(http.StatusOK, body)), t.Context()
+	for _, body := range malformedBodies {
+		client, ctx := newTestClient(t, replyWith(http.StatusOK, body)), t.Context()
 		for request, err := range map[string]error{
-			"GET /service":                       second(client.Services(ctx)),
-			"GET /service/id/details":            second(client.Details(ctx, "id", 0)),
-			"GET /service/id/version/1/validate": second(client.Validate(ctx, version)),
-			"POST /service":                      second(client.CreateService(ctx, "name", "", "vcl")),
-			"PUT /service/id/version/1/clone":    second(client.Clone(ctx, version)),
+			"GET /service":                       errorOf(client.Services(ctx)),
+			"GET /service/id/details":            errorOf(client.Details(ctx, "id", 0)),
+			"GET /service/id/version/1/validate": errorOf(client.Validate(ctx, version)),
+			"POST /service":                      errorOf(client.CreateService(ctx, "name", "", "vcl")),
+			"PUT /service/id/version/1/clone":    errorOf(client.Clone(ctx, version)),
 			"PUT /service/id/version/1/activate": client.Activate(ctx, version, 0),
 		} {
 			if assert.ErrorContains(t, err, request+": status 200: unexpected reply", "%.40q", body) {
@@ -40,11 +39,11 @@ func TestOddReplyIsAnOrdinaryError(t *testing.T) {
 	}
 }
 
-func second[T any](_ T, err error) error { return err }
+func errorOf[T any](_ T, err error) error { return err }
 
-func TestOdd404IsNotAbsence(t *testing.T) {
-	for _, body := range oddBodies {
-		err := clientOf(t, answering(http.StatusNotFound, body)).Get(t.Context(), "/x", nil)
+func TestMalformed404DoesNotMeanNotFound(t *testing.T) {
+	for _, body := range malformedBodies {
+		err := newTestClient(t, replyWith(http.StatusNotFound, body)).Get(t.Context(), "/x", nil)
 		assert.EqualError(t, err, "GET /x: status 404: Not Found (the reply is not one of Fastly's errors)", "%.40q", body)
 		assert.False(t, IsNotFound(err), "%.40q", body)
 	}
@@ -53,24 +52,13 @@ func TestOdd404IsNotAbsence(t *testing.T) {
 func TestEndlessReplyIsCutOffAndNotRepeated(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int64
-	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		requests.Add(1)
-		for chunk := make([]byte, 1<<20); second(w.Write(chunk)) == nil; {
+		for chunk := make([]byte, 1<<20); errorOf(w.Write(chunk)) == nil; {
 		}
 	}))
 	assert.EqualError(t, client.Get(t.Context(), "/x", nil), "GET /x: status 200, but: the reply is larger than 64 MiB")
 	assert.EqualValues(t, 1, requests.Load())
-}
-
-func TestPagingLoopIsAnError(t *testing.T) {
-	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header()["Link"] = []string{`</x>; rel="first"`, `</x>; rel="next"`}
-		next := map[string]string{"": "a", "a": "b", "b": "a"}[r.URL.Query().Get("cursor")]
-		answering(http.StatusOK, `["`+next+`"]`)(w, r)
-	}))
-	const want = "GET /x: status 200: unexpected reply: its pages never end"
-	assert.EqualError(t, second(ListNumbered[string](t.Context(), client, "/x", 1)), want)
-	assert.EqualError(t, EachPage(t.Context(), client, Request{Path: "/x"}, func(page []string) url.Values { return url.Values{"cursor": page} }), want)
 }
 
 var errorBodies = map[string]string{
@@ -82,7 +70,7 @@ var errorBodies = map[string]string{
 
 func TestEveryShapeOfErrorGivesItsReason(t *testing.T) {
 	for body, want := range errorBodies {
-		reason, _ := Refusal(clientOf(t, answering(http.StatusBadRequest, body)).Get(t.Context(), "/x", nil), http.StatusBadRequest)
+		reason, _ := Refusal(newTestClient(t, replyWith(http.StatusBadRequest, body)).Get(t.Context(), "/x", nil), http.StatusBadRequest)
 		assert.Equal(t, want, reason)
 	}
 }
@@ -91,7 +79,7 @@ func FuzzError(f *testing.F) {
 	for body := range errorBodies {
 		f.Add(http.StatusBadRequest, []byte(body))
 	}
-	for _, body := range append(oddBodies, `{"msg":"`+testToken+`"}`) {
+	for _, body := range append(malformedBodies, `{"msg":"`+testToken+`"}`) {
 		f.Add(http.StatusNotFound, []byte(body))
 	}
 	f.Fuzz(func(t *testing.T, status int, body []byte) {
@@ -102,7 +90,7 @@ func FuzzError(f *testing.F) {
 			require.Equal(t, 2, status/100)
 			return
 		}
-		message := c.failure(t.Context(), answer, err).Error()
+		message := c.toError(t.Context(), answer, err).Error()
 		assert.Contains(t, message, "GET /x: ")
 		assert.NotContains(t, message, testToken)
 		assert.Less(t, len(message), 2*maxReasonLength)
@@ -111,7 +99,7 @@ func FuzzError(f *testing.F) {
 }
 
 func FuzzDetails(f *testing.F) {
-	for _, body := range append(oddBodies,
+	for _, body := range append(malformedBodies,
 		`{"versions":[{"number":"2","active":true},null],"active_version":{"number":2,"domains":[{"name":"a"}],"settings":{}}}`,
 		`{"versions":[{"number":1}],"version":{"number":"1","domains":[null],"backends":null,"vcls":3}}`,
 	) {

@@ -16,11 +16,11 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 )
 
-// Request is one operation. A read is repeated freely. A write is repeated after
-// a failure that may have taken effect only if it is Repeatable or has Landed.
+// Request is one call to the API. A read is retried after any transient failure. After a failure that
+// may have taken effect, a write is retried only if it is Idempotent or TookEffect shows that it had none.
 type Request struct {
-	Method string // GET when empty
-	Path   string // made by Path
+	Method string // The default is GET.
+	Path   string // Build it with the function Path, which escapes each segment.
 	Query  url.Values
 	Header http.Header
 
@@ -29,17 +29,21 @@ type Request struct {
 	JSON   any
 	Upload *Upload
 
-	// Service names the service that a write changes, where Path does not start with it.
+	// Service is the ID of the service that a write changes, if Path does not start with that service.
+	// Writes to one service are sent one at a time.
 	Service string
+	// LockKey does the same for a write that may belong to something else, such as a Next-Gen WAF workspace.
+	// A service's ID as the key takes that service's lock.
+	LockKey string
 	// Idempotent says that sending the write twice does no harm.
 	Idempotent bool
-	// TookEffect finds out whether an attempt in doubt took effect. If so the request succeeds, with nothing decoded.
+	// TookEffect looks up whether an attempt with no clear reply took effect. If it did, the request succeeds and nothing is decoded.
 	TookEffect func(context.Context) (bool, error)
-	// CheckBeforeRetry is asked after every wait, and stops the request with its error.
+	// CheckBeforeRetry is called after every wait, whether for a retry, a lock or the write limit. Its error stops the request.
 	CheckBeforeRetry func(context.Context) error
-	// RetryNotFound retries a 404 briefly, for something that was only just made.
+	// RetryNotFound retries a 404 briefly. It is for an object that was only just created.
 	RetryNotFound bool
-	// Verify judges the decoded reply; its error is reported with the status and path.
+	// Verify checks the decoded reply. Its error is reported with the status and the path.
 	Verify func() error
 }
 
@@ -54,7 +58,7 @@ type Upload struct {
 func Path(segments ...string) string {
 	var path strings.Builder
 	for _, segment := range segments {
-		// How Fastly reads a raw plus is unknown.
+		// A plus is escaped too, because it is not known whether Fastly would read it as a space.
 		escaped := strings.ReplaceAll(url.PathEscape(segment), "+", "%2B")
 		if segment == "." || segment == ".." {
 			escaped = strings.ReplaceAll(segment, ".", "%2E")
@@ -68,13 +72,13 @@ func (r Request) method() string { return cmp.Or(r.Method, http.MethodGet) }
 
 func (r Request) isWrite() bool { return r.method() != http.MethodGet }
 
-// service returns the service whose write lock the request needs, if any.
-func (r Request) service() string {
+// lockKey returns the key of the write lock that the request needs, or an empty string if it needs none.
+func (r Request) lockKey() string {
 	if rest, found := strings.CutPrefix(r.Path, "/service/"); found {
 		id, _, _ := strings.Cut(rest, "/")
 		return id
 	}
-	return r.Service
+	return cmp.Or(r.Service, r.LockKey)
 }
 
 func (c *Client) build(ctx context.Context, r Request) (*retryablehttp.Request, error) {
@@ -108,7 +112,7 @@ func (c *Client) build(ctx context.Context, r Request) (*retryablehttp.Request, 
 	return request, err
 }
 
-// attach frames the file without reading it, so that the length is known and memory stays flat.
+// attach makes the file the request's body without reading it, so that the length is known and memory use stays low.
 func (u *Upload) attach(request *retryablehttp.Request) error {
 	var frame bytes.Buffer
 	form := multipart.NewWriter(&frame)
@@ -134,10 +138,10 @@ func (u *Upload) attach(request *retryablehttp.Request) error {
 	return err
 }
 
-// Record is one JSON object or form at the wire's edge.
+// Record is a JSON object or a form that has no struct of its own.
 type Record map[string]any
 
-// form spells the record as Fastly's classic endpoints read it.
+// form encodes the record as Fastly's older endpoints expect.
 func (r Record) form() url.Values {
 	form := url.Values{}
 	for name, value := range r {

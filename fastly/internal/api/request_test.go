@@ -17,14 +17,14 @@ import (
 func TestAnyNameIsOneSegment(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
 	for _, name := range []string{"a b", "a/b", "a+b", "a%2Fb", "100%", "a#b?c=d", "it's", "é", ".", "..", "../domain"} {
-		a.outside(http.MethodPost, a.v1.Path("condition"), url.Values{"name": {name}, "type": {"REQUEST"}, "statement": {"true"}}, nil)
+		a.doDirectly(http.MethodPost, a.v1.Path("condition"), url.Values{"name": {name}, "type": {"REQUEST"}, "statement": {"true"}}, nil)
 		var found Record
 		require.NoError(t, a.client.Get(t.Context(), a.v1.Path("condition", name), &found), name)
 		assert.Equal(t, name, found["name"])
 	}
 }
 
-func TestFormSpelling(t *testing.T) {
+func TestFormEncoding(t *testing.T) {
 	record := Record{"off": false, "on": true, "zero": 0, "empty": "", "methods": []string{"GET", "PUT"}, "response": map[string]any{"status": 429}}
 	assert.Equal(t, url.Values{
 		"off": {"0"}, "on": {"1"}, "zero": {"0"}, "empty": {""}, "methods[]": {"GET", "PUT"}, "response[status]": {"429"},
@@ -51,7 +51,7 @@ func (f *trackedFile) upload(content string) *Upload {
 
 func TestUploadIsSentWholeOnEachAttempt(t *testing.T) {
 	received := make(chan string, 1+testRetries)
-	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Positive(t, r.ContentLength)
 		if file, _, err := r.FormFile("package"); assert.NoError(t, err) {
 			content, _ := io.ReadAll(file)
@@ -70,7 +70,7 @@ func TestUploadIsSentWholeOnEachAttempt(t *testing.T) {
 func TestUploadIsStreamed(t *testing.T) {
 	// The file has no content until the request has arrived, so a client that read it first would never send.
 	file, feed := io.Pipe()
-	client := clientOf(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+	client := newTestClient(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = feed.Write([]byte("wasm"))
 		_ = feed.Close()
 		body, _ := io.ReadAll(r.Body)

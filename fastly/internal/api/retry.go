@@ -12,16 +12,16 @@ import (
 )
 
 const (
-	maxRetryWait      = 30 * time.Second
-	notFoundRetries   = 4
-	interruptedLookup = 1500 * time.Millisecond
+	maxRetryWait             = 30 * time.Second
+	notFoundRetries          = 4
+	lookupTimeAfterInterrupt = 1500 * time.Millisecond
 )
 
-var errLanded = errors.New("an earlier attempt took effect")
+var errTookEffect = errors.New("an earlier attempt took effect")
 
 // Do sends r and decodes the reply into out, which may be nil.
 func (c *Client) Do(ctx context.Context, r Request, out any) error {
-	_, err := c.exchange(ctx, r, out)
+	_, err := c.doWithReply(ctx, r, out)
 	return err
 }
 
@@ -30,7 +30,7 @@ func (c *Client) Get(ctx context.Context, path string, out any) error {
 	return c.Do(ctx, Request{Path: path}, out)
 }
 
-// Delete takes a 404 on a repeat as done.
+// Delete sends r as a DELETE. A 404 counts as success if an earlier attempt may have deleted the object.
 func (c *Client) Delete(ctx context.Context, r Request) error {
 	r.Method, r.Idempotent = http.MethodDelete, true
 	err := c.Do(ctx, r, nil)
@@ -40,7 +40,8 @@ func (c *Client) Delete(ctx context.Context, r Request) error {
 	return err
 }
 
-func (c *Client) exchange(ctx context.Context, r Request, out any) (reply, error) {
+// doWithReply is Do for a caller that also needs the reply's status or headers.
+func (c *Client) doWithReply(ctx context.Context, r Request, out any) (reply, error) {
 	if c.unavailable != nil {
 		return reply{}, c.unavailable
 	}
@@ -49,51 +50,53 @@ func (c *Client) exchange(ctx context.Context, r Request, out any) (reply, error
 	if err == nil {
 		err = call.decode(answer, out)
 	}
-	if err == nil || errors.Is(err, errLanded) || call.landedAfterAll(ctx) {
+	if err == nil || errors.Is(err, errTookEffect) || call.tookEffectAfterAll(ctx) {
 		return answer, nil
 	}
-	return answer, call.failure(ctx, answer, err)
+	return answer, call.toError(ctx, answer, err)
 }
 
-// call is one Request on its way, through all its attempts.
+// call holds the state of one Request across all its attempts.
 type call struct {
 	Request
-	client   *Client
-	inDoubt  bool // some attempt may have taken effect
-	limited  bool // the last attempt met the hourly write limit
-	attempts int
+	client             *Client
+	mayHaveTakenEffect bool // Some attempt at the write failed in a way that leaves its effect unknown.
+	hitWriteLimit      bool // The last attempt was refused because of the hourly write limit.
+	attempts           int
 }
 
+// run takes the write lock and waits out the hourly write limit around send.
 func (c *call) run(ctx context.Context) (reply, error) {
 	if err := ctx.Err(); err != nil {
 		return reply{}, err
 	}
-	queued := false
+	waitedForLock := false
 	// Fastly can lose one of two concurrent writes to a service while answering 200 to both.
-	if service := c.service(); service != "" && c.isWrite() {
-		unlock, waited, err := c.client.lock(ctx, service)
+	if key := c.lockKey(); key != "" && c.isWrite() {
+		unlock, waited, err := c.client.lock(ctx, key)
 		if err != nil {
 			return reply{}, err
 		}
 		defer unlock()
-		queued = waited
+		waitedForLock = waited
 	}
-	giveUp := time.Now().Add(c.client.config.MaxLimitWait)
+	giveUpAt := time.Now().Add(c.client.config.MaxLimitWait)
 	for {
-		waited, err := c.awaitLimit(ctx, giveUp)
-		if err == nil && (queued || waited || c.attempts > 0) {
-			err = c.reconsider(ctx)
+		waited, err := c.waitForLimitReset(ctx, giveUpAt)
+		if err == nil && (waitedForLock || waited || c.attempts > 0) {
+			err = c.checkBeforeResending(ctx)
 		}
 		if err != nil {
 			return reply{}, err
 		}
 		answer, err := c.send(ctx)
-		if err != nil || !c.limited {
+		if err != nil || !c.hitWriteLimit {
 			return answer, err
 		}
 	}
 }
 
+// send makes attempts until one gets a final reply or the retries are used up.
 func (c *call) send(ctx context.Context) (reply, error) {
 	request, err := c.client.build(ctx, c.Request)
 	if err != nil {
@@ -106,7 +109,7 @@ func (c *call) send(ctx context.Context) (reply, error) {
 		RetryWaitMax: maxRetryWait,
 		CheckRetry:   c.shouldRetry,
 		Backoff:      backoff,
-		PrepareRetry: func(*http.Request) error { return c.reconsider(ctx) },
+		PrepareRetry: func(*http.Request) error { return c.checkBeforeResending(ctx) },
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	response, err := retrier.Do(request)
@@ -123,34 +126,34 @@ func (c *call) shouldRetry(ctx context.Context, response *http.Response, err err
 	c.attempts++
 	mayRepeat := !c.isWrite() || c.Idempotent || c.TookEffect != nil
 	if err != nil {
-		c.inDoubt = c.isWrite()
+		c.mayHaveTakenEffect = c.isWrite()
 		transient, stop := retryablehttp.DefaultRetryPolicy(ctx, nil, err)
 		return transient && mayRepeat && !errors.Is(err, errReplyTooLarge), stop
 	}
-	c.limited = c.noteLimit(response)
+	c.hitWriteLimit = c.recordLimit(response)
 	switch status := response.StatusCode; {
 	case status == http.StatusTooManyRequests:
-		return !c.limited, nil
+		return !c.hitWriteLimit, nil
 	case status == http.StatusNotFound:
-		// After an attempt in doubt, a 404 is what a delete that worked looks like.
-		deleted := c.inDoubt && c.Method == http.MethodDelete
+		// If an earlier attempt at a delete may have worked, a 404 is the expected answer and is not retried.
+		deleted := c.mayHaveTakenEffect && c.Method == http.MethodDelete
 		return c.RetryNotFound && !deleted && c.attempts <= notFoundRetries, nil
 	case status >= http.StatusInternalServerError:
-		c.inDoubt = c.isWrite()
+		c.mayHaveTakenEffect = c.isWrite()
 		return mayRepeat && status != http.StatusNotImplemented, nil
 	}
 	return false, nil
 }
 
-// reconsider runs before a write is sent after a wait: the world may have moved on.
-func (c *call) reconsider(ctx context.Context) error {
-	if c.inDoubt && c.TookEffect != nil {
-		landed, err := c.TookEffect(ctx)
+// checkBeforeResending runs after every wait, because an earlier attempt or someone else may have changed things meanwhile.
+func (c *call) checkBeforeResending(ctx context.Context) error {
+	if c.mayHaveTakenEffect && c.TookEffect != nil {
+		tookEffect, err := c.TookEffect(ctx)
 		if err != nil {
 			return err
 		}
-		if landed {
-			return errLanded
+		if tookEffect {
+			return errTookEffect
 		}
 	}
 	if c.CheckBeforeRetry != nil {
@@ -159,19 +162,20 @@ func (c *call) reconsider(ctx context.Context) error {
 	return nil
 }
 
-// landedAfterAll takes a last look before a write is reported as failed. It does
-// so even after an interrupt, briefly, because state has to say what happened.
-func (c *call) landedAfterAll(ctx context.Context) bool {
-	if !c.inDoubt || c.TookEffect == nil {
+// tookEffectAfterAll looks once more before a write is reported as failed. It does so
+// briefly even after an interrupt, because state has to record what happened.
+func (c *call) tookEffectAfterAll(ctx context.Context) bool {
+	if !c.mayHaveTakenEffect || c.TookEffect == nil {
 		return false
 	}
 	lookup, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(interruptedLookup, cancel) })()
-	landed, err := c.TookEffect(lookup)
-	return landed && err == nil
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(lookupTimeAfterInterrupt, cancel) })()
+	tookEffect, err := c.TookEffect(lookup)
+	return tookEffect && err == nil
 }
 
+// backoff doubles the wait with each attempt, adds jitter, and respects Retry-After up to the longest wait.
 func backoff(first, longest time.Duration, attempt int, response *http.Response) time.Duration {
 	wait := min(first<<min(attempt, 16), longest)
 	wait = wait/2 + rand.N(wait/2+1)

@@ -33,8 +33,8 @@ func withEachFault(t *testing.T, method string, test func(*testing.T, *account, 
 	}
 }
 
-// attempts is how often a write is sent if it is looked up before it is repeated.
-func attempts(fault emulator.Fault) int {
+// expectedAttempts is how often a write is sent if it is looked up before it is repeated.
+func expectedAttempts(fault emulator.Fault) int {
 	if fault.AfterEffect {
 		return 1
 	}
@@ -50,11 +50,11 @@ func TestReadIsRepeated(t *testing.T) {
 
 func TestReadThatBreaksMidwayIsRepeated(t *testing.T) {
 	var requests atomic.Int64
-	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if requests.Add(1) == 1 {
 			w.Header().Set("Content-Length", "100")
 		}
-		answering(http.StatusOK, "12")(w, r)
+		replyWith(http.StatusOK, "12")(w, r)
 	}))
 	require.NoError(t, client.Get(t.Context(), "/x", new(Int)))
 	assert.EqualValues(t, 2, requests.Load())
@@ -84,7 +84,7 @@ func TestUnsafeWriteIsRepeatedOnlyAfter429(t *testing.T) {
 	})
 }
 
-func TestRepeatedCreateCanBeToldFromAClash(t *testing.T) {
+func TestRepeatedCreateCanBeToldFromANameConflict(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
 	a.failFirst(http.MethodPost, lostReply)
 	create := Request{Method: http.MethodPost, Path: a.v1.Path("acl"), Form: Record{"name": "office"}, Idempotent: true}
@@ -104,7 +104,7 @@ func TestDeleteTakes404AsDoneOnlyOnARepeat(t *testing.T) {
 	})
 }
 
-func TestAwaitFoundIsBrief(t *testing.T) {
+func TestRetryNotFoundGivesUpSoon(t *testing.T) {
 	for misses, found := range map[int]bool{notFoundRetries: true, notFoundRetries + 1: false} {
 		a := newAccount(t, emulator.Options{})
 		a.failFirst(http.MethodGet, slices.Repeat([]emulator.Fault{{Status: http.StatusNotFound}}, misses)...)
@@ -125,7 +125,7 @@ func TestFailedLookupStopsTheWriteAndSaysWhy(t *testing.T) {
 	assert.ErrorContains(t, err, "Lookup refused")
 	assert.True(t, MayHaveTakenEffect(err))
 	assert.False(t, IsNotFound(err))
-	assert.Equal(t, 1, a.sent(http.MethodPost, ""))
+	assert.Equal(t, 1, a.countSent(http.MethodPost, ""))
 }
 
 func TestEveryAttemptHasADeadline(t *testing.T) {

@@ -48,7 +48,7 @@ func TestMalformedTokenIsRefusedAndNotRepeated(t *testing.T) {
 
 func TestRefusedTokenNamesItsSetting(t *testing.T) {
 	for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
-		assert.ErrorContains(t, clientOf(t, answering(status, "")).Get(t.Context(), "/service", nil), "FASTLY_API_KEY")
+		assert.ErrorContains(t, newTestClient(t, replyWith(status, "")).Get(t.Context(), "/service", nil), "FASTLY_API_KEY")
 	}
 }
 
@@ -57,7 +57,7 @@ func TestRedirectIsNeverFollowed(t *testing.T) {
 	target := httptest.NewServer(elsewhere)
 	defer target.Close()
 	for _, status := range []int{301, 302, 303, 307, 308} {
-		client := clientOf(t, http.RedirectHandler(target.URL+"/service", status))
+		client := newTestClient(t, http.RedirectHandler(target.URL+"/service", status))
 		assert.ErrorContains(t, client.Get(t.Context(), "/service", nil), "never followed")
 		assert.ErrorContains(t, client.UpdateService(t.Context(), "id", "name", ""), "never followed")
 	}
@@ -70,13 +70,13 @@ func TestEchoedSecretsAreRedacted(t *testing.T) {
 	for _, echo := range []string{testToken, password, url.QueryEscape(password), strings.Trim(strconv.Quote(password), `"`), "SECONDLINE"} {
 		body, err := json.Marshal(Record{"msg": "Bad request", "detail": "'" + echo + "' is wrong"})
 		require.NoError(t, err)
-		err = clientOf(t, answering(http.StatusBadRequest, string(body))).Get(ctx, "/x", nil)
+		err = newTestClient(t, replyWith(http.StatusBadRequest, string(body))).Get(ctx, "/x", nil)
 		assert.EqualError(t, err, "GET /x: status 400: Bad request: '[secret]' is wrong")
 	}
 }
 
 func TestLongReasonIsCutAfterRedaction(t *testing.T) {
-	client := clientOf(t, http.NotFoundHandler())
+	client := newTestClient(t, http.NotFoundHandler())
 	assert.NotContains(t, client.Redact(t.Context(), strings.Repeat("-", maxReasonLength-6)+testToken), testToken[:5])
 	cut := client.Redact(t.Context(), "-"+strings.Repeat("é", maxReasonLength))
 	assert.Less(t, len(cut), maxReasonLength+10)
@@ -96,7 +96,7 @@ func TestTokenGoesOnlyToATrustedServer(t *testing.T) {
 		assert.ErrorContains(t, client.Get(t.Context(), "/service", nil), "certificate")
 		assert.Empty(t, backend.Requests())
 
-		trust := client.http.Transport.(*transport).wire.(*http.Transport).TLSClientConfig
+		trust := client.http.Transport.(*transport).network.(*http.Transport).TLSClientConfig
 		trust.RootCAs = x509.NewCertPool()
 		trust.RootCAs.AddCert(server.Certificate())
 		assert.NoError(t, client.Get(t.Context(), "/service", nil))

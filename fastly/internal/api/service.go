@@ -30,7 +30,7 @@ type Environment struct {
 	ActiveVersion Int    `json:"active_version"`
 }
 
-// Deleted services can still be read.
+// Deleted reports whether the service is deleted. Fastly still answers reads of a deleted service.
 func (s Service) Deleted() bool { return s.DeletedAt != "" }
 
 // Version returns the summary of one version.
@@ -43,7 +43,7 @@ func (s Service) Version(number int) (Version, bool) {
 	return Version{}, false
 }
 
-// ActiveVersion is 0 when none is.
+// ActiveVersion returns the number of the active version, or 0 if none is active.
 func (s Service) ActiveVersion() int {
 	for _, version := range s.Versions {
 		if version.Active {
@@ -53,7 +53,7 @@ func (s Service) ActiveVersion() int {
 	return 0
 }
 
-// StagedVersion is 0 when none is.
+// StagedVersion returns the number of the staged version, or 0 if none is staged.
 func (s Service) StagedVersion() int {
 	for _, environment := range s.Environments {
 		if environment.Name == staging {
@@ -63,7 +63,7 @@ func (s Service) StagedVersion() int {
 	return 0
 }
 
-// LatestVersion is the highest number, draft or not.
+// LatestVersion returns the highest version number, whether or not that version is a draft.
 func (s Service) LatestVersion() (latest int) {
 	for _, version := range s.Versions {
 		latest = max(latest, int(version.Number))
@@ -71,7 +71,7 @@ func (s Service) LatestVersion() (latest int) {
 	return latest
 }
 
-// Details is a service with up to two versions expanded.
+// Details is a service together with the contents of up to two of its versions.
 type Details struct {
 	Service
 	Active    VersionDetails `json:"active_version"`
@@ -81,7 +81,7 @@ type Details struct {
 // VersionDetails holds a version's settings and embedded collections by key.
 type VersionDetails map[string]json.RawMessage
 
-// VersionDetails returns what the reply embeds of a version, which may be nothing.
+// VersionDetails returns a version's contents, or nil if the reply does not include that version.
 func (d Details) VersionDetails(number int) VersionDetails {
 	for _, expansion := range []VersionDetails{d.Active, d.Requested} {
 		var expanded Int
@@ -92,8 +92,8 @@ func (d Details) VersionDetails(number int) VersionDetails {
 	return nil
 }
 
-// Records returns an embedded collection, or the one object under key. Anything
-// odd counts as not embedded, which sends the caller to the collection's own endpoint.
+// Records returns an embedded collection, or the one object under key. A value of any other shape
+// counts as not embedded, so that the caller reads the collection's own endpoint instead.
 func (e VersionDetails) Records(key string) (records []Record, embedded bool) {
 	if decodeJSON(e[key], &records) == nil && !slices.ContainsFunc(records, func(r Record) bool { return r == nil }) {
 		return records, true
@@ -105,7 +105,7 @@ func (e VersionDetails) Records(key string) (records []Record, embedded bool) {
 	return nil, false
 }
 
-// Details expands the active version and the one asked for; 0 asks for the latest.
+// Details reads a service with the contents of its active version and of the given one. Version 0 means the latest.
 func (c *Client) Details(ctx context.Context, id string, version int) (details Details, err error) {
 	request := Request{Path: Path("service", id, "details"), Verify: func() error {
 		return Expect(details.ID == id && (details.Deleted() || details.Name != "" && details.LatestVersion() > 0), "the service's ID, name or versions")
@@ -120,7 +120,7 @@ func (c *Client) Details(ctx context.Context, id string, version int) (details D
 // Services lists the account's services.
 func (c *Client) Services(ctx context.Context) ([]Service, error) {
 	path := Path("service")
-	services, err := ListNumbered[Service](ctx, c, path, 100)
+	services, err := List[Service](ctx, c, Request{Path: path}, LinkHeaderPaging)
 	if slices.ContainsFunc(services, func(s Service) bool { return s.ID == "" }) {
 		return nil, &Error{Method: http.MethodGet, Path: path, Status: http.StatusOK, Reason: "unexpected reply: it lacks a service's ID"}
 	}
@@ -129,67 +129,74 @@ func (c *Client) Services(ctx context.Context) ([]Service, error) {
 
 // CreateService returns the ID of a new service, which has an empty version 1.
 func (c *Client) CreateService(ctx context.Context, name, comment, serviceType string) (string, error) {
-	// Names need not be unique, so namesakes take turns: each must be able to tell its own service.
+	// Names need not be unique. Creates with the same name run one at a time, so that each can recognise its own service.
 	unlock, _, err := c.lock(ctx, "new service "+name)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
 
-	var made Service
+	var created Service
 	start := time.Now()
 	err = c.Do(ctx, Request{
 		Method: http.MethodPost,
 		Path:   Path("service"),
 		Form:   Record{"name": name, "comment": comment, "type": serviceType},
-		Verify: func() error { return Expect(made.ID != "", "the service's ID") },
+		Verify: func() error { return Expect(created.ID != "", "the service's ID") },
 		TookEffect: func(ctx context.Context) (found bool, err error) {
-			made, err = c.serviceMadeSince(ctx, start, Service{Name: name, Comment: comment, Type: serviceType})
-			return made.ID != "", err
+			created, err = c.findCreatedService(ctx, start, Service{Name: name, Comment: comment, Type: serviceType})
+			return created.ID != "", err
 		},
-	}, &made)
+	}, &created)
 	if err != nil {
 		return "", err
 	}
-	c.created.Store(made.ID, true)
-	return made.ID, nil
+	c.created.Store(Path("service", created.ID), true)
+	return created.ID, nil
 }
 
-// serviceMadeSince looks for the untouched service that a create with a lost reply would have left.
-func (c *Client) serviceMadeSince(ctx context.Context, start time.Time, like Service) (found Service, err error) {
-	answer, err := c.exchange(ctx, Request{Path: Path("service"), Query: url.Values{"per_page": {"1"}}}, nil)
+// findCreatedService looks for the untouched service that a create with a lost reply would have left.
+func (c *Client) findCreatedService(ctx context.Context, start time.Time, sent Service) (found Service, err error) {
+	answer, err := c.doWithReply(ctx, Request{Path: Path("service"), Query: url.Values{"per_page": {"1"}}}, nil)
 	if err != nil {
 		return found, err
 	}
-	// Fastly's timestamps are by its own clock, and in whole seconds.
-	if now, err := http.ParseTime(answer.header.Get("Date")); err == nil {
-		start = now.Add(-time.Since(start))
-	}
-	start = start.Add(-2 * time.Second)
+	earliest := earliestCreationTime(start, answer.header)
 
 	services, err := c.Services(ctx)
 	for _, service := range services {
-		_, taken := c.created.Load(service.ID)
-		alike := service.Name == like.Name && service.Comment == like.Comment && service.Type == like.Type
+		_, createdForAnother := c.created.Load(Path("service", service.ID))
+		matches := service.Name == sent.Name && service.Comment == sent.Comment && service.Type == sent.Type
 		untouched := len(service.Versions) == 1 && !service.Versions[0].Locked
-		if alike && untouched && !taken && service.CreatedAt.After(start) && !service.CreatedAt.Before(found.CreatedAt) {
+		if matches && untouched && !createdForAnother && service.CreatedAt.After(earliest) && !service.CreatedAt.Before(found.CreatedAt) {
 			found = service
 		}
 	}
 	return found, err
 }
 
-// UpdateService takes effect at once.
+// ServiceDeleted reports whether a service is deleted. It is also true of a service that Fastly does not find.
+func (c *Client) ServiceDeleted(ctx context.Context, id string) (bool, error) {
+	var service Service
+	err := c.Do(ctx, Request{Path: Path("service", id), Verify: func() error { return Expect(service.ID != "", "the service's ID") }}, &service)
+	if IsNotFound(err) {
+		return true, nil
+	}
+	return service.Deleted(), err
+}
+
+// UpdateService changes a service's name and comment. The change needs no new version and takes effect at once.
 func (c *Client) UpdateService(ctx context.Context, id, name, comment string) error {
 	return c.Do(ctx, Request{Method: http.MethodPut, Path: Path("service", id), Form: Record{"name": name, "comment": comment}, Idempotent: true}, nil)
 }
 
-// DeleteService needs the service to have no active version.
+// DeleteService deletes a service, which must have no active version.
 func (c *Client) DeleteService(ctx context.Context, id string) error {
-	return c.Delete(ctx, Request{Path: Path("service", id), TookEffect: c.serviceIs(id, Service.Deleted)})
+	return c.Delete(ctx, Request{Path: Path("service", id), TookEffect: c.serviceCheck(id, Service.Deleted)})
 }
 
-func (c *Client) serviceIs(id string, test func(Service) bool) func(context.Context) (bool, error) {
+// serviceCheck returns a TookEffect function that reads the service and applies test to it.
+func (c *Client) serviceCheck(id string, test func(Service) bool) func(context.Context) (bool, error) {
 	return func(ctx context.Context) (bool, error) {
 		details, err := c.Details(ctx, id, 0)
 		return err == nil && test(details.Service), err

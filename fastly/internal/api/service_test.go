@@ -15,7 +15,7 @@ import (
 // shops returns the IDs of the services named shop.
 func (a *account) shops() (ids []string) {
 	var services []Service
-	a.outside(http.MethodGet, "/service", nil, &services)
+	a.doDirectly(http.MethodGet, "/service", nil, &services)
 	for _, service := range services {
 		if service.Name == "shop" {
 			ids = append(ids, service.ID)
@@ -32,7 +32,7 @@ func TestServiceIsNeverMadeTwice(t *testing.T) {
 	})
 }
 
-func TestServiceIsFoundAfterAnOddReply(t *testing.T) {
+func TestServiceIsFoundAfterAMalformedReply(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
 	a.failFirst(http.MethodPost, emulator.Fault{Body: "{}", AfterEffect: true})
 	id, err := a.client.CreateService(t.Context(), "shop", "", "vcl")
@@ -40,7 +40,7 @@ func TestServiceIsFoundAfterAnOddReply(t *testing.T) {
 	assert.Equal(t, []string{id}, a.shops())
 }
 
-func TestLostCreateAdoptsNoNamesake(t *testing.T) {
+func TestLostCreateAdoptsNoServiceOfTheSameName(t *testing.T) {
 	clock := new(clock)
 	a := newAccount(t, emulator.Options{Now: clock.now})
 	older := a.addService("shop")
@@ -62,7 +62,7 @@ func TestServiceDeletionIsLookedUp(t *testing.T) {
 	withEachFault(t, http.MethodDelete, func(t *testing.T, a *account, fault emulator.Fault) {
 		require.NoError(t, a.client.DeleteService(t.Context(), a.v1.Service))
 		assert.True(t, a.service().Deleted())
-		assert.Equal(t, attempts(fault), a.sent(http.MethodDelete, ""))
+		assert.Equal(t, expectedAttempts(fault), a.countSent(http.MethodDelete, ""))
 	})
 }
 
@@ -84,8 +84,8 @@ func TestServicesReadsEveryPage(t *testing.T) {
 
 func TestDetailsExpandsTheVersionAskedFor(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
-	a.hotfix()
-	a.outside(http.MethodPut, a.v1.Path("clone"), nil, nil)
+	a.activateHotfix()
+	a.doDirectly(http.MethodPut, a.v1.Path("clone"), nil, nil)
 	details, err := a.client.Details(t.Context(), a.v1.Service, 1)
 	require.NoError(t, err)
 	for version, expanded := range map[int]bool{1: true, 2: true, 3: false} {
@@ -95,7 +95,7 @@ func TestDetailsExpandsTheVersionAskedFor(t *testing.T) {
 	}
 }
 
-func TestOddCollectionIsNotEmbedded(t *testing.T) {
+func TestMalformedCollectionIsNotEmbedded(t *testing.T) {
 	for _, odd := range []string{`null`, `7`, `"none"`, `[7]`, `[{"name":"a"},null]`} {
 		_, embedded := VersionDetails{"domains": []byte(odd)}.Records("domains")
 		assert.False(t, embedded, odd)

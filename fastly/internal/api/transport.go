@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const maxReplyBytes = 64 << 20
@@ -16,12 +18,12 @@ var errReplyTooLarge = fmt.Errorf("the reply is larger than %d MiB", maxReplyByt
 // transport makes one attempt. It reads the reply in full, so that the
 // deadline covers the body and a connection that breaks midway is retried.
 type transport struct {
-	wire   http.RoundTripper
-	config Config
-	slots  chan struct{}
+	network http.RoundTripper
+	config  Config
+	slots   *semaphore.Weighted // Bounds the number of requests in flight.
 }
 
-// bufferedBody is a reply's body that can be looked at more than once.
+// bufferedBody is a reply's body that can be read more than once.
 type bufferedBody struct {
 	io.ReadCloser
 	data []byte
@@ -32,22 +34,21 @@ func bodyOf(response *http.Response) []byte {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	release, _, err := acquire(request.Context(), t.slots)
-	if err != nil {
+	if err := t.slots.Acquire(request.Context(), 1); err != nil {
 		if request.Body != nil {
 			_ = request.Body.Close()
 		}
 		return nil, err
 	}
-	defer release()
+	defer t.slots.Release(1)
 
 	ctx, cancel := context.WithTimeout(request.Context(), t.config.RequestTimeout)
 	defer cancel()
 	start, status := time.Now(), 0
-	response, err := t.wire.RoundTrip(request.WithContext(ctx))
+	response, err := t.network.RoundTrip(request.WithContext(ctx))
 	if err == nil {
 		status = response.StatusCode
-		err = buffer(response)
+		err = bufferBody(response)
 	}
 	if t.config.LogRequest != nil {
 		t.config.LogRequest(ctx, request.Method, request.URL.EscapedPath(), status, time.Since(start))
@@ -63,7 +64,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return nil, err
 }
 
-func buffer(response *http.Response) error {
+func bufferBody(response *http.Response) error {
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	_ = response.Body.Close()
 	response.Body = bufferedBody{io.NopCloser(bytes.NewReader(data)), data}

@@ -22,7 +22,7 @@ type Version struct {
 	UpdatedAt string `json:"updated_at"`
 }
 
-// Editable is true of a draft.
+// Editable reports whether the version is a draft, which is neither locked nor active.
 func (v Version) Editable() bool { return !v.Locked && !v.Active }
 
 // VersionRef names one version of one service.
@@ -36,7 +36,8 @@ func (v VersionRef) Path(segments ...string) string {
 	return Path("service", v.Service, "version", strconv.Itoa(v.Number)) + Path(segments...)
 }
 
-// Clone makes a draft. After a lost reply it makes another: the first cannot be told from someone else's.
+// Clone copies a version into a new draft. After a lost reply it clones again, because the first
+// clone cannot be told from one that someone else made.
 func (c *Client) Clone(ctx context.Context, base VersionRef) (VersionRef, error) {
 	var clone Version
 	err := c.Do(ctx, Request{Method: http.MethodPut, Path: base.Path("clone"), Idempotent: true, Verify: func() error {
@@ -48,26 +49,26 @@ func (c *Client) Clone(ctx context.Context, base VersionRef) (VersionRef, error)
 // Validate returns Fastly's warnings, and its reasons as an error if the version cannot be activated.
 func (c *Client) Validate(ctx context.Context, version VersionRef) (warnings []string, err error) {
 	// No recording shows the members beside status, so they may have any shape.
-	var verdict struct {
+	var result struct {
 		Status                          string
 		Msg, Errors, Warnings, Messages any
 	}
-	request := Request{Path: version.Path("validate"), Verify: func() error { return Expect(verdict.Status != "", "a status") }}
-	if err := c.Do(ctx, request, &verdict); err != nil {
+	request := Request{Path: version.Path("validate"), Verify: func() error { return Expect(result.Status != "", "a status") }}
+	if err := c.Do(ctx, request, &result); err != nil {
 		return nil, err
 	}
-	if verdict.Status != "ok" {
-		reasons := c.distinct(ctx, verdict.Msg, verdict.Errors, verdict.Messages)
+	if result.Status != "ok" {
+		reasons := c.distinctMessages(ctx, result.Msg, result.Errors, result.Messages)
 		if len(reasons) == 0 {
 			reasons = []string{"Fastly gave no reason"}
 		}
 		return nil, errors.New(strings.Join(reasons, "\n"))
 	}
-	return c.distinct(ctx, verdict.Msg, verdict.Warnings, verdict.Messages), nil
+	return c.distinctMessages(ctx, result.Msg, result.Warnings, result.Messages), nil
 }
 
-func (c *Client) distinct(ctx context.Context, members ...any) (texts []string) {
-	for _, text := range sentences(members) {
+func (c *Client) distinctMessages(ctx context.Context, members ...any) (texts []string) {
+	for _, text := range messagesIn(members) {
 		if text = c.Redact(ctx, text); !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
@@ -86,14 +87,15 @@ func (o ActiveVersionChanged) Error() string {
 	return happened + " by someone else since the plan was made, so ours was not activated: plan again to see what changed"
 }
 
-// Activate puts version in production in place of replacing, which the caller has just seen active.
+// Activate makes version the active one. The caller has just seen the version numbered replacing active,
+// and Activate stops with ActiveVersionChanged if that is no longer so after a wait.
 func (c *Client) Activate(ctx context.Context, version VersionRef, replacing int) error {
 	var activated Version
 	return c.Do(ctx, Request{
 		Method:     http.MethodPut,
 		Path:       version.Path("activate"),
-		Verify:     func() error { return Expect(activated.Active, "word that the version is active") },
-		TookEffect: c.serviceIs(version.Service, func(s Service) bool { return s.ActiveVersion() == version.Number }),
+		Verify:     func() error { return Expect(activated.Active, "confirmation that the version is active") },
+		TookEffect: c.serviceCheck(version.Service, func(s Service) bool { return s.ActiveVersion() == version.Number }),
 		CheckBeforeRetry: func(ctx context.Context) error {
 			details, err := c.Details(ctx, version.Service, 0)
 			if err == nil && details.ActiveVersion() != replacing {
@@ -104,21 +106,22 @@ func (c *Client) Activate(ctx context.Context, version VersionRef, replacing int
 	}, &activated)
 }
 
-// Stage puts version in the staging environment, and leaves it editable. Finding it staged would prove nothing, since it may have been before its last edit.
+// Stage puts version in the staging environment, and leaves it editable. After a lost reply it stages again,
+// because a version that shows as staged may have been staged before its last edit.
 func (c *Client) Stage(ctx context.Context, version VersionRef) error {
 	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path("activate", staging), Idempotent: true}, &Version{})
 }
 
 // Deactivate takes version out of production.
 func (c *Client) Deactivate(ctx context.Context, version VersionRef) error {
-	return c.switchVersion(ctx, version, func(s Service) bool { return s.ActiveVersion() != version.Number }, "deactivate")
+	return c.deactivate(ctx, version, func(s Service) bool { return s.ActiveVersion() != version.Number }, "deactivate")
 }
 
 // Unstage takes version out of the staging environment.
 func (c *Client) Unstage(ctx context.Context, version VersionRef) error {
-	return c.switchVersion(ctx, version, func(s Service) bool { return s.StagedVersion() != version.Number }, "deactivate", staging)
+	return c.deactivate(ctx, version, func(s Service) bool { return s.StagedVersion() != version.Number }, "deactivate", staging)
 }
 
-func (c *Client) switchVersion(ctx context.Context, version VersionRef, done func(Service) bool, verb ...string) error {
-	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path(verb...), TookEffect: c.serviceIs(version.Service, done)}, &Version{})
+func (c *Client) deactivate(ctx context.Context, version VersionRef, done func(Service) bool, verb ...string) error {
+	return c.Do(ctx, Request{Method: http.MethodPut, Path: version.Path(verb...), TookEffect: c.serviceCheck(version.Service, done)}, &Version{})
 }

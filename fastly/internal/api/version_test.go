@@ -19,18 +19,18 @@ func TestCloneGivesADraftOfOurOwn(t *testing.T) {
 	})
 }
 
-func TestSwitchesAreLookedUp(t *testing.T) {
+func TestActivationAndDeactivationAreLookedUpBeforeARetry(t *testing.T) {
 	withEachFault(t, http.MethodPut, func(t *testing.T, a *account, fault emulator.Fault) {
 		draft := VersionRef{a.v1.Service, 2}
-		a.outside(http.MethodPut, a.v1.Path("clone"), nil, nil)
+		a.doDirectly(http.MethodPut, a.v1.Path("clone"), nil, nil)
 		expect := func(err error, verb string, active, staged int) {
 			require.NoError(t, err, verb)
 			assert.Equal(t, []int{active, staged}, []int{a.service().ActiveVersion(), a.service().StagedVersion()}, verb)
-			assert.Equal(t, attempts(fault), a.sent(http.MethodPut, verb), verb)
+			assert.Equal(t, expectedAttempts(fault), a.countSent(http.MethodPut, verb), verb)
 			a.failFirst(http.MethodPut, fault)
 		}
 		expect(a.client.Activate(t.Context(), a.v1, 0), "/activate", 1, 0)
-		a.outside(http.MethodPut, draft.Path("activate", "staging"), nil, nil)
+		a.doDirectly(http.MethodPut, draft.Path("activate", "staging"), nil, nil)
 		expect(a.client.Unstage(t.Context(), draft), "/deactivate/staging", 1, 0)
 		expect(a.client.Deactivate(t.Context(), a.v1), "/deactivate", 0, 0)
 	})
@@ -40,14 +40,14 @@ func TestStagingIsRepeatedEvenIfTheVersionWasStagedBefore(t *testing.T) {
 	withEachFault(t, http.MethodPut, func(t *testing.T, a *account, _ emulator.Fault) {
 		draft := VersionRef{a.v1.Service, 2}
 		for _, path := range []string{a.v1.Path("activate"), a.v1.Path("clone"), draft.Path("activate", "staging")} {
-			a.outside(http.MethodPut, path, nil, nil)
+			a.doDirectly(http.MethodPut, path, nil, nil)
 		}
 		require.NoError(t, a.client.Stage(t.Context(), draft))
-		assert.Equal(t, 2, a.sent(http.MethodPut, "/activate/staging"))
+		assert.Equal(t, 2, a.countSent(http.MethodPut, "/activate/staging"))
 	})
 }
 
-func (a *account) requireOvertaken(err error) {
+func (a *account) requireActiveVersionChanged(err error) {
 	a.t.Helper()
 	require.ErrorIs(a.t, err, ActiveVersionChanged{Expected: 0, Found: 2})
 	require.ErrorContains(a.t, err, "version 2 was activated by someone else")
@@ -59,10 +59,10 @@ func TestRepeatedActivationKeepsAHotfix(t *testing.T) {
 		a := newAccount(t, emulator.Options{})
 		a.Inject(func(emulator.Request) *emulator.Fault {
 			a.Inject(nil)
-			a.hotfix()
+			a.activateHotfix()
 			return &fault
 		})
-		a.requireOvertaken(a.client.Activate(t.Context(), a.v1, 0))
+		a.requireActiveVersionChanged(a.client.Activate(t.Context(), a.v1, 0))
 	}
 }
 
@@ -76,7 +76,7 @@ func TestValidate(t *testing.T) {
 		`{"status":"error","msg":"a","errors":["a","b ` + testToken + `"]}`: {failure: "a\nb [secret]"},
 		`{"status":"error"}`: {failure: "Fastly gave no reason"},
 	} {
-		warnings, err := clientOf(t, answering(http.StatusOK, body)).Validate(t.Context(), VersionRef{"id", 1})
+		warnings, err := newTestClient(t, replyWith(http.StatusOK, body)).Validate(t.Context(), VersionRef{"id", 1})
 		assert.Equal(t, want.warnings, warnings, body)
 		if want.failure == "" {
 			assert.NoError(t, err, body)

@@ -1,10 +1,13 @@
-// Package crud is what all resources share: plain errors in place of diagnostics, warnings, and timeouts.
+// Package crud holds what ordinary resources and data sources share: the handling of a missing object, import,
+// failed updates and timeouts, and helpers for schemas, plans and state.
+//
+// Read lifecycle.go first. It declares a resource for one object of an api.Collection. A resource that does not
+// fit that shape uses operations.go directly.
 package crud
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -16,7 +19,7 @@ import (
 // ProviderAddress is the provider's source address.
 const ProviderAddress = "terraform.local/unofficial/fastly"
 
-// Client returns the one client of a configured provider.
+// Client returns the API client from the SDK's meta value.
 func Client(meta any) *api.Client {
 	return meta.(interface{ Client() *api.Client }).Client()
 }
@@ -24,10 +27,10 @@ func Client(meta any) *api.Client {
 // Operation is a create, read, update or delete.
 type Operation func(ctx context.Context, client *api.Client, d *schema.ResourceData) error
 
-// ErrGone, from a resource's read, takes it out of state so that it is planned again.
+// ErrGone is what a read returns for an object that no longer exists. The resource leaves state, so the next plan creates it again.
 var ErrGone = errors.New("it no longer exists")
 
-// Adapt adapts an operation to the SDK. Action starts the error's title, as in "Creating the KV store".
+// Adapt turns an operation into a function of the SDK. The action starts the title of an error, as in "Creating the KV store".
 func Adapt(action string, operation Operation) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 		if err := operation(ctx, Client(meta), d); err != nil {
@@ -37,7 +40,7 @@ func Adapt(action string, operation Operation) func(context.Context, *schema.Res
 	}
 }
 
-// AdaptRead is Do for a resource's read, where ErrGone is no failure.
+// AdaptRead is Adapt for a resource's read. It takes the resource out of state if read returns ErrGone.
 func AdaptRead(action string, read Operation) schema.ReadContextFunc {
 	return Adapt(action, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 		err := read(ctx, client, d)
@@ -49,20 +52,10 @@ func AdaptRead(action string, read Operation) schema.ReadContextFunc {
 	})
 }
 
-// SetAll stores attributes in state.
-func SetAll(d *schema.ResourceData, attributes map[string]any) error {
-	for name, value := range attributes {
-		if err := d.Set(name, value); err != nil {
-			return fmt.Errorf("storing %s: %w", name, err)
-		}
-	}
-	return nil
-}
-
-// WriteTimeout outlasts a whole wait for the hourly write limit.
+// WriteTimeout is the default timeout of a write. It is long enough to wait for the hourly write limit to reset.
 const WriteTimeout = api.DefaultMaxLimitWait + 10*time.Minute
 
-// Timeouts gives a resource a timeouts block.
+// Timeouts returns the default timeouts for create, update and delete, which also gives a resource a timeouts block.
 func Timeouts() *schema.ResourceTimeout {
 	return &schema.ResourceTimeout{Create: new(WriteTimeout), Update: new(WriteTimeout), Delete: new(WriteTimeout)}
 }

@@ -2,8 +2,6 @@ package crud
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,122 +10,121 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 )
 
-// Lifecycle declares an ordinary resource. Each write is followed by a read.
-type Lifecycle struct {
-	Noun        string // as in "the KV store"
-	Description string
-	Attributes  Attributes
-	Plan        schema.CustomizeDiffFunc
+// Lifecycle declares an ordinary resource: one object in an api.Collection, whose wire struct is T.
+//
+// Each name in braces in the collection's path or lock key is filled in from the argument of that name. If the
+// path has any, the import ID is their values and then the object's ID, joined by slashes.
+type Lifecycle[T api.Object] struct {
+	Noun          string // It names the object in errors, as in "the KV store".
+	Description   string
+	Schema        Attributes
+	CustomizeDiff schema.CustomizeDiffFunc
 
-	Create, Read, Update, Delete Operation
-	// Import prepares state for the first read. Attributes already hold their defaults.
-	Import Operation
+	Collection api.Collection[T]
+	// Expand builds the body of a create or an update. In a create, d.Id() is empty.
+	Expand func(d *schema.ResourceData) T
+	// Flatten returns what state records of an object. Attributes that it leaves out keep their values.
+	Flatten func(d *schema.ResourceData, object T) Values
+	// Secrets, which is optional, returns the values in a body that no error may repeat.
+	Secrets func(sent T) []string
+	// IsDeleted, which is optional, recognises an object that Fastly still returns after it was deleted.
+	IsDeleted func(T) bool
+
+	// Create, Update and Delete are optional. Each replaces the single request that is sent by default.
+	Create, Update, Delete Operation
 }
 
-// Resource takes Fastly's 404 as gone, in a read and in a delete.
-func (l Lifecycle) Resource() *schema.Resource {
-	resource := &schema.Resource{
-		Description:   l.Description,
-		Schema:        l.Attributes,
-		CustomizeDiff: l.Plan,
-		Timeouts:      Timeouts(),
-		Importer:      &schema.ResourceImporter{StateContext: l.prepareImport},
-		CreateContext: Adapt("Creating "+l.Noun, l.thenRead(l.Create)),
-		ReadContext: AdaptRead("Reading "+l.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			err := l.Read(ctx, client, d)
-			if api.IsNotFound(err) {
-				return ErrGone
-			}
-			return err
-		}),
-		DeleteContext: Adapt("Deleting "+l.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			return IgnoreNotFound(l.Delete(ctx, client, d))
-		}),
+// Resource builds the SDK's resource. Operations.Resource says what is done around each request.
+func (l Lifecycle[T]) Resource() *schema.Resource {
+	operations := Operations{
+		Noun: l.Noun, Description: l.Description, Schema: l.Schema, CustomizeDiff: l.CustomizeDiff,
+		Create: l.withSecrets(orDefault(l.Create, l.create)), Read: l.read, Delete: orDefault(l.Delete, l.delete), Import: l.splitImportID,
 	}
-	if l.Update != nil {
-		resource.UpdateContext = Adapt("Updating "+l.Noun, l.thenRead(func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			err := l.Update(ctx, client, d)
-			if err != nil {
-				KeepPriorState(d)
-			}
-			return err
-		}))
+	if changesInPlace(l.Schema) {
+		operations.Update = l.withSecrets(orDefault(l.Update, l.update))
 	}
-	return resource
+	return operations.Resource()
 }
 
-func (l Lifecycle) thenRead(write Operation) Operation {
-	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-		if err := write(ctx, client, d); err != nil {
-			return err
-		}
-		return l.Read(ctx, client, d)
-	}
+// Bind fills in the names in braces in a collection from the arguments of the same names.
+func Bind[T api.Object](collection api.Collection[T], d *schema.ResourceData) api.Collection[T] {
+	return collection.Bind(func(name string) string { return GetString(d, name) })
 }
 
-func (l Lifecycle) prepareImport(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
-	defaults := map[string]any{}
-	for name, attribute := range l.Attributes {
-		if attribute.Default != nil {
-			defaults[name] = attribute.Default
-		}
-	}
-	d.SetId(strings.TrimSpace(d.Id()))
-	err := SetAll(d, defaults)
-	if err == nil && l.Import != nil {
-		err = l.Import(ctx, Client(meta), d)
-	}
-	return []*schema.ResourceData{d}, err
-}
-
-// KeepPriorState is for an update that fails. Terraform takes an error with no state to mean that
-// nothing changed, whereas d.Partial still saves the planned sets.
-func KeepPriorState(d *schema.ResourceData) { d.SetId("") }
-
-// Nothing is the operation that sends nothing.
-func Nothing(context.Context, *api.Client, *schema.ResourceData) error { return nil }
-
-// IgnoreNotFound drops an error that only says that the object is not there.
-func IgnoreNotFound(err error) error {
-	if api.IsNotFound(err) || errors.Is(err, ErrGone) {
-		return nil
+// Create creates an object and makes its ID the resource's. It is the default create, for a custom one to build on.
+func Create[T api.Object](ctx context.Context, client *api.Client, d *schema.ResourceData, collection api.Collection[T], object T) error {
+	created, err := Bind(collection, d).Create(ctx, client, object)
+	if err == nil {
+		d.SetId(created.ObjectID())
 	}
 	return err
 }
 
-// MaskNotFound keeps a 404 that is about something else from passing for the resource's own.
-func MaskNotFound(err error) error {
-	if err == nil {
+func (l Lifecycle[T]) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	return Create(ctx, client, d, l.Collection, l.Expand(d))
+}
+
+func (l Lifecycle[T]) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	collection := Bind(l.Collection, d)
+	get := collection.Get
+	if d.IsNewResource() {
+		get = collection.GetNew
+	}
+	object, err := get(ctx, client, d.Id())
+	if err != nil {
+		return err
+	}
+	if l.IsDeleted != nil && l.IsDeleted(object) {
+		return ErrGone
+	}
+	return SetAll(d, l.Flatten(d, object))
+}
+
+func (l Lifecycle[T]) update(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	return Bind(l.Collection, d).Update(ctx, client, d.Id(), l.Expand(d))
+}
+
+func (l Lifecycle[T]) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	return Bind(l.Collection, d).Delete(ctx, client, d.Id())
+}
+
+// splitImportID moves the parents' IDs from an import ID into their arguments, and leaves the object's own ID.
+func (l Lifecycle[T]) splitImportID(_ context.Context, _ *api.Client, d *schema.ResourceData) error {
+	parents := l.Collection.Parents()
+	if len(parents) == 0 {
 		return nil
 	}
-	return errors.New(err.Error())
+	parts, err := parseID(d.Id(), "{"+strings.Join(slices.Concat(parents, []string{"id"}), "}/{")+"}")
+	if err != nil {
+		return err
+	}
+	d.SetId(parts["id"].(string))
+	delete(parts, "id")
+	return SetAll(d, parts)
 }
 
-// SplitID stores the parts of an imported ID such as "{service_id}/{acl_id}", whose shape is given.
-func SplitID(d *schema.ResourceData, shape string) error {
-	parts, names := strings.Split(d.Id(), "/"), strings.Split(shape, "/")
-	malformed := fmt.Errorf("the import ID %q is not of the form %s", d.Id(), shape)
-	if len(parts) != len(names) || slices.Contains(parts, "") {
-		return malformed
+func (l Lifecycle[T]) withSecrets(write Operation) Operation {
+	if l.Secrets == nil {
+		return write
 	}
-	attributes := map[string]any{}
-	for i, name := range names {
-		if strings.HasPrefix(name, "{") {
-			attributes[strings.Trim(name, "{}")] = parts[i]
-		} else if parts[i] != name {
-			return malformed
-		}
+	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		return write(api.WithSecrets(ctx, l.Secrets(l.Expand(d))...), client, d)
 	}
-	return SetAll(d, attributes)
 }
 
-// JoinID is the ID that SplitID takes apart.
-func JoinID(d *schema.ResourceData, shape string) string {
-	parts := strings.Split(shape, "/")
-	for i, name := range parts {
-		if strings.HasPrefix(name, "{") {
-			parts[i] = GetString(d, strings.Trim(name, "{}"))
+func orDefault(custom, standard Operation) Operation {
+	if custom != nil {
+		return custom
+	}
+	return standard
+}
+
+// changesInPlace reports whether any argument can change without a replacement. The SDK refuses an update function otherwise.
+func changesInPlace(attributes Attributes) bool {
+	for _, attribute := range attributes {
+		if (attribute.Required || attribute.Optional) && !attribute.ForceNew {
+			return true
 		}
 	}
-	return strings.Join(parts, "/")
+	return false
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,28 +11,27 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 const (
-	person = "fastly_user.x"
-	grant  = "fastly_service_authorization.x"
+	userAddress          = "fastly_user.x"
+	authorizationAddress = "fastly_service_authorization.x"
 )
 
 func user(name, role string) string {
 	return fmt.Sprintf("resource \"fastly_user\" \"x\" {\n login = \"Kim+cdn@Example.com\"\n name = %q\n role = %q\n}\n", name, role)
 }
 
-func authorization(service, permission string) string {
+func authorizationConfig(service, permission string) string {
 	return fmt.Sprintf("resource \"fastly_service_authorization\" \"x\" {\n service_id = %q\n user_id = fastly_user.x.id\n permission = %q\n}\n", service, permission)
 }
 
-func users(w *acctest.Workspace) acctest.JSON {
+func accountUsers(w *acctest.Workspace) acctest.JSON {
 	return w.Get("/customer/" + w.Get("/current_user").Text("customer_id") + "/users")
 }
 
-func permissions(w *acctest.Workspace) []string {
+func grantedPermissions(w *acctest.Workspace) []string {
 	return w.Get("/service-authorizations").At("data").Each("attributes", "permission")
 }
 
@@ -39,22 +39,22 @@ func TestUserAndAuthorization(t *testing.T) {
 	w := acctest.New(t)
 	service := w.Do("POST", "/service", "name", "www").Text("id")
 	w.FailEachOnce(true)
-	w.Apply(user("Kim", "user") + authorization(service, "read_only"))
-	assert.Equal(t, []string{"kim+cdn@example.com", "owner@example.com"}, users(w).Each("login"))
-	assert.Equal(t, []string{"read_only"}, permissions(w))
+	w.Apply(user("Kim", "user") + authorizationConfig(service, "read_only"))
+	assert.Equal(t, []string{"kim+cdn@example.com", "owner@example.com"}, accountUsers(w).Each("login"))
+	assert.Equal(t, []string{"read_only"}, grantedPermissions(w))
 
-	config := user("Zoë & Kim", "engineer") + authorization(service, "purge_all")
+	config := user("Zoë & Kim", "engineer") + authorizationConfig(service, "purge_all")
 	w.Apply(config)
-	assert.Equal(t, "engineer", users(w).Text("Zoë & Kim", "role"))
-	assert.Equal(t, []string{"purge_all"}, permissions(w))
-	w.ImportsCleanly(config, person, grant)
-	w.Sibling().ApplyFails(config, "import it as "+w.IDOf(person))
+	assert.Equal(t, "engineer", accountUsers(w).Text("Zoë & Kim", "role"))
+	assert.Equal(t, []string{"purge_all"}, grantedPermissions(w))
+	w.ImportsCleanly(config, userAddress, authorizationAddress)
+	w.Sibling().ApplyFails(config, "import it as "+w.IDOf(userAddress))
 
-	w.Do("DELETE", "/user/"+w.IDOf(person))
+	w.Do("DELETE", "/user/"+w.IDOf(userAddress))
 	assert.Contains(t, w.ApplyOnly(config).Output, "2 added, 0 changed, 0 destroyed")
 	w.Destroy()
-	assert.Len(t, users(w).Items(), 1)
-	assert.Empty(t, permissions(w))
+	assert.Len(t, accountUsers(w).Items(), 1)
+	assert.Empty(t, grantedPermissions(w))
 }
 
 func TestUserIsInvitedWhereItCannotBeCreated(t *testing.T) {
@@ -68,22 +68,42 @@ func TestUserIsInvitedWhereItCannotBeCreated(t *testing.T) {
 	assert.Equal(t, []string{"user"}, invitedAs())
 	w.Emulator().Inject(nil)
 
-	config := user("Kim", "engineer") + authorization(service, "full")
+	config := user("Kim", "engineer") + authorizationConfig(service, "full")
 	w.ApplyFails(config, "an invitation that has not been accepted yet")
 	assert.Equal(t, []string{"engineer"}, invitedAs())
 
-	w.Do("DELETE", "/invitations/"+w.IDOf(person))
+	w.Do("DELETE", "/invitations/"+w.IDOf(userAddress))
 	w.ApplyOnly(user("Kim", "engineer"))
-	require.True(t, w.Emulator().AcceptInvitation(w.State(person).Text("invitation_id"), "kim"))
+	require.True(t, w.Emulator().AcceptInvitation(w.State(userAddress).Text("invitation_id"), "kim"))
 	assert.Contains(t, w.Apply(config).Output, "1 added, 1 changed, 0 destroyed")
-	assert.Equal(t, users(w).Text("Kim", "id"), w.IDOf(person))
-	assert.Equal(t, []string{"full"}, permissions(w))
+	assert.Equal(t, accountUsers(w).Text("Kim", "id"), w.IDOf(userAddress))
+	assert.Equal(t, []string{"full"}, grantedPermissions(w))
 
-	// Accepted after the last refresh, the user must still go.
+	// A user who accepted after the last refresh must still be deleted.
 	w.ApplyOnly(strings.Replace(user("Sam", "user"), "Kim+cdn", "sam", 1))
-	require.True(t, w.Emulator().AcceptInvitation(w.IDOf(person), "sam"))
+	require.True(t, w.Emulator().AcceptInvitation(w.IDOf(userAddress), "sam"))
 	w.Must("destroy", "-auto-approve", "-refresh=false")
-	assert.Len(t, users(w).Items(), 1)
+	assert.Len(t, accountUsers(w).Items(), 1)
+}
+
+func TestCreatingManyUsersListsTheAccountOnce(t *testing.T) {
+	t.Parallel()
+	for name, invitationsOnly := range map[string]bool{"/user": false, "/invitations": true} {
+		w := acctest.On(t, emulator.New(emulator.Options{InvitationsOnly: invitationsOnly}))
+		w.ApplyOnly(`
+			resource "fastly_user" "x" {
+			  count = 12
+			  login = "user${count.index}@example.com"
+			  name  = "User"
+			}`)
+		sent := map[string]int{}
+		for _, request := range w.Emulator().Requests() {
+			sent[request.Method+" /"+path.Base(request.Path)]++
+		}
+		assert.Equal(t, 12, sent["POST "+name])
+		assert.Equal(t, 1, sent["GET /users"], name)
+		assert.LessOrEqual(t, sent["GET /invitations"], 1)
+	}
 }
 
 // After a lost reply, only the second page of each list shows that the create took effect.
@@ -91,38 +111,34 @@ func TestInvitationsAndAuthorizationsAreFoundOnAnyPage(t *testing.T) {
 	t.Parallel()
 	w := acctest.On(t, emulator.New(emulator.Options{InvitationsOnly: true}))
 	me := w.Get("/current_user")
-	seed := func(path string, object api.Object) {
-		status, reply := w.Emulator().DoJSON("POST", path, map[string]api.Object{"data": object})
-		require.Less(t, status, 300, "%s", reply)
+	seed := func(path string, attributes object, related map[string]string) {
+		relationships := object{}
+		for name, id := range related {
+			relationships[name] = object{"data": object{"type": name, "id": id}}
+		}
+		w.DoJSON("POST", path, object{"data": object{"attributes": attributes, "relationships": relationships}})
 	}
 	for i := range 100 {
-		seed("/invitations", api.Object{
-			Type: "invitation", Attributes: api.Record{"email": fmt.Sprintf("a%d@example.com", i), "role": "user"},
-			Relationships: map[string]api.Relationship{"customer": api.ToOne("customer", me.Text("customer_id"))},
-		})
-		seed("/service-authorizations", api.Object{
-			Type: "service_authorization", Attributes: api.Record{"permission": "full"},
-			Relationships: map[string]api.Relationship{
-				"service": api.ToOne("service", w.Do("POST", "/service", "name", "other").Text("id")), "user": api.ToOne("user", me.Text("id")),
-			},
-		})
+		seed("/invitations", object{"email": fmt.Sprintf("a%d@example.com", i), "role": "user"}, map[string]string{"customer": me.Text("customer_id")})
+		service := w.Do("POST", "/service", "name", "other").Text("id")
+		seed("/service-authorizations", object{"permission": "full"}, map[string]string{"service": service, "user": me.Text("id")})
 	}
-	granted := authorization(w.Do("POST", "/service", "name", "www").Text("id"), "read_only")
+	granted := authorizationConfig(w.Do("POST", "/service", "name", "www").Text("id"), "read_only")
 	w.FailEachOnce(true)
 	w.Apply(user("Kim", "user") + strings.Replace(granted, "fastly_user.x.id", fmt.Sprintf("%q", me.Text("id")), 1))
-	for address, path := range map[string]string{person: "/invitations", grant: "/service-authorizations"} {
+	for address, path := range map[string]string{userAddress: "/invitations", authorizationAddress: "/service-authorizations"} {
 		assert.Equal(t, []string{w.IDOf(address)}, w.Get(path+"?page[size]=100&page[number]=2").At("data").Each("id"))
 	}
 }
 
-func lists(service string, version int, names ...string) (config string) {
+func versionDataSources(service string, version int, names ...string) (config string) {
 	for _, name := range names {
 		config += fmt.Sprintf("data \"fastly_%s\" \"x\" {\n service_id = %q\n service_version = %d\n}\n", name, service, version)
 	}
 	return config
 }
 
-const accountLists = `
+const accountDataSources = `
 	data "fastly_ip_ranges" "x" {}
 	data "fastly_datacenters" "x" {}
 	data "fastly_services" "x" {}
@@ -140,7 +156,7 @@ func TestAccountDataSources(t *testing.T) {
 	snippet := w.Do("POST", draft+"/snippet", "name", "s", "type", "recv", "priority", "7", "content", "# x").Text("id")
 	w.Do("POST", draft+"/domain", "name", "example.com")
 
-	w.Apply(accountLists + lists(service, 1, "dictionaries", "vcl_snippets", "staging_ips"))
+	w.Apply(accountDataSources + versionDataSources(service, 1, "dictionaries", "vcl_snippets", "staging_ips"))
 	row := func(name, attribute string) string {
 		return fmt.Sprint(w.State("data.fastly_"+name+".x").At(attribute, "0").Value)
 	}
@@ -152,7 +168,7 @@ func TestAccountDataSources(t *testing.T) {
 	assert.Len(t, w.State("data.fastly_services.x").At("ids").Items(), 101)
 	assert.Equal(t, service, w.State("data.fastly_services.x").Text("details", "100", "id"))
 
-	w.PlanFails(lists(service, 2, "dictionaries"), "Cannot find version")
+	w.PlanFails(versionDataSources(service, 2, "dictionaries"), "Cannot find version")
 }
 
 func TestIPRangesNeedNoToken(t *testing.T) {
@@ -167,11 +183,11 @@ func TestIPRangesNeedNoToken(t *testing.T) {
 func TestRecordedAccountRepliesAreUnderstood(t *testing.T) {
 	w := acctest.New(t)
 	w.AnswerAsRecorded("ips/list", "datacenters/list", "users/get", "service_authorizations/get")
-	w.ApplyOnly(accountLists)
+	w.ApplyOnly(accountDataSources)
 	assert.Len(t, w.State("data.fastly_ip_ranges.x").At("cidr_blocks").Items(), 19)
 	assert.Len(t, w.State("data.fastly_datacenters.x").At("pops").Items(), 89)
 
-	w.Config(user("Kim", "user") + authorization("any", "full"))
-	assert.Equal(t, "engineer", w.Import(person, "1Iyp7cXku3sEDtOBxnhLaL").Text("role"))
-	assert.Equal(t, "1pnpEMCscfjqgvH7Qofda6", w.Import(grant, "6lxMq0qXIaSCLqrch0azvx").Text("user_id"))
+	w.Config(user("Kim", "user") + authorizationConfig("any", "full"))
+	assert.Equal(t, "engineer", w.Import(userAddress, "1Iyp7cXku3sEDtOBxnhLaL").Text("role"))
+	assert.Equal(t, "1pnpEMCscfjqgvH7Qofda6", w.Import(authorizationAddress, "6lxMq0qXIaSCLqrch0azvx").Text("user_id"))
 }

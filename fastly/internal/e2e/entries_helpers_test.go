@@ -31,50 +31,51 @@ func newContainers(w *acctest.Workspace) containers {
 func (c containers) itemsPath() string {
 	return "/service/" + c.service + "/dictionary/" + c.dictionary + "/items"
 }
-func (c containers) aclPath() string     { return "/service/" + c.service + "/acl/" + c.acl + "/entries" }
-func (c containers) storePath() string   { return "/resources/stores/config/" + c.store + "/items" }
-func (c containers) rangesPath() string  { return "/resources/acls/" + c.computeACL + "/entries" }
-func (c containers) snippetPath() string { return "/service/" + c.service + "/snippet/" + c.snippet }
+func (c containers) aclPath() string        { return "/service/" + c.service + "/acl/" + c.acl + "/entries" }
+func (c containers) storePath() string      { return "/resources/stores/config/" + c.store + "/items" }
+func (c containers) computeACLPath() string { return "/resources/acls/" + c.computeACL + "/entries" }
+func (c containers) snippetPath() string    { return "/service/" + c.service + "/snippet/" + c.snippet }
 
-func (c containers) items(name, body string) string {
+func (c containers) itemsConfig(name, body string) string {
 	return fmt.Sprintf("resource \"fastly_service_dictionary_items\" %q {\n service_id = %q\n dictionary_id = %q\n%s\n}\n", name, c.service, c.dictionary, body)
 }
 
-func (c containers) entries(body string) string {
+func (c containers) aclConfig(body string) string {
 	return fmt.Sprintf("resource \"fastly_service_acl_entries\" \"x\" {\n service_id = %q\n acl_id = %q\n%s\n}\n", c.service, c.acl, body)
 }
 
-func (c containers) settings(body string) string {
+func (c containers) configStoreConfig(body string) string {
 	return fmt.Sprintf("resource \"fastly_configstore_entries\" \"x\" {\n store_id = %q\n%s\n}\n", c.store, body)
 }
 
-func (c containers) ranges(body string) string {
+func (c containers) computeACLConfig(body string) string {
 	return fmt.Sprintf("resource \"fastly_compute_acl_entries\" \"x\" {\n compute_acl_id = %q\n%s\n}\n", c.computeACL, body)
 }
 
-func (c containers) content(manage bool, vcl string) string {
+func (c containers) snippetConfig(manage bool, vcl string) string {
 	return fmt.Sprintf("resource \"fastly_service_dynamic_snippet_content\" \"x\" {\n service_id = %q\n snippet_id = %q\n manage_snippets = %t\n content = %q\n}\n",
 		c.service, c.snippet, manage, vcl)
 }
 
-var allFour = []string{"fastly_service_dictionary_items.x", "fastly_service_acl_entries.x", "fastly_configstore_entries.x", "fastly_compute_acl_entries.x"}
+var entriesAddresses = []string{"fastly_service_dictionary_items.x", "fastly_service_acl_entries.x", "fastly_configstore_entries.x", "fastly_compute_acl_entries.x"}
 
-// fourWith declares the same entries in each of the four containers. An entry is an address, and ALLOW or BLOCK.
-func (c containers) fourWith(mode string, entries table) string {
+// configForEach declares the same entries in a dictionary, an ACL, a config store and a Compute ACL.
+// Each entry maps an IP address to ALLOW or BLOCK, which all four can hold.
+func (c containers) configForEach(mode string, entries table) string {
 	var plain, cidr, blocks strings.Builder
 	for address, action := range entries {
 		fmt.Fprintf(&plain, "%q = %q\n", address, action)
 		fmt.Fprintf(&cidr, "\"%s/32\" = %q\n", address, action)
 		fmt.Fprintf(&blocks, "entry {\n ip = %q\n comment = %q\n}\n", address, action)
 	}
-	return c.items("x", strings.Replace(mode, "_entries", "_items", 1)+"\nitems = {\n"+plain.String()+"}") +
-		c.entries(mode+"\n"+blocks.String()) +
-		c.settings(mode+"\nentries = {\n"+plain.String()+"}") +
-		c.ranges(mode+"\nentries = {\n"+cidr.String()+"}")
+	return c.itemsConfig("x", strings.Replace(mode, "_entries", "_items", 1)+"\nitems = {\n"+plain.String()+"}") +
+		c.aclConfig(mode+"\n"+blocks.String()) +
+		c.configStoreConfig(mode+"\nentries = {\n"+plain.String()+"}") +
+		c.computeACLConfig(mode+"\nentries = {\n"+cidr.String()+"}")
 }
 
-// putInFour writes an entry outside Terraform, or with no action deletes it.
-func (c containers) putInFour(address, action string) {
+// putInEach writes an entry to all four containers outside Terraform. An empty action deletes the entry.
+func (c containers) putInEach(address, action string) {
 	item, rule, block := object{"op": "upsert", "item_key": address, "item_value": action}, object{"op": "update", "prefix": address + "/32", "action": action},
 		object{"op": "create", "ip": address, "comment": action}
 	for _, held := range c.Get(c.aclPath()).Items() {
@@ -87,7 +88,7 @@ func (c containers) putInFour(address, action string) {
 	}
 	c.DoJSON(http.MethodPatch, c.itemsPath(), object{"items": []object{item}})
 	c.DoJSON(http.MethodPatch, c.storePath(), object{"items": []object{item}})
-	c.DoJSON(http.MethodPatch, c.rangesPath(), object{"entries": []object{rule}})
+	c.DoJSON(http.MethodPatch, c.computeACLPath(), object{"entries": []object{rule}})
 	c.DoJSON(http.MethodPatch, c.aclPath(), object{"entries": []object{block}})
 }
 
@@ -99,16 +100,17 @@ func tableOf(list acctest.JSON, key, value string) table {
 	return held
 }
 
-func (c containers) heldItems() table {
+func (c containers) storedItems() table {
 	return tableOf(c.Get(c.itemsPath()+"?per_page=1000"), "item_key", "item_value")
 }
 
-func (c containers) heldInFour() []table {
+// storedInEach returns what the emulator holds in each of the four containers.
+func (c containers) storedInEach() []table {
 	ranges := table{}
-	for prefix, action := range tableOf(c.Get(c.rangesPath()).At("entries"), "prefix", "action") {
+	for prefix, action := range tableOf(c.Get(c.computeACLPath()).At("entries"), "prefix", "action") {
 		ranges[strings.TrimSuffix(prefix, "/32")] = action
 	}
-	return []table{c.heldItems(), tableOf(c.Get(c.aclPath()), "ip", "comment"), tableOf(c.Get(c.storePath()), "item_key", "item_value"), ranges}
+	return []table{c.storedItems(), tableOf(c.Get(c.aclPath()), "ip", "comment"), tableOf(c.Get(c.storePath()), "item_key", "item_value"), ranges}
 }
 
-func four(each table) []table { return []table{each, each, each, each} }
+func sameInEach(each table) []table { return []table{each, each, each, each} }

@@ -18,111 +18,111 @@ import (
 )
 
 const (
-	ownAll      = "manage_entries = true"
+	manageAll   = "manage_entries = true"
 	ownDeclared = `ownership = "declared"`
 
-	one, two, three, foreign = "10.0.0.1", "10.0.0.2", "10.0.0.3", "10.9.9.9"
-	allow, deny              = "ALLOW", "BLOCK"
+	one, two, three, otherWritersIP = "10.0.0.1", "10.0.0.2", "10.0.0.3", "10.9.9.9"
+	allow, deny                     = "ALLOW", "BLOCK"
 )
 
 func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.FailEachOnce(true)
-	c.Apply(c.fourWith(ownAll, table{one: allow, two: allow}) + c.content(true, "# one\r\n"))
-	assert.Equal(t, four(table{one: allow, two: allow}), c.heldInFour())
+	c.Apply(c.configForEach(manageAll, table{one: allow, two: allow}) + c.snippetConfig(true, "# one\r\n"))
+	assert.Equal(t, sameInEach(table{one: allow, two: allow}), c.storedInEach())
 	assert.Len(t, c.Get(c.aclPath()).Items(), 2)
-	assert.Equal(t, c.Get(c.aclPath()).Each("id"), c.State(allFour[1]).At("entry").Each("id"))
+	assert.Equal(t, c.Get(c.aclPath()).Each("id"), c.State(entriesAddresses[1]).At("entry").Each("id"))
 
-	c.putInFour(foreign, deny)
-	c.putInFour(one, "")
+	c.putInEach(otherWritersIP, deny)
+	c.putInEach(one, "")
 	c.Do("PUT", c.snippetPath(), "content", "# theirs")
 	c.FailEachOnce(false)
-	config := c.fourWith(ownAll, table{one: allow, two: deny, three: deny}) + c.content(true, "# one\r\n")
+	config := c.configForEach(manageAll, table{one: allow, two: deny, three: deny}) + c.snippetConfig(true, "# one\r\n")
 	c.ApplyOnly(config)
 	c.Config(strings.Replace(config, `\r\n`, `\n`, 1))
 	c.RequireEmptyPlan()
-	assert.Equal(t, four(table{one: allow, two: deny, three: deny}), c.heldInFour())
+	assert.Equal(t, sameInEach(table{one: allow, two: deny, three: deny}), c.storedInEach())
 	assert.Equal(t, "# one\r\n", c.Get(c.snippetPath()).Text("content"))
 
-	// An import sets the flag only for a service's containers.
-	config = strings.NewReplacer(c.store+"\"\n"+ownAll, c.store+`"`, c.computeACL+"\"\n"+ownAll, c.computeACL+`"`, "snippets = true", "snippets = false").Replace(config)
-	c.ImportsCleanly(config, append(allFour, "fastly_service_dynamic_snippet_content.x")...)
+	// An import sets manage_items or manage_entries to true only for a service's dictionary or ACL.
+	config = strings.NewReplacer(c.store+"\"\n"+manageAll, c.store+`"`, c.computeACL+"\"\n"+manageAll, c.computeACL+`"`, "snippets = true", "snippets = false").Replace(config)
+	c.ImportsCleanly(config, append(entriesAddresses, "fastly_service_dynamic_snippet_content.x")...)
 
 	c.FailEachOnce(true)
 	c.Destroy()
-	assert.Equal(t, four(table{}), c.heldInFour())
+	assert.Equal(t, sameInEach(table{}), c.storedInEach())
 	assert.Empty(t, c.Get(c.snippetPath()).Text("content"))
 	assert.Len(t, c.Get("/service/"+c.service+"/version").Items(), 1)
 }
 
 func TestDeclaredOwnershipTouchesNoOtherKey(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.putInFour(foreign, deny)
-	c.putInFour(one, deny)
-	c.Apply(c.fourWith(ownDeclared, table{one: allow, two: allow}))
-	assert.Equal(t, four(table{one: allow, two: allow, foreign: deny}), c.heldInFour())
+	c.putInEach(otherWritersIP, deny)
+	c.putInEach(one, deny)
+	c.Apply(c.configForEach(ownDeclared, table{one: allow, two: allow}))
+	assert.Equal(t, sameInEach(table{one: allow, two: allow, otherWritersIP: deny}), c.storedInEach())
 
-	c.putInFour(one, deny)
-	c.Apply(c.fourWith(ownDeclared, table{one: allow, three: allow}))
-	assert.Equal(t, four(table{one: allow, three: allow, foreign: deny}), c.heldInFour())
+	c.putInEach(one, deny)
+	c.Apply(c.configForEach(ownDeclared, table{one: allow, three: allow}))
+	assert.Equal(t, sameInEach(table{one: allow, three: allow, otherWritersIP: deny}), c.storedInEach())
 
-	c.putInFour(three, "")
+	c.putInEach(three, "")
 	c.Must("destroy", "-auto-approve", "-refresh=false")
-	assert.Equal(t, four(table{foreign: deny}), c.heldInFour())
+	assert.Equal(t, sameInEach(table{otherWritersIP: deny}), c.storedInEach())
 }
 
 func TestAKeyThatMovesToAnotherResourceStays(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.items("x", ownDeclared+"\nitems = { moves = 1, goes = 2 }"))
-	c.ApplyOnly(c.items("y", ownDeclared+"\nitems = { moves = 1 }") + c.items("x", ownDeclared+"\ndepends_on = [fastly_service_dictionary_items.y]"))
-	assert.Equal(t, table{"moves": "1"}, c.heldItems())
+	c.ApplyOnly(c.itemsConfig("x", ownDeclared+"\nitems = { moves = 1, goes = 2 }"))
+	c.ApplyOnly(c.itemsConfig("y", ownDeclared+"\nitems = { moves = 1 }") + c.itemsConfig("x", ownDeclared+"\ndepends_on = [fastly_service_dictionary_items.y]"))
+	assert.Equal(t, table{"moves": "1"}, c.storedItems())
 
-	c.Config(c.items("y", ownDeclared+"\nitems = { moves = 3 }\nlifecycle { create_before_destroy = true }"))
+	c.Config(c.itemsConfig("y", ownDeclared+"\nitems = { moves = 3 }\nlifecycle { create_before_destroy = true }"))
 	c.Must("apply", "-auto-approve", "-replace=fastly_service_dictionary_items.y")
-	assert.Equal(t, table{"moves": "3"}, c.heldItems())
+	assert.Equal(t, table{"moves": "3"}, c.storedItems())
 }
 
 func TestBecomingDeclaredDeletesNothing(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.putInFour(foreign, deny)
-	assert.Contains(t, c.ApplyOnly(c.fourWith(ownAll, table{one: allow})).Text(), "The next plan will delete undeclared keys")
-	assert.Contains(t, c.Apply(c.fourWith(ownDeclared, table{one: allow})).Text(), `are not deleted from`)
-	assert.Equal(t, four(table{one: allow, foreign: deny}), c.heldInFour())
+	c.putInEach(otherWritersIP, deny)
+	assert.Contains(t, c.ApplyOnly(c.configForEach(manageAll, table{one: allow})).Text(), "The next plan will delete undeclared keys")
+	assert.Contains(t, c.Apply(c.configForEach(ownDeclared, table{one: allow})).Text(), `are not deleted from`)
+	assert.Equal(t, sameInEach(table{one: allow, otherWritersIP: deny}), c.storedInEach())
 }
 
 func TestUnmanagedContentsAreWrittenOnceAndWarnOfEdits(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.fourWith("", table{one: allow, two: allow}) + c.content(false, "# first\n"))
-	c.putInFour(foreign, deny)
-	c.putInFour(two, deny)
-	c.Config(c.fourWith("", table{one: allow, two: allow}) + c.content(false, "# first\r\n"))
+	c.ApplyOnly(c.configForEach("", table{one: allow, two: allow}) + c.snippetConfig(false, "# first\n"))
+	c.putInEach(otherWritersIP, deny)
+	c.putInEach(two, deny)
+	c.Config(c.configForEach("", table{one: allow, two: allow}) + c.snippetConfig(false, "# first\r\n"))
 	assert.NotContains(t, c.RequireEmptyPlan().Text(), "Warning")
 
-	c.Config(c.fourWith("", table{one: deny, three: allow}) + c.content(false, "# second"))
+	c.Config(c.configForEach("", table{one: deny, three: allow}) + c.snippetConfig(false, "# second"))
 	warned := c.RequireEmptyPlan().Text()
 	for _, container := range []string{"dictionary", "ACL", "config store", "Compute ACL", "snippet"} {
 		assert.Contains(t, warned, "An edit to the "+container+" is being ignored")
 	}
 	assert.Contains(t, warned, `"10.0.0.1", "10.0.0.2", "10.0.0.3"`)
 
-	c.Apply(c.fourWith(ownDeclared, table{one: deny, three: allow}) + c.content(false, "# second"))
+	c.Apply(c.configForEach(ownDeclared, table{one: deny, three: allow}) + c.snippetConfig(false, "# second"))
 	c.Emulator().ResetRequests()
-	c.Apply(c.fourWith("", table{two: allow}) + c.content(false, "# second"))
+	c.Apply(c.configForEach("", table{two: allow}) + c.snippetConfig(false, "# second"))
 	assert.Empty(t, c.Writes())
 
 	c.Destroy()
-	assert.Equal(t, four(table{two: deny, foreign: deny}), c.heldInFour())
+	assert.Equal(t, sameInEach(table{two: deny, otherWritersIP: deny}), c.storedInEach())
 	assert.Equal(t, "# first\n", c.Get(c.snippetPath()).Text("content"))
 }
 
 func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.fourWith(ownAll, table{one: allow}) + c.content(true, "# x") + c.items("seed", "items = { a = 1 }"))
+	c.ApplyOnly(c.configForEach(manageAll, table{one: allow}) + c.snippetConfig(true, "# x") + c.itemsConfig("seed", "items = { a = 1 }"))
 	state := c.Read("terraform.tfstate")
 
 	c.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusForbidden} })
 	assert.Equal(t, 1, c.Run("apply", "-auto-approve", "-refresh-only").Status)
-	require.NotEmpty(t, c.IDOf(allFour[0]), "an error is not an absence")
+	require.NotEmpty(t, c.IDOf(entriesAddresses[0]), "an error is not an absence")
 	c.Emulator().Inject(nil)
 
 	for _, path := range []string{"/service/" + c.service, "/resources/stores/config/" + c.store, "/resources/acls/" + c.computeACL} {
@@ -133,7 +133,7 @@ func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
 	assert.Contains(t, c.Must("destroy", "-auto-approve", "-refresh=false").Output, "6 destroyed")
 }
 
-func TestEntriesAsPeopleWriteThem(t *testing.T) {
+func TestUnusualKeysAndSpellingsOfEntries(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	odd := table{"/a/b": "slash", "a b": "space", "100%": "percent", "%2F": "", "a.%": "dot", "a.#": "x", "a+b&c=d": "x\r\n", "..": "up", "café": "é"}
 	var items strings.Builder
@@ -141,10 +141,10 @@ func TestEntriesAsPeopleWriteThem(t *testing.T) {
 		fmt.Fprintf(&items, "%q = %q\n", key, value)
 	}
 	c.Do("POST", strings.TrimSuffix(c.itemsPath(), "s"), "item_key", "re\u0301sume\u0301", "item_value", "decomposed")
-	config := c.items("x", "manage_items = true\nitems = {\nabsent = null\n"+items.String()+"}") +
-		c.settings(ownDeclared+"\nentries = {\nlate = terraform_data.late.output\n"+items.String()+"}") +
-		c.ranges(ownAll+"\n"+`entries = { "2001:DB8:0::/32\r" = "block\n", "192.0.2.7/24" = lower(terraform_data.late.output) }`) +
-		c.entries(ownAll+`
+	config := c.itemsConfig("x", "manage_items = true\nitems = {\nabsent = null\n"+items.String()+"}") +
+		c.configStoreConfig(ownDeclared+"\nentries = {\nlate = terraform_data.late.output\n"+items.String()+"}") +
+		c.computeACLConfig(manageAll+"\n"+`entries = { "2001:DB8:0::/32\r" = "block\n", "192.0.2.7/24" = lower(terraform_data.late.output) }`) +
+		c.aclConfig(manageAll+`
 			entry {
 			  ip     = "2001:DB8:0::"
 			  subnet = "32\r"
@@ -158,10 +158,10 @@ func TestEntriesAsPeopleWriteThem(t *testing.T) {
 	c.ApplyOnly(config)
 	c.Apply(config)
 
-	assert.Equal(t, odd, c.heldItems())
+	assert.Equal(t, odd, c.storedItems())
 	odd["late"] = allow
 	assert.Equal(t, odd, tableOf(c.Get(c.storePath()), "item_key", "item_value"))
-	assert.Equal(t, table{"2001:db8::/32": deny, "192.0.2.0/24": allow}, tableOf(c.Get(c.rangesPath()).At("entries"), "prefix", "action"))
+	assert.Equal(t, table{"2001:db8::/32": deny, "192.0.2.0/24": allow}, tableOf(c.Get(c.computeACLPath()).At("entries"), "prefix", "action"))
 	assert.Equal(t, table{"2001:db8::": "32", "0.0.0.0": "0"}, tableOf(c.Get(c.aclPath()), "ip", "subnet"))
 	assert.Equal(t, table{"2001:db8::": "0", "0.0.0.0": "1"}, tableOf(c.Get(c.aclPath()), "ip", "negated"))
 }
@@ -170,29 +170,29 @@ func TestBadEntriesAreRefusedInThePlan(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	long := strings.Repeat("k", 257)
 	c.PlanFails(
-		c.items("x", fmt.Sprintf("items = { %s = 1, big = %q, %q = 1, fits = %q }", long, strings.Repeat("v", 8001), "%", strings.Repeat("é", 8000)))+
-			c.settings(ownAll+"\n"+ownDeclared+"\nentries = {}")+
-			c.ranges(`entries = { "10.0.0.0/33" = terraform_data.late.output, "10.1.0.0/16" = "DENY", "10.2.0.0/16" = "ALLOW", "10.2.0.1/16" = "BLOCK" }`)+
-			c.entries("entry { ip = \"10.0.0.0/8\" }\nentry {\n ip = \"10.0.0.0\"\n subnet = 33\n}")+
+		c.itemsConfig("x", fmt.Sprintf("items = { %s = 1, big = %q, %q = 1, fits = %q }", long, strings.Repeat("v", 8001), "%", strings.Repeat("é", 8000)))+
+			c.configStoreConfig(manageAll+"\n"+ownDeclared+"\nentries = {}")+
+			c.computeACLConfig(`entries = { "10.0.0.0/33" = terraform_data.late.output, "10.1.0.0/16" = "DENY", "10.2.0.0/16" = "ALLOW", "10.2.0.1/16" = "BLOCK" }`)+
+			c.aclConfig("entry { ip = \"10.0.0.0/8\" }\nentry {\n ip = \"10.0.0.0\"\n subnet = 33\n}")+
 			`resource "terraform_data" "late" { input = "ALLOW" }`,
 		`"`+long[:60]+`…": its key has 257 characters`, `"big": its value has 8001 characters`, `"%": Terraform's plugin SDK cannot hold`,
-		"remove one of the two", `"10.0.0.0/33": its key is not in CIDR notation`, `"10.1.0.0/16": its value is no action`,
+		"remove one of the two", `"10.0.0.0/33": its key is not in CIDR notation`, `"10.1.0.0/16": its value must be ALLOW or BLOCK`,
 		`"10.2.0.1/16": it is the same range as "10.2.0.0/16"`, `"10.0.0.0/8": ip is not an IP address`, `"10.0.0.0/33": subnet is not a prefix length`,
 	)
 	assert.Empty(t, c.Emulator().Requests())
 
-	c.Config(c.items("x", ""))
-	assert.Contains(t, c.Run("import", allFour[0], c.service).Text(), "not of the form {service_id}/{dictionary_id}")
+	c.Config(c.itemsConfig("x", ""))
+	assert.Contains(t, c.Run("import", entriesAddresses[0], c.service).Text(), "not of the form {service_id}/{dictionary_id}")
 }
 
-// numbered is an HCL map of count items, whose keys sort as their numbers do.
-func numbered(count int, value string) string {
+// numberedItems is an HCL map of count items, whose keys sort as their numbers do.
+func numberedItems(count int, value string) string {
 	return fmt.Sprintf(`{ for n in flatten([for a in range(%d) : range(a * 100, a * 100 + 100)]) : format("k%%05d", n) => %s }`, count/100, value)
 }
 
 func TestOneOf25000ItemsIsOneWrite(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.UseBinary() // the race detector would multiply the SDK's time
+	c.UseBinary() // The race detector would multiply the time that the SDK takes.
 	items, operations := table{}, []object{}
 	for n := range 25_000 {
 		key := fmt.Sprintf("k%05d", n)
@@ -206,9 +206,9 @@ func TestOneOf25000ItemsIsOneWrite(t *testing.T) {
 	require.NoError(t, err)
 	c.Write("items.json", string(encoded))
 
-	// Importing in the same run spares a second one.
-	c.ApplyOnly(c.items("x", "manage_items = true\nitems = jsondecode(file(\"items.json\"))") +
-		fmt.Sprintf("import {\n to = %s\n id = \"%s/%s\"\n}", allFour[0], c.service, c.dictionary))
+	// The import block saves a separate run of terraform import.
+	c.ApplyOnly(c.itemsConfig("x", "manage_items = true\nitems = jsondecode(file(\"items.json\"))") +
+		fmt.Sprintf("import {\n to = %s\n id = \"%s/%s\"\n}", entriesAddresses[0], c.service, c.dictionary))
 	writes := slices.DeleteFunc(c.Emulator().Requests(), func(r emulator.Request) bool { return !r.IsWrite() })
 	require.Len(t, writes, 1)
 	assert.JSONEq(t, `{"items": [{"op": "upsert", "item_key": "k24999", "item_value": "changed"}]}`, writes[0].Body)
@@ -218,7 +218,7 @@ func TestOneOf25000ItemsIsOneWrite(t *testing.T) {
 
 func TestEveryPageOfAnACLIsRead(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.Apply(c.ranges(ownAll+"\n"+`entries = { for n in range(250) : "10.0.${n}.0/24" => "BLOCK" }`) + c.entries(ownAll+`
+	c.Apply(c.computeACLConfig(manageAll+"\n"+`entries = { for n in range(250) : "10.0.${n}.0/24" => "BLOCK" }`) + c.aclConfig(manageAll+`
 		dynamic "entry" {
 		  for_each = range(101)
 		  content {
@@ -233,7 +233,7 @@ func TestEveryPageOfAnACLIsRead(t *testing.T) {
 	assert.Equal(t, deny, c.Get("/resources/acls/"+c.computeACL+"/entry/10.0.249.1").Text("action"))
 }
 
-func (c containers) refuseWrite(number int32) {
+func (c containers) refuseNthWrite(number int32) {
 	var writes atomic.Int32
 	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
 		if r.IsWrite() && writes.Add(1) == number {
@@ -243,33 +243,33 @@ func (c containers) refuseWrite(number int32) {
 	})
 }
 
-func TestAFailedBatchLeavesStateTrue(t *testing.T) {
+func TestStateRecordsWhatAFailedBatchWrote(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.refuseWrite(2)
-	failed := c.ApplyFails(c.items("x", ownDeclared+"\nitems = "+numbered(1100, `"hunter2"`)), "no room for [secret]")
+	c.refuseNthWrite(2)
+	failed := c.ApplyFails(c.itemsConfig("x", ownDeclared+"\nitems = "+numberedItems(1100, `"hunter2"`)), "no room for [secret]")
 	assert.NotContains(t, failed.Text(), "for hunter2")
-	assert.Len(t, c.State(allFour[0]).At("items").Keys(), 1000)
+	assert.Len(t, c.State(entriesAddresses[0]).At("items").Keys(), 1000)
 	assert.Len(t, c.Writes(), 2)
 	c.ApplyOnly(c.Read("main.tf"))
 
-	c.refuseWrite(2)
-	c.ApplyFails(c.items("x", ownDeclared+"\nitems = "+numbered(1100, `"new"`)), "no room")
-	items := c.State(allFour[0]).At("items")
+	c.refuseNthWrite(2)
+	c.ApplyFails(c.itemsConfig("x", ownDeclared+"\nitems = "+numberedItems(1100, `"new"`)), "no room")
+	items := c.State(entriesAddresses[0]).At("items")
 	assert.Equal(t, []string{"new", "hunter2"}, []string{items.Text("k00999"), items.Text("k01000")})
 }
 
 func TestAFailedCreateAdoptsNothingAndAFailedRemovalForgetsNothing(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.putInFour(one, allow)
-	both := c.entries(ownDeclared + "\nentry { ip = \"" + one + "\" }\nentry { ip = \"" + two + "\" }")
-	c.refuseWrite(1)
+	c.putInEach(one, allow)
+	both := c.aclConfig(ownDeclared + "\nentry { ip = \"" + one + "\" }\nentry { ip = \"" + two + "\" }")
+	c.refuseNthWrite(1)
 	c.ApplyFails(both, "no room")
-	assert.Empty(t, c.IDOf(allFour[1]))
+	assert.Empty(t, c.IDOf(entriesAddresses[1]))
 	c.ApplyOnly(both)
 
-	c.refuseWrite(1)
-	c.ApplyFails(c.entries(ownDeclared+"\nentry { ip = \""+one+"\" }"), "no room")
-	assert.Equal(t, []string{one, two}, c.State(allFour[1]).At("entry").Each("ip"))
+	c.refuseNthWrite(1)
+	c.ApplyFails(c.aclConfig(ownDeclared+"\nentry { ip = \""+one+"\" }"), "no room")
+	assert.Equal(t, []string{one, two}, c.State(entriesAddresses[1]).At("entry").Each("ip"))
 }
 
 func TestAHalfAppliedBatchIsFinishedAndAnIgnoredOneIsReported(t *testing.T) {
@@ -285,7 +285,7 @@ func TestAHalfAppliedBatchIsFinishedAndAnIgnoredOneIsReported(t *testing.T) {
 		}
 		return nil
 	})
-	applied := c.ApplyOnly(c.entries("entry { ip = \""+one+"\" }\nentry { ip = \""+two+"\" }") + c.items("x", "items = { lost = 1 }"))
+	applied := c.ApplyOnly(c.aclConfig("entry { ip = \""+one+"\" }\nentry { ip = \""+two+"\" }") + c.itemsConfig("x", "items = { lost = 1 }"))
 	assert.Equal(t, []string{one, two}, c.Get(c.aclPath()).Each("ip"))
 	assert.Contains(t, applied.Text(), `1 did not show when it was read back, starting with "lost"`)
 }
@@ -295,14 +295,14 @@ func TestWriteOnlyDictionary(t *testing.T) {
 	draft := "/service/" + c.service + "/version/1/dictionary"
 	c.dictionary = c.Do("POST", draft, "name", "hidden", "write_only", "1").Text("id")
 	count := func() string { return c.Get(draft + "/" + c.dictionary + "/info").Text("item_count") }
-	c.Apply(c.items("x", "manage_items = true\nitems = { a = 1, b = 2, c = 3 }"))
+	c.Apply(c.itemsConfig("x", "manage_items = true\nitems = { a = 1, b = 2, c = 3 }"))
 	assert.Equal(t, "3", count())
 
 	c.Do("DELETE", strings.TrimSuffix(c.itemsPath(), "s")+"/a")
-	c.ApplyOnly(c.items("x", "manage_items = true\nitems = { c = 3, d = 4 }"))
+	c.ApplyOnly(c.itemsConfig("x", "manage_items = true\nitems = { c = 3, d = 4 }"))
 	assert.Equal(t, "2", count())
 
-	// Only an earlier version still says that it is write-only.
+	// After this, only an earlier version still says that the dictionary is write-only.
 	c.Do("PUT", "/service/"+c.service+"/version/1/clone")
 	c.Do("DELETE", "/service/"+c.service+"/version/2/dictionary/hidden")
 	c.Destroy()
@@ -323,19 +323,19 @@ func TestParallelWritesToOneServiceLoseNothing(t *testing.T) {
 		`, ttl)
 	}
 	w.ApplyOnly(service(1))
-	// With literal IDs nothing orders the items after the service.
+	// The IDs are literal, so that Terraform applies the items and the service in parallel.
 	a := containers{Workspace: w, service: w.IDOf("fastly_service.x"), dictionary: w.State("fastly_service.x").Text("dictionary", "a", "dictionary_id")}
 	b := containers{Workspace: w, service: a.service, dictionary: w.State("fastly_service.x").Text("dictionary", "b", "dictionary_id")}
 	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
 		if r.IsWrite() {
-			time.Sleep(50 * time.Millisecond) // keeps it in flight for another to overlap
+			time.Sleep(50 * time.Millisecond) // This keeps the write in flight long enough for another to overlap it.
 		}
 		return nil
 	})
-	w.Apply(service(2) + a.items("one", ownDeclared+"\nitems = { one = 1 }") + a.items("two", ownDeclared+"\nitems = { two = 2 }") +
-		b.items("three", "manage_items = true\nitems = { three = 3 }"))
+	w.Apply(service(2) + a.itemsConfig("one", ownDeclared+"\nitems = { one = 1 }") + a.itemsConfig("two", ownDeclared+"\nitems = { two = 2 }") +
+		b.itemsConfig("three", "manage_items = true\nitems = { three = 3 }"))
 	assert.Zero(t, w.Emulator().Overlaps())
-	assert.Equal(t, []table{{"one": "1", "two": "2"}, {"three": "3"}}, []table{a.heldItems(), b.heldItems()})
+	assert.Equal(t, []table{{"one": "1", "two": "2"}, {"three": "3"}}, []table{a.storedItems(), b.storedItems()})
 	assert.Equal(t, "2", w.Get("/service/"+a.service+"/details").Text("active_version", "settings", "general.default_ttl"))
 }
 
@@ -343,12 +343,12 @@ func TestValuesNotKnownUntilApply(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	config := func(address string) string {
 		return fmt.Sprintf("resource \"terraform_data\" \"late\" { input = { %q = \"ALLOW\" } }\n", address) +
-			c.items("x", "items = terraform_data.late.output") +
-			c.settings(ownDeclared+"\nentries = merge(terraform_data.late.output, { kept = \""+address+"\" })") +
-			c.ranges(ownAll+"\nentries = { \""+address+"/32\" = \"ALLOW\" }\nlifecycle { ignore_changes = [entries] }") +
-			c.entries(ownAll+"\ndynamic \"entry\" {\n for_each = terraform_data.late.output\n content {\n ip = entry.key\n comment = entry.value\n}\n}")
+			c.itemsConfig("x", "items = terraform_data.late.output") +
+			c.configStoreConfig(ownDeclared+"\nentries = merge(terraform_data.late.output, { kept = \""+address+"\" })") +
+			c.computeACLConfig(manageAll+"\nentries = { \""+address+"/32\" = \"ALLOW\" }\nlifecycle { ignore_changes = [entries] }") +
+			c.aclConfig(manageAll+"\ndynamic \"entry\" {\n for_each = terraform_data.late.output\n content {\n ip = entry.key\n comment = entry.value\n}\n}")
 	}
 	c.ApplyOnly(config(one))
 	c.Apply(config(two))
-	assert.Equal(t, []table{{one: allow}, {two: allow}, {two: allow, "kept": two}, {one: allow}}, c.heldInFour())
+	assert.Equal(t, []table{{one: allow}, {two: allow}, {two: allow, "kept": two}, {one: allow}}, c.storedInEach())
 }

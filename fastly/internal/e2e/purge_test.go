@@ -16,21 +16,21 @@ import (
 	"terraform-provider-fastly/fastly/internal/resources/purge"
 )
 
-func (c containers) purge(name, body string) string {
+func (c containers) purgeConfig(name, body string) string {
 	return fmt.Sprintf("resource \"fastly_purge\" %q {\n service_id = %q\n%s\n}\n", name, c.service, body)
 }
 
 func TestPurgeFollowsItsArguments(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	config := func(release int) string {
-		return c.purge("all", "all = true") + c.purge("keys", `keys = [for n in range(257) : "${terraform_data.prefix.output}/${n}"]`+
+		return c.purgeConfig("all", "all = true") + c.purgeConfig("keys", `keys = [for n in range(257) : "${terraform_data.prefix.output}/${n}"]`+
 			fmt.Sprintf("\ntriggers = { release = %d }", release)) + `resource "terraform_data" "prefix" { input = "page" }`
 	}
 	byKeys := "POST /service/" + c.service + "/purge"
 	c.Apply(config(1))
 	assert.ElementsMatch(t, []string{byKeys, byKeys, byKeys + "_all"}, c.Writes())
 
-	c.refuseWrite(2)
+	c.refuseNthWrite(2)
 	c.ApplyFails(config(2), "no room")
 	c.Emulator().ResetRequests()
 	c.ApplyOnly(config(2))
@@ -49,10 +49,10 @@ func TestPurgeFollowsItsArguments(t *testing.T) {
 func TestBadPurgesAreRefusedInThePlan(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	refused := c.PlanFails(
-		c.purge("none", "")+c.purge("blank", `keys = ["", null]`)+c.purge("both", "all = true\nkeys = [\"a\"]")+c.purge("soft", "all = true\nsoft = true")+
-			c.purge("spaced", `keys = ["a b"]`)+c.purge("long", fmt.Sprintf("keys = [%q]", strings.Repeat("k", 1025)))+
-			c.purge("relative", `urls = ["/index.html"]`)+c.purge("dots", `urls = ["www.example.com/%2e%2e/../service"]`),
-		"remove it, or them", "cannot be soft", `keys: "a b" holds white space`, "has 1025 bytes",
+		c.purgeConfig("none", "")+c.purgeConfig("blank", `keys = ["", null]`)+c.purgeConfig("both", "all = true\nkeys = [\"a\"]")+c.purgeConfig("soft", "all = true\nsoft = true")+
+			c.purgeConfig("spaced", `keys = ["a b"]`)+c.purgeConfig("long", fmt.Sprintf("keys = [%q]", strings.Repeat("k", 1025)))+
+			c.purgeConfig("relative", `urls = ["/index.html"]`)+c.purgeConfig("dots", `urls = ["www.example.com/%2e%2e/../service"]`),
+		"cannot be combined with keys or urls: remove either all, or keys and urls", "cannot be soft", `keys: "a b" holds white space`, "has 1025 bytes",
 		`urls: "/index.html" is not a URL with a host`, "has a . or .. segment",
 	)
 	assert.Equal(t, 2, strings.Count(refused.Text(), "the purge has no target: give keys or urls, or set all = true"))

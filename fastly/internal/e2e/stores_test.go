@@ -49,10 +49,10 @@ func TestStores(t *testing.T) {
 	requireStoresNamed(t, w, "first")
 	w.ImportsCleanly(stores("first", ""), "fastly_configstore.x", "fastly_kvstore.x", "fastly_secretstore.x", "fastly_compute_acl.x")
 
-	// A namesake is not taken for the result of a create whose reply was lost.
+	// An existing store of the same name is not taken for the result of a create whose reply was lost.
 	other := w.Sibling()
 	w.FailEachOnce(false)
-	other.ApplyFails(stores("first", ""), "choose another name, or import the KV store")
+	other.ApplyFails(stores("first", ""), "Choose another name, or import the KV store")
 
 	w.Emulator().Inject(nil)
 	for address, path := range storePaths {
@@ -72,10 +72,30 @@ func TestStores(t *testing.T) {
 		w.Do("PUT", kvStore+"/keys/a%2F%25"+strconv.Itoa(i))
 	}
 	refused := w.Run("destroy", "-auto-approve").Text()
-	assert.Equal(t, 2, strings.Count(refused, "it has entries: delete them, or apply force_destroy = true first"))
+	assert.Equal(t, 2, strings.Count(refused, "the store still has entries. Delete them, or set force_destroy = true and apply before you destroy the store"))
 	w.ApplyOnly(stores("second", "force_destroy = true"))
 	w.Destroy()
 	requireStoresNamed(t, w)
+}
+
+func TestCreatingManyStoresDoesNotListThemAllEachTime(t *testing.T) {
+	w := acctest.New(t)
+	w.Emulator()
+	var config string
+	for address := range storePaths {
+		config += fmt.Sprintf("resource %q \"x\" {\n count = 12\n name = \"store-${count.index}\"\n}\n", strings.TrimSuffix(address, ".x"))
+	}
+	assert.Contains(t, w.ApplyOnly(config).Output, "48 added")
+	unfilteredLists := map[string]int{}
+	for _, request := range w.Emulator().Requests() {
+		if !request.IsWrite() && request.Query == "" {
+			unfilteredLists[request.Path]++
+		}
+	}
+	// Only the list of Compute ACLs cannot be filtered by name.
+	for address, want := range map[string]int{"fastly_configstore.x": 0, "fastly_kvstore.x": 0, "fastly_secretstore.x": 0, "fastly_compute_acl.x": 1} {
+		assert.Equal(t, want, unfilteredLists[storePaths[address]], address)
+	}
 }
 
 func TestKVStoreLocationAndEveryPageOfStores(t *testing.T) {
@@ -200,4 +220,12 @@ func TestAReplyOfAnotherShapeIsNotAnEmptyList(t *testing.T) {
 		data "fastly_kvstores" "x" {}
 		data "fastly_tls_subscription_ids" "x" {}`)
 	assert.Equal(t, 2, strings.Count(refused.Text(), "it is not a list"))
+}
+
+func TestAListThatEndsShortOfItsTotalFailsThePlan(t *testing.T) {
+	w := acctest.New(t)
+	w.Emulator().Inject(func(emulator.Request) *emulator.Fault {
+		return &emulator.Fault{Body: `{"data": [{"id": "a", "name": "a"}], "meta": {"total": 250}}`}
+	})
+	w.PlanFails(`data "fastly_kvstores" "x" {}`, "the list ends after 1 of the 250 objects")
 }

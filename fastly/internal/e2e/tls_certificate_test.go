@@ -77,10 +77,10 @@ const ownCertificates = `
 	}
 `
 
-var ownPaths = []string{"/tls/activations", "/tls/mutual_authentications", "/tls/bulk/certificates", "/tls/certificates", "/tls/private_keys"}
+var tlsCollectionPaths = []string{"/tls/activations", "/tls/mutual_authentications", "/tls/bulk/certificates", "/tls/certificates", "/tls/private_keys"}
 
-func counts(w *acctest.Workspace) (counts []int) {
-	for _, path := range ownPaths {
+func countTLSObjects(w *acctest.Workspace) (counts []int) {
+	for _, path := range tlsCollectionPaths {
 		counts = append(counts, len(w.Get(path).At("data").Items()))
 	}
 	return counts
@@ -105,12 +105,12 @@ func TestOwnCertificates(t *testing.T) {
 	w.FailEachOnce(true)
 	w.ApplyOnly(with(ownCertificates, asSavedOnWindows))
 	w.Emulator().Inject(nil)
-	assert.Equal(t, []int{2, 1, 1, 1, 1}, counts(w))
+	assert.Equal(t, []int{2, 1, 1, 1, 1}, countTLSObjects(w))
 	assert.Len(t, attached(), 2)
 	w.Config(with(ownCertificates, strings.Clone))
 	w.RequireEmptyPlan()
 
-	// Fastly reports nothing of a bundle, nor which side made a link.
+	// An import cannot recover the bundle, nor which resource attached an activation, because Fastly reports neither.
 	w.ImportsCleanly(with(strings.Replace(ownCertificates, "enforced       = true", "lifecycle { ignore_changes = [cert_bundle, activation_ids] }", 1), strings.Clone),
 		"fastly_tls_private_key.x", "fastly_tls_certificate.x", "fastly_tls_platform_certificate.x",
 		"fastly_tls_activation.a", "fastly_tls_activation.b", "fastly_tls_mutual_authentication.x")
@@ -135,7 +135,7 @@ func TestOwnCertificates(t *testing.T) {
 	assert.Equal(t, []string{"false"}, w.Get("/tls/mutual_authentications").At("data").Each("attributes", "enforced"))
 	assert.Equal(t, []string{w.IDOf("fastly_tls_activation.b")}, attached())
 
-	for _, path := range ownPaths {
+	for _, path := range tlsCollectionPaths {
 		for _, id := range w.Get(path).At("data").Each("id") {
 			w.Do("DELETE", path+"/"+id)
 		}
@@ -149,7 +149,7 @@ func TestOwnCertificates(t *testing.T) {
 
 	w.FailEachOnce(true)
 	w.Destroy()
-	assert.Equal(t, []int{0, 0, 0, 0, 0}, counts(w))
+	assert.Equal(t, []int{0, 0, 0, 0, 0}, countTLSObjects(w))
 }
 
 func TestTLSDataSourcesReadEveryPage(t *testing.T) {
@@ -205,7 +205,7 @@ func TestTLSDataSourcesReadEveryPage(t *testing.T) {
 		data "fastly_tls_private_key" "x" { key_type = "ECDSA" }
 		data "fastly_tls_certificate" "x" { name = "none" }
 		data "fastly_tls_domain" "x" { domain = "none.example.com" }
-	`, "101 match", "no certificate matches", "no certificate or subscription names none.example.com")
+	`, "101 private keys match", "no certificate matches", "no certificate or subscription names none.example.com")
 }
 
 func TestRecordedTLSObjectsAreUnderstood(t *testing.T) {

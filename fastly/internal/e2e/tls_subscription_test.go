@@ -103,7 +103,8 @@ func TestOnlyAFailedSubscriptionIsReplaced(t *testing.T) {
 
 	w.Emulator().SetSubscriptionState(w.IDOf(subscription), "processing")
 	w.ApplyFails(grown+strings.Replace(validated, "{ subscription_id = fastly_tls_subscription.x.id }",
-		"{\n subscription_id = fastly_tls_subscription.x.id\n timeouts { create = \"1s\" }\n}", 1), "Creating the subscription's validation failed")
+		"{\n subscription_id = fastly_tls_subscription.x.id\n timeouts { create = \"1s\" }\n}", 1), "Creating the subscription's validation failed",
+		"state is processing", "_acme-challenge.b.example.com CNAME")
 }
 
 func TestBadTLSInputIsRefusedInThePlan(t *testing.T) {

@@ -1,4 +1,5 @@
-// Package account manages users and their access, and has the data sources that describe the account and Fastly's network.
+// Package account manages users and their access to services, and has the data sources that describe
+// the account and Fastly's network. Read resource_service_authorization.go first.
 package account
 
 import "terraform-provider-fastly/fastly/internal/shim"
@@ -7,16 +8,16 @@ import "terraform-provider-fastly/fastly/internal/shim"
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_user", Resource: userResource()},
-			{Name: "fastly_service_authorization", Resource: authorizationResource()},
+			{Name: "fastly_user", Resource: resourceUser()},
+			{Name: "fastly_service_authorization", Resource: resourceServiceAuthorization()},
 		},
 		DataSources: []shim.Type{
-			{Name: "fastly_ip_ranges", Resource: ipRanges()},
-			{Name: "fastly_datacenters", Resource: datacenters()},
-			{Name: "fastly_services", Resource: services()},
-			{Name: "fastly_dictionaries", Resource: dictionaries()},
-			{Name: "fastly_vcl_snippets", Resource: snippets()},
-			{Name: "fastly_staging_ips", Resource: stagingIPs()},
+			{Name: "fastly_ip_ranges", Resource: dataSourceIPRanges()},
+			{Name: "fastly_datacenters", Resource: dataSourceDatacenters()},
+			{Name: "fastly_services", Resource: dataSourceServices()},
+			{Name: "fastly_dictionaries", Resource: dataSourceDictionaries()},
+			{Name: "fastly_vcl_snippets", Resource: dataSourceVCLSnippets()},
+			{Name: "fastly_staging_ips", Resource: dataSourceStagingIPs()},
 		},
 	}
 }

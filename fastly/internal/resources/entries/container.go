@@ -25,35 +25,36 @@ const (
 
 // change is one operation of a batch.
 type change struct {
-	op, name string
+	op, identity string
 	entry
 }
 
-// container is one dictionary, ACL or store at Fastly.
+// container is one dictionary, ACL or store at Fastly, for the length of one operation.
 type container struct {
-	*collection
-	client              *api.Client
-	path                string
-	service, dictionary string // where they apply
+	*containerType
+	client                  *api.Client
+	path                    string
+	serviceID, dictionaryID string // They are empty for a container that has none.
 
-	// held is the best knowledge of what the container has.
-	held entries
-	// writeOnly means that held can come only from state and from our own writes.
+	// current is what the container holds as far as is known: state at first, and then the latest read and the writes since.
+	current entries
+	// writeOnly is set for a dictionary that cannot be read, so that current comes only from state and from this run's writes.
 	writeOnly bool
 }
 
-// open fails with crud.ErrGone if the container's service is deleted, since its contents may still answer.
-func (k *collection) open(ctx context.Context, client *api.Client, d *schema.ResourceData) (*container, error) {
-	c := &container{collection: k, client: client, path: k.path(d), held: k.indexOf(d.GetRawState())}
-	c.service, _ = d.Get("service_id").(string)
-	c.dictionary, _ = d.Get("dictionary_id").(string)
-	if c.service == "" {
+// open returns the resource's container. It fails with crud.ErrGone if the container's service is deleted,
+// because Fastly may still serve the entries of a deleted service.
+func (t *containerType) open(ctx context.Context, client *api.Client, d *schema.ResourceData) (*container, error) {
+	c := &container{containerType: t, client: client, path: t.path(d), current: t.indexedEntriesIn(d.GetRawState())}
+	c.serviceID, _ = d.Get("service_id").(string)
+	c.dictionaryID, _ = d.Get("dictionary_id").(string)
+	if c.serviceID == "" {
 		return c, nil
 	}
-	return c, requireService(ctx, client, c.service)
+	return c, checkServiceExists(ctx, client, c.serviceID)
 }
 
-func requireService(ctx context.Context, client *api.Client, id string) error {
+func checkServiceExists(ctx context.Context, client *api.Client, id string) error {
 	deleted, err := client.ServiceDeleted(ctx, id)
 	if deleted {
 		return fmt.Errorf("service %s: %w", id, crud.ErrGone)
@@ -61,34 +62,34 @@ func requireService(ctx context.Context, client *api.Client, id string) error {
 	return err
 }
 
-// load reads every entry.
+// load reads every entry into current, unless the container is write-only.
 func (c *container) load(ctx context.Context) error {
 	if c.writeOnly {
 		return nil
 	}
 	listed, err := c.list(ctx, c.client, c.path)
 	if err == nil {
-		c.held = c.index(listed)
+		c.current = c.index(listed)
 	}
-	return c.unlessWriteOnly(ctx, err)
+	return c.ignoreIfWriteOnly(ctx, err)
 }
 
-// probe finds out only whether the container is there.
-func (c *container) probe(ctx context.Context) error {
+// checkExists finds out whether the container is there, without loading its entries.
+func (c *container) checkExists(ctx context.Context) error {
 	request := api.Request{Path: c.path}
-	if c.service != "" {
+	if c.serviceID != "" {
 		request.Query = url.Values{"per_page": {"1"}}
 	}
-	return c.unlessWriteOnly(ctx, c.client.Do(ctx, request, nil))
+	return c.ignoreIfWriteOnly(ctx, c.client.Do(ctx, request, nil))
 }
 
-// unlessWriteOnly drops a refusal to list a dictionary if its being write-only explains that.
-func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
+// ignoreIfWriteOnly drops Fastly's refusal to list a dictionary's items if the dictionary is write-only, and then sets writeOnly.
+func (c *container) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
 	failure, refused := errors.AsType[*api.Error](refusal)
-	if !refused || c.dictionary == "" || failure.Status/100 != 4 {
+	if !refused || c.dictionaryID == "" || failure.Status/100 != 4 {
 		return refusal
 	}
-	details, err := c.client.Details(ctx, c.service, 0)
+	details, err := c.client.Details(ctx, c.serviceID, 0)
 	if err != nil {
 		return crud.MaskNotFound(err)
 	}
@@ -97,60 +98,64 @@ func (c *container) unlessWriteOnly(ctx context.Context, refusal error) error {
 		WriteOnly bool `json:"write_only"`
 	}
 	versions := []int{details.ActiveVersion(), details.LatestVersion()}
-	// Its items outlast its place in those two. A 404 is not worth the search.
+	// A dictionary keeps its items after it is removed from those two versions, so older ones are searched too.
+	// That is skipped after a 404, which most likely means that the dictionary is gone.
 	for version := details.LatestVersion() - 1; version > 0 && !api.IsNotFound(refusal); version-- {
 		versions = append(versions, version)
 	}
 	for _, version := range slices.DeleteFunc(versions, func(version int) bool { return version == 0 }) {
 		var dictionaries []dictionary
-		if err := c.client.Get(ctx, api.VersionRef{Service: c.service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
+		if err := c.client.Get(ctx, api.VersionRef{Service: c.serviceID, Number: version}.Path("dictionary"), &dictionaries); err != nil {
 			return crud.MaskNotFound(err)
 		}
-		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.dictionary, true}); c.writeOnly {
+		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.dictionaryID, true}); c.writeOnly {
 			return nil
 		}
-		if slices.Contains(dictionaries, dictionary{c.dictionary, false}) {
+		if slices.Contains(dictionaries, dictionary{c.dictionaryID, false}) {
 			break
 		}
 	}
 	return refusal
 }
 
-// changes lists deletions first, so that a container at its quota has room for the rest.
-func (c *container) changes(wanted, dropped entries) (changes []change) {
-	for _, name := range dropped.names() {
-		if c.held.has(name) {
-			changes = append(changes, change{opDelete, name, c.held[name]})
+// changes returns the operations that write wanted and delete removed. Deletions come first, so that
+// a container at its quota has room for the rest.
+func (c *container) changes(wanted, removed entries) (changes []change) {
+	for _, name := range removed.identities() {
+		if c.current.has(name) {
+			changes = append(changes, change{opDelete, name, c.current[name]})
 		}
 	}
-	for _, name := range c.differing(wanted, c.held).names() {
-		next := change{opCreate, name, c.tidy(wanted[name])}
-		if held, exists := c.held[name]; exists {
-			next.op, next.key, next.id = opUpdate, held.key, held.id
+	for _, name := range c.missingOrChanged(wanted, c.current).identities() {
+		next := change{opCreate, name, c.normalize(wanted[name])}
+		if current, exists := c.current[name]; exists {
+			next.op, next.key, next.id = opUpdate, current.key, current.id
 		}
 		changes = append(changes, next)
 	}
 	return changes
 }
 
-// converge writes wanted and deletes dropped, and touches nothing else. It needs held to be loaded.
-func (c *container) converge(ctx context.Context, wanted, dropped entries) error {
-	for changes := c.changes(wanted, dropped); len(changes) > 0; {
-		doubted := false
+// apply writes wanted and deletes removed, and touches no other entry. The container must be loaded.
+// If a batch may have been applied only in part, apply sends what is left for as long as that makes progress.
+func (c *container) apply(ctx context.Context, wanted, removed entries) error {
+	for changes := c.changes(wanted, removed); len(changes) > 0; {
+		uncertain := false
 		for batch := range slices.Chunk(changes, batchSize) {
-			if err := c.send(ctx, batch, &doubted); err != nil {
-				_ = c.load(ctx) // part of the batch may have taken effect; failing this, held is as good as it gets
+			if err := c.send(ctx, batch, &uncertain); err != nil {
+				// Part of the batch may have taken effect. If this read fails too, current stays as it is.
+				_ = c.load(ctx)
 				return err
 			}
 		}
 		if err := c.load(ctx); err != nil {
 			return err
 		}
-		left := c.changes(wanted, dropped)
-		if len(left) > 0 && (!doubted || len(left) >= len(changes)) {
+		left := c.changes(wanted, removed)
+		if len(left) > 0 && (!uncertain || len(left) >= len(changes)) {
 			shim.Warn(ctx, "Fastly does not show all that was written", fmt.Sprintf(
-				"It accepted every change to %s, but %d did not show when it was read back, starting with %s. They may be delayed, or over a quota.",
-				c.container, len(left), crud.Quote(left[0].name)))
+				"Fastly accepted every change to %s, but %d did not show when it was read back, starting with %s. They may be delayed, or may exceed a quota.",
+				c.noun, len(left), crud.Quote(left[0].identity)))
 			return nil
 		}
 		changes = left
@@ -158,33 +163,35 @@ func (c *container) converge(ctx context.Context, wanted, dropped entries) error
 	return nil
 }
 
-// send repeats a batch only if none of it took effect. Otherwise it sets doubted, and leaves any remainder to the caller.
-func (c *container) send(ctx context.Context, batch []change, doubted *bool) error {
-	landed := false
+// send sends one batch. After a lost reply it repeats the batch only if none of it took effect.
+// If some of it did, send sets uncertain and leaves the remainder to apply.
+func (c *container) send(ctx context.Context, batch []change, uncertain *bool) error {
+	tookEffect := false
 	request := api.Request{
 		Method: http.MethodPatch, Path: c.path, JSON: api.Record{c.batchMember: crud.Map(batch, c.operation)}, Idempotent: c.writeOnly,
 		TookEffect: func(ctx context.Context) (bool, error) {
 			err := c.load(ctx)
-			landed = err == nil && slices.ContainsFunc(batch, c.shows)
-			return landed, err
+			tookEffect = err == nil && slices.ContainsFunc(batch, c.reflects)
+			return tookEffect, err
 		},
 	}
 	err := c.client.Do(api.WithSecrets(ctx, crud.Map(batch, func(ch change) string { return ch.value })...), request, nil)
 	if c.writeOnly && api.IsNotFound(err) {
 		err = c.sendInHalves(ctx, batch, err)
 	}
-	if *doubted = *doubted || landed; err != nil || landed {
+	if *uncertain = *uncertain || tookEffect; err != nil || tookEffect {
 		return err
 	}
 	for _, done := range batch {
-		if c.held[done.name] = done.entry; done.op == opDelete {
-			delete(c.held, done.name)
+		if c.current[done.identity] = done.entry; done.op == opDelete {
+			delete(c.current, done.identity)
 		}
 	}
 	return nil
 }
 
-// sendInHalves gets past deletes of keys that a write-only dictionary turns out not to have.
+// sendInHalves handles a 404 from a write-only dictionary, which refuses a whole batch that deletes a key that it
+// does not have. Its keys cannot be listed, so the batch is halved until each such delete is alone and can be skipped.
 func (c *container) sendInHalves(ctx context.Context, batch []change, notFound error) error {
 	if !slices.ContainsFunc(batch, func(ch change) bool { return ch.op == opDelete }) {
 		return notFound
@@ -198,27 +205,29 @@ func (c *container) sendInHalves(ctx context.Context, batch []change, notFound e
 	return c.send(ctx, batch[len(batch)/2:], new(bool))
 }
 
-func (c *container) shows(ch change) bool {
+// reflects reports whether current shows that a change has been made.
+func (c *container) reflects(ch change) bool {
 	if ch.op == opDelete {
-		return !c.held.has(ch.name)
+		return !c.current.has(ch.identity)
 	}
-	return c.held.has(ch.name) && c.tidy(c.held[ch.name]) == c.tidy(ch.entry)
+	return c.current.has(ch.identity) && c.normalize(c.current[ch.identity]) == c.normalize(ch.entry)
 }
 
-// heldAs returns what is held, spelled as the first of spellings that has it. Unless whole, it has only their entries.
-func (c *container) heldAs(whole bool, spellings ...entries) entries {
+// currentForState returns the current entries that one of spellings has, each spelled as in the first that has it,
+// so that another spelling does not show as a change. With includeOthers it returns all other entries too.
+func (c *container) currentForState(includeOthers bool, spellings ...entries) entries {
 	result := entries{}
-	for name, held := range c.held {
+	for name, current := range c.current {
 		i := slices.IndexFunc(spellings, func(spelling entries) bool { return spelling.has(name) })
 		if i >= 0 {
 			spelled := spellings[i][name]
-			if c.tidy(spelled).value == c.tidy(held).value {
-				held.value = spelled.value
+			if c.normalize(spelled).value == c.normalize(current).value {
+				current.value = spelled.value
 			}
-			held.key, held.subnet = spelled.key, spelled.subnet
+			current.key, current.subnet = spelled.key, spelled.subnet
 		}
-		if i >= 0 || whole {
-			result[name] = held
+		if i >= 0 || includeOthers {
+			result[name] = current
 		}
 	}
 	return result

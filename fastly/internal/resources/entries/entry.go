@@ -15,26 +15,26 @@ import (
 type entry struct {
 	key, value string
 
-	// Only a service's ACL has these.
+	// Only the entries of a service's ACL have these.
 	subnet  string
 	negated bool
 	id      string
 }
 
-// name tells an entry from the others in its container, once it is tidied.
-func (e entry) name() string {
+// identity is what tells a normalized entry from the others in its container.
+func (e entry) identity() string {
 	if e.subnet == "" {
 		return e.key
 	}
 	return e.key + "/" + e.subnet
 }
 
-// entries are spelled as their source spells them, and indexed by their tidied names.
+// entries holds entries as their source spells them, each under the identity of its normalized form.
 type entries map[string]entry
 
-func (e entries) names() []string { return slices.Sorted(maps.Keys(e)) }
+func (e entries) identities() []string { return slices.Sorted(maps.Keys(e)) }
 
-// without returns the entries whose names others lacks.
+// without returns the entries whose identities are not in others.
 func (e entries) without(others entries) entries {
 	rest := maps.Clone(e)
 	maps.DeleteFunc(rest, func(name string, _ entry) bool { return others.has(name) })
@@ -46,37 +46,40 @@ func (e entries) has(name string) bool {
 	return found
 }
 
-// tidy gives the one spelling that is sent and compared. What cannot be tidied stays as it is.
-func (k *collection) tidy(e entry) entry {
-	// Terraform composes accents in everything that it holds; Fastly does not.
+// normalize returns the one spelling that is sent and compared. An invalid key or value stays as it is.
+func (t *containerType) normalize(e entry) entry {
+	// Terraform puts every string in Unicode normal form C and Fastly does not, so both sides are compared in that form.
 	e.key, e.value, e.id = cty.NormalizeString(e.key), cty.NormalizeString(e.value), ""
-	if tidied, err := k.tidyKey(e); err == nil {
-		e = tidied
+	if normalized, err := t.normalizeKey(e); err == nil {
+		e = normalized
 	}
-	if tidied, err := k.tidyValue(e.value); err == nil {
-		e.value = tidied
+	if normalized, err := t.normalizeValue(e.value); err == nil {
+		e.value = normalized
 	}
 	return e
 }
 
-func (k *collection) index(list []entry) entries {
+func (t *containerType) index(list []entry) entries {
 	indexed := make(entries, len(list))
 	for _, e := range list {
-		indexed[k.tidy(e).name()] = e
+		indexed[t.normalize(e).identity()] = e
 	}
 	return indexed
 }
 
-// differing returns the entries of wanted that held lacks, or has with other content.
-func (k *collection) differing(wanted, held entries) entries {
+// missingOrChanged returns the entries of wanted that current lacks, or has with other content.
+func (t *containerType) missingOrChanged(wanted, current entries) entries {
 	rest := maps.Clone(wanted)
-	maps.DeleteFunc(rest, func(name string, e entry) bool { return held.has(name) && k.tidy(held[name]) == k.tidy(e) })
+	maps.DeleteFunc(rest, func(name string, e entry) bool {
+		return current.has(name) && t.normalize(current[name]) == t.normalize(e)
+	})
 	return rest
 }
 
-// entriesIn reads a raw configuration, plan or state. Entries whose key alone is known come apart.
-func (k *collection) entriesIn(object cty.Value) (known, pending []entry) {
-	all := crud.RawAttribute(object, k.attribute)
+// expand reads the entries in a raw configuration, plan or state. Those whose key is known
+// but whose value is not are returned separately.
+func (t *containerType) expand(object cty.Value) (known, valueUnknown []entry) {
+	all := crud.RawAttribute(object, t.attribute)
 	if all.IsNull() || !all.IsKnown() {
 		return nil, nil
 	}
@@ -84,10 +87,10 @@ func (k *collection) entriesIn(object cty.Value) (known, pending []entry) {
 		key, value := elements.Element()
 		switch {
 		case value.IsNull():
-		case !k.inBlocks && value.IsKnown():
+		case !t.usesBlocks && value.IsKnown():
 			known = append(known, entry{key: key.AsString(), value: value.AsString()})
-		case !k.inBlocks:
-			pending = append(pending, entry{key: key.AsString()})
+		case !t.usesBlocks:
+			valueUnknown = append(valueUnknown, entry{key: key.AsString()})
 		case value.GetAttr("ip").IsKnown() && value.GetAttr("subnet").IsKnown():
 			e := entry{
 				key: crud.KnownString(value.GetAttr("ip")), subnet: crud.KnownString(value.GetAttr("subnet")), value: crud.KnownString(value.GetAttr("comment")),
@@ -96,21 +99,21 @@ func (k *collection) entriesIn(object cty.Value) (known, pending []entry) {
 			if value.GetAttr("comment").IsKnown() && value.GetAttr("negated").IsKnown() {
 				known = append(known, e)
 			} else {
-				pending = append(pending, e)
+				valueUnknown = append(valueUnknown, e)
 			}
 		}
 	}
-	return known, pending
+	return known, valueUnknown
 }
 
-func (k *collection) indexOf(object cty.Value) entries {
-	known, _ := k.entriesIn(object)
-	return k.index(known)
+func (t *containerType) indexedEntriesIn(object cty.Value) entries {
+	known, _ := t.expand(object)
+	return t.index(known)
 }
 
-// forState is the value of the collection's attribute.
-func (k *collection) forState(all entries) any {
-	if k.inBlocks {
+// flatten returns the value of the argument that holds the entries.
+func (t *containerType) flatten(all entries) any {
+	if t.usesBlocks {
 		return crud.Map(slices.Collect(maps.Values(all)), func(e entry) any {
 			return crud.Values{"id": e.id, "ip": e.key, "subnet": e.subnet, "negated": e.negated, "comment": e.value}
 		})
@@ -124,19 +127,17 @@ func (k *collection) forState(all entries) any {
 	return values
 }
 
-// reservedKey is true of the keys under which the SDK counts a collection's elements.
+// reservedKey reports whether the SDK uses key to store the size of a map or a list, so that a map in state cannot have it.
 func reservedKey(key string) bool { return key == "%" || key == "#" }
 
-const (
-	maxNamed = 5
-)
+const maxKeysInMessage = 5
 
-// sample names the first few entries, and counts the rest.
-func (e entries) sample() string {
-	names := e.names()
-	text := strings.Join(crud.Map(names[:min(len(names), maxNamed)], crud.Quote), ", ")
-	if len(names) > maxNamed {
-		text += fmt.Sprintf(" and %d more", len(names)-maxNamed)
+// summary names the first few entries for a message, and counts the rest.
+func (e entries) summary() string {
+	names := e.identities()
+	text := strings.Join(crud.Map(names[:min(len(names), maxKeysInMessage)], crud.Quote), ", ")
+	if len(names) > maxKeysInMessage {
+		text += fmt.Sprintf(" and %d more", len(names)-maxKeysInMessage)
 	}
 	return text
 }

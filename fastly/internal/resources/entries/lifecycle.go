@@ -13,41 +13,42 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func (k *collection) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	c, err := k.open(ctx, client, d)
+func (t *containerType) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	c, err := t.open(ctx, client, d)
 	if err != nil {
 		return err
 	}
-	owns, prior := k.ownershipIn(d.GetRawState()), c.held
-	if owns == seeds {
-		return c.probe(ctx)
+	owns, prior := t.ownershipIn(d.GetRawState()), c.current
+	if owns == writesOnce {
+		return c.checkExists(ctx)
 	}
 	if err := c.load(ctx); err != nil {
 		return err
 	}
-	return d.Set(k.attribute, k.forState(c.heldAs(owns == ownsAll, prior)))
+	return d.Set(t.attribute, t.flatten(c.currentForState(owns == ownsAll, prior)))
 }
 
-func (k *collection) importAll(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if err := crud.SplitID(d, k.idShape); err != nil {
+func (t *containerType) importEntries(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if err := crud.SplitID(d, t.idFormat); err != nil {
 		return err
 	}
-	c, err := k.open(ctx, client, d)
+	c, err := t.open(ctx, client, d)
 	if err == nil {
 		err = c.load(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	return crud.SetAll(d, crud.Values{k.flag: k.flagAfterImport, k.attribute: k.forState(c.held)})
+	return crud.SetAll(d, crud.Values{t.manageArgument: t.manageAfterImport, t.attribute: t.flatten(c.current)})
 }
 
-// take waits for the container's turn, because another resource's deletes would shift the pages being read.
-func (k *collection) take(ctx context.Context, client *api.Client, d *schema.ResourceData) (c *container, release func(), err error) {
-	if release, err = client.Lock(ctx, k.path(d)); err != nil {
+// lockAndLoad locks the container and reads its entries. The lock is needed because another resource's
+// deletes would shift the pages while they are being read.
+func (t *containerType) lockAndLoad(ctx context.Context, client *api.Client, d *schema.ResourceData) (c *container, release func(), err error) {
+	if release, err = client.Lock(ctx, t.path(d)); err != nil {
 		return nil, nil, err
 	}
-	if c, err = k.open(ctx, client, d); err == nil {
+	if c, err = t.open(ctx, client, d); err == nil {
 		err = c.load(ctx)
 	}
 	if err != nil {
@@ -61,70 +62,74 @@ type claimKey struct {
 	path   string
 }
 
-// claimed entries are spared, because Terraform may apply a key's new owner before its old one. It needs the container's turn.
+// claimed returns the entries that any resource has written to this container during this run. They are never deleted,
+// because when a key moves between resources, Terraform may apply the new owner first. The caller holds the container's lock.
 func (c *container) claimed() entries {
 	claimed, _ := c.claims.LoadOrStore(claimKey{c.client, c.path}, entries{})
 	return claimed.(entries)
 }
 
-func (k *collection) write(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+// write is both create and update.
+func (t *containerType) write(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	state, plan := d.GetRawState(), d.GetRawPlan()
-	if k.ignoresEdits(state, plan) {
+	if t.ignoresEdits(state, plan) {
 		return nil
 	}
-	c, release, err := k.take(ctx, client, d)
+	c, release, err := t.lockAndLoad(ctx, client, d)
 	if err != nil {
 		crud.KeepPriorState(d)
 		return err
 	}
 	defer release()
 
-	// Only what the plan showed as removed is deleted. On the way into declared ownership not even
-	// that is, since state may hold other writers' keys.
-	owns, wanted := k.ownershipIn(plan), k.indexOf(plan)
+	// Only the entries that the plan showed as removed are deleted. When ownership changes to declared,
+	// nothing is deleted, because the prior state may hold keys that other writers own.
+	owns, wanted := t.ownershipIn(plan), t.indexedEntriesIn(plan)
 	maps.Copy(c.claimed(), wanted)
-	dropped := k.indexOf(state).without(c.claimed())
-	if owns == ownsDeclared && k.ownershipIn(state) != ownsDeclared {
-		dropped = nil
+	removed := t.indexedEntriesIn(state).without(c.claimed())
+	if owns == ownsDeclared && t.ownershipIn(state) != ownsDeclared {
+		removed = nil
 	}
-	wasEmpty := len(c.held) == 0
-	if err := c.converge(ctx, wanted, dropped); err != nil {
-		return errors.Join(err, c.recordFailure(d, wasEmpty, wanted, dropped))
+	wasEmpty := len(c.current) == 0
+	if err := c.apply(ctx, wanted, removed); err != nil {
+		return errors.Join(err, c.recordFailure(d, wasEmpty, wanted, removed))
 	}
 
-	if others := c.held.without(wanted).without(dropped); owns == ownsAll && len(others) > 0 {
+	if others := c.current.without(wanted).without(removed); owns == ownsAll && len(others) > 0 {
 		shim.Warn(ctx, "The next plan will delete undeclared keys", fmt.Sprintf(
-			"%s = true owns all of %s, which also holds %s. To keep them, use ownership = %q.", k.flag, k.container, others.sample(), declared))
+			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. These are such keys: %[3]s. "+
+				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.manageArgument, t.noun, others.summary(), declared))
 	}
 	for name, e := range wanted {
-		e.id = c.held[name].id
+		e.id = c.current[name].id
 		wanted[name] = e
 	}
-	d.SetId(crud.JoinID(d, k.idShape))
-	return d.Set(k.attribute, k.forState(wanted))
+	d.SetId(crud.JoinID(d, t.idFormat))
+	return d.Set(t.attribute, t.flatten(wanted))
 }
 
-// recordFailure leaves in state what a failed write did.
-func (c *container) recordFailure(d *schema.ResourceData, wasEmpty bool, wanted, dropped entries) error {
+// recordFailure records in state what a failed write did change.
+func (c *container) recordFailure(d *schema.ResourceData, wasEmpty bool, wanted, removed entries) error {
 	switch {
-	case d.Id() == "" && (!wasEmpty || len(c.held) == 0):
-		// Terraform would taint the resource, and replacing it would delete entries that were there
-		// before. Without state, the next apply simply writes the rest.
+	case d.Id() == "" && (!wasEmpty || len(c.current) == 0):
+		// A failed create is not saved. Terraform would taint the resource, and replacing it would delete
+		// entries that were there before. Without state, the next apply simply writes the rest.
 		return nil
-	case d.Id() != "" && c.inBlocks && d.GetRawPlan().GetAttr(c.attribute).IsWhollyKnown():
-		// The SDK would save the planned set in place of ours. It has only lost entries, which a refresh finds.
+	case d.Id() != "" && c.usesBlocks && d.GetRawPlan().GetAttr(c.attribute).IsWhollyKnown():
+		// For nested blocks the SDK would save the planned set instead of the one set here, so the prior state is kept.
+		// That state may list entries that have been deleted, which the next refresh notices.
 		crud.KeepPriorState(d)
 		return nil
 	}
-	d.SetId(crud.JoinID(d, c.idShape))
-	return d.Set(c.attribute, c.forState(c.heldAs(false, wanted, dropped)))
+	d.SetId(crud.JoinID(d, c.idFormat))
+	return d.Set(c.attribute, c.flatten(c.currentForState(false, wanted, removed)))
 }
 
-func (k *collection) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	c, release, err := k.take(ctx, client, d)
+func (t *containerType) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	c, release, err := t.lockAndLoad(ctx, client, d)
 	if err != nil {
 		return err
 	}
 	defer release()
-	return crud.MaskNotFound(c.converge(ctx, nil, k.indexOf(d.GetRawState()).without(c.claimed())))
+	return crud.MaskNotFound(c.apply(ctx, nil, t.indexedEntriesIn(d.GetRawState()).without(c.claimed())))
 }

@@ -13,38 +13,43 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-// ownership is how much of a container a resource answers for.
+// ownership says which of a container's entries a resource manages.
 type ownership int
 
 const (
-	// seeds writes the entries once, and then leaves them be.
-	seeds ownership = iota
+	// writesOnce writes the entries on create, and then neither refreshes nor updates them.
+	writesOnce ownership = iota
+	// ownsDeclared manages the keys in the configuration and no others.
 	ownsDeclared
+	// ownsAll manages the whole container, and deletes the keys that the configuration lacks.
 	ownsAll
-	undecided // until apply
+	// ownershipUnknown is for a plan in which the arguments that decide are not known until apply.
+	ownershipUnknown
 )
 
+// declared is the one value of the ownership argument.
 const declared = "declared"
 
-func (k *collection) ownershipIn(object cty.Value) ownership {
-	switch named, flag := crud.RawAttribute(object, "ownership"), crud.RawAttribute(object, k.flag); {
-	case !named.IsKnown() || !flag.IsKnown():
-		return undecided
+func (t *containerType) ownershipIn(object cty.Value) ownership {
+	switch named, manage := crud.RawAttribute(object, "ownership"), crud.RawAttribute(object, t.manageArgument); {
+	case !named.IsKnown() || !manage.IsKnown():
+		return ownershipUnknown
 	case crud.KnownString(named) == declared:
 		return ownsDeclared
-	case flag.RawEquals(cty.True):
+	case manage.RawEquals(cty.True):
 		return ownsAll
 	}
-	return seeds
+	return writesOnce
 }
 
-func (k *collection) ignoresEdits(state, plan cty.Value) bool {
-	return !state.IsNull() && k.ownershipIn(plan) == seeds && len(changedParents(k.idShape, state, plan)) == 0
+// ignoresEdits reports whether the resource has already written its entries once and will not write them again.
+func (t *containerType) ignoresEdits(state, plan cty.Value) bool {
+	return !state.IsNull() && t.ownershipIn(plan) == writesOnce && len(changedParents(t.idFormat, state, plan)) == 0
 }
 
-// changedParents lists the arguments in an ID's shape that the plan changes, or may.
-func changedParents(idShape string, state, plan cty.Value) (changed []string) {
-	for part := range strings.SplitSeq(idShape, "/") {
+// changedParents returns the arguments in idFormat whose planned value differs from state or is unknown.
+func changedParents(idFormat string, state, plan cty.Value) (changed []string) {
+	for part := range strings.SplitSeq(idFormat, "/") {
 		if name := strings.Trim(part, "{}"); name != part && !crud.RawAttribute(state, name).RawEquals(crud.RawAttribute(plan, name)) {
 			changed = append(changed, name)
 		}
@@ -52,30 +57,31 @@ func changedParents(idShape string, state, plan cty.Value) (changed []string) {
 	return changed
 }
 
-func (k *collection) plan(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+// customizeDiff replaces a resource that moves to another container, and warns of edits that the apply will not make.
+func (t *containerType) customizeDiff(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 	state, plan := d.GetRawState(), d.GetRawPlan()
 	if state.IsNull() {
 		return nil
 	}
-	if moved := changedParents(k.idShape, state, plan); len(moved) > 0 {
+	if moved := changedParents(t.idFormat, state, plan); len(moved) > 0 {
 		return d.ForceNew(moved[0])
 	}
-	before, after := k.ownershipIn(state), k.ownershipIn(plan)
-	releases := after == ownsDeclared && before != ownsDeclared
-	if after != seeds && !releases || !crud.RawAttribute(d.GetRawConfig(), k.attribute).IsWhollyKnown() {
+	before, after := t.ownershipIn(state), t.ownershipIn(plan)
+	becomesDeclared := after == ownsDeclared && before != ownsDeclared
+	if after != writesOnce && !becomesDeclared || !crud.RawAttribute(d.GetRawConfig(), t.attribute).IsWhollyKnown() {
 		return nil
 	}
-	prior, wanted := k.indexOf(state), k.indexOf(plan)
+	prior, wanted := t.indexedEntriesIn(state), t.indexedEntriesIn(plan)
 	edited := prior.without(wanted)
-	if releases && len(edited) > 0 {
-		shim.Warn(ctx, "Undeclared keys stay in "+k.container, fmt.Sprintf(
-			"As ownership becomes %q, these leave Terraform's state but are not deleted from %s: %s.", declared, d.Id(), edited.sample()))
+	if becomesDeclared && len(edited) > 0 {
+		shim.Warn(ctx, "Undeclared keys stay in "+t.noun, fmt.Sprintf(
+			"Because ownership changes to %q, these keys are removed from Terraform's state but are not deleted from %s: %s.", declared, d.Id(), edited.summary()))
 	}
-	if maps.Copy(edited, k.differing(wanted, prior)); after == seeds && len(edited) > 0 {
-		shim.Warn(ctx, "An edit to "+k.container+" is being ignored", fmt.Sprintf(
-			"The configuration of %s differs from its state at %s, but with %s = false it is written only once. "+
-				"Set ownership = %q to have the declared keys follow the configuration, or %s = true to delete all others as well.",
-			d.Id(), edited.sample(), k.flag, declared, k.flag))
+	if maps.Copy(edited, t.missingOrChanged(wanted, prior)); after == writesOnce && len(edited) > 0 {
+		shim.Warn(ctx, "An edit to "+t.noun+" is being ignored", fmt.Sprintf(
+			"The configuration of %s differs from its state in the keys %s, but with %s = false the keys are written only when the resource is created. "+
+				"Set ownership = %q to keep these keys as they are configured, or set %s = true to also delete every other key.",
+			d.Id(), edited.summary(), t.manageArgument, declared, t.manageArgument))
 	}
 	return nil
 }

@@ -27,27 +27,27 @@ type Purge struct {
 	Service    string
 	Keys, URLs []string
 	All, Soft  bool
-	// Partial says that some targets are not known yet.
+	// Partial is set during a plan in which some keys or URLs, or All, are not known yet.
 	Partial bool
 }
 
 // Check refuses a purge that has no target, or that Fastly would refuse. Its errors name the resource's arguments.
 func (p Purge) Check() error {
-	keys, urls := tidyTargets(p.Keys), tidyTargets(p.URLs)
+	keys, urls := normalizeTargets(p.Keys), normalizeTargets(p.URLs)
 	switch {
 	case !p.All && !p.Partial && len(keys)+len(urls) == 0:
 		return errors.New("the purge has no target: give keys or urls, or set all = true")
 	case p.All && len(keys)+len(urls) > 0:
-		return errors.New("all = true purges everything, whatever keys and urls say: remove it, or them")
+		return errors.New("all = true purges everything, so it cannot be combined with keys or urls: remove either all, or keys and urls")
 	case p.All && p.Soft:
-		return errors.New("all = true cannot be soft: remove soft, or purge a key that every object has")
+		return errors.New("all = true cannot be soft: remove soft, or soft-purge a surrogate key that every cached object has")
 	}
 	for _, key := range keys {
 		if len(key) > maxPurgeKeyBytes {
-			return fmt.Errorf("keys: %s has %d bytes: shorten it to %d", crud.Quote(key), len(key), maxPurgeKeyBytes)
+			return fmt.Errorf("keys: %s has %d bytes: shorten the key to at most %d", crud.Quote(key), len(key), maxPurgeKeyBytes)
 		}
 		if strings.ContainsFunc(key, unicode.IsSpace) {
-			return fmt.Errorf("keys: %s holds white space, which separates surrogate keys: list each on its own", crud.Quote(key))
+			return fmt.Errorf("keys: %s holds white space, which separates surrogate keys: give each key as an element of its own", crud.Quote(key))
 		}
 	}
 	for _, address := range urls {
@@ -67,10 +67,10 @@ func (p Purge) Send(ctx context.Context, client *api.Client) error {
 	if p.All {
 		requests = append(requests, api.Request{Path: api.Path("service", p.Service, "purge_all")})
 	}
-	for keys := range slices.Chunk(tidyTargets(p.Keys), keysPerPurge) {
+	for keys := range slices.Chunk(normalizeTargets(p.Keys), keysPerPurge) {
 		requests = append(requests, api.Request{Path: api.Path("service", p.Service, "purge"), JSON: api.Record{"surrogate_keys": keys}})
 	}
-	for _, address := range tidyTargets(p.URLs) {
+	for _, address := range normalizeTargets(p.URLs) {
 		path, _ := purgePath(address)
 		requests = append(requests, api.Request{Path: path, Service: p.Service})
 	}
@@ -86,23 +86,25 @@ func (p Purge) Send(ctx context.Context, client *api.Client) error {
 	return nil
 }
 
-func tidyTargets(targets []string) (tidied []string) {
+func normalizeTargets(targets []string) (normalized []string) {
 	for _, target := range targets {
 		if target = strings.TrimSpace(target); target != "" {
-			tidied = append(tidied, target)
+			normalized = append(normalized, target)
 		}
 	}
-	slices.Sort(tidied)
-	return slices.Compact(tidied)
+	slices.Sort(normalized)
+	return slices.Compact(normalized)
 }
 
 var (
 	urlParts = regexp.MustCompile(`^(?:(?i:https?)://)?([\pL\pN_.-]+(?::\d+)?)([/?][^#]*)?(?:#.*)?$`)
-	// unfitForURL finds what a browser would escape, and a percent sign that starts no escape.
-	unfitForURL = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~!$&'()*+,;=:@/?\[\]-]`)
+	// needsEscaping matches each character that a browser would escape, and a percent sign that starts no escape.
+	// It also matches a whole valid escape, so that its percent sign is not escaped again.
+	needsEscaping = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~!$&'()*+,;=:@/?\[\]-]`)
 )
 
-// purgePath keeps the URL's own escapes and the order of its query, since both are part of the cache key.
+// purgePath returns the API path that purges a URL. It keeps the URL's own escapes and the order of its query,
+// because both are part of the cache key.
 func purgePath(address string) (string, error) {
 	refuse := func(reason string) (string, error) {
 		withoutQuery, _, _ := strings.Cut(address, "?")
@@ -116,7 +118,7 @@ func purgePath(address string) (string, error) {
 	if err != nil {
 		return refuse("has a host that is not a domain name")
 	}
-	rest := unfitForURL.ReplaceAllStringFunc("/"+strings.TrimPrefix(parts[2], "/"), func(found string) string {
+	rest := needsEscaping.ReplaceAllStringFunc("/"+strings.TrimPrefix(parts[2], "/"), func(found string) string {
 		if len(found) == 3 && found[0] == '%' {
 			return found
 		}
@@ -125,7 +127,7 @@ func purgePath(address string) (string, error) {
 	path, _, _ := strings.Cut(rest, "?")
 	path, _ = url.PathUnescape(path)
 	if segments := strings.Split(path, "/"); slices.Contains(segments, ".") || slices.Contains(segments, "..") {
-		return refuse("has a . or .. segment, which could lead out of the purge's own path: write the URL without it")
+		return refuse("has a . or .. segment, which could send the request to another API endpoint: write the URL without it")
 	}
 	return "/purge/" + host + rest, nil
 }

@@ -13,29 +13,29 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func purgeResource() *schema.Resource {
-	texts := func(valueType schema.ValueType, doc string) *schema.Schema {
+func resourcePurge() *schema.Resource {
+	optionalStrings := func(valueType schema.ValueType, doc string) *schema.Schema {
 		return &schema.Schema{Type: valueType, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: doc}
 	}
-	resource := crud.Lifecycle{
+	resource := crud.Operations{
 		Noun:        "the purge",
-		Description: "Purges a service's cache when it is created, and whenever one of its arguments changes. Refresh and destroy send nothing.",
-		Attributes: crud.Attributes{
-			"service_id": crud.RequiredString("ID of the service."),
-			"keys":       texts(schema.TypeList, "Surrogate keys to purge, each of up to 1,024 bytes. They are sent 256 at a time."),
-			"urls":       texts(schema.TypeList, "URLs to purge, one request each. Fastly finds their service by their host."),
-			"all":        crud.OptionalBool("Purges everything. It excludes `keys`, `urls` and `soft`."),
-			"soft":       crud.OptionalBool("Marks objects stale, where they would otherwise be removed."),
-			"triggers":   texts(schema.TypeMap, "Any values whose change should purge again, such as a service's `active_version` or a file's ETag."),
+		Description: "Purges a service's cache when the resource is created, and again whenever one of its arguments changes. A refresh or a destroy sends nothing to Fastly.",
+		Schema: crud.Attributes{
+			"service_id": crud.RequiredString("ID of the service whose cache is purged."),
+			"keys":       optionalStrings(schema.TypeList, "Surrogate keys to purge, each of up to 1,024 bytes. They are sent in batches of 256."),
+			"urls":       optionalStrings(schema.TypeList, "URLs to purge, with one request for each. Fastly finds a URL's service from its host name."),
+			"all":        crud.OptionalBool("Purges the service's whole cache. It cannot be combined with `keys`, `urls` or `soft`."),
+			"soft":       crud.OptionalBool("Marks the cached objects as stale instead of removing them."),
+			"triggers":   optionalStrings(schema.TypeMap, "Arbitrary values. A change to any of them purges again. Typical ones are a service's `active_version` or a file's ETag."),
 		},
-		Create: sendPurge, Update: sendPurge, Read: crud.Nothing, Delete: crud.Nothing,
+		Create: sendPurge, Update: sendPurge, Read: crud.NoOp, Delete: crud.NoOp,
 	}.Resource()
 	resource.Importer = nil
 	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{validatePurge}
 	return resource
 }
 
-func purgeIn(object cty.Value) Purge {
+func expandPurge(object cty.Value) Purge {
 	return Purge{
 		Service: crud.KnownString(crud.RawAttribute(object, "service_id")),
 		Keys:    crud.KnownStrings(crud.RawAttribute(object, "keys")),
@@ -47,13 +47,13 @@ func purgeIn(object cty.Value) Purge {
 }
 
 func validatePurge(_ context.Context, request schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
-	if err := purgeIn(request.RawConfig).Check(); err != nil {
+	if err := expandPurge(request.RawConfig).Check(); err != nil {
 		response.Diagnostics = diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid purge", Detail: err.Error()}}
 	}
 }
 
 func sendPurge(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if err := purgeIn(d.GetRawPlan()).Send(ctx, client); err != nil {
+	if err := expandPurge(d.GetRawPlan()).Send(ctx, client); err != nil {
 		return err
 	}
 	if d.Id() == "" {

@@ -15,7 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-// pemBlocks reads past a byte order mark, indentation and CRLF. It is empty if any block is damaged.
+// pemBlocks parses PEM text, even with a byte order mark, indentation or CRLF line ends. It returns nothing if any block is damaged.
 func pemBlocks(text string) (blocks []*pem.Block) {
 	lines := crud.Map(strings.Split(strings.ReplaceAll(text, "\ufeff", ""), "\n"), strings.TrimSpace)
 	for block, rest := pem.Decode([]byte(strings.Join(lines, "\n"))); block != nil; block, rest = pem.Decode(rest) {
@@ -27,57 +27,67 @@ func pemBlocks(text string) (blocks []*pem.Block) {
 	return blocks
 }
 
-func tidyPEM(text string) string {
+// normalizePEM returns the one spelling of PEM text that is sent and compared.
+func normalizePEM(text string) string {
 	return strings.Join(crud.Map(pemBlocks(text), func(block *pem.Block) string { return string(pem.EncodeToMemory(block)) }), "")
 }
 
-// plannedPEM is from the plan, which honours ignore_changes, unless an import has left the plan with none.
+// plannedPEM returns the PEM text to send. It comes from the plan, which honours ignore_changes.
+// After an import the plan may have none, and then it comes from the configuration.
 func plannedPEM(d *schema.ResourceData, name string) string {
 	text := crud.GetString(d, name)
 	if configured := crud.RawAttribute(d.GetRawConfig(), name); text == "" && !configured.IsNull() {
 		text = configured.AsString()
 	}
-	return tidyPEM(text)
+	return normalizePEM(text)
 }
 
 func checkCertificates(text string) error {
 	blocks := pemBlocks(text)
 	if len(blocks) == 0 {
-		return errors.New("is not PEM: give whole blocks that start with -----BEGIN CERTIFICATE-----")
+		return errors.New("is not PEM. Give the text of one or more whole certificates, which start with -----BEGIN CERTIFICATE-----")
 	}
 	if slices.ContainsFunc(blocks, func(block *pem.Block) bool { return block.Type != "CERTIFICATE" }) {
-		return errors.New("holds something other than certificates, perhaps a key: take that out")
+		return errors.New("holds something other than certificates, perhaps a private key. Remove everything but the certificates")
 	}
 	return nil
 }
 
 func checkOneCertificate(text string) error {
 	if len(pemBlocks(text)) > 1 {
-		return errors.New("holds more than one PEM block: move the chain to intermediates_blob")
+		return errors.New("holds more than one PEM block. Move the intermediate certificates to intermediates_blob")
 	}
 	return checkCertificates(text)
 }
 
-// leafOf parses the first certificate. One that Go cannot parse is left to Fastly to judge.
-func leafOf(text string) (leaf *x509.Certificate, parsed bool) {
+// parseLeaf parses the first certificate in PEM text. It returns nil if Go cannot, and leaves it to Fastly to accept or refuse the text.
+func parseLeaf(text string) *x509.Certificate {
 	blocks := pemBlocks(text)
 	if len(blocks) == 0 {
-		return nil, false
+		return nil
 	}
 	leaf, err := x509.ParseCertificate(blocks[0].Bytes)
-	return leaf, err == nil
+	if err != nil {
+		return nil
+	}
+	return leaf
 }
 
-// fingerprint is what Fastly reports as a private key's public_key_sha1.
-func fingerprint(text string) (string, error) {
+// publicKeySHA1 computes what Fastly reports as the public_key_sha1 of a private key.
+func publicKeySHA1(text string) (string, error) {
 	for _, block := range pemBlocks(text) {
 		if key := parseKey(block.Bytes); key != nil {
 			der, err := x509.MarshalPKIXPublicKey(key.Public())
-			sum := sha1.Sum(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})) //nolint:gosec // A name, not a signature.
+			sum := sha1.Sum(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})) //nolint:gosec // The digest only identifies the key.
 			return hex.EncodeToString(sum[:]), err
 		}
 	}
-	return "", errors.New("is not a private key in PEM: give an RSA or ECDSA key that has no passphrase")
+	return "", errors.New("is not a private key in PEM format. Give an RSA or ECDSA key that has no passphrase")
+}
+
+func checkPrivateKey(text string) error {
+	_, err := publicKeySHA1(text)
+	return err
 }
 
 func parseKey(der []byte) crypto.Signer {

@@ -1,49 +1,35 @@
-// Package tls manages certificates, their activation, and versionless domains.
+// Package tls manages private keys, certificates, activations, subscriptions and mutual TLS.
+// Read resource_private_key.go first, which is the simplest resource, and search.go for the data sources.
 package tls
 
-import (
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-fastly/fastly/internal/shim"
-)
+import "terraform-provider-fastly/fastly/internal/shim"
 
 // Types returns the package's resources and data sources.
 func Types() shim.Types {
-	group := shim.Types{
+	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_domain", Resource: domainResource()},
-			{Name: "fastly_domain_v1", Resource: formerName("fastly_domain", domainResource())},
-			{Name: "fastly_domain_service_link", Resource: linkResource()},
-			{Name: "fastly_domain_v1_service_link", Resource: formerName("fastly_domain_service_link", linkResource())},
-			{Name: "fastly_tls_activation", Resource: activationResource()},
-			{Name: "fastly_tls_certificate", Resource: certificateResource()},
-			{Name: "fastly_tls_mutual_authentication", Resource: mutualResource()},
-			{Name: "fastly_tls_platform_certificate", Resource: platformCertificateResource()},
-			{Name: "fastly_tls_private_key", Resource: privateKeyResource()},
-			{Name: "fastly_tls_subscription", Resource: subscriptionResource()},
-			{Name: "fastly_tls_subscription_validation", Resource: validationResource()},
+			{Name: "fastly_tls_activation", Resource: resourceActivation()},
+			{Name: "fastly_tls_certificate", Resource: resourceCertificate()},
+			{Name: "fastly_tls_mutual_authentication", Resource: resourceMutualAuthentication()},
+			{Name: "fastly_tls_platform_certificate", Resource: resourcePlatformCertificate()},
+			{Name: "fastly_tls_private_key", Resource: resourcePrivateKey()},
+			{Name: "fastly_tls_subscription", Resource: resourceSubscription()},
+			{Name: "fastly_tls_subscription_validation", Resource: resourceSubscriptionValidation()},
 		},
 		DataSources: []shim.Type{
-			{Name: "fastly_domains", Resource: domainsDataSource()},
-			{Name: "fastly_domains_v1", Resource: formerName("fastly_domains", domainsDataSource())},
-			{Name: "fastly_tls_domain", Resource: tlsDomainDataSource()},
+			{Name: "fastly_tls_activation", Resource: dataSourceActivation()},
+			{Name: "fastly_tls_activation_ids", Resource: dataSourceActivationIDs()},
+			{Name: "fastly_tls_certificate", Resource: dataSourceCertificate()},
+			{Name: "fastly_tls_certificate_ids", Resource: dataSourceIDs("certificate", certificates)},
+			{Name: "fastly_tls_configuration", Resource: dataSourceConfiguration()},
+			{Name: "fastly_tls_configuration_ids", Resource: dataSourceIDs("TLS configuration", configurations)},
+			{Name: "fastly_tls_domain", Resource: dataSourceDomain()},
+			{Name: "fastly_tls_platform_certificate", Resource: dataSourcePlatformCertificate()},
+			{Name: "fastly_tls_platform_certificate_ids", Resource: dataSourceIDs("platform certificate", platformCertificates)},
+			{Name: "fastly_tls_private_key", Resource: dataSourcePrivateKey()},
+			{Name: "fastly_tls_private_key_ids", Resource: dataSourceIDs("private key", privateKeys)},
+			{Name: "fastly_tls_subscription", Resource: dataSourceSubscription()},
+			{Name: "fastly_tls_subscription_ids", Resource: dataSourceIDs("TLS subscription", subscriptions)},
 		},
 	}
-	for name, k := range map[string]*kind{
-		"fastly_tls_activation":           activations,
-		"fastly_tls_certificate":          certificates,
-		"fastly_tls_configuration":        configurations,
-		"fastly_tls_platform_certificate": platformCertificates,
-		"fastly_tls_private_key":          privateKeys,
-		"fastly_tls_subscription":         subscriptions,
-	} {
-		group.DataSources = append(group.DataSources, shim.Type{Name: name, Resource: k.dataSource()}, shim.Type{Name: name + "_ids", Resource: k.idsDataSource()})
-	}
-	return group
-}
-
-func formerName(of string, resource *schema.Resource) *schema.Resource {
-	resource.Description = "The former name of `" + of + "`."
-	resource.DeprecationMessage = "Use " + of + ", which takes the same arguments."
-	return resource
 }

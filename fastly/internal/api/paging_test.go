@@ -1,0 +1,119 @@
+package api
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// pagesByQuery serves a body for each query string, and fails the test on any other query.
+type pagesByQuery map[string]string
+
+func (p pagesByQuery) list(t *testing.T, paging Paging) (ids string, requests int, err error) {
+	client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests++
+		assert.Contains(t, p, r.URL.RawQuery)
+		if paging == LinkHeaderPaging && r.URL.Query().Get("page") == "1" {
+			w.Header()["Link"] = []string{`</x>; rel="first"`, `</x>; rel="next"`}
+		}
+		replyWith(http.StatusOK, p[r.URL.RawQuery])(w, r)
+	}))
+	listed, err := List[struct{ ID string }](t.Context(), client, Request{Path: "/x"}, paging)
+	for _, object := range listed {
+		ids += object.ID
+	}
+	return ids, requests, err
+}
+
+const (
+	objectsAB  = `[{"id":"a"},{"id":"b"}]`
+	objectC    = `[{"id":"c"}]`
+	objectsABC = `[{"id":"a"},{"id":"b"},{"id":"c"}]`
+
+	firstJSONAPIPage  = "page%5Bsize%5D=100"
+	secondJSONAPIPage = "page%5Bnumber%5D=2&page%5Bsize%5D=100"
+	firstNumberedPage = "page=1&per_page=100"
+)
+
+func dataPage(data, meta string) string { return `{"data":` + data + `,"meta":{` + meta + `}}` }
+
+func TestEachPagingReadsTheWholeList(t *testing.T) {
+	const ofThree = `"limit":2,"total":3`
+	for name, test := range map[string]struct {
+		paging Paging
+		pages  pagesByQuery
+	}{
+		"bare array":  {UnpagedArray, pagesByQuery{"": objectsABC}},
+		"one reply":   {UnpagedData, pagesByQuery{"": dataPage(objectsABC, "")}},
+		"Link header": {LinkHeaderPaging, pagesByQuery{firstNumberedPage: objectsAB, "page=2&per_page=100": objectC}},
+		"cursor":      {CursorPaging, pagesByQuery{"": dataPage(objectsAB, `"next_cursor":"n"`), "cursor=n": dataPage(objectC, `"next_cursor":""`)}},
+		"cursor over entries": {CursorPaging, pagesByQuery{
+			"": `{"entries":` + objectsAB + `,"meta":{"next_cursor":"n"}}`, "cursor=n": `{"entries":` + objectC + `}`,
+		}},
+		"cursor while an object is added": {CursorPaging, pagesByQuery{
+			"": dataPage(objectsAB, `"next_cursor":"n","total":3`), "cursor=n": dataPage(objectC, `"total":4`),
+		}},
+		"JSON:API with links": {JSONAPIPaging, pagesByQuery{
+			firstJSONAPIPage: `{"data":` + objectsAB + `,"links":{"next":"more"}}`, secondJSONAPIPage: `{"data":` + objectC + `,"links":{"next":null}}`,
+		}},
+		"JSON:API with a count": {JSONAPIPaging, pagesByQuery{
+			firstJSONAPIPage: dataPage(objectsAB, `"total_pages":2`), secondJSONAPIPage: dataPage(objectC, `"total_pages":2`),
+		}},
+		"from one": {PagesFromOne, pagesByQuery{
+			firstNumberedPage: dataPage(objectsAB, `"total_pages":2`), "page=2&per_page=100": dataPage(objectC, `"total_pages":2`),
+		}},
+		"from zero":                  {PagesFromZero, pagesByQuery{"page=0": dataPage(objectsAB, ofThree), "page=1": dataPage(objectC, ofThree)}},
+		"unknown start that is zero": {PagesFromZeroOrOne, pagesByQuery{"": dataPage(objectsAB, ofThree), "page=1": dataPage(objectC, ofThree)}},
+		"unknown start that is one": {PagesFromZeroOrOne, pagesByQuery{
+			"": dataPage(objectsAB, ofThree), "page=1": dataPage(objectsAB, ofThree), "page=2": dataPage(objectC, ofThree),
+		}},
+		"unknown start and no total": {PagesFromZeroOrOne, pagesByQuery{"": dataPage(objectsAB, `"limit":2`), "page=1": dataPage(objectC, `"limit":2`)}},
+		"unknown start and a full last page": {PagesFromZeroOrOne, pagesByQuery{
+			"": dataPage(objectsABC, `"limit":3`), "page=1": dataPage("[]", `"limit":3`),
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ids, requests, err := test.pages.list(t, test.paging)
+			require.NoError(t, err)
+			assert.Equal(t, "abc", ids)
+			assert.Len(t, test.pages, requests)
+		})
+	}
+}
+
+func TestListThatEndsShortOfItsTotalIsAnError(t *testing.T) {
+	short, empty := dataPage(objectC, `"total":250`), dataPage("[]", `"total":250`)
+	for paging, pages := range map[Paging]pagesByQuery{
+		UnpagedData:        {"": short},
+		CursorPaging:       {"": short},
+		JSONAPIPaging:      {firstJSONAPIPage: dataPage(objectC, `"record_count":250`)},
+		PagesFromOne:       {firstNumberedPage: dataPage(objectC, `"record_count":250`)},
+		PagesFromZero:      {"page=0": short, "page=1": empty},
+		PagesFromZeroOrOne: {"": short, "page=1": empty},
+	} {
+		ids, _, err := pages.list(t, paging)
+		assert.EqualError(t, err, "GET /x: status 200: unexpected reply: the list ends after 1 of the 250 objects that Fastly says it has", paging)
+		assert.Empty(t, ids)
+	}
+}
+
+func TestPagingLoopIsAnError(t *testing.T) {
+	const want = "GET /x: status 200: unexpected reply: its pages never end"
+	full := dataPage(objectsAB, `"limit":2`)
+	for paging, pages := range map[Paging]pagesByQuery{
+		LinkHeaderPaging:   {firstNumberedPage: objectC, "page=2&per_page=100": objectC},
+		CursorPaging:       {"": dataPage("[]", `"next_cursor":"a"`), "cursor=a": dataPage("[]", `"next_cursor":"b"`), "cursor=b": dataPage("[]", `"next_cursor":"a"`)},
+		PagesFromZeroOrOne: {"": full, "page=1": full, "page=2": full},
+	} {
+		_, _, err := pages.list(t, paging)
+		assert.EqualError(t, err, want, paging)
+	}
+}
+
+func TestPagingHasToBeNamed(t *testing.T) {
+	_, requests, err := pagesByQuery{}.list(t, 0)
+	assert.ErrorContains(t, err, "names no paging")
+	assert.Zero(t, requests)
+}

@@ -1,0 +1,64 @@
+package crud
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+// Values holds what goes into state, by attribute name.
+type Values = map[string]any
+
+type unchanged struct{}
+
+// Unchanged, as one of Values, leaves the attribute as it is. It stands for something that Fastly's reply left out.
+var Unchanged any = unchanged{}
+
+// SetAll stores values in state.
+func SetAll(d *schema.ResourceData, values Values) error {
+	for name, value := range values {
+		if _, keep := value.(unchanged); keep {
+			continue
+		}
+		if err := d.Set(name, value); err != nil {
+			return fmt.Errorf("storing %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// GetString reads a string attribute.
+func GetString(d interface{ Get(string) any }, name string) string { return d.Get(name).(string) }
+
+// AsStrings returns the elements of a set or a list as strings. Any other value becomes a list of one string.
+func AsStrings(value any) []string {
+	switch value := value.(type) {
+	case *schema.Set:
+		return AsStrings(value.List())
+	case []any:
+		return Map(value, func(element any) string { return fmt.Sprint(element) })
+	case []string:
+		return value
+	}
+	return []string{fmt.Sprint(value)}
+}
+
+// Map converts each element of a list. It never returns nil.
+func Map[T, Out any](list []T, convert func(T) Out) []Out {
+	out := make([]Out, len(list))
+	for i, element := range list {
+		out[i] = convert(element)
+	}
+	return out
+}
+
+// Quote quotes a user's key for a message, and cuts a long one short.
+func Quote(key string) string {
+	if runes := []rune(key); len(runes) > maxQuotedLength {
+		key = string(runes[:maxQuotedLength]) + "…"
+	}
+	return strconv.Quote(key)
+}
+
+const maxQuotedLength = 60

@@ -1,0 +1,159 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+type user struct {
+	ID         string `json:"id,omitempty"`
+	Login      string `json:"login,omitempty"`
+	Name       string `json:"name"`
+	Role       string `json:"role"`
+	CustomerID string `json:"customer_id,omitempty"`
+	DeletedAt  string `json:"deleted_at,omitempty"`
+}
+
+func (u user) ObjectID() string { return u.ID }
+
+// users cannot be listed as it is, because the list's path holds the account's ID. usersOf adds that path.
+var users = api.Collection[user]{
+	Path:             "/user",
+	Paging:           api.UnpagedArray,
+	Encoding:         api.FormEncoding,
+	UpdateMethod:     http.MethodPut,
+	RefuseDuplicates: true,
+	Matches: func(sent, listed user) bool {
+		return normalizeLogin(listed.Login) == normalizeLogin(sent.Login) && listed.DeletedAt == ""
+	},
+}
+
+func usersOf(customerID string) api.Collection[user] {
+	listable := users
+	listable.ListPath = api.Path("customer", customerID, "users")
+	return listable
+}
+
+func userSchema() crud.Attributes {
+	role := crud.OneOf(crud.OptionalString("The user's role in the account."), "user", "billing", "engineer", "superuser")
+	role.Default, role.Description = "user", role.Description+" Defaults to `user`."
+	return crud.Attributes{
+		"login":         crud.SuppressEquivalent(crud.RequiredForceNew("The email address that the user logs in with."), normalizeLogin),
+		"name":          crud.RequiredString("The user's name. For someone who was invited, the first apply after they accept sets it."),
+		"role":          role,
+		"invitation_id": crud.ComputedString("ID of the invitation until it is accepted. Empty for a user who has joined the account."),
+	}
+}
+
+func expandUser(d *schema.ResourceData) user {
+	expanded := user{Name: crud.GetString(d, "name"), Role: crud.GetString(d, "role")}
+	if d.Id() == "" {
+		expanded.Login = normalizeLogin(crud.GetString(d, "login"))
+	}
+	return expanded
+}
+
+func flattenUser(d *schema.ResourceData, u user) crud.Values {
+	values := crud.Values{"name": u.Name, "role": u.Role, "invitation_id": ""}
+	// State keeps the configuration's spelling of the same address.
+	if normalizeLogin(u.Login) != normalizeLogin(crud.GetString(d, "login")) {
+		values["login"] = u.Login
+	}
+	return values
+}
+
+// resourceUser has its own operations, because its ID is an invitation's until the person accepts, and a user's afterwards.
+func resourceUser() *schema.Resource {
+	return crud.Operations{
+		Noun: "the user",
+		Description: "A user of the Fastly account. Fastly lets an account create users directly only if it did so before 25 April 2025. " +
+			"On other accounts this resource sends an invitation, and `id` is the invitation's ID until the first refresh after the person accepts.",
+		Schema: userSchema(),
+		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+			// Fastly cannot edit an invitation, so another role takes a new one.
+			if isInvitation(d) && crud.PlansChange(d, "role") {
+				return d.ForceNew("role")
+			}
+			return nil
+		},
+		Create: createUser, Read: readUser, Update: updateUser, Delete: deleteUser,
+	}.Resource()
+}
+
+func normalizeLogin(login string) string { return strings.ToLower(strings.TrimSpace(login)) }
+
+// currentCustomerID returns the ID of the account that the token belongs to.
+func currentCustomerID(ctx context.Context, client *api.Client) (string, error) {
+	var current user
+	err := client.Do(ctx, api.Request{Path: "/current_user", Verify: func() error { return api.Expect(current.ID != "", "the user's ID") }}, &current)
+	return current.CustomerID, err
+}
+
+func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	customerID, err := currentCustomerID(ctx, client)
+	if err != nil {
+		return err
+	}
+	err = crud.Create(ctx, client, d, usersOf(customerID), expandUser(d))
+	if existing, exists := errors.AsType[api.AlreadyExistsError](err); exists {
+		return fmt.Errorf("the account already has a user with this login. To manage that user, import it as %s", existing.ID)
+	}
+	if !needsInvitation(err) {
+		return err
+	}
+	if invitationErr := inviteUser(ctx, client, d, customerID); invitationErr != nil {
+		return errors.Join(err, invitationErr)
+	}
+	return nil
+}
+
+// needsInvitation recognises the statuses with which Fastly might turn an account away from POST /user, which is deprecated.
+func needsInvitation(err error) bool {
+	failure, failed := errors.AsType[*api.Error](err)
+	return failed && failure.Method == http.MethodPost &&
+		slices.Contains([]int{http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, failure.Status)
+}
+
+func readUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	// Nobody has accepted an invitation that was sent a moment ago, and checking would list all users and invitations.
+	if d.IsNewResource() && isInvitation(d) {
+		return nil
+	}
+	if err := switchToUserIfAccepted(ctx, client, d); err != nil || isInvitation(d) {
+		return err
+	}
+	found, err := users.Get(ctx, client, d.Id())
+	if err != nil {
+		return err
+	}
+	if found.DeletedAt != "" {
+		return crud.ErrGone
+	}
+	return crud.SetAll(d, flattenUser(d, found))
+}
+
+func updateUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if isInvitation(d) {
+		return nil
+	}
+	return users.Update(ctx, client, d.Id(), expandUser(d))
+}
+
+func deleteUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if err := switchToUserIfAccepted(ctx, client, d); err != nil {
+		return err
+	}
+	if isInvitation(d) {
+		return invitations.Delete(ctx, client, d.Id())
+	}
+	return users.Delete(ctx, client, d.Id())
+}

@@ -1,0 +1,31 @@
+// Package domain manages versionless domains, which belong to the account and are linked to a service
+// without a new service version. Read resource_domain.go first.
+package domain
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// Types returns the package's resources and data sources.
+func Types() shim.Types {
+	return shim.Types{
+		Resources: []shim.Type{
+			{Name: "fastly_domain", Resource: resourceDomain()},
+			{Name: "fastly_domain_v1", Resource: deprecatedAliasOf("fastly_domain", resourceDomain())},
+			{Name: "fastly_domain_service_link", Resource: resourceDomainServiceLink()},
+			{Name: "fastly_domain_v1_service_link", Resource: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink())},
+		},
+		DataSources: []shim.Type{
+			{Name: "fastly_domains", Resource: dataSourceDomains()},
+			{Name: "fastly_domains_v1", Resource: deprecatedAliasOf("fastly_domains", dataSourceDomains())},
+		},
+	}
+}
+
+func deprecatedAliasOf(currentName string, resource *schema.Resource) *schema.Resource {
+	resource.Description = "The former name of `" + currentName + "`."
+	resource.DeprecationMessage = "Use " + currentName + ", which takes the same arguments."
+	return resource
+}

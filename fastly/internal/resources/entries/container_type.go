@@ -1,0 +1,105 @@
+package entries
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+// containerType declares a resource that manages the entries of one type of container.
+type containerType struct {
+	noun        string // It names the container in messages, as in "the dictionary".
+	description string
+	idFormat    string
+	// parents returns the arguments that identify the container.
+	parents func() crud.Attributes
+	// path returns the API path of the container's entries.
+	path func(d *schema.ResourceData) string
+
+	// attribute is the name of the argument that holds the entries.
+	attribute     string
+	entriesSchema func() *schema.Schema
+	usesBlocks    bool // The entries are nested blocks, and not a map.
+	maxEntries    int  // It is 0 if there is no limit.
+	// manageArgument is the official provider's boolean that chooses between writing the entries once and owning the whole container.
+	manageArgument    string
+	manageAfterImport bool
+
+	// normalizeKey and normalizeValue return the spelling that is sent and compared, or an error for the user.
+	normalizeKey   func(entry) (entry, error)
+	normalizeValue func(string) (string, error)
+
+	list func(ctx context.Context, client *api.Client, path string) ([]entry, error)
+	// batchMember is the member of a batch request's body that holds the operations.
+	batchMember string
+	// operation encodes one change for a batch request.
+	operation func(change) api.Record
+
+	// claims holds, for each claimKey, the entries that resources have written during this run. See container.claimed.
+	claims sync.Map
+}
+
+func (t *containerType) resource() *schema.Resource {
+	attributes := t.parents()
+	attributes[t.manageArgument] = crud.OptionalBool(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+
+		"With `false` and no `ownership`, `%[1]s` is written only when the resource is created. It is then not refreshed, and later edits are ignored with a warning.",
+		t.attribute, t.noun))
+	attributes["ownership"] = crud.OneOf(crud.OptionalString(fmt.Sprintf("With `declared`, Terraform keeps the keys in `%s` as they are configured "+
+		"and never touches any other key, so other resources and tools can write to %s too. It cannot be combined with `%s = true`.",
+		t.attribute, t.noun, t.manageArgument)), declared)
+	attributes[t.attribute] = t.entriesSchema()
+	attributes[t.attribute].DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool {
+		return t.ignoresEdits(d.GetRawState(), d.GetRawPlan())
+	}
+
+	noun := "the contents of " + t.noun
+	resource := crud.Operations{
+		Noun: noun, Description: t.description, Schema: attributes,
+		CustomizeDiff: t.customizeDiff, Read: t.read, Delete: t.delete, Import: t.importEntries,
+	}.Resource()
+	// Create and update skip the usual read and the usual handling of a failure, because write records its own outcome in state.
+	resource.CreateContext, resource.UpdateContext = crud.Adapt("Writing "+noun, t.write), crud.Adapt("Writing "+noun, t.write)
+	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{t.validate}
+	return resource
+}
+
+const maxValidationErrors = 10
+
+func (t *containerType) validate(_ context.Context, request schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
+	config := request.RawConfig
+	refuse := func(attribute, format string, arguments ...any) {
+		if len(response.Diagnostics) < maxValidationErrors {
+			response.Diagnostics = append(response.Diagnostics, diag.Diagnostic{
+				Severity: diag.Error, Summary: "Invalid " + attribute, Detail: fmt.Sprintf(format, arguments...), AttributePath: cty.GetAttrPath(attribute),
+			})
+		}
+	}
+	if t.ownershipIn(config) == ownsDeclared && crud.RawAttribute(config, t.manageArgument).RawEquals(cty.True) {
+		refuse("ownership", "%s = true deletes the keys that are not in the configuration, but ownership = %q keeps them: remove one of the two.", t.manageArgument, declared)
+	}
+	known, valueUnknown := t.expand(config)
+	if count := len(known) + len(valueUnknown); t.maxEntries > 0 && count > t.maxEntries {
+		refuse(t.attribute, "It has %d keys, and %s can hold at most %d. Remove some, or move them to another one.", count, t.noun, t.maxEntries)
+	}
+	spellings := map[string]string{}
+	for i, e := range slices.Concat(known, valueUnknown) {
+		normalized, err := t.normalizeKey(e)
+		if err == nil && i < len(known) {
+			_, err = t.normalizeValue(e.value)
+		}
+		if other, repeated := spellings[normalized.identity()]; err == nil && repeated {
+			err = fmt.Errorf("it is the same range as %s, so remove one of the two", crud.Quote(other))
+		}
+		if spellings[normalized.identity()] = e.identity(); err != nil {
+			refuse(t.attribute, "%s: %v.", crud.Quote(e.identity()), err)
+		}
+	}
+}

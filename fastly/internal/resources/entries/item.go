@@ -1,0 +1,47 @@
+package entries
+
+import (
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"terraform-provider-fastly/fastly/internal/api"
+)
+
+const (
+	maxKeyLength   = 256
+	maxValueLength = 8000
+	itemLimits     = "A key can have up to 256 characters, and a value up to 8,000."
+)
+
+// item is an entry of a dictionary or a config store, as Fastly sends it.
+type item struct {
+	Key   string `json:"item_key"`
+	Value string `json:"item_value"`
+}
+
+func (i item) entry() entry { return entry{key: i.Key, value: i.Value} }
+
+func checkItemKey(e entry) (entry, error) {
+	switch length := utf8.RuneCountInString(e.key); {
+	case length == 0 || length > maxKeyLength:
+		return e, fmt.Errorf("its key has %d characters, but must have 1 to %d", length, maxKeyLength)
+	case reservedKey(e.key):
+		return e, errors.New("Terraform's plugin SDK cannot hold a key that is only this character, so make the key longer") //nolint:staticcheck // The message starts with a name.
+	}
+	return e, nil
+}
+
+func checkItemValue(value string) (string, error) {
+	if length := utf8.RuneCountInString(value); length > maxValueLength {
+		return value, fmt.Errorf("its value has %d characters, but can have at most %d", length, maxValueLength)
+	}
+	return value, nil
+}
+
+func itemOperation(c change) api.Record {
+	if c.op == opDelete {
+		return api.Record{"op": opDelete, "item_key": c.key}
+	}
+	return api.Record{"op": "upsert", "item_key": c.key, "item_value": c.value}
+}

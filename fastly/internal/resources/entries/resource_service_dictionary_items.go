@@ -1,0 +1,34 @@
+package entries
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+var dictionaryItems = &containerType{
+	noun: "the dictionary",
+	description: "The items of a service's dictionary. Changes take effect at once, without a new service version. " +
+		"The items of a write-only dictionary cannot be read back, so they are never refreshed.",
+	idFormat: "{service_id}/{dictionary_id}",
+	parents: func() crud.Attributes {
+		return crud.Attributes{"service_id": crud.RequiredForceNew("ID of the service."), "dictionary_id": crud.RequiredForceNew("ID of the dictionary.")}
+	},
+	path: func(d *schema.ResourceData) string {
+		return api.Path("service", crud.GetString(d, "service_id"), "dictionary", crud.GetString(d, "dictionary_id"), "items")
+	},
+	attribute: "items", maxEntries: 25_000, manageArgument: "manage_items", manageAfterImport: true,
+	entriesSchema: func() *schema.Schema {
+		return &schema.Schema{Type: schema.TypeMap, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: "The items, as a map from key to value. There can be up to 25,000. " + itemLimits}
+	},
+	normalizeKey: checkItemKey, normalizeValue: checkItemValue,
+	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
+		items, err := api.List[item](ctx, client, api.Request{Path: path, Query: url.Values{"per_page": {"1000"}}}, api.LinkHeaderPaging)
+		return crud.Map(items, item.entry), err
+	},
+	batchMember: "items", operation: itemOperation,
+}

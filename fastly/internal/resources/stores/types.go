@@ -1,0 +1,24 @@
+// Package stores manages the account's config stores, KV stores, secret stores and Compute ACLs, and the
+// secrets in a secret store. The entries of the other stores are in the package entries. Read resource_store.go first.
+package stores
+
+import "terraform-provider-fastly/fastly/internal/shim"
+
+// Types returns the package's resources and data sources.
+func Types() shim.Types {
+	return shim.Types{
+		Resources: []shim.Type{
+			{Name: "fastly_compute_acl", Resource: computeACLs.lifecycle().Resource()},
+			{Name: "fastly_configstore", Resource: configStores.lifecycle().Resource()},
+			{Name: "fastly_kvstore", Resource: resourceKVStore()},
+			{Name: "fastly_secretstore", Resource: secretStores.lifecycle().Resource()},
+			{Name: "fastly_secretstore_secret", Resource: resourceSecret()},
+		},
+		DataSources: []shim.Type{
+			{Name: "fastly_compute_acls", Resource: computeACLs.dataSource("acls")},
+			{Name: "fastly_configstores", Resource: configStores.dataSource("stores")},
+			{Name: "fastly_kvstores", Resource: kvStores.dataSource("stores")},
+			{Name: "fastly_secretstores", Resource: secretStores.dataSource("stores")},
+		},
+	}
+}

@@ -1,0 +1,84 @@
+package tls
+
+import (
+	"crypto/x509"
+	"net/url"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+// These descriptions are shared by several types, or by a resource and its data source.
+const (
+	describeCreatedAt          = "When it was created, in RFC 3339 format."
+	describeUpdatedAt          = "When it was last changed, in RFC 3339 format."
+	describeReplace            = "Whether Fastly recommends replacing the private key."
+	describeDomains            = "The domains that the certificate covers."
+	describeKeyLength          = "The size of the key in bits."
+	describeKeyType            = "The key's algorithm, such as `RSA`."
+	describePublicKeySHA1      = "The SHA-1 digest of the public key in PEM format, in hexadecimal."
+	describeIssuedTo           = "The common name of the certificate's subject."
+	describeIssuer             = "The common name of the certificate's issuer."
+	describeSerialNumber       = "The certificate's serial number, in decimal."
+	describeSignatureAlgorithm = "The algorithm that the certificate is signed with."
+	describeNotBefore          = "When the certificate becomes valid, in RFC 3339 format."
+	describeNotAfter           = "When the certificate expires, in RFC 3339 format."
+	describeSubscriptionState  = "The state of the subscription: `pending`, `processing`, `issued`, `renewing` or `failed`."
+)
+
+// relatedID is a relationship's value in state. If the reply leaves the relationship out, as every
+// recorded activation does with its mutual authentication, state keeps the value that it has.
+func relatedID(relationship api.Relationship) any {
+	if !relationship.Reported {
+		return crud.Unchanged
+	}
+	return relationship.ID()
+}
+
+// relatedIDs is relatedID for a relationship to many objects.
+func relatedIDs(relationship api.Relationship) any {
+	if !relationship.Reported {
+		return crud.Unchanged
+	}
+	return relationship.IDs
+}
+
+// expandConfigurationID sends no relationship if the resource names no TLS configuration, so that Fastly uses the account's default.
+func expandConfigurationID(d *schema.ResourceData) api.Relationship {
+	if id := crud.GetString(d, "configuration_id"); id != "" {
+		return api.ToOne("tls_configuration", id)
+	}
+	return api.Relationship{}
+}
+
+// certificatePEM is an argument for PEM text that Fastly does not return, so that state has none after an import.
+// The plan then shows no change if matchesState says that the configured certificate_body is the certificate in state.
+func certificatePEM(description string, check func(string) error, matchesState func(*x509.Certificate, *schema.ResourceData) bool) *schema.Schema {
+	attribute := crud.Validated(crud.RequiredString(description), check)
+	attribute.DiffSuppressFunc = func(_, before, after string, d *schema.ResourceData) bool {
+		if before != "" {
+			return normalizePEM(before) == normalizePEM(after)
+		}
+		leaf := parseLeaf(crud.KnownString(crud.RawAttribute(d.GetRawConfig(), "certificate_body")))
+		return d.Id() != "" && leaf != nil && matchesState(leaf, d)
+	}
+	return attribute
+}
+
+// filterByFirstDomain narrows a list of certificates to those that cover the leaf's first domain.
+func filterByFirstDomain(parameter string, leaf *x509.Certificate) url.Values {
+	if leaf == nil || len(leaf.DNSNames) == 0 {
+		return nil
+	}
+	return url.Values{parameter: {crud.NormalizeDomain(leaf.DNSNames[0])}}
+}
+
+// keepingDomainSpelling wraps a flatten function for a resource, whose state keeps the user's spelling of the named
+// domain attributes. A data source uses the bare function, and so reports Fastly's spelling.
+func keepingDomainSpelling[T any](flatten func(*schema.ResourceData, T) crud.Values, names ...string) func(*schema.ResourceData, T) crud.Values {
+	return func(d *schema.ResourceData, object T) crud.Values {
+		return crud.KeepDomainSpelling(d, flatten(d, object), names...)
+	}
+}

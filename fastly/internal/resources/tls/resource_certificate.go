@@ -1,0 +1,83 @@
+package tls
+
+import (
+	"crypto/x509"
+	"net/url"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+type certificate struct {
+	ID                 string           `json:"id,omitempty"`
+	Name               string           `json:"name,omitempty"`
+	PEM                string           `json:"cert_blob"` // No reply has it.
+	IssuedTo           string           `json:"issued_to,omitempty"`
+	Issuer             string           `json:"issuer,omitempty"`
+	SerialNumber       string           `json:"serial_number,omitempty"`
+	SignatureAlgorithm string           `json:"signature_algorithm,omitempty"`
+	Replace            bool             `json:"replace,omitempty"`
+	CreatedAt          string           `json:"created_at,omitempty"`
+	UpdatedAt          string           `json:"updated_at,omitempty"`
+	Domains            api.Relationship `json:"tls_domains,omitzero"`
+
+	leaf *x509.Certificate // It is the first certificate in PEM, or nil if Go cannot parse that.
+}
+
+func (c certificate) ObjectID() string { return c.ID }
+
+var certificates = api.Collection[certificate]{
+	Path:     "/tls/certificates",
+	Paging:   api.JSONAPIPaging,
+	Encoding: api.JSONAPIEncoding("tls_certificate"),
+	Filter:   func(sent certificate) url.Values { return filterByFirstDomain("filter[tls_domains.id]", sent.leaf) },
+	Matches: func(sent, listed certificate) bool {
+		return sent.leaf == nil || listed.SerialNumber == sent.leaf.SerialNumber.String()
+	},
+}
+
+func certificateSchema() crud.Attributes {
+	matchesState := func(leaf *x509.Certificate, d *schema.ResourceData) bool {
+		return leaf.SerialNumber.String() == crud.GetString(d, "serial_number")
+	}
+	return crud.Attributes{
+		"certificate_body": certificatePEM("The certificate in PEM format, followed by any intermediate certificates. Changing it updates the certificate in place. "+
+			"Fastly does not return it, so after an import the plan compares serial numbers.", checkCertificates, matchesState),
+		"name":                crud.OptionalComputed(schema.TypeString, "Name of the certificate. Defaults to the certificate's common name."),
+		"domains":             crud.Computed(schema.TypeSet, describeDomains),
+		"issued_to":           crud.ComputedString(describeIssuedTo),
+		"issuer":              crud.ComputedString(describeIssuer),
+		"serial_number":       crud.ComputedString(describeSerialNumber),
+		"signature_algorithm": crud.ComputedString(describeSignatureAlgorithm),
+		"replace":             crud.Computed(schema.TypeBool, describeReplace),
+		"created_at":          crud.ComputedString(describeCreatedAt),
+		"updated_at":          crud.ComputedString(describeUpdatedAt),
+	}
+}
+
+func expandCertificate(d *schema.ResourceData) certificate {
+	body := plannedPEM(d, "certificate_body")
+	return certificate{Name: crud.GetString(d, "name"), PEM: body, leaf: parseLeaf(body)}
+}
+
+func flattenCertificate(_ *schema.ResourceData, c certificate) crud.Values {
+	return crud.Values{
+		"name": c.Name, "domains": relatedIDs(c.Domains), "issued_to": c.IssuedTo, "issuer": c.Issuer, "serial_number": c.SerialNumber,
+		"signature_algorithm": c.SignatureAlgorithm, "replace": c.Replace, "created_at": c.CreatedAt, "updated_at": c.UpdatedAt,
+	}
+}
+
+func resourceCertificate() *schema.Resource {
+	return crud.Lifecycle[certificate]{
+		Noun:        "the certificate",
+		Description: "A TLS certificate that you provide. Fastly must have its private key first, so list the `fastly_tls_private_key` in `depends_on`.",
+		Schema:      certificateSchema(),
+		CustomizeDiff: crud.UnknownAfterChange([]string{"certificate_body"},
+			"issued_to", "issuer", "serial_number", "signature_algorithm", "replace", "updated_at"),
+		Collection: certificates,
+		Expand:     expandCertificate,
+		Flatten:    keepingDomainSpelling(flattenCertificate, "domains"),
+	}.Resource()
+}

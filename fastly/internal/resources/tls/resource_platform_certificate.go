@@ -1,0 +1,101 @@
+package tls
+
+import (
+	"crypto/x509"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+type platformCertificate struct {
+	ID                 string           `json:"id,omitempty"`
+	PEM                string           `json:"cert_blob"`          // No reply has it.
+	IntermediatesPEM   string           `json:"intermediates_blob"` // No reply has it.
+	AllowUntrustedRoot bool             `json:"allow_untrusted_root"`
+	NotBefore          string           `json:"not_before,omitempty"`
+	NotAfter           string           `json:"not_after,omitempty"`
+	Replace            bool             `json:"replace,omitempty"`
+	CreatedAt          string           `json:"created_at,omitempty"`
+	UpdatedAt          string           `json:"updated_at,omitempty"`
+	Configurations     api.Relationship `json:"tls_configurations,omitzero"`
+	Domains            api.Relationship `json:"tls_domains,omitzero"`
+
+	leaf *x509.Certificate // It is the certificate in PEM, or nil if Go cannot parse that.
+}
+
+func (c platformCertificate) ObjectID() string { return c.ID }
+
+var platformCertificates = api.Collection[platformCertificate]{
+	Path:     "/tls/bulk/certificates",
+	Paging:   api.JSONAPIPaging,
+	Encoding: api.JSONAPIEncoding("tls_bulk_certificate"),
+	Filter: func(sent platformCertificate) url.Values {
+		return filterByFirstDomain("filter[tls_domain.id]", sent.leaf)
+	},
+	Matches: func(sent, listed platformCertificate) bool {
+		return sent.leaf == nil || hasDatesAndDomains(sent.leaf, listed.NotBefore, listed.NotAfter, listed.Domains.IDs)
+	},
+}
+
+// hasDatesAndDomains is how a platform certificate is recognised, because Fastly reports no serial number for one.
+func hasDatesAndDomains(leaf *x509.Certificate, notBefore, notAfter string, domains []string) bool {
+	from, _ := time.Parse(time.RFC3339, notBefore)
+	until, _ := time.Parse(time.RFC3339, notAfter)
+	return leaf.NotBefore.Equal(from) && leaf.NotAfter.Equal(until) && slices.Equal(crud.NormalizeDomains(leaf.DNSNames), crud.NormalizeDomains(domains))
+}
+
+func platformCertificateSchema() crud.Attributes {
+	matchesState := func(leaf *x509.Certificate, d *schema.ResourceData) bool {
+		return hasDatesAndDomains(leaf, crud.GetString(d, "not_before"), crud.GetString(d, "not_after"), crud.AsStrings(d.Get("domains")))
+	}
+	return crud.Attributes{
+		"certificate_body": certificatePEM("One certificate in PEM format. Fastly does not return it, so after an import the plan compares "+
+			"the validity dates and the domains.", checkOneCertificate, matchesState),
+		"intermediates_blob": certificatePEM("The intermediate certificates in PEM format. Fastly does not return them, so after an import "+
+			"a change to them is not planned until `certificate_body` changes too.", checkCertificates, matchesState),
+		"configuration_id":     crud.RequiredForceNew("ID of a TLS configuration for Platform TLS."),
+		"allow_untrusted_root": crud.OptionalBool("Allows a certificate chain whose root is not publicly trusted."),
+		"domains":              crud.Computed(schema.TypeSet, describeDomains),
+		"not_before":           crud.ComputedString(describeNotBefore),
+		"not_after":            crud.ComputedString(describeNotAfter),
+		"replace":              crud.Computed(schema.TypeBool, describeReplace),
+		"created_at":           crud.ComputedString(describeCreatedAt),
+		"updated_at":           crud.ComputedString(describeUpdatedAt),
+	}
+}
+
+func expandPlatformCertificate(d *schema.ResourceData) platformCertificate {
+	body := plannedPEM(d, "certificate_body")
+	expanded := platformCertificate{
+		PEM: body, IntermediatesPEM: plannedPEM(d, "intermediates_blob"), AllowUntrustedRoot: d.Get("allow_untrusted_root").(bool), leaf: parseLeaf(body),
+	}
+	if d.Id() == "" {
+		expanded.Configurations = api.ToMany("tls_configuration", crud.GetString(d, "configuration_id"))
+	}
+	return expanded
+}
+
+func flattenPlatformCertificate(_ *schema.ResourceData, c platformCertificate) crud.Values {
+	return crud.Values{
+		"configuration_id": relatedID(c.Configurations), "domains": relatedIDs(c.Domains), "not_before": c.NotBefore, "not_after": c.NotAfter,
+		"replace": c.Replace, "created_at": c.CreatedAt, "updated_at": c.UpdatedAt,
+	}
+}
+
+func resourcePlatformCertificate() *schema.Resource {
+	return crud.Lifecycle[platformCertificate]{
+		Noun: "the platform certificate",
+		Description: "A certificate for Platform TLS. Fastly serves its domains without a `fastly_tls_activation`. " +
+			"Fastly must have its private key first, so list the `fastly_tls_private_key` in `depends_on`.",
+		Schema:        platformCertificateSchema(),
+		CustomizeDiff: crud.UnknownAfterChange([]string{"certificate_body", "intermediates_blob"}, "not_before", "not_after", "replace", "updated_at"),
+		Collection:    platformCertificates,
+		Expand:        expandPlatformCertificate,
+		Flatten:       keepingDomainSpelling(flattenPlatformCertificate, "domains"),
+	}.Resource()
+}

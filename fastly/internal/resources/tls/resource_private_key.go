@@ -1,0 +1,74 @@
+package tls
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+type privateKey struct {
+	ID            string `json:"id,omitempty"`
+	Name          string `json:"name"`
+	Key           string `json:"key"` // No reply has it.
+	KeyLength     int    `json:"key_length,omitempty"`
+	KeyType       string `json:"key_type,omitempty"`
+	PublicKeySHA1 string `json:"public_key_sha1,omitempty"`
+	Replace       bool   `json:"replace,omitempty"`
+	CreatedAt     string `json:"created_at,omitempty"`
+
+	fingerprint string // It is the PublicKeySHA1 that Fastly will report for Key.
+}
+
+func (k privateKey) ObjectID() string { return k.ID }
+
+var privateKeys = api.Collection[privateKey]{
+	Path:     "/tls/private_keys",
+	Paging:   api.JSONAPIPaging,
+	Encoding: api.JSONAPIEncoding("tls_private_key"),
+	Matches:  func(sent, listed privateKey) bool { return listed.PublicKeySHA1 == sent.fingerprint },
+}
+
+func privateKeySchema() crud.Attributes {
+	key := crud.Validated(crud.RequiredForceNew("The private key in PEM format, with no passphrase. It is saved in Terraform's state."), checkPrivateKey)
+	key.Sensitive = true
+	// Keys are compared by fingerprint. That also works after an import, when state has no key.
+	key.DiffSuppressFunc = func(_, _, after string, d *schema.ResourceData) bool {
+		configured, err := publicKeySHA1(after)
+		return err == nil && configured == crud.GetString(d, "public_key_sha1")
+	}
+	return crud.Attributes{
+		"key_pem":         key,
+		"name":            crud.RequiredForceNew("Name of the key."),
+		"key_length":      crud.Computed(schema.TypeInt, describeKeyLength),
+		"key_type":        crud.ComputedString(describeKeyType),
+		"public_key_sha1": crud.ComputedString(describePublicKeySHA1),
+		"replace":         crud.Computed(schema.TypeBool, describeReplace),
+		"created_at":      crud.ComputedString(describeCreatedAt),
+	}
+}
+
+func expandPrivateKey(d *schema.ResourceData) privateKey {
+	key := plannedPEM(d, "key_pem")
+	fingerprint, _ := publicKeySHA1(key) // The schema has validated the key.
+	return privateKey{Name: crud.GetString(d, "name"), Key: key, fingerprint: fingerprint}
+}
+
+func flattenPrivateKey(_ *schema.ResourceData, k privateKey) crud.Values {
+	return crud.Values{
+		"name": k.Name, "key_length": k.KeyLength, "key_type": k.KeyType,
+		"public_key_sha1": k.PublicKeySHA1, "replace": k.Replace, "created_at": k.CreatedAt,
+	}
+}
+
+func resourcePrivateKey() *schema.Resource {
+	return crud.Lifecycle[privateKey]{
+		Noun:        "the private key",
+		Description: "The private key of certificates that you provide. Fastly must have the key before you upload a certificate that uses it.",
+		Schema:      privateKeySchema(),
+		Collection:  privateKeys,
+		Expand:      expandPrivateKey,
+		Flatten:     flattenPrivateKey,
+		Secrets:     func(sent privateKey) []string { return []string{sent.Key} },
+	}.Resource()
+}

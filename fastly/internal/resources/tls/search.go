@@ -1,0 +1,90 @@
+package tls
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+// search declares a data source that finds exactly one object, either by its ID or by its other attributes.
+type search[T api.Object] struct {
+	noun       string
+	collection api.Collection[T]
+	// Every attribute in schema that is Optional can be searched by.
+	schema crud.Attributes
+	// flatten may be the resource's, because the values that schema lacks are dropped.
+	flatten func(*schema.ResourceData, T) crud.Values
+}
+
+func (s search[T]) dataSource() *schema.Resource {
+	id := crud.OptionalComputed(schema.TypeString, "ID of the "+s.noun+". It cannot be combined with any other argument.")
+	attributes := crud.Attributes{"id": id}
+	for _, name := range slices.Sorted(maps.Keys(s.schema)) {
+		attributes[name] = s.schema[name]
+		if attributes[name].Optional {
+			attributes[name].ConflictsWith = []string{"id"}
+			id.ConflictsWith = append(id.ConflictsWith, name)
+		}
+	}
+	description := "Finds the one " + s.noun + " that matches all the arguments that you give. " +
+		"An argument that is a set matches if the " + s.noun + " has every element of the set."
+	return crud.DataSource("the "+s.noun, description, attributes, s.read)
+}
+
+func (s search[T]) read(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
+	id, err := s.findID(ctx, client, d)
+	if err != nil {
+		return nil, err
+	}
+	// The object is read again even if it was listed, because a list leaves out the included objects.
+	object, err := s.collection.Get(ctx, client, id)
+	if err != nil {
+		return nil, err
+	}
+	values := s.flatten(d, object)
+	maps.DeleteFunc(values, func(name string, _ any) bool { return s.schema[name] == nil })
+	values["id"] = object.ObjectID()
+	return values, nil
+}
+
+func (s search[T]) findID(ctx context.Context, client *api.Client, d *schema.ResourceData) (string, error) {
+	if id := crud.GetString(d, "id"); id != "" {
+		return id, nil
+	}
+	listed, err := s.collection.List(ctx, client, nil)
+	if err != nil {
+		return "", err
+	}
+	found := slices.DeleteFunc(listed, func(object T) bool { return !s.matches(d, object) })
+	switch len(found) {
+	case 0:
+		return "", fmt.Errorf("no %s matches the arguments. Check their values, or give fewer of them", s.noun)
+	case 1:
+		return found[0].ObjectID(), nil
+	}
+	return "", fmt.Errorf("%d %ss match the arguments, such as %s and %s. Add arguments until only one matches, or give its id",
+		len(found), s.noun, found[0].ObjectID(), found[1].ObjectID())
+}
+
+func (s search[T]) matches(d *schema.ResourceData, object T) bool {
+	values := s.flatten(d, object)
+	for name, attribute := range s.schema {
+		if !attribute.Optional || crud.RawAttribute(d.GetRawConfig(), name).IsNull() {
+			continue
+		}
+		actual, wanted := crud.AsStrings(values[name]), crud.AsStrings(d.Get(name))
+		if name == "domain" || name == "domains" {
+			actual, wanted = crud.NormalizeDomains(actual), crud.NormalizeDomains(wanted)
+		}
+		if slices.ContainsFunc(wanted, func(element string) bool { return !slices.Contains(actual, element) }) {
+			return false
+		}
+	}
+	return true
+}
