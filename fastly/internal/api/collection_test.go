@@ -135,7 +135,7 @@ func TestWritesWaitForTheCollectionsLockKey(t *testing.T) {
 func TestJSONAPIObjectsAreFlatInGo(t *testing.T) {
 	var sent []byte
 	client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		assert.Equal(t, jsonAPIMediaType, r.Header.Get("Accept"))
+		assert.Equal(t, "application/vnd.api+json", r.Header.Get("Accept"))
 		sent, _ = io.ReadAll(r.Body)
 		replyWith(http.StatusOK, `{
 			"data": {"id": "1", "attributes": {"name": "a"}, "relationships": {"parts": {"data": [{"id": "p"}]}}},
