@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -22,6 +23,8 @@ import (
 )
 
 func init() {
+	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
+	api.DefaultRetryWait = 10 * time.Millisecond
 	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
 		_ = os.Setenv(logger, "off")
 	}
