@@ -74,7 +74,7 @@ func (r pinnedResource) resource() *schema.Resource {
 	}
 	what, importID := r.kinds[0].Name, service.PinnedIDForm(r.kinds[0].HasNames())
 	return &schema.Resource{
-		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to the version that `version` names, and never clones or activates one. Its import ID is `" + importID + "`.",
+		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to the version whose number you give, and never clones or activates one. Its import ID is `" + importID + "`.",
 		Schema:                         attributes,
 		Timeouts:                       crud.Timeouts(),
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},

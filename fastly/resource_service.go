@@ -3,7 +3,7 @@ package fastly
 // This file has the service resources: fastly_service, fastly_service_vcl and fastly_service_compute.
 //
 // In these resources, d.Get on a block is always empty. Package shim strips the blocks before the SDK sees a value, and
-// the functions here get them from shim.CallFrom(ctx), through states. They return blocks through store. The blocks'
+// the functions here get them from shim.CallFrom(ctx), via r.states, and return them via r.store. The blocks'
 // schemas come from package catalog, and the work is done by package service.
 
 import (
@@ -28,8 +28,8 @@ const (
 // serviceResource is one of the resource types that hold a whole service.
 type serviceResource struct {
 	name, doc string
-	// only is AnyType for fastly_service, which has the arguments type and manage_versions.
-	only          catalog.ServiceType
+	// serviceType is AnyType for fastly_service, which has the arguments type and manage_versions.
+	serviceType   catalog.ServiceType
 	schemaVersion int
 }
 
@@ -38,14 +38,14 @@ const officialOwnership = " It has the official provider's interface. Like that 
 
 var serviceResources = []serviceResource{
 	{name: serviceTypeName, doc: "A delivery or Compute service, with a nested block for each object in its versions. One apply makes at most one version."},
-	{name: "fastly_service_vcl", doc: "A delivery (VCL) service." + officialOwnership, only: catalog.Delivery, schemaVersion: 1},
-	{name: "fastly_service_compute", doc: "A Compute service." + officialOwnership, only: catalog.Compute},
+	{name: "fastly_service_vcl", doc: "A delivery (VCL) service." + officialOwnership, serviceType: catalog.Delivery, schemaVersion: 1},
+	{name: "fastly_service_compute", doc: "A Compute service." + officialOwnership, serviceType: catalog.Compute},
 }
 
 func serviceTypes() (types shim.Types) {
 	for _, r := range serviceResources {
 		t := shim.Type{Name: r.name, Resource: r.resource(), Kinds: r.kinds(), UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks}
-		if !r.official() {
+		if !r.isOfficialType() {
 			t.MoveFrom = moveFromOfficialType
 		}
 		types.Resources = append(types.Resources, t)
@@ -53,10 +53,10 @@ func serviceTypes() (types shim.Types) {
 	return types
 }
 
-func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.only) }
+func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.serviceType) }
 
-// official is true of the two types that the official provider has too.
-func (r serviceResource) official() bool { return r.only != catalog.AnyType }
+// isOfficialType returns true for the two types that the official provider has too.
+func (r serviceResource) isOfficialType() bool { return r.serviceType != catalog.AnyType }
 
 func (r serviceResource) resource() *schema.Resource {
 	resource := &schema.Resource{
@@ -72,7 +72,7 @@ func (r serviceResource) resource() *schema.Resource {
 		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
 	}
-	if !r.official() {
+	if !r.isOfficialType() {
 		resource.Identity = &schema.ResourceIdentity{SchemaFunc: func() map[string]*schema.Schema {
 			return map[string]*schema.Schema{"service_id": {Type: schema.TypeString, RequiredForImport: true, Description: "ID of the service."}}
 		}}

@@ -13,7 +13,7 @@ import (
 // generateBlocks gives terraform plan -generate-config-out the blocks that the export command would write.
 func (r serviceResource) generateBlocks(ctx context.Context, state shim.Attributes, blocks service.Blocks) service.Blocks {
 	blocks = export.Configured(service.State{Type: r.typeOf(state), Blocks: blocks})
-	warnOfMissingSecrets(ctx, r.name, state, removeIDsAndSecrets(r.kinds(), blocks, r.official()))
+	warnOfMissingSecrets(ctx, r.name, state, removeIDsAndSecrets(r.kinds(), blocks, r.isOfficialType()))
 	return blocks
 }
 

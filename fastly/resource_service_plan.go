@@ -44,7 +44,7 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	call, provider := shim.CallFrom(ctx), meta.(*providerData)
 	given := call.Config
 	config := service.Config{State: state, UnknownScope: given.AnyUnknown("manage_versions", ignoreObjects), UnknownRelease: given.AnyUnknown("activate", "stage")}
-	if !r.official() {
+	if !r.isOfficialType() {
 		if err := errors.Join(planType(d, given, prior, &config), planManageVersions(d, given, prior, &config)); err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func planManageVersions(d *schema.ResourceDiff, given shim.Attributes, prior ser
 	if !given.Get("manage_versions").IsNull() {
 		return nil
 	}
-	surely, maybe := config.Blocks.Versioned()
+	hasVersioned, mayHaveVersioned := config.Blocks.Versioned()
 	if prior.ID != "" {
 		if config.ManagesVersions = prior.ManagesVersions; prior.ManagesVersions && prior.Blocks.HasNamed() && !config.Blocks.HasNamed() {
 			return errors.New("the configuration has no blocks left: set manage_versions = true to delete them all from the service, " +
@@ -111,8 +111,8 @@ func planManageVersions(d *schema.ResourceDiff, given shim.Attributes, prior ser
 		return nil
 	}
 	// Terraform plans again during apply, and that plan may not contradict this one if the unknown sets turn out to be empty.
-	if config.ManagesVersions = maybe; maybe && !surely {
+	if config.ManagesVersions = mayHaveVersioned; mayHaveVersioned && !hasVersioned {
 		return d.SetNewComputed("manage_versions")
 	}
-	return d.SetNew("manage_versions", surely)
+	return d.SetNew("manage_versions", hasVersioned)
 }

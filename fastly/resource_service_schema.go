@@ -28,7 +28,7 @@ func (r serviceResource) schema() map[string]*schema.Schema {
 			Description: "Objects that are managed outside this resource, each as `block type/name` with `*` for any text, such as `snippet/ngwaf_*`. The provider never changes or deletes them, and blocks may refer to them.",
 		},
 	}
-	if r.official() {
+	if r.isOfficialType() {
 		attributes["imported"] = crud.Computed(schema.TypeBool, "Always `false`. It exists because the official provider's state has it.")
 		attributes["force_refresh"] = attributes["imported"]
 	} else {
@@ -46,9 +46,9 @@ func (r serviceResource) schema() map[string]*schema.Schema {
 	}
 	for _, kind := range r.kinds() {
 		if kind.Shape == catalog.TopLevel {
-			maps.Copy(attributes, fieldSchemas(kind.Fields, r.official()))
+			maps.Copy(attributes, fieldSchemas(kind.Fields, r.isOfficialType()))
 		} else {
-			attributes[kind.Name] = blockSchema(kind, r.official())
+			attributes[kind.Name] = blockSchema(kind, r.isOfficialType())
 		}
 	}
 	return attributes

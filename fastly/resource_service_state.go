@@ -19,14 +19,14 @@ func (r serviceResource) state(value shim.Attributes, private service.PrivateSta
 	blocks, err := value.Blocks(r.kinds())
 	return service.State{
 		ID: value.GetString("id", ""), Type: r.typeOf(value), Blocks: blocks,
-		OwnsAllKinds: !r.official(), ManagesVersions: value.GetBool("manage_versions", true), Ignore: patternsOf(value),
+		OwnsAllKinds: !r.isOfficialType(), ManagesVersions: value.GetBool("manage_versions", true), Ignore: patternsOf(value),
 		Activate: value.GetBool("activate", true), Stage: value.GetBool("stage", false), ForceDestroy: value.GetBool("force_destroy", false), Reuse: value.GetBool("reuse", false),
 		Active: value.GetInt("active_version"), Cloned: value.GetInt("cloned_version"), Staged: value.GetInt("staged_version"), Private: private,
 	}, err
 }
 
 func (r serviceResource) typeOf(value shim.Attributes) catalog.ServiceType {
-	return catalog.ServiceType(value.GetString("type", string(r.only)))
+	return catalog.ServiceType(value.GetString("type", string(r.serviceType)))
 }
 
 func patternsOf(value shim.Attributes) service.Patterns {
@@ -71,7 +71,7 @@ func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, stat
 		"activate": state.Activate, "stage": state.Stage, "force_destroy": state.ForceDestroy, "reuse": state.Reuse,
 		"active_version": state.Active, "cloned_version": state.Cloned, "staged_version": state.Staged,
 	}
-	if r.official() {
+	if r.isOfficialType() {
 		attributes["imported"], attributes["force_refresh"] = false, false
 		return crud.SetAll(d, attributes)
 	}

@@ -2,4 +2,5 @@
 terraform import fastly_service.www SERVICE_ID
 
 # Import version 12. If it is not the active version, the import sets activate = false in state.
+# Set that in the configuration too, or the next apply activates version 12.
 terraform import fastly_service.www SERVICE_ID@12

@@ -55,7 +55,7 @@ func (w *Workspace) Record() func() []RecordedRequest {
 			defer func() { seen[id] = true }()
 			return seen[id]
 		})
-		// A read matters only if it shows a new ID, or if it is one of those after which the emulator issues a subscription.
+		// A read matters only if it shows a new ID, or if it reads a subscription, because the emulator issues the certificate after a number of reads.
 		if request.Method != http.MethodGet || len(step.IDs) > 0 || strings.HasPrefix(step.URI, "/tls/subscriptions/") {
 			recorded = append(recorded, step)
 		}

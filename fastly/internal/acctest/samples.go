@@ -97,8 +97,8 @@ func (s sampler) needs(field *catalog.Field) bool {
 	return slices.Contains([]string{"vcl.main", "logging_sftp.password", "product_enablement.image_optimizer"}, s.kind.Name+"."+field.Name)
 }
 
-// particular has two valid values for each attribute that takes only some, by its name or by its kind and name.
-var particular = map[string][2]string{
+// validValues has two valid values for each attribute that takes only some, by its name or by its kind and name.
+var validValues = map[string][2]string{
 	"url": {"https://one.example.net/", "https://two.example.net/"}, "address": {"one.example.net", "192.0.2.2"},
 	"iam_role":        {"arn:aws:iam::123456789012:role/one", "arn:aws:iam::123456789012:role/two"},
 	"s3_iam_role":     {"arn:aws:iam::123456789012:role/one", "arn:aws:iam::123456789012:role/two"},
@@ -113,9 +113,9 @@ var particular = map[string][2]string{
 func (s sampler) value(field *catalog.Field) catalog.Value {
 	turn := s.turn()
 	text := fmt.Sprintf("%s%d", strings.ReplaceAll(field.Name, "_", ""), turn)
-	values, isParticular := particular[s.kind.Name+"."+field.Name]
-	if !isParticular {
-		values, isParticular = particular[field.Name]
+	values, restricted := validValues[s.kind.Name+"."+field.Name]
+	if !restricted {
+		values, restricted = validValues[field.Name]
 	}
 	switch qualified := s.kind.Name + "." + field.Name; {
 	case field.Name == catalog.NameField:
@@ -136,7 +136,7 @@ func (s sampler) value(field *catalog.Field) catalog.Value {
 		text = SampleName(field.RefersTo, turn)
 	case field.Allowed != nil:
 		text = field.Allowed[max(len(field.Allowed)-1-turn, 0)]
-	case isParticular:
+	case restricted:
 		text = values[turn]
 	case field.Range != nil:
 		text = strconv.Itoa(field.Range.Min + 1 + turn)

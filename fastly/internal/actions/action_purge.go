@@ -26,7 +26,7 @@ type purgeArguments struct {
 	Soft      types.Bool   `tfsdk:"soft"`
 }
 
-// purge turns a null or unknown element of a list into an empty string, which a purge leaves out.
+// purge converts the arguments. A null or unknown element of a list becomes an empty string, which is skipped.
 func (given purgeArguments) purge() purge.Purge {
 	targets := slices.Concat(given.Keys.Elements(), given.URLs.Elements(), []attr.Value{given.Keys, given.URLs, given.All})
 	text := func(element attr.Value) string { return element.(types.String).ValueString() }

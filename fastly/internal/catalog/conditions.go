@@ -26,7 +26,7 @@ var (
 
 // conditionReference declares an attribute that holds the name of a condition block of the given type.
 func conditionReference(name, conditionType string) Field {
-	field := text(name, "The name of a `condition` block of type `"+conditionType+"`. This block applies only when that condition is true.")
+	field := text(name, "The name of a condition of type `"+conditionType+"`. This object applies only when that condition is true.")
 	field.ConditionType = conditionType
 	return field.defaultEmpty().refersTo(Condition).clearedBy(Recreate)
 }
@@ -34,7 +34,7 @@ func conditionReference(name, conditionType string) Field {
 // inlineCondition declares an attribute that holds a VCL expression. Fastly only has named conditions, so the provider creates
 // one for the expression and sends its name in the reference field.
 func inlineCondition(name string, reference Field) Field {
-	field := text(name, "A VCL expression that must be true for this block to apply. Use it instead of `"+reference.Name+"`: "+
+	field := text(name, "A VCL expression that must be true for this object to apply. Use it instead of `"+reference.Name+"`: "+
 		"the provider creates and manages a `"+reference.ConditionType+"` condition for it.")
 	field.ConditionField = func(Object) string { return reference.Name }
 	field.ConflictsWith = []string{reference.Name}

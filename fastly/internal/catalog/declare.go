@@ -42,7 +42,7 @@ func vclContent(doc string) Field {
 
 // uniqueName is the name attribute of most kinds. The name becomes a segment of a URL path, where "." and ".." mean something
 // else.
-var uniqueName = text(NameField, "A name that is unique among the service's blocks of this type.").required().validatedBy(func(v Value) error {
+var uniqueName = text(NameField, "A name that no other object of this type in the service has.").required().validatedBy(func(v Value) error {
 	if strings.TrimSpace(v.Text) == "" || v.Text == "." || v.Text == ".." {
 		return errors.New(`may not be blank, "." or "..": choose another name`)
 	}

@@ -30,7 +30,7 @@ var backend = Kind{
 		boolean("prefer_ipv6", "Whether Fastly tries IPv6 before IPv4 when it connects to the origin.").changedOnCompute(Field.defaultTrue),
 		text("override_host", "The `Host` header to send to the origin instead of the client's.").defaultEmpty().omitEmpty(),
 		shield,
-		text("healthcheck", "The name of the `healthcheck` block that monitors this origin.").defaultEmpty().refersTo("healthcheck"),
+		text("healthcheck", "The name of the health check that monitors this origin.").defaultEmpty().refersTo("healthcheck"),
 		boolean("auto_loadbalance", "Whether requests are load balanced between this backend and the others that set this argument.").onlyOn(Delivery),
 		number("weight", "This backend's share of the load-balanced requests, relative to the weights of the other backends.").defaultNumber(100),
 		number("connect_timeout", "How long Fastly waits for a connection to the origin, in milliseconds.").defaultNumber(1000),
@@ -130,7 +130,7 @@ var director = Kind{
 	Doc: "A group of backends between which Fastly balances requests.",
 	Fields: Fields{
 		uniqueName,
-		textSet("backends", "The names of the `backend` blocks in the group.").required().refersTo(Backend).with(func(f *Field) { f.IsMembership = true }),
+		textSet("backends", "The names of the backends in the group.").required().refersTo(Backend).with(func(f *Field) { f.IsMembership = true }),
 		number("type", "How the director chooses a backend: `1` at random, `3` by the hash of the cached object, or `4` by the client's identity.").
 			defaultNumber(1).oneOf("1", "3", "4"),
 		number("quorum", "The percentage of the group that must be up for the director to count as up.").defaultNumber(75).between(0, 100),

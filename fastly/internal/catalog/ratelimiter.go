@@ -33,9 +33,9 @@ var rateLimiter = Kind{
 			text("content_type", "The `Content-Type` header of the response.").required(),
 			text("content", "The body of the response.").required(),
 		).clearedBy(Recreate),
-		text("response_object_name", "The name of the `response_object` block to send when `action` is `response_object`.").
+		text("response_object_name", "The name of the response object to send when `action` is `response_object`.").
 			refersTo(ResponseObject).clearedBy(Recreate).with(func(f *Field) { f.CopiesReferenced = true }),
-		text("uri_dictionary_name", "The name of a `dictionary` block whose keys are URL paths. "+
+		text("uri_dictionary_name", "The name of a dictionary whose keys are URL paths. "+
 			"If it is set, only requests for those paths are limited.").refersTo(Dictionary).clearedBy(Recreate),
 		assignedID("ratelimiter_id", "The ID of the rate limiter. Fastly assigns a new ID in every service version.").with(func(f *Field) { f.ChangesOnClone = true }),
 	},

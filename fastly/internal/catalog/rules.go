@@ -32,7 +32,7 @@ var header = Kind{
 		cacheCondition,
 		responseCondition,
 		inlineCondition("condition", cacheCondition).with(func(f *Field) {
-			f.Doc = "A VCL expression that must be true for this block to apply. Use it instead of naming a `condition` block: " +
+			f.Doc = "A VCL expression that must be true for this object to apply. Use it instead of naming a `condition` block: " +
 				"the provider creates and manages a condition for it. " +
 				"That is a `REQUEST` condition if `type` is `request`, a `RESPONSE` condition if it is `response`, and otherwise a `CACHE` condition."
 			f.ConditionField = headerConditionField

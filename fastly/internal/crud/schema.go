@@ -45,7 +45,11 @@ func OptionalComputed(valueType schema.ValueType, description string) *schema.Sc
 // OneOf limits a string to the allowed values, and lists them in its description.
 func OneOf(attribute *schema.Schema, allowed ...string) *schema.Schema {
 	attribute.ValidateFunc = validation.StringInSlice(allowed, false)
-	attribute.Description += " One of `" + strings.Join(allowed, "`, `") + "`."
+	if len(allowed) == 1 {
+		attribute.Description += " The only value is `" + allowed[0] + "`."
+	} else {
+		attribute.Description += " One of `" + strings.Join(allowed, "`, `") + "`."
+	}
 	return attribute
 }
 

@@ -83,7 +83,7 @@ func TestAKeyThatMovesToAnotherResourceStays(t *testing.T) {
 func TestBecomingDeclaredDeletesNothing(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.putInEach(otherWritersIP, deny)
-	assert.Contains(t, c.ApplyOnly(c.configForEach(manageAll, table{one: allow})).Text(), "The next plan will delete undeclared keys")
+	assert.Contains(t, c.ApplyOnly(c.configForEach(manageAll, table{one: allow})).Text(), "The next apply will delete undeclared keys")
 	assert.Contains(t, c.Apply(c.configForEach(ownDeclared, table{one: allow})).Text(), `are not deleted from`)
 	assert.Equal(t, sameInEach(table{one: allow, otherWritersIP: deny}), c.storedInEach())
 }

@@ -38,21 +38,21 @@ func TestPlanChecksComeTogether(t *testing.T) {
 		`another domain block has the same name`,
 		`ordered_header "h": another header block has the same name`,
 		`dynamicsnippet "s": another snippet block has the same name`,
-		`names the healthcheck "helth", which is not declared: did you mean "health"?`,
-		`director "pool": backends names the backend "origin1", which is not declared: did you mean "origin"?`,
-		`logging_datadog "logs": response_condition names the condition "apj", which is not declared: did you mean "api"?`,
-		`rate_limiter "r": uri_dictionary_name names the dictionary "paths", which is not declared: declare it`,
+		`refers to the healthcheck "helth", which is not declared: did you mean "health"?`,
+		`director "pool": backends refers to the backend "origin1", which is not declared: did you mean "origin"?`,
+		`logging_datadog "logs": response_condition refers to the condition "apj", which is not declared: did you mean "api"?`,
+		`rate_limiter "r": uri_dictionary_name refers to the dictionary "paths", which is not declared: declare it`,
 		`request_condition needs a REQUEST condition, and "hit" is a CACHE one`,
 		`backend "both": has both condition and request_condition: keep one`,
 		`vcl "a": no vcl is the main one`,
-		`package: a delivery service has none`,
+		`package: a delivery service does not support this block`,
 		`product_enablement: a delivery service has no fanout`,
 		`dynamicsnippet "ngwaf_init": it matches ignore_objects`,
 		`force_destroy and reuse`)
 
 	w.PlanFails(site(block("vcl", "a", `content = "#"; main = true`)+block("vcl", "b", `content = "#"; main = true`)), `vcl "a" and vcl "b": only one vcl`)
 	w.PlanFails(site(`type = "compute"`+"\ndefault_ttl = 1\n"+block("gzip", "g", "")+block("backend", "b", `address = "a"; condition = "true"`)),
-		`gzip "g": a compute service has none`, `settings: a compute service has none`, `backend "b": a compute service has no condition`)
+		`gzip "g": a compute service does not support this block`, `settings: a compute service does not support this block`, `backend "b": a compute service has no condition`)
 	assert.Empty(t, w.Emulator().Requests())
 }
 
@@ -72,7 +72,7 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 		`dictionary "1st": name must start with a letter`, `backend "..": name may not be`,
 		`logging_s3 "s3": format has 12289 characters`, `logging_s3 "s3": compression_codec and gzip_level are both set`,
 		`logging_splunk "splunk": token is required: set it, or FASTLY_SPLUNK_TOKEN`,
-		`"ngwaf_*" is not of the form kind/name`, `"snipet/x" starts with no kind`)
+		`"ngwaf_*" is not of the form kind/name`, `"snipet/x" does not start with the type of a block`)
 	assert.NotContains(t, refused.Text(), "hunter2")
 	w.PlanFails(site(block("backend", "half", `address = "a"; port = 80.5`)), `backend "half": port must be a whole number`)
 }

@@ -174,7 +174,7 @@ func TestReferencesChangeInOneApply(t *testing.T) {
 	assert.Empty(t, r.live("condition").Items())
 	assert.Equal(t, "written in the UI", r.live("backend").Text("origin", "comment"), "a field that we do not declare")
 	assert.Equal(t, []string{"origin"}, r.live("director").At("theirs", "backends").Each())
-	w.ApplyFails(ignoring(site("")), `backend "origin": the ignored director "theirs" has it`)
+	w.ApplyFails(ignoring(site("")), `backend "origin": the director "theirs", which ignore_objects matches, still uses it`)
 	assert.Equal(t, 5, r.versions())
 }
 

@@ -57,7 +57,7 @@ func TestServiceLifecycle(t *testing.T) {
 	imported := other.State(www)
 	assert.Equal(t, `req.url ~ "^/assets"`, imported.Text("backend", "static", "condition"))
 	assert.Equal(t, "first", imported.Text("ordered_header", "1", "name"))
-	assert.Contains(t, other.Run("destroy", "-auto-approve").Text(), "version 2 is active: apply force_destroy = true")
+	assert.Contains(t, other.Run("destroy", "-auto-approve").Text(), "version 2 is active: set force_destroy = true")
 
 	w.Destroy()
 	require.NotEmpty(t, r.details().Text("deleted_at"))

@@ -94,7 +94,7 @@ func TestChecksWaitForUnknownNames(t *testing.T) {
 	assert.Equal(t, 1, r.versions(), "an unknown that turns out the same makes no version")
 
 	w.Plan(config(3, "down"))
-	w.ApplyFails(config(3, "down"), `backend "origin": healthcheck names the healthcheck "up", which is not declared`)
+	w.ApplyFails(config(3, "down"), `backend "origin": healthcheck refers to the healthcheck "up", which is not declared`)
 	assert.Equal(t, 1, r.versions())
 }
 

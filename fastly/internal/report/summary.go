@@ -28,13 +28,13 @@ func Summary(p service.Proposal, full bool) (title, detail string) {
 	case p.Planned.ID == "" && !p.Planned.ManagesVersions:
 		title = "will be created, and its versions left to other resources"
 	case p.Planned.ID == "":
-		title = fmt.Sprintf("will be created with %s, in a version that will be %s", count, outcome)
+		title = fmt.Sprintf("will be created with %s, in a version that will be %s", plural(len(p.Changes), "object"), outcome)
 	case p.NewVersion:
 		title = fmt.Sprintf("%s, in a new version that will be %s", count, outcome)
 	case p.Activates || p.Stages:
 		title = fmt.Sprintf("%s, and the existing version will be %s", count, outcome)
 	case p.StopsManaging:
-		title = count + ", and its versions are no longer managed: the blocks leave state and stay at Fastly"
+		title = count + ", and its versions are no longer managed: Terraform forgets the blocks, and Fastly keeps their objects"
 	case p.Changes != nil:
 		title = count + ", with no new version"
 	default:

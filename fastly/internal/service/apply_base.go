@@ -91,7 +91,7 @@ func (u *update) checkAgainstBase(ctx context.Context, owned scope, from baseVer
 		}
 		for _, director := range from.content[catalog.Director] {
 			if owned.ignored.matches(owned.allKinds.Get(catalog.Director), director.Name()) && slices.Contains(director[directorBackends].List, change.Before.Name()) {
-				found.add(change.Kind.Label(change.Before), "the ignored director %q has it: have its owner take it out first", director.Name())
+				found.add(change.Kind.Label(change.Before), "the director %q, which ignore_objects matches, still uses it: have the owner of that director take the backend out first", director.Name())
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func (e Engine) Destroy(ctx context.Context, prior State) error {
 			err = e.Client.Deactivate(ctx, prior.version(active))
 		}
 	} else if active > 0 {
-		return fmt.Errorf("version %d is active: apply force_destroy = true to delete the service all the same, or reuse = true to deactivate and keep it", active)
+		return fmt.Errorf("version %d is active: set force_destroy = true to delete the service, or reuse = true to deactivate and keep it, then apply and destroy again", active)
 	}
 	if err != nil || prior.Reuse {
 		return err

@@ -33,8 +33,8 @@ func (d *draft) blocks() Blocks {
 	return content
 }
 
-// copyIDs gives each block the ID that its object has in the draft. A block whose object has none gets missing.
-func (d *draft) copyIDs(blocks Blocks, missing catalog.Value) {
+// copyIDs gives each block the ID that its object has in the draft. A block whose object has none gets the fallback.
+func (d *draft) copyIDs(blocks Blocks, fallback catalog.Value) {
 	for _, kind := range d.kinds {
 		id := idField(kind)
 		if id == nil {
@@ -43,7 +43,7 @@ func (d *draft) copyIDs(blocks Blocks, missing catalog.Value) {
 		for position, object := range blocks[kind.Name] {
 			value := d.objects[kind.Name][kind.Key(object)][id.Name]
 			if value.Text == "" {
-				value = missing
+				value = fallback
 			}
 			blocks[kind.Name][position] = object.With(id.Name, value)
 		}
@@ -68,14 +68,14 @@ func (d *draft) readClonedIDs(ctx context.Context) error {
 // to, the objects that refer to them, and the other deletions last.
 func (d *draft) write(ctx context.Context, changes []Change) error {
 	links := d.links()
-	undeclared := make([]api.Record, len(changes))
+	fieldsNotInCatalog := make([]api.Record, len(changes))
 	for i, change := range slices.Backward(changes) {
 		if !change.deleteFirst {
 			continue
 		}
 		var err error
 		if change.Action == Recreate {
-			undeclared[i], err = d.undeclared(ctx, change.Kind, d.current(change))
+			fieldsNotInCatalog[i], err = d.fieldsNotInCatalog(ctx, change.Kind, d.current(change))
 		}
 		if err == nil {
 			err = d.delete(ctx, change)
@@ -85,7 +85,7 @@ func (d *draft) write(ctx context.Context, changes []Change) error {
 		}
 	}
 	for i, change := range changes {
-		if err := d.store(ctx, change, undeclared[i]); err != nil {
+		if err := d.store(ctx, change, fieldsNotInCatalog[i]); err != nil {
 			return d.failed(change, err)
 		}
 	}
@@ -120,13 +120,13 @@ func (d *draft) delete(ctx context.Context, change Change) error {
 	return err
 }
 
-func (d *draft) store(ctx context.Context, change Change, undeclared api.Record) error {
+func (d *draft) store(ctx context.Context, change Change, fieldsNotInCatalog api.Record) error {
 	onlyLinks := change.Action == Update && len(change.Fields) == 1 && change.Fields[0].IsMembership
 	if change.Action == Delete || onlyLinks {
 		return nil
 	}
 	change.Before = d.current(change)
-	reply, err := d.put(ctx, change, undeclared)
+	reply, err := d.put(ctx, change, fieldsNotInCatalog)
 	stored := maps.Clone(change.After)
 	maps.Copy(stored, reply)
 	d.objects[change.Kind.Name][change.Kind.Key(change.After)] = stored

@@ -46,16 +46,16 @@ func (b Blocks) clone() Blocks {
 }
 
 // Versioned says whether the blocks surely hold something that belongs in a version, and whether they may once all is known.
-func (b Blocks) Versioned() (surely, maybe bool) {
+func (b Blocks) Versioned() (hasVersioned, mayHaveVersioned bool) {
 	for _, kind := range catalog.For(catalog.AnyType) {
 		for _, object := range b[kind.Name] {
 			// A setting with an unknown value counts, because the configuration sets it whatever the value turns out to be.
 			if !kind.Versionless && (kind.Shape != catalog.TopLevel || len(object) > 0) {
-				surely, maybe = surely || !object.IsUnknown(), true
+				hasVersioned, mayHaveVersioned = hasVersioned || !object.IsUnknown(), true
 			}
 		}
 	}
-	return surely, maybe
+	return hasVersioned, mayHaveVersioned
 }
 
 // HasNamed is true if there is a block with a name, or may be one once all is known.

@@ -43,7 +43,7 @@ func (c Change) touches(name string) bool {
 	return slices.ContainsFunc(c.Fields, func(field *catalog.Field) bool { return field.Name == name })
 }
 
-// needsVersion is false of a change that takes effect at once, outside any version.
+// needsVersion returns false for a change that takes effect at once, outside any version.
 func (c Change) needsVersion() bool {
 	onlyLive := len(c.Fields) > 0 && !slices.ContainsFunc(c.Fields, func(field *catalog.Field) bool { return field.Role != catalog.Immediate })
 	return !c.Kind.Versionless && (c.Action != Update || !onlyLive)

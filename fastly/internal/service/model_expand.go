@@ -22,13 +22,13 @@ func storedAs(kind *catalog.Kind) string {
 	return kind.Name
 }
 
-// isPlaceholder is true of the empty block that stands in state for an ordered header that was deleted outside Terraform. It
+// isPlaceholder returns true for the empty block that stands in state for an ordered header that was deleted outside Terraform. It
 // keeps the other headers in their positions.
 func isPlaceholder(kind *catalog.Kind, object catalog.Object) bool {
 	return kind.Shape == catalog.Ordered && object[catalog.NameField].Empty()
 }
 
-// expand gives each ordered header the priority of its position, unless moved has another for it.
+// expand gives each ordered header the priority of its position, unless the moved map overrides it.
 func expand(kinds catalog.Kinds, blocks Blocks, moved map[string]int) Blocks {
 	content := Blocks{}
 	for _, kind := range kinds {

@@ -13,7 +13,7 @@ var importIDPattern = regexp.MustCompile(`^([A-Za-z0-9]+)(?:@([1-9][0-9]{0,8}))?
 func ParseImportID(text string) (id string, version int, err error) {
 	match := importIDPattern.FindStringSubmatch(strings.TrimSpace(text))
 	if match == nil {
-		return "", 0, fmt.Errorf("%q is not a service's ID: give the ID, or ID@version with a version from 1", text)
+		return "", 0, fmt.Errorf("%q is not a service's ID: give the ID, or ID@version where version is 1 or more", text)
 	}
 	version, _ = strconv.Atoi(match[2])
 	return match[1], version, nil

@@ -19,7 +19,7 @@ func CheckPattern(pattern string) error {
 		return errors.New(`is not of the form kind/name, such as "snippet/ngwaf_*"`)
 	}
 	if len(Patterns{pattern}.compile()) == 0 {
-		return errors.New(`starts with no kind of named block: use a block's own name, as in "dictionary/Edge_Security"`)
+		return errors.New(`does not start with the type of a block that has a name: use one as in "dictionary/Edge_Security"`)
 	}
 	return nil
 }
@@ -57,7 +57,7 @@ type scope struct {
 	ignored    matcher
 }
 
-// scope returns what the state owns. A kind of which any of others has a block is owned too, so that removing its last block deletes the object.
+// scope returns what the state owns. A kind that has a block in one of the other sets of blocks is owned too, so that removing its last block deletes the object.
 func (s State) scope(others ...Blocks) scope {
 	owned := scope{allKinds: s.kinds(), ownedKinds: map[string]bool{}, ignored: s.Ignore.compile()}
 	if !s.ManagesVersions {
@@ -72,7 +72,7 @@ func (s State) scope(others ...Blocks) scope {
 	return owned
 }
 
-// ownsWithoutBlock is true of the service's settings, and on fastly_service of every kind with names.
+// ownsWithoutBlock returns true for the service's settings, and on fastly_service of every kind with names.
 func (s State) ownsWithoutBlock(kind *catalog.Kind) bool {
 	return kind.Shape == catalog.TopLevel || kind.HasNames() && s.OwnsAllKinds
 }

@@ -96,7 +96,7 @@ func checkTogether(config State, owned scope) error {
 	return found.err()
 }
 
-// isDeclared is false of settings that are all at their defaults. A generated configuration spells those out, whatever the
+// isDeclared returns false for settings that are all at their defaults. A generated configuration spells those out, whatever the
 // type of the service.
 func isDeclared(kind *catalog.Kind, object catalog.Object) bool {
 	return kind.Shape != catalog.TopLevel || differing(kind, kind.Defaults(), withDefaults(kind.Fields, object)) != nil
@@ -120,7 +120,7 @@ func (p *problems) checkAllowed(config State, kind *catalog.Kind) {
 }
 
 func notOfType(serviceType catalog.ServiceType, kind *catalog.Kind) error {
-	return fmt.Errorf("a %s service has none: remove it, or use a service of type %q", serviceType, kind.Only)
+	return fmt.Errorf("a %s service does not support this block: remove it, or use a service of type %q", serviceType, kind.Only)
 }
 
 func (p *problems) checkFieldsOfType(label string, serviceType catalog.ServiceType, all, variant catalog.Fields, object catalog.Object) {

@@ -59,7 +59,7 @@ func (p *problems) checkConflicts(kind *catalog.Kind, object catalog.Object) {
 func checkReference(field *catalog.Field, name string, candidates map[string]catalog.Object) error {
 	target := candidates[name]
 	if target == nil {
-		missing := fmt.Sprintf("%s names the %s %q, which is not declared: ", field.Name, field.RefersTo, name)
+		missing := fmt.Sprintf("%s refers to the %s %q, which is not declared: ", field.Name, field.RefersTo, name)
 		if len(candidates) == 0 {
 			return errors.New(missing + "declare it, or list it in ignore_objects if someone else owns it")
 		}

@@ -30,7 +30,7 @@ func (e Engine) CheckEntriesSurvive(ctx context.Context, base api.VersionRef, ch
 	var found problems
 	for i, change := range risky {
 		if reasons[i] != "" {
-			found.add(change.Kind.Label(change.Before), "it would be %s, and %s: apply force_destroy = true on its block first, or keep it",
+			found.add(change.Kind.Label(change.Before), "it would be %s, and %s: keep the block, or set force_destroy = true in it and apply that first",
 				map[Action]string{Delete: "removed", Recreate: "recreated"}[change.Action], reasons[i])
 		}
 	}
@@ -61,7 +61,7 @@ func (e Engine) describeEntries(ctx context.Context, base api.VersionRef, kind *
 	return "it has items", nil
 }
 
-// dropsEntries is true of a change that deletes or recreates a dictionary or an ACL.
+// dropsEntries returns true for a change that deletes or recreates a dictionary or an ACL.
 func dropsEntries(change Change) bool {
 	return (change.Action == Delete || change.Action == Recreate) && change.Kind.Fields.Get(forceDestroy) != nil
 }

@@ -41,7 +41,7 @@ func (p planner) dependsOnUnknownScope(kind *catalog.Kind) bool {
 	return p.config.UnknownScope && kind.Shape != catalog.TopLevel && hasBlocks && !p.keepsIDs(kind)
 }
 
-// keepsIDs is true of a kind with IDs if the configuration has every object that state has. No pattern can matter to
+// keepsIDs returns true for a kind with IDs if the configuration has every object that state has. No pattern can matter to
 // such a kind, and planning it as unknown would replace the resources that use its IDs.
 func (p planner) keepsIDs(kind *catalog.Kind) bool {
 	named := byKey(kind, p.config.Blocks[kind.Name])
@@ -49,7 +49,7 @@ func (p planner) keepsIDs(kind *catalog.Kind) bool {
 		!slices.ContainsFunc(p.prior.Blocks[kind.Name], func(object catalog.Object) bool { return named[kind.Key(object)] == nil })
 }
 
-// keepsImportedBlock is true of a single block, such as package, that an import stored and no configuration has had since.
+// keepsImportedBlock returns true for a single block, such as package, that an import stored and no configuration has had since.
 func (p planner) keepsImportedBlock(kind *catalog.Kind) bool {
 	return kind.IsSingleBlock() && p.config.ManagesVersions && p.prior.Private.isImported(kind.Name)
 }
@@ -92,7 +92,7 @@ func (p planner) isLeftToState(kind *catalog.Kind, field *catalog.Field, configu
 	return field.KeptWhenEmpty || field.DefaultedByFastly && p.prior.Private.isImported(fieldKey(kind, configured, field))
 }
 
-// hasOtherSpellings is true of a field for which state may hold a different text that means the same.
+// hasOtherSpellings returns true for a field for which state may hold a different text that means the same.
 func hasOtherSpellings(field *catalog.Field) bool {
 	return field.HasCanonicalForm() || field.DefaultedByFastly
 }

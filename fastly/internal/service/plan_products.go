@@ -16,10 +16,10 @@ func productsOf(kind *catalog.Kind) (products []*catalog.Field) {
 	return products
 }
 
-// IsOn is true of a product that is known to be enabled.
+// IsOn returns true for a product that is known to be enabled.
 func IsOn(product catalog.Value) bool { return product.Bool || product.Block[catalog.Enabled].Bool }
 
-// IsOff is true of a product that is known to be disabled.
+// IsOff returns true for a product that is known to be disabled.
 func IsOff(product catalog.Value) bool {
 	return !IsOn(product) && !product.Unknown && !product.Block[catalog.Enabled].Unknown
 }

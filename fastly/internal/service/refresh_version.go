@@ -49,12 +49,12 @@ func (e Engine) readVersion(ctx context.Context, prior State, details api.Detail
 	return keepStateOnlyValues(owned.allKinds, content, inState), nil
 }
 
-// isStoredInVersion is false of the kinds that take effect at once, and of ordered headers, which Fastly holds as headers.
+// isStoredInVersion returns false for the kinds that take effect at once, and for ordered headers, which Fastly holds as headers.
 func isStoredInVersion(kind *catalog.Kind) bool {
 	return !kind.Versionless && kind.Shape != catalog.Ordered
 }
 
-// hasToRead is true of the owned kinds and of two more: owned blocks may have inline conditions, and directors that
+// hasToRead returns true for the owned kinds and of two more: owned blocks may have inline conditions, and directors that
 // someone else owns may have our backends.
 func (owned scope) hasToRead(kind *catalog.Kind) bool {
 	return owned.ownedKinds[kind.Name] || kind.Name == catalog.Condition || kind.Name == catalog.Director
@@ -101,12 +101,12 @@ func keepStateOnlyValues(kinds catalog.Kinds, content, inState Blocks) Blocks {
 	return complete
 }
 
-// isWithheldKey is true of a private key that reads as empty, because Fastly may leave keys out of its replies.
+// isWithheldKey returns true for a private key that reads as empty, because Fastly may leave keys out of its replies.
 func isWithheldKey(field *catalog.Field, value catalog.Value) bool {
 	return field.Secrecy == catalog.Fingerprinted && value.Empty()
 }
 
-// wasLeftToFastly is true of a field that state has empty and that Fastly fills with a default of its own, which is no drift.
+// wasLeftToFastly returns true for a field that state has empty and that Fastly fills with a default of its own, which is no drift.
 func wasLeftToFastly(field *catalog.Field, inState catalog.Object) bool {
 	return field.DefaultedByFastly && inState != nil && inState[field.Name].Empty()
 }

@@ -44,7 +44,7 @@ func isSent(change Change, field *catalog.Field, empty bool) bool {
 	return !isFixedAtCreation(field) && (!empty || !wasAlreadyEmpty(change, field))
 }
 
-// isInForm is false of IDs, of what exists only in state, and of a director's backends, which have requests of their own.
+// isInForm returns false for IDs, of what exists only in state, and for a director's backends, which have requests of their own.
 func isInForm(field *catalog.Field) bool {
 	return field.Role == catalog.Versioned && !field.IsMembership
 }
@@ -54,7 +54,7 @@ func conflictsWithSetField(change Change, field *catalog.Field) bool {
 	return field.Excludes != "" && !change.Kind.Fields.Get(field.Excludes).IsEmpty(change.After[field.Excludes])
 }
 
-// isFixedAtCreation is true of the fields that an update never changes. A new name is a new object.
+// isFixedAtCreation returns true for the fields that an update never changes. A new name is a new object.
 func isFixedAtCreation(field *catalog.Field) bool {
 	return field.Immutable || field.Name == catalog.NameField
 }

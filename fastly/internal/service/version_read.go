@@ -38,7 +38,7 @@ func idField(kind *catalog.Kind) *catalog.Field {
 	return nil
 }
 
-// addressedByID is true of the kinds whose names Fastly does not keep unique.
+// addressedByID returns true for the kinds whose names Fastly does not keep unique.
 func addressedByID(kind *catalog.Kind) bool {
 	return kind.Name == catalog.RateLimiter || kind.Name == catalog.ResourceLink
 }

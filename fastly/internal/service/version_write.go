@@ -12,7 +12,7 @@ import (
 )
 
 // put creates or updates an object, and returns the object in Fastly's reply, if there is one.
-func (v *version) put(ctx context.Context, change Change, undeclared api.Record) (catalog.Object, error) {
+func (v *version) put(ctx context.Context, change Change, fieldsNotInCatalog api.Record) (catalog.Object, error) {
 	kind := change.Kind
 	var reply []catalog.Object
 	var err error
@@ -28,7 +28,7 @@ func (v *version) put(ctx context.Context, change Change, undeclared api.Record)
 	case change.Action == Update:
 		reply, err = v.update(ctx, change)
 	default:
-		reply, err = v.create(ctx, change, undeclared)
+		reply, err = v.create(ctx, change, fieldsNotInCatalog)
 	}
 	return Blocks{kind.Name: reply}.One(kind.Name), err
 }
@@ -45,7 +45,7 @@ func (v *version) putHTTP3(ctx context.Context, change Change) error {
 	return v.do(ctx, request, nil)
 }
 
-func (v *version) create(ctx context.Context, change Change, undeclared api.Record) ([]catalog.Object, error) {
+func (v *version) create(ctx context.Context, change Change, fieldsNotInCatalog api.Record) ([]catalog.Object, error) {
 	kind := change.Kind
 	change.Before = nil
 	request := api.Request{Method: http.MethodPost, Path: v.path(kind), Form: v.keys.body(change), Idempotent: true}
@@ -54,7 +54,7 @@ func (v *version) create(ctx context.Context, change Change, undeclared api.Reco
 			request.Form[name] = value
 		}
 	}
-	maps.Copy(request.Form, undeclared)
+	maps.Copy(request.Form, fieldsNotInCatalog)
 
 	var existing catalog.Object
 	find := func(ctx context.Context) (bool, error) {
@@ -107,8 +107,8 @@ func (v *version) remove(ctx context.Context, kind *catalog.Kind, object catalog
 // derived lists the members of a record that are metadata, or that Fastly works out from other members.
 var derived = []string{"id", "service_id", "version", "created_at", "updated_at", "deleted_at", "locked", "hostname", "ipv4", "ipv6", "resource_type", "href"}
 
-// undeclared reads the fields of an object that the catalog does not have, so that recreating the object does not lose them.
-func (v *version) undeclared(ctx context.Context, kind *catalog.Kind, object catalog.Object) (api.Record, error) {
+// fieldsNotInCatalog reads the fields of an object that the catalog does not have, so that recreating the object does not lose them.
+func (v *version) fieldsNotInCatalog(ctx context.Context, kind *catalog.Kind, object catalog.Object) (api.Record, error) {
 	var record api.Record
 	err := v.do(ctx, api.Request{Path: v.itemPath(kind, object)}, &record)
 	maps.DeleteFunc(record, func(name string, value any) bool {

@@ -10,7 +10,7 @@ import (
 // or not in the schema gives the fallback.
 type Attributes struct{ cty.Value }
 
-// Exists is false of the prior state of a create, and of the plan of a destroy.
+// Exists returns false for the prior state of a create, and for the plan of a destroy.
 func (a Attributes) Exists() bool { return present(a.Value) }
 
 // Get returns one attribute, or null.

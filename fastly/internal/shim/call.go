@@ -47,7 +47,7 @@ func (c *Call) SetAttribute(name string, value cty.Value) {
 	c.attributes[name] = value
 }
 
-// stripBlocks decodes a value into whole, and returns it for the SDK, with no blocks.
+// stripBlocks stores the decoded value in *whole, and returns a copy with no blocks for the SDK.
 func (c *Call) stripBlocks(encoded *tfprotov5.DynamicValue, whole *Attributes) *tfprotov5.DynamicValue {
 	whole.Value = c.decode(encoded)
 	if c.err != nil || !whole.Exists() {

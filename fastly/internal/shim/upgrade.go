@@ -39,7 +39,7 @@ func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov5.MoveR
 	return &tfprotov5.MoveResourceStateResponse{TargetState: upgraded.UpgradedState, TargetPrivate: request.SourcePrivate, Diagnostics: upgraded.Diagnostics}, nil
 }
 
-// upgrade reads the blocks of a stored state itself, and has the SDK read the other attributes, with added among them.
+// upgrade reads the blocks of a stored state itself, and has the SDK read the other attributes and those in added.
 func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.RawState, added map[string]any) (*tfprotov5.UpgradeResourceStateResponse, error) {
 	ctx, call := s.newCall(ctx, typeName, nil)
 	resource := s.resources[typeName]

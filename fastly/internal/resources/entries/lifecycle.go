@@ -96,8 +96,8 @@ func (t *containerType) write(ctx context.Context, client *api.Client, d *schema
 	}
 
 	if others := c.current.without(wanted).without(removed); owns == ownsAll && len(others) > 0 {
-		shim.Warn(ctx, "The next plan will delete undeclared keys", fmt.Sprintf(
-			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. These are such keys: %[3]s. "+
+		shim.Warn(ctx, "The next apply will delete undeclared keys", fmt.Sprintf(
+			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. It will delete: %[3]s. "+
 				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.manageArgument, t.noun, others.summary(), declared))
 	}
 	for name, e := range wanted {
