@@ -58,6 +58,10 @@ func (w *Workspace) start(program string, arguments []string, prepare func(*exec
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
 	provider, stopProvider := w.startProvider()
 	command.Env = slices.Concat(command.Env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, provider, w.Env)
+	if _, isTest := w.t.(*testing.T); isTest {
+		// Parallel tests already keep every core busy, and Terraform takes a fifth less CPU on one thread. Benchmarks run it as users do.
+		command.Env = append(command.Env, "GOMAXPROCS=1")
+	}
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	prepare(command)
