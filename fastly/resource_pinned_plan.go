@@ -56,9 +56,10 @@ func (r pinnedResource) same(before, after service.Blocks) bool {
 }
 
 // warnOfLockedRemoval runs in a plan that destroys the resource.
-func warnOfLockedRemoval(ctx context.Context, prior shim.Attributes) {
+func warnOfLockedRemoval(ctx context.Context, prior shim.Attributes, _ any) error {
 	if prior.GetBool("locked", false) {
 		shim.Warn(ctx, "An object cannot be removed from a locked version",
 			"The object will only leave Terraform's state. To take it out of the service, clone the version, set version to the number of the clone, apply, then remove the resource.")
 	}
+	return nil
 }

@@ -88,20 +88,20 @@ func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResour
 
 // PlanResourceChange gives CustomizeDiff a Call with Prior and Config.
 func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	if err := s.planDestroy(ctx, request); err != nil {
+		refusal := &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: "This " + request.TypeName + " cannot be destroyed", Detail: err.Error()}
+		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: diagnostics{refusal}}, nil
+	}
 	if !s.hasKinds(request.TypeName) {
 		return s.GRPCProviderServer.PlanResourceChange(ctx, request)
 	}
 	ctx, call := s.newCall(ctx, request.TypeName, request.PriorPrivate)
 	proposed := request.ProposedNewState
-	var proposedWhole Attributes
 	request.PriorState = call.stripBlocks(request.PriorState, &call.Prior)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
-	request.ProposedNewState = call.stripBlocks(proposed, &proposedWhole)
+	request.ProposedNewState = call.stripBlocks(proposed, &Attributes{})
 	if call.err != nil {
 		return nil, call.err
-	}
-	if planDestroy := s.resources[request.TypeName].PlanDestroy; planDestroy != nil && proposedWhole.IsNull() {
-		planDestroy(ctx, call.Prior)
 	}
 	response, err := s.GRPCProviderServer.PlanResourceChange(ctx, request)
 	if err != nil {
@@ -109,6 +109,22 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 	}
 	response.PlannedState, response.PlannedPrivate = call.restoreBlocks(response.PlannedState, proposed), call.encodePrivate(response.PlannedPrivate)
 	return response, call.err
+}
+
+// planDestroy runs the resource's PlanDestroy, if it has one and this plan destroys it.
+func (s *Server) planDestroy(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) error {
+	hook := s.resources[request.TypeName].PlanDestroy
+	if hook == nil || request.ProposedNewState == nil {
+		return nil
+	}
+	if destroys, err := request.ProposedNewState.IsNull(); err != nil || !destroys {
+		return err
+	}
+	ctx, call := s.newCall(ctx, request.TypeName, request.PriorPrivate)
+	if call.Prior.Value = call.decode(request.PriorState); call.err != nil || !call.Prior.Exists() {
+		return call.err
+	}
+	return hook(ctx, call.Prior, s.Provider.Meta())
 }
 
 // ApplyResourceChange gives the resource's create, update or delete a Call with Prior, Planned and Config.

@@ -17,12 +17,13 @@ type Types struct{ Resources, DataSources []Type }
 type Type struct {
 	Name     string
 	Resource *schema.Resource
+	// PlanDestroy, which may be nil, runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
+	// An error fails the plan. Terraform does not call it for a replacement, or again during apply.
+	PlanDestroy func(ctx context.Context, prior Attributes, meta any) error
 
 	// Kinds are the kinds of block that the resource finds in its Call, rather than in the SDK's ResourceData.
 	// The hooks below are for a resource that has Kinds, and each may be nil.
 	Kinds catalog.Kinds
-	// PlanDestroy runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
-	PlanDestroy func(ctx context.Context, prior Attributes)
 	// UpgradeBlocks completes the blocks of a stored state, whose other attributes are in stored. It replaces the SDK's state upgraders.
 	UpgradeBlocks func(stored map[string]any, blocks service.Blocks) service.Blocks
 	// MoveFrom accepts a moved block from another resource type, by returning the attributes that the source's state lacks.
