@@ -44,7 +44,10 @@ var serviceResources = []serviceResource{
 
 func serviceTypes() (types shim.Types) {
 	for _, r := range serviceResources {
-		t := shim.Type{Name: r.name, Resource: r.resource(), Kinds: r.kinds(), UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks}
+		t := shim.Type{
+			Name: r.name, Resource: r.resource(), Kinds: r.kinds(),
+			PlanDestroy: r.planDestroy, UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks,
+		}
 		if !r.isOfficialType() {
 			t.MoveFrom = moveFromOfficialType
 		}

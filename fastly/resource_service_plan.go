@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/report"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
@@ -56,7 +56,7 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	engine := newEngine(ctx, provider.client)
 	proposal, err := engine.Plan(prior, config)
 	if err == nil {
-		err = engine.CheckEntriesSurvive(ctx, api.VersionRef{Service: prior.ID, Number: prior.Cloned}, proposal.Changes)
+		proposal, err = engine.Review(ctx, prior, proposal)
 	}
 	if err != nil {
 		return err
@@ -78,6 +78,14 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 		}
 	}
 	return err
+}
+
+func (r serviceResource) planDestroy(ctx context.Context, _ shim.Attributes, meta any) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	return newEngine(ctx, crud.Client(meta)).PlanDestroy(ctx, prior)
 }
 
 // planType plans the type argument, which a new service may leave out and an existing one cannot change.

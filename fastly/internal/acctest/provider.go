@@ -20,11 +20,13 @@ import (
 	"terraform-provider-fastly/fastly"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/service"
 )
 
 func init() {
 	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
 	api.DefaultRetryWait = 10 * time.Millisecond
+	service.GiverWait = time.Second
 	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
 		_ = os.Setenv(logger, "off")
 	}

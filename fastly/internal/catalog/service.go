@@ -46,8 +46,11 @@ var http3 = Kind{
 	Fields: Fields{boolean(HTTP3, "Whether to offer HTTP/3 to clients.")},
 }
 
+// Domain is the name of the kind for the domains in a version.
+const Domain = "domain"
+
 var domain = Kind{
-	Name: "domain", Path: "domain", DetailsKey: "domains",
+	Name: Domain, Path: "domain", DetailsKey: "domains",
 	Doc: "A domain for which the service handles requests.",
 	Fields: Fields{
 		uniqueName.comparedAs(strings.ToLower).with(func(f *Field) { f.Doc = "The domain name. It is not case-sensitive." }),

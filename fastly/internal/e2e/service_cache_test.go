@@ -31,19 +31,21 @@ func TestAnObjectThatIsNoLongerIgnoredIsRead(t *testing.T) {
 	assert.Equal(t, "new", r.live("logging/datadog").Text("theirs", "token"))
 }
 
-func TestStateFromAnotherCatalogIsReadAgain(t *testing.T) {
+func TestACacheThatCannotBeTrustedIsNotUsed(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(site(datadog("logs", "live-token")))
 	state := w.Read("terraform.tfstate")
 	private := w.Parse([]byte(state)).Text("resources", "0", "instances", "0", "private")
 	decoded, err := base64.StdEncoding.DecodeString(private)
 	require.NoError(t, err)
-	require.Contains(t, string(decoded), catalog.Hash())
-	older := base64.StdEncoding.EncodeToString([]byte(strings.Replace(string(decoded), catalog.Hash(), "an older catalog", 1)))
 
-	// A catalog that lacked the field would have left it empty in state.
-	w.Write("terraform.tfstate", strings.NewReplacer(private, older, "live-token", "").Replace(state))
-	w.RequireEmptyPlan()
+	// An older catalog may have lacked the field, and an earlier release cached endpoints that it had not read back.
+	for current, older := range map[string]string{catalog.Hash(): "an older catalog", `"verified":true`: `"verified":false`} {
+		require.Contains(t, string(decoded), current)
+		olderPrivate := base64.StdEncoding.EncodeToString([]byte(strings.Replace(string(decoded), current, older, 1)))
+		w.Write("terraform.tfstate", strings.NewReplacer(private, olderPrivate, "live-token", "").Replace(state))
+		w.RequireEmptyPlan()
+	}
 }
 
 func TestAnObjectOfANewlyOwnedKindShowsInTheNextPlan(t *testing.T) {

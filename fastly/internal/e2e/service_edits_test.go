@@ -101,11 +101,11 @@ func TestChangesMadeOutsideAreMended(t *testing.T) {
 
 	w.Do("PUT", r.path("1")+"/activate")
 	w.Apply(site(production))
-	assert.Equal(t, "5", r.active(), "a rollback is mended in a clone of the version that is live")
+	assert.Equal(t, "5", r.active(), "a rollback is mended in a new version")
 	assert.Equal(t, []string{"archive"}, r.live("logging/s3").Each("name"))
 
 	w.Do("PUT", r.path("5")+"/deactivate")
-	assert.Contains(t, w.Apply(site(production)).Text(), "the existing version will be activated")
+	assert.Contains(t, w.Apply(site(production)).Text(), "version 5 will be activated")
 	assert.Equal(t, "5", r.active())
 }
 

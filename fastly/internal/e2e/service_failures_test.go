@@ -57,11 +57,11 @@ func TestAFailedUpdateLeavesStateTrue(t *testing.T) {
 	assert.Equal(t, before, w.State(www))
 
 	on(w, "POST /dictionary", with(emulator.Fault{Body: `{"name":"new","id":"never made","write_only":false}`}))
-	w.ApplyFails(changed, "lacks changes that Fastly accepted", `+ dictionary "new"`)
+	w.ApplyFails(changed, "is not what was planned", `+ dictionary "new"`)
 	assert.Equal(t, "1", r.active())
 
 	on(w, "DELETE /snippet/old", with(emulator.Fault{Body: `{"status":"ok"}`}))
-	w.ApplyFails(changed, "lacks changes that Fastly accepted", `- snippet "old"`)
+	w.ApplyFails(changed, "is not what was planned", `- snippet "old"`)
 	assert.Equal(t, "1", r.active())
 
 	on(w, "PUT /service/"+r.id, with(refusal))

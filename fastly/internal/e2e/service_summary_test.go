@@ -104,16 +104,17 @@ func TestRequestCounts(t *testing.T) {
 			block("snippet", "s", `type = "recv"; content = "#"`) + block("dictionary", "d", "") +
 			block("logging_s3", "s3", `bucket_name = "b"; s3_iam_role = "arn:aws:iam::123456789012:role/logs"`) + block("logging_datadog", "dd", `token = "t"`))
 	}
-	const objects = 8
+	// Reading a version back lists HTTP/3, the rate limiters and each of the 28 types of logging endpoint.
+	const objects, lists = 8, 30
 	requests, writes := count(func() { w.ApplyOnly(config(1)) })
-	assert.Equal(t, objects+4, requests, "create, validate, read back, activate")
+	assert.Equal(t, objects+lists+4, requests, "create, validate, read back, activate")
 	assert.Equal(t, objects+2, writes)
 
 	for port := 2; port <= 3; port++ {
 		requests, _ = count(func() { w.RequireEmptyPlan() })
 		assert.Equal(t, 1, requests)
 		requests, writes = count(func() { w.ApplyOnly(config(port)) })
-		assert.Equal(t, 7, requests)
+		assert.Equal(t, lists+7, requests)
 		assert.Equal(t, 3, writes)
 	}
 

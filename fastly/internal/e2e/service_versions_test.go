@@ -31,7 +31,7 @@ func TestDraftsAndStaging(t *testing.T) {
 	w.ApplyFails(site(draft+block("snippet", "bad", `type = "recv"; content = "{"`)), "version 2 did not validate", "snippet 'bad'")
 	w.Apply(site(onPort(2) + draft))
 	assert.Equal(t, "active 1, staged 0, cloned 3", versions())
-	assert.Contains(t, w.Apply(site(onPort(2)+staged)).Text(), "the existing version will be staged")
+	assert.Contains(t, w.Apply(site(onPort(2)+staged)).Text(), "version 3 will be staged")
 	assert.Equal(t, "active 1, staged 3, cloned 3", versions())
 	w.Apply(site(onPort(3) + staged))
 	assert.Equal(t, "active 1, staged 4, cloned 4", versions())
@@ -147,6 +147,12 @@ func TestGuardsKeepEntries(t *testing.T) {
 		`dictionary "full": it would be recreated, and it has items: keep the block, or set force_destroy = true in it and apply that first`,
 		`acl "office": it would be removed, and it has entries`, `dictionary "hidden": it would be removed, and it is write-only`)
 	assert.Contains(t, refused.Text(), "3 errors")
+
+	keepingHidden := site(block("dictionary", "hidden", "write_only = true"))
+	assert.Contains(t, w.Plan(keepingHidden).Text(), "The apply will fail if these entries remain")
+	w.Emulator().ResetRequests()
+	w.ApplyFails(keepingHidden, `dictionary "full": it would be removed, and it has items`, `acl "office": it would be removed, and it has entries`)
+	assert.Empty(t, w.Writes())
 
 	w.ApplyOnly(containers("force_destroy = true"))
 	assert.Equal(t, 1, r.versions())

@@ -65,6 +65,21 @@ func saveVersionlessDomain(c *call, prior *object) (any, error) {
 	return renderVersionlessDomain(domain), nil
 }
 
+// addVersionlessRecords gives each domain of a version that goes live a versionless record with no service. That is
+// reported for a domain with a TLS subscription and unknown for others, so the emulator takes the harsher reading.
+func addVersionlessRecords(c *call) {
+	recorded := map[string]bool{}
+	for _, record := range c.account.versionlessDomains {
+		recorded[fqdnOf(record)] = true
+	}
+	for _, domain := range domainKind.renderAll(c, c.version) {
+		if name := domain["name"].(string); !recorded[name] {
+			record := &object{id: newID(), values: map[string]string{"fqdn": name}, timestamps: timestampsAt(c.now)}
+			c.account.versionlessDomains[record.id] = record
+		}
+	}
+}
+
 func fqdnOf(domain *object) string { return domain.values["fqdn"] }
 
 func listVersionlessDomains(c *call) (any, error) {

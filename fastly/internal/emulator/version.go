@@ -138,6 +138,7 @@ func activateVersion(c *call) (any, error) {
 	c.service.activeVersions[environment], c.version.updated = c.version, c.now
 	if environment == production {
 		c.version.locked, c.service.everInProduction = true, true
+		addVersionlessRecords(c)
 	}
 	out := c.version.render()
 	// The API's reply lists the environments that the version had before this activation.

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -23,12 +24,17 @@ func Summary(p service.Proposal, full bool) (title, detail string) {
 	if p.Planned.Blocks.One(catalog.Service)[catalog.NameField].Unknown {
 		name = unknownValue
 	}
-	count := plural(len(p.Changes), "change")
+	changes := changesToShow(p)
+	count := plural(len(changes), "change")
 	switch outcome := versionOutcome(p); {
 	case p.Planned.ID == "" && !p.Planned.ManagesVersions:
 		title = "will be created, and its versions left to other resources"
 	case p.Planned.ID == "":
 		title = fmt.Sprintf("will be created with %s, in a version that will be %s", plural(len(p.Changes), "object"), outcome)
+	case p.FromActive != nil && p.NewVersion:
+		title = fmt.Sprintf("%s %s, in a clone of version %d that will be %s", count, startingPoint(p.FromActive), p.FromActive.Base, outcome)
+	case p.FromActive != nil:
+		title = fmt.Sprintf("version %d will be %s, with %s %s", p.FromActive.Base, outcome, count, startingPoint(p.FromActive))
 	case p.NewVersion:
 		title = fmt.Sprintf("%s, in a new version that will be %s", count, outcome)
 	case p.Activates || p.Stages:
@@ -40,7 +46,24 @@ func Summary(p service.Proposal, full bool) (title, detail string) {
 	default:
 		return "", ""
 	}
-	return "Service " + name + ": " + title, listChanges(p.Changes, full)
+	return "Service " + name + ": " + title, listChanges(changes, full)
+}
+
+// changesToShow returns the changes to live traffic. Those are the differences from the active version, if the apply
+// releases a version that does not start from it.
+func changesToShow(p service.Proposal) []service.Change {
+	if p.FromActive == nil {
+		return p.Changes
+	}
+	versionless := slices.DeleteFunc(slices.Clone(p.Changes), func(change service.Change) bool { return !change.Kind.Versionless })
+	return slices.Concat(p.FromActive.Changes, versionless)
+}
+
+func startingPoint(comparison *service.Comparison) string {
+	if comparison.Active == 0 {
+		return "from having no active version"
+	}
+	return fmt.Sprintf("from the active version %d", comparison.Active)
 }
 
 func versionOutcome(p service.Proposal) string {

@@ -12,38 +12,32 @@ import (
 
 // Create makes a service. The state that it returns matches Fastly even when it fails, and has no ID if nothing was made.
 func (e Engine) Create(ctx context.Context, planned, config State) (State, error) {
-	u := e.newUpdate(InitialState(planned), planned, config)
-	ctx, err := u.prepare(ctx)
-	if err == nil {
-		err = u.keys.requireKeys(u.changes)
-	}
-	if err != nil {
-		return u.result, err
-	}
-	own := planned.Blocks.One(catalog.Service)
-	id, err := e.Client.CreateService(ctx, own.Name(), own["comment"].Text, wireTypes[planned.Type])
-	if err != nil {
-		return u.result, fmt.Errorf("creating the service: %w", err)
-	}
-	u.planned.ID, u.result.ID, u.result.Cloned = id, id, 1
-	u.result.Blocks[catalog.Service] = []catalog.Object{own.With(VersionCommentField, catalog.Value{})}
-	// Terraform replaces a resource whose create failed, and that destroy must not be refused.
-	u.result.ForceDestroy = true
-	return u.finish(u.run(ctx))
+	return e.apply(ctx, InitialState(planned), planned, config)
 }
 
 // Update takes a service from prior to planned. The state that it returns matches Fastly even when it fails.
 func (e Engine) Update(ctx context.Context, prior, planned, config State) (State, error) {
-	u := e.newUpdate(prior, planned, config)
+	result, err := e.apply(ctx, prior, planned, config)
+	if err == nil && ctx.Err() != nil {
+		err = errors.New("interrupted, though every change had been made")
+	}
+	return result, err
+}
+
+func (e Engine) apply(ctx context.Context, prior, planned, config State) (State, error) {
+	defer e.domainMoves().startWork()()
+	u := &update{Engine: e, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
 	ctx, err := u.prepare(ctx)
+	if err == nil && prior.ID == "" {
+		err = u.createService(ctx)
+	}
 	if err == nil {
 		err = u.run(ctx)
 	}
-	if err == nil && ctx.Err() != nil {
-		result, _ := u.finish(nil)
-		return result, errors.New("interrupted, though every change had been made")
+	if err != nil {
+		return u.result, errors.Join(err, u.giveBackDomains(ctx))
 	}
-	return u.finish(err)
+	return u.finish(), nil
 }
 
 // update is one apply. Its result starts as prior, and takes on each change once Fastly has it.
@@ -53,62 +47,77 @@ type update struct {
 
 	changes  []Change // These are the changes that the plan showed.
 	snippets []Change // These include the changes to the content of dynamic snippets.
-	release  Release
-	keys     keyring
-}
+	// pendingProducts has the changes to products that are yet to be made, and enabledProducts the names of those switched on so far.
+	pendingProducts []Change
+	enabledProducts []string
 
-func (e Engine) newUpdate(prior, planned, config State) *update {
-	u := &update{Engine: e, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
-	u.planned.Blocks, u.result.Blocks = planned.Blocks.clone(), prior.Blocks.clone()
-	return u
+	owned   scope
+	release Release
+	keys    keyring
 }
 
 func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
+	u.planned.Blocks, u.result.Blocks = u.planned.Blocks.clone(), u.prior.Blocks.clone()
+	u.planned.keepsVersionComment = omitsVersionComment(u.config)
 	ctx, err = u.keys.prepare(ctx, u.planned, u.config, u.prior)
 	u.changes = changesBetween(u.prior, u.planned)
-	u.snippets = u.changes
+	u.snippets, u.pendingProducts = u.changes, changesOf(u.changes, Update, catalog.Products)
+	u.owned = u.planned.scope(u.prior.Blocks)
 	u.release = releaseFor(u.prior, u.planned, u.changes)
 	return ctx, err
 }
 
+func (u *update) createService(ctx context.Context) error {
+	if err := u.keys.requireKeys(u.changes); err != nil {
+		return err
+	}
+	own := u.planned.Blocks.One(catalog.Service)
+	id, err := u.Client.CreateService(ctx, own.Name(), own["comment"].Text, wireTypes[u.planned.Type])
+	if err != nil {
+		return fmt.Errorf("creating the service: %w", err)
+	}
+	u.planned.ID, u.result.ID, u.result.Cloned = id, id, 1
+	u.result.Blocks[catalog.Service] = []catalog.Object{own.With(VersionCommentField, catalog.Value{})}
+	// Terraform replaces a resource whose create failed, and that destroy must not be refused.
+	u.result.ForceDestroy = true
+	return nil
+}
+
 // run releases the version first, because a draft that fails harms nothing. What takes effect at once comes afterwards.
-func (u *update) run(ctx context.Context) (err error) {
+func (u *update) run(ctx context.Context) error {
 	if u.release != (Release{}) {
-		err = u.releaseVersion(ctx)
-	} else {
-		err = u.switchProducts(ctx, &u.result, u.changes, true)
+		if err := u.releaseVersion(ctx); err != nil {
+			return errors.Join(err, u.enabledProductsNote())
+		}
 	}
-	if err == nil {
-		err = u.writeSnippets(ctx, u.result, u.snippets)
+	if err := u.switchProducts(ctx, func(change Change) bool { return IsOn(change.After[productOf(change).Name]) }); err != nil {
+		return err
 	}
-	if err == nil {
-		err = u.writeNameAndComments(ctx)
+	if err := u.writeSnippets(ctx, u.result, u.snippets); err != nil {
+		return err
 	}
-	if err == nil {
-		err = u.switchProducts(ctx, &u.result, u.changes, false)
+	if err := u.writeNameAndComments(ctx); err != nil {
+		return err
 	}
-	return err
+	// Products are switched off last, because the old version and the old snippets may have needed them.
+	return u.switchProducts(ctx, func(Change) bool { return true })
 }
 
 // finish completes the result of a successful apply with the rest of the plan, which exists only in state.
-func (u *update) finish(err error) (State, error) {
-	if err != nil {
-		return u.result, err
-	}
+func (u *update) finish() State {
 	done := u.planned
 	done.ID, done.Active, done.Cloned, done.Staged, done.Private = u.result.ID, u.result.Active, u.result.Cloned, u.result.Staged, u.result.Private
 	if !done.ManagesVersions || !slices.Equal(done.Private.Ignore, done.Ignore) {
 		done.clearCached()
 	}
 	// State no longer holds the objects of a kind that it has stopped owning, so that kind is no longer cached.
-	owned := done.scope(u.prior.Blocks)
 	done.Private.Kinds = slices.DeleteFunc(slices.Clone(done.Private.Kinds), func(name string) bool {
 		kind := done.kinds().Get(name)
-		return !owned.ownedKinds[name] || kind.IsSingleBlock() && done.Blocks.One(name) == nil
+		return !u.owned.ownedKinds[name] || kind.IsSingleBlock() && done.Blocks.One(name) == nil
 	})
 	done.Private.Catalog, done.Private.Priorities, done.Private.Imported = catalog.Hash(), nil, stillImported(u.prior, done, u.config)
 	addConfiguredProducts(&done, u.config.Blocks.One(catalog.Products))
-	return done, nil
+	return done
 }
 
 // writeNameAndComments writes the service's name and comment, and the version's comment if no new version took it.
@@ -120,7 +129,7 @@ func (u *update) writeNameAndComments(ctx context.Context) error {
 		}
 		u.result.Blocks[catalog.Service][0] = want.With(VersionCommentField, have[VersionCommentField])
 	}
-	if !u.planned.ManagesVersions || have[VersionCommentField].Text == want[VersionCommentField].Text {
+	if !u.planned.ManagesVersions || u.planned.keepsVersionComment || have[VersionCommentField].Text == want[VersionCommentField].Text {
 		return nil
 	}
 	v := version{Engine: u.Engine, VersionRef: u.result.version(u.result.Cloned)}
@@ -150,8 +159,12 @@ func (u *update) commit(d *draft, comment string, cache bool) {
 	}
 	u.result.Cloned, u.result.ManagesVersions, u.result.Ignore = d.Number, true, u.planned.Ignore
 	u.result.Activate, u.result.Stage = u.planned.Activate, u.planned.Stage
+	u.result.Private.Priorities, u.result.Private.LeftBehind, u.result.Private.Discarded = nil, nil, nil
+	if u.result.Active != d.Number {
+		u.result.Private.Discarded = slices.Concat(u.prior.Private.Discarded, droppedIDs(u.changes, allowsDestroy))
+	}
 	u.result.clearCached()
 	if cache {
-		u.result.markCached(d.Number, u.planned.scope(u.prior.Blocks))
+		u.result.markCached(d.Number, u.owned)
 	}
 }

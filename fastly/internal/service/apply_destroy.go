@@ -5,29 +5,55 @@ import (
 	"fmt"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// Destroy deletes a service, or with Reuse only deactivates it. A service that is already gone is no failure.
-func (e Engine) Destroy(ctx context.Context, prior State) error {
-	details, err := e.Client.Details(ctx, prior.ID, 0)
-	if api.IsNotFound(err) || err == nil && details.Deleted() {
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("reading service %s: %w", prior.ID, err)
-	}
-	active, staged := details.ActiveVersion(), details.StagedVersion()
+// PlanDestroy fails if Destroy would be refused. Terraform destroys a service's items and entries before the service,
+// so a refusal during apply would come too late for them.
+func (e Engine) PlanDestroy(ctx context.Context, prior State) error {
 	if prior.ForceDestroy || prior.Reuse {
-		if staged > 0 {
-			err = e.Client.Unstage(ctx, prior.version(staged))
-		}
-		if err == nil && active > 0 {
-			err = e.Client.Deactivate(ctx, prior.version(active))
-		}
-	} else if active > 0 {
-		return fmt.Errorf("version %d is active: set force_destroy = true to delete the service, or reuse = true to deactivate and keep it, then apply and destroy again", active)
+		return nil
 	}
-	if err != nil || prior.Reuse {
+	_, err := e.readForDestroy(ctx, prior)
+	return err
+}
+
+// Destroy deletes a service, or with Reuse only deactivates it. A service that is already deleted is no failure.
+func (e Engine) Destroy(ctx context.Context, prior State) error {
+	moves := e.domainMoves()
+	defer moves.startWork()()
+	service, err := e.readForDestroy(ctx, prior)
+	if err != nil || service.Deleted() {
 		return err
 	}
-	return e.Client.DeleteService(ctx, prior.ID)
+	kind := prior.kinds().Get(catalog.Domain)
+	var domains []string
+	for _, domain := range prior.Blocks[kind.Name] {
+		domains = append(domains, kind.Key(domain))
+	}
+	return moves.giveUp(prior.ID, domains, func() (err error) {
+		if staged := service.StagedVersion(); staged > 0 && (prior.ForceDestroy || prior.Reuse) {
+			err = e.Client.Unstage(ctx, prior.version(staged))
+		}
+		if active := service.ActiveVersion(); err == nil && active > 0 {
+			err = e.Client.Deactivate(ctx, prior.version(active))
+		}
+		if err != nil || prior.Reuse {
+			return err
+		}
+		return e.Client.DeleteService(ctx, prior.ID)
+	})
+}
+
+// readForDestroy reads a service, and fails if it is in production and state does not allow taking it out.
+func (e Engine) readForDestroy(ctx context.Context, prior State) (api.Service, error) {
+	details, err := e.Client.Details(ctx, prior.ID, 0)
+	if err != nil {
+		return api.Service{}, readFailed(prior.ID, err)
+	}
+	if active := details.ActiveVersion(); active > 0 && !details.Deleted() && !prior.ForceDestroy && !prior.Reuse {
+		return api.Service{}, fmt.Errorf("version %d is active: set force_destroy = true to delete the service, "+
+			"or reuse = true to deactivate and keep it, then apply and destroy again", active)
+	}
+	return details.Service, nil
 }

@@ -65,7 +65,7 @@ func (r *run) plan(ctx context.Context, config service.State) (prior service.Sta
 		r.state = prior
 	}
 	if proposal, err = r.engine.Plan(prior, service.Config{State: config}); err == nil {
-		err = r.engine.CheckEntriesSurvive(ctx, api.VersionRef{Service: prior.ID, Number: prior.Cloned}, proposal.Changes)
+		proposal, err = r.engine.Review(ctx, prior, proposal)
 	}
 	return prior, proposal, err
 }

@@ -2,33 +2,61 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// switchProducts makes the changes that leave a product on, or those that leave a product off, and records each in result.
-func (e Engine) switchProducts(ctx context.Context, result *State, changes []Change, on bool) error {
-	for _, change := range changes {
-		if change.Kind.Name != catalog.Products || IsOn(change.After[change.Fields[0].Name]) != on {
-			continue
+func productOf(change Change) *catalog.Field { return change.Fields[0] }
+
+// enablesProduct returns true for a change that switches a product on, and false for one that changes its settings or switches it off.
+func enablesProduct(change Change) bool {
+	name := productOf(change).Name
+	return IsOn(change.After[name]) && !IsOn(change.Before[name])
+}
+
+func enablesImageOptimizer(change Change) bool {
+	return enablesProduct(change) && productOf(change).Name == "image_optimizer"
+}
+
+// switchProducts makes the pending changes to products that it selects, and records each in the result.
+func (u *update) switchProducts(ctx context.Context, selected func(Change) bool) error {
+	for {
+		i := slices.IndexFunc(u.pendingProducts, selected)
+		if i < 0 {
+			return nil
 		}
-		product := change.Fields[0]
-		if err := e.switchProduct(ctx, result.ID, product, change.Before[product.Name], change.After[product.Name]); err != nil {
+		change := u.pendingProducts[i]
+		product := productOf(change)
+		if err := u.switchProduct(ctx, u.result.ID, product, change.Before[product.Name], change.After[product.Name]); err != nil {
 			return fmt.Errorf("%s %s: %w", catalog.Products, product.Name, err)
 		}
+		u.pendingProducts = slices.Delete(u.pendingProducts, i, i+1)
+		if enablesProduct(change) {
+			u.enabledProducts = append(u.enabledProducts, product.Name)
+		}
 		current := catalog.Object{catalog.NameField: change.Kind.Defaults()[catalog.NameField]}
-		maps.Copy(current, result.Blocks.One(catalog.Products))
-		if current[product.Name] = change.After[product.Name]; !change.After.Has(product.Name) {
+		maps.Copy(current, u.result.Blocks.One(catalog.Products))
+		current[product.Name] = change.After[product.Name]
+		if !change.After.Has(product.Name) {
 			delete(current, product.Name)
 		}
-		result.Blocks[catalog.Products] = []catalog.Object{current}
+		u.result.Blocks[catalog.Products] = []catalog.Object{current}
 	}
-	return nil
+}
+
+// enabledProductsNote tells the user what a release that failed has nevertheless changed in production.
+func (u *update) enabledProductsNote() (note error) {
+	for _, name := range u.enabledProducts {
+		note = errors.Join(note, fmt.Errorf("before it failed, this apply enabled %s, which stays enabled", name))
+	}
+	return note
 }
 
 func (e Engine) switchProduct(ctx context.Context, serviceID string, product *catalog.Field, before, after catalog.Value) error {

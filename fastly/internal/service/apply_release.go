@@ -5,168 +5,137 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// releaseVersion clones the base if anything changes, writes the changes, validates the version, and activates or stages it.
+// releaseVersion clones the base if anything changes, writes the changes, checks the version, and stages or activates it.
 func (u *update) releaseVersion(ctx context.Context) error {
-	owned := u.planned.scope(u.prior.Blocks)
-	from, err := u.readBase(ctx, owned)
+	plan, err := u.planVersions(ctx)
 	if err != nil {
 		return err
 	}
-	ctx = u.keys.addKeys(ctx, owned.allKinds, from.content)
-	wanted := owned.filter(u.planned.expanded())
-	changes, leftovers := u.changesTo(owned, from.content, wanted)
-	if err := u.checkAgainstBase(ctx, owned, from, changes); err != nil {
+	ctx = u.keys.addKeys(ctx, u.owned.allKinds, plan.base.content)
+	if err := u.checkBeforeWriting(ctx, plan); err != nil {
 		return err
 	}
-	u.snippets = slices.Clone(changes)
-	if changes = slices.DeleteFunc(changes, func(change Change) bool { return !change.needsVersion() }); len(changes) == 0 {
-		changes = nil
-	}
-
-	d := newDraft(version{Engine: u.Engine, VersionRef: u.result.version(from.number), keys: u.keys}, owned.allKinds, from.content)
-	if changes != nil && u.prior.ID != "" {
-		if d.VersionRef, err = u.Client.Clone(ctx, d.VersionRef); err != nil {
-			return fmt.Errorf("cloning version %d: %w", from.number, err)
-		}
-		d.fresh, from.locked = true, false
-		if err := d.readClonedIDs(ctx); err != nil {
-			return err
-		}
-	}
-	if comment := u.planned.Blocks.One(catalog.Service)[VersionCommentField].Text; comment != from.comment && (changes != nil || u.prior.ID == "") {
-		if err := d.comment(ctx, comment); err != nil {
-			return err
-		}
-		from.comment = comment
+	u.snippets = plan.changes
+	changes := slices.DeleteFunc(slices.Clone(plan.changes), func(change Change) bool { return !change.needsVersion() })
+	d, err := u.openDraft(ctx, &plan.base, len(changes) > 0 || plan.restored != nil)
+	if err != nil {
+		return err
 	}
 	if err := u.writeDraft(ctx, d, changes); err != nil {
 		return err
 	}
-	if err := u.validate(ctx, d); err != nil {
-		return err
-	}
-	exact, err := u.readBack(ctx, d, owned, wanted, changes)
+	exact, err := u.validateAndReadBack(ctx, d, changes)
 	if err != nil {
 		return err
 	}
-	return u.publish(ctx, d, func(locked bool) { u.commit(d, from.comment, (locked || from.locked) && exact && !leftovers) })
-}
-
-// writeDraft writes the changes. Products are enabled as late as possible, because that takes effect at once, but before
-// Image Optimizer's settings, which need the product.
-func (u *update) writeDraft(ctx context.Context, d *draft, changes []Change) error {
-	needsProduct := func(change Change) bool { return change.Kind.Name == catalog.ImageOptimizer }
-	if err := d.write(ctx, slices.DeleteFunc(slices.Clone(changes), needsProduct)); err != nil {
+	if err := u.prepareProduction(ctx, d, plan); err != nil {
 		return err
 	}
-	if err := u.switchProducts(ctx, &u.result, u.changes, true); err != nil {
+	if err := u.publish(ctx, d, plan); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(changes, needsProduct); i >= 0 {
-		return d.write(ctx, changes[i:i+1])
-	}
+	locked := plan.base.locked || u.result.Active == d.Number
+	u.commit(d, plan.base.comment, locked && exact && !plan.leftovers)
 	return nil
 }
 
-func (u *update) validate(ctx context.Context, d *draft) error {
-	// A Compute draft with no package would not validate, and may be waiting for another tool to upload one.
-	if kind := d.kinds.Get(catalog.Package); kind != nil && !u.release.Activates && !u.release.Stages && len(d.objects[kind.Name]) == 0 {
-		if deployed, err := d.list(ctx, kind); err != nil || deployed == nil {
+// openDraft returns the version to release: a clone of base, or base itself if nothing is to be written or the service is new.
+// It updates base to describe that version.
+func (u *update) openDraft(ctx context.Context, base *baseVersion, clones bool) (d *draft, err error) {
+	d = newDraft(version{Engine: u.Engine, VersionRef: u.result.version(base.number), keys: u.keys}, u.owned.allKinds, base.content)
+	if u.prior.ID != "" {
+		if !clones {
+			return d, nil
+		}
+		if d.VersionRef, err = u.Client.Clone(ctx, d.VersionRef); err != nil {
+			return nil, fmt.Errorf("cloning version %d: %w", base.number, err)
+		}
+		d.fresh, base.locked = true, false
+		if err := d.readClonedIDs(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if comment := u.planned.Blocks.One(catalog.Service)[VersionCommentField].Text; comment != base.comment {
+		base.comment = comment
+		return d, d.comment(ctx, comment)
+	}
+	return d, nil
+}
+
+// writeDraft writes the changes. Two kinds come last. Image Optimizer's settings need the product, and enabling that
+// takes effect at once. A new domain may have to wait for another service to give it up.
+func (u *update) writeDraft(ctx context.Context, d *draft, changes []Change) error {
+	isOptimizer := func(change Change) bool { return change.Kind.Name == catalog.ImageOptimizer }
+	comesLast := func(change Change) bool {
+		return isOptimizer(change) || change.Kind.Name == catalog.Domain && change.Action == Create
+	}
+	if err := d.write(ctx, slices.DeleteFunc(slices.Clone(changes), comesLast)); err != nil {
+		return err
+	}
+	for _, change := range changesOf(changes, Create, catalog.Domain) {
+		if err := u.addDomain(ctx, d, change); err != nil {
 			return err
 		}
 	}
-	return u.Validate(ctx, d.VersionRef)
-}
-
-// Validate has Fastly check a version, and passes Fastly's warnings on to the user.
-func (e Engine) Validate(ctx context.Context, version api.VersionRef) error {
-	warnings, err := e.Client.Validate(ctx, version)
-	if err != nil {
-		return fmt.Errorf("version %d did not validate: %w", version.Number, err)
-	}
-	if warnings != nil {
-		e.Warn(fmt.Sprintf("Fastly has warnings about version %d of service %s", version.Number, version.Service), strings.Join(warnings, "\n"))
-	}
-	return nil
-}
-
-// readBack reads the draft again, and fails if a write was lost or someone activated another version. It returns whether the
-// draft is exactly what was sent.
-func (u *update) readBack(ctx context.Context, d *draft, owned scope, wanted Blocks, written []Change) (exact bool, err error) {
-	details, err := u.detailsIfActiveUnchanged(ctx, d.Number)
-	if err != nil {
-		return false, err
-	}
-	embedded := details.VersionDetails(d.Number)
-	for _, kind := range owned.allKinds {
-		if objects, complete := objectsInDetails(kind, embedded); complete && kind.Shape != catalog.Ordered {
-			d.objects[kind.Name] = byKey(kind, objects)
-		}
-	}
-	deleted := map[reference]bool{}
-	for _, change := range written {
-		deleted[reference{change.Kind.Name, change.Kind.Key(change.Object())}] = change.Action == Delete
-	}
-	var lost, altered []Change
-	for _, change := range diff(owned.allKinds, owned.filter(keepStateOnlyValues(owned.allKinds, d.blocks(), wanted)), wanted) {
-		if change.Action == Create || change.touches(directorBackends) || change.Action == Delete && deleted[reference{change.Kind.Name, change.Kind.Key(change.Before)}] {
-			lost = append(lost, change)
-		} else if change.Fields != nil {
-			altered = append(altered, change)
-		}
-	}
-	if lost != nil {
-		return false, fmt.Errorf("version %d lacks changes that Fastly accepted, so it was not released: apply again\n\n%s", d.Number, u.ListChanges(lost))
-	}
-	if altered != nil {
-		u.Warn(fmt.Sprintf("Version %d of service %s differs from what was sent", d.Number, d.Service),
-			"Fastly holds other values for these fields, so the next plan may show them again:\n\n"+u.ListChanges(altered))
-	}
-	return altered == nil, nil
-}
-
-// publish stages and activates the draft. It calls commit as soon as state has to describe that version.
-func (u *update) publish(ctx context.Context, d *draft, commit func(locked bool)) error {
-	if d.Number == u.prior.Active {
-		commit(true)
+	i := slices.IndexFunc(changes, isOptimizer)
+	if i < 0 {
 		return nil
 	}
-	stage := func() error {
-		if !u.release.Stages {
-			return nil
-		}
-		if err := u.Client.Stage(ctx, d.VersionRef); err != nil {
+	if err := u.switchProducts(ctx, enablesImageOptimizer); err != nil {
+		return err
+	}
+	return d.write(ctx, changes[i:i+1])
+}
+
+// prepareProduction takes the last steps before a version that has been checked is released. It enables products,
+// which the version may need from its first request on, and looks once more for entries that would be lost.
+func (u *update) prepareProduction(ctx context.Context, d *draft, plan versionPlan) error {
+	if err := u.checkEntries(ctx, plan); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(u.pendingProducts, enablesProduct) {
+		return nil
+	}
+	if err := u.switchProducts(ctx, enablesProduct); err != nil {
+		return err
+	}
+	// Those writes took time, in which someone may have activated a hotfix.
+	_, err := u.detailsIfActiveUnchanged(ctx, d.Number)
+	return err
+}
+
+// publish stages the draft and then activates it. Only a draft can be staged, and activating locks it.
+func (u *update) publish(ctx context.Context, d *draft, plan versionPlan) error {
+	if d.Number == u.prior.Active {
+		return nil
+	}
+	if u.release.Stages {
+		// Fastly stages nothing until a version has been active. That refusal must not stop the first activation, or taint a new service.
+		mayBeFirst := u.prior.Active == 0 && (u.release.Activates || u.prior.ID == "")
+		switch err := u.Client.Stage(ctx, d.VersionRef); {
+		case err == nil:
+			u.result.Staged = d.Number
+		case mayBeFirst:
+			u.Warn(fmt.Sprintf("Version %d was not staged", d.Number), err.Error())
+		default:
 			return fmt.Errorf("staging version %d: %w", d.Number, err)
 		}
-		u.result.Staged = d.Number
+	}
+	if !u.release.Activates {
 		return nil
 	}
-	// Fastly stages nothing until a version has been active. That refusal is only a warning, or Terraform would replace the new service.
-	stageLast := u.prior.Active == 0 && (u.release.Activates || u.prior.ID == "")
-	if !stageLast {
-		if err := stage(); err != nil {
-			return err
-		}
-	}
-	if u.release.Activates {
+	return u.domainMoves().giveUp(u.result.ID, u.leavingDomains(plan), func() error {
 		if err := u.Client.Activate(ctx, d.VersionRef, u.prior.Active); err != nil {
 			return activationFailed(d.Number, err)
 		}
 		u.result.Active = d.Number
-	}
-	commit(u.release.Activates)
-	if stageLast {
-		if err := stage(); err != nil {
-			u.Warn(fmt.Sprintf("Version %d was not staged", d.Number), err.Error())
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func activationFailed(number int, err error) error {

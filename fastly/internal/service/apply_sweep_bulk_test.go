@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -86,6 +87,9 @@ func sweep(t *testing.T, prepare func(*run), operation func(context.Context, *ru
 					defer cancel()
 					var count atomic.Int32
 					r.emulator.Inject(func(request emulator.Request) *emulator.Fault {
+						if isLikeAnotherRead(request) && (!h.lasting || count.Load() < at) {
+							return nil
+						}
 						if n := count.Add(1); n < at || n > at && !h.lasting {
 							return nil
 						}
@@ -111,6 +115,11 @@ func sweep(t *testing.T, prepare func(*run), operation func(context.Context, *ru
 			}
 		})
 	}
+}
+
+// isLikeAnotherRead returns true for the lists of logging endpoints other than S3. One function reads them all, so S3 stands for them.
+func isLikeAnotherRead(request emulator.Request) bool {
+	return request.Method == http.MethodGet && strings.Contains(request.Path, "/logging/") && !strings.Contains(request.Path, "/logging/s3")
 }
 
 func formOf(request emulator.Request) url.Values {
@@ -169,7 +178,12 @@ func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
 func TestADestroyCanFailAtAnyRequest(t *testing.T) {
 	staged := configOf(service.Blocks{"domain": before.Blocks["domain"]})
 	staged.Stage = true
-	prepare := func(r *run) { require.NoError(r.t, r.apply(context.Background(), staged)) }
+	prepare := func(r *run) {
+		// Fastly stages only after a first activation.
+		require.NoError(r.t, r.apply(context.Background(), configOf(service.Blocks{})))
+		require.NoError(r.t, r.apply(context.Background(), staged))
+		require.Equal(r.t, 2, r.state.Staged)
+	}
 	sweep(t, prepare, func(ctx context.Context, r *run) error { return r.engine.Destroy(ctx, r.state) }, func(t *testing.T, r *run, err error) {
 		if err != nil {
 			_, err = r.engine.Refresh(t.Context(), r.state)

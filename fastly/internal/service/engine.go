@@ -9,6 +9,6 @@ type Engine struct {
 	Client *api.Client
 	// Warn tells the user about something that does not stop the operation.
 	Warn func(title, detail string)
-	// ListChanges renders changes for the errors and warnings of Create and Update. Package report has it, and imports this one.
+	// ListChanges renders changes for the errors and warnings of Review, Create and Update. Package report has it, and imports this one.
 	ListChanges func([]Change) string
 }

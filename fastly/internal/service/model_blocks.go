@@ -2,6 +2,7 @@ package service
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
@@ -62,3 +63,5 @@ func (b Blocks) Versioned() (hasVersioned, mayHaveVersioned bool) {
 func (b Blocks) HasNamed() bool {
 	return slices.ContainsFunc(catalog.For(catalog.AnyType), func(kind *catalog.Kind) bool { return kind.HasNames() && len(b[kind.Name]) > 0 })
 }
+
+func isLogging(kind *catalog.Kind) bool { return strings.HasPrefix(kind.Path, "logging/") }

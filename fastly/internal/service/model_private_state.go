@@ -16,6 +16,15 @@ type PrivateState struct {
 	Version int      `json:"version,omitempty"`
 	Kinds   []string `json:"kinds,omitempty"`
 	Ignore  Patterns `json:"ignore,omitempty"`
+	// Verified is false in state from a release that cached kinds which it had not read back. Such a cache is not used.
+	Verified bool `json:"verified,omitempty"`
+	// DraftDigest is the digest of the whole version in state, as the last refresh read it, if that is a draft.
+	DraftDigest string `json:"draft_digest,omitempty"`
+	// Discarded has the IDs of the dictionaries and ACLs that our drafts dropped with force_destroy, and that the active version may still have.
+	Discarded []string `json:"discarded,omitempty"`
+	// LeftBehind has the dictionaries, ACLs and dynamic snippets that left state because someone activated another version,
+	// by kind/name. The value is a version that has the object.
+	LeftBehind map[string]int `json:"left_behind,omitempty"`
 	// Imported lists what an import found and no configuration has named since. A configuration that leaves it out plans no
 	// change.
 	Imported []string `json:"adopted,omitempty"`
@@ -29,15 +38,17 @@ func (m PrivateState) isImported(name string) bool { return slices.Contains(m.Im
 // hasCached says whether state already holds every object of a kind in a version, so that reading it can be skipped.
 func (s State) hasCached(version int, kind *catalog.Kind, ignore Patterns) bool {
 	m := s.Private
-	return m.Version == version && m.Catalog == catalog.Hash() && slices.Equal(m.Ignore, ignore) && slices.Contains(m.Kinds, kind.Name)
+	return m.Verified && m.Version == version && m.Catalog == catalog.Hash() && slices.Equal(m.Ignore, ignore) && slices.Contains(m.Kinds, kind.Name)
 }
 
 // markCached records that state holds every owned object of a locked version.
 func (s *State) markCached(version int, owned scope) {
 	s.Private.Version, s.Private.Kinds, s.Private.Ignore = version, slices.Sorted(maps.Keys(owned.ownedKinds)), s.Ignore
+	s.Private.Verified = true
 }
 
 // clearCached makes the next refresh read every kind.
 func (s *State) clearCached() {
-	s.Private = PrivateState{Catalog: catalog.Hash(), Imported: s.Private.Imported}
+	m := &s.Private
+	m.Catalog, m.Version, m.Kinds, m.Ignore, m.Verified, m.DraftDigest = catalog.Hash(), 0, nil, nil, false, ""
 }

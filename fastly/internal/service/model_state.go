@@ -17,6 +17,8 @@ type State struct {
 	ManagesVersions                      bool
 	Activate, Stage, ForceDestroy, Reuse bool
 	Ignore                               Patterns
+	// keepsVersionComment is true in a plan whose configuration leaves version_comment out.
+	keepsVersionComment bool
 
 	// These are version numbers, with 0 for none. Cloned is the version that Blocks describes.
 	Active, Cloned, Staged int
@@ -47,12 +49,13 @@ func (s State) baseVersion(service api.Service) int {
 }
 
 // staysOnOwnVersion says whether the resource goes on from the version in its state rather than from the active one.
-// With activate = false it keeps its draft, until someone else activates a later version.
+// With activate = false it keeps its draft, until someone else activates another version.
 func (s State) staysOnOwnVersion(service api.Service) bool {
 	if _, exists := service.Version(s.Cloned); !exists || !s.ManagesVersions {
 		return false
 	}
 	active := service.ActiveVersion()
-	superseded := active > s.Cloned && active != s.Active
+	// Version numbers do not tell which came later: a hotfix may be an older clone that was activated after our draft was made.
+	superseded := active != s.Active && active != s.Cloned
 	return active == 0 || !s.Activate && !superseded
 }

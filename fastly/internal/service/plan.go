@@ -21,6 +21,10 @@ type Proposal struct {
 	Release
 	// UnknownRelease is true if activate or stage is unknown. StopsManaging is true if manage_versions becomes false.
 	UnknownRelease, StopsManaging bool
+	// FromActive is set by Review if the version that is released does not start from the active one.
+	FromActive *Comparison
+
+	unknownScope bool
 }
 
 // Release is what an apply does with versions.
@@ -51,10 +55,11 @@ func InitialState(config State) State {
 	return blank
 }
 
-// Plan checks a configuration, and works out the blocks that state will hold. It sends no request.
+// Plan checks a configuration, and works out the blocks that state will hold. It sends no request: Review does that.
 func (e Engine) Plan(prior State, config Config) (Proposal, error) {
 	planned := config.State
 	planned.ID, planned.Blocks = prior.ID, Blocks{}
+	planned.keepsVersionComment = omitsVersionComment(config.State)
 	if !config.UnknownScope {
 		if err := checkTogether(config.State, config.scope(prior.Blocks)); err != nil {
 			return Proposal{}, err
@@ -73,7 +78,7 @@ func (e Engine) Plan(prior State, config Config) (Proposal, error) {
 	changes := changesBetween(prior, planned)
 	proposal := Proposal{
 		Planned: planned, Changes: changes, Release: releaseFor(prior, planned, changes),
-		UnknownRelease: config.UnknownRelease, StopsManaging: prior.ManagesVersions && !planned.ManagesVersions,
+		UnknownRelease: config.UnknownRelease, unknownScope: config.UnknownScope, StopsManaging: prior.ManagesVersions && !planned.ManagesVersions,
 	}
 	proposal.NewVersion = proposal.NewVersion || config.UnknownScope
 	proposal.planNewIDsUnknown()
@@ -86,9 +91,15 @@ func changesBetween(prior, planned State) []Change {
 	return slices.Concat(serviceChanges(prior, planned), diff(owned.allKinds, owned.filter(prior.expanded()), owned.filter(planned.expanded())), productChanges(prior, planned))
 }
 
+// omitsVersionComment returns true if the configuration has no opinion on the comment of an existing version, which may be
+// someone else's. A new version still starts with no comment, rather than with that of its base.
+func omitsVersionComment(config State) bool {
+	return !config.Blocks.One(catalog.Service).Has(VersionCommentField)
+}
+
 func serviceChanges(prior, planned State) []Change {
 	before, after := prior.Blocks.One(catalog.Service), planned.Blocks.One(catalog.Service)
-	if !planned.ManagesVersions {
+	if !planned.ManagesVersions || planned.keepsVersionComment {
 		before = before.With(VersionCommentField, after[VersionCommentField])
 	}
 	if change, differs := compare(planned.kinds().Get(catalog.Service), before, after); differs && prior.ID != "" {

@@ -12,40 +12,116 @@ import (
 
 const forceDestroy = "force_destroy"
 
-// CheckEntriesSurvive refuses changes that would lose the entries of a dictionary or an ACL, which no earlier version can bring back.
+// entriesAtRisk is a dictionary or an ACL that a change drops without force_destroy.
+type entriesAtRisk struct {
+	Change
+	// version has the dictionary or the ACL.
+	version api.VersionRef
+	// onlyInActive is true if the version in state no longer has it, so that there is no block in which to set force_destroy.
+	onlyInActive bool
+}
+
+// CheckEntriesSurvive refuses changes to a version that would lose the entries of a dictionary or an ACL.
 func (e Engine) CheckEntriesSurvive(ctx context.Context, base api.VersionRef, changes []Change) error {
-	risky := slices.DeleteFunc(slices.Clone(changes), func(change Change) bool {
-		return !dropsEntries(change) || allowsDestroy(change)
-	})
-	reasons, err := inParallel(ctx, risky, func(ctx context.Context, change Change) (string, error) {
-		reason, err := e.describeEntries(ctx, base, change.Kind, change.Before)
-		if err != nil {
-			return "", fmt.Errorf("looking for entries in %s: %w", change.Kind.Label(change.Before), err)
+	return e.refuseIfNotEmpty(ctx, droppedFrom(base, changes))
+}
+
+func droppedFrom(base api.VersionRef, changes []Change) (risks []entriesAtRisk) {
+	for _, change := range changes {
+		if dropsEntries(change) && !allowsDestroy(change) {
+			risks = append(risks, entriesAtRisk{Change: change, version: base})
 		}
-		return reason, nil
-	})
+	}
+	return risks
+}
+
+// risksOf returns what the changes drop from the version in state, and what else activating drops from production.
+// The first are checked even in a draft, because anyone may activate that draft at Fastly.
+func risksOf(prior, planned State, changes, inProduction []Change) []entriesAtRisk {
+	risks := droppedFrom(prior.version(prior.Cloned), changes)
+	covered := slices.Concat(prior.Private.Discarded, droppedIDs(changes, func(Change) bool { return true }))
+	for _, change := range inProduction {
+		if !dropsEntries(change) || slices.Contains(covered, contentsID(change.Kind, change.Before)) {
+			continue
+		}
+		if block := byKey(change.Kind, planned.Blocks[change.Kind.Name])[change.Kind.Key(change.Before)]; block[forceDestroy].Empty() {
+			risks = append(risks, entriesAtRisk{Change: change, version: prior.version(prior.Active), onlyInActive: true})
+		}
+	}
+	return risks
+}
+
+// droppedIDs returns the IDs of the dictionaries and ACLs that the selected changes drop.
+func droppedIDs(changes []Change, selected func(Change) bool) (ids []string) {
+	for _, change := range changes {
+		if dropsEntries(change) && selected(change) {
+			ids = append(ids, contentsID(change.Kind, change.Before))
+		}
+	}
+	return ids
+}
+
+// warnOfEntriesAtRisk is the plan's check. It cannot refuse entries that it sees, because the same apply may first
+// destroy the resource that manages them. A write-only dictionary is never known to be empty, so that is refused now.
+func (e Engine) warnOfEntriesAtRisk(ctx context.Context, prior, planned State, changes, inProduction []Change) error {
+	risks := risksOf(prior, planned, changes, inProduction)
+	readable := slices.DeleteFunc(slices.Clone(risks), entriesAtRisk.isWriteOnly)
+	if len(readable) < len(risks) {
+		return e.refuseIfNotEmpty(ctx, risks)
+	}
+	found, err := e.findEntries(ctx, risks)
+	if refusal := found.err(); refusal != nil {
+		e.Warn("The apply will fail if these entries remain", refusal.Error()+
+			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it stops before it changes the service.")
+	}
+	return err
+}
+
+func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) error {
+	found, err := e.findEntries(ctx, risks)
 	if err != nil {
 		return err
-	}
-	var found problems
-	for i, change := range risky {
-		if reasons[i] != "" {
-			found.add(change.Kind.Label(change.Before), "it would be %s, and %s: keep the block, or set force_destroy = true in it and apply that first",
-				map[Action]string{Delete: "removed", Recreate: "recreated"}[change.Action], reasons[i])
-		}
 	}
 	return found.err()
 }
 
-// describeEntries says what deleting a dictionary or an ACL would lose. It returns "" if there is nothing to lose.
-func (e Engine) describeEntries(ctx context.Context, base api.VersionRef, kind *catalog.Kind, container catalog.Object) (string, error) {
-	id := container[idField(kind).Name].Text
-	if container["write_only"].Bool {
+// findEntries returns a problem for each dictionary or ACL that is not empty.
+func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found problems, err error) {
+	reasons, err := inParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
+		reason, err := e.describeEntries(ctx, risk)
+		if err != nil {
+			return "", fmt.Errorf("looking for entries in %s: %w", risk.Kind.Label(risk.Before), err)
+		}
+		return reason, nil
+	})
+	if err != nil {
+		return found, err
+	}
+	for i, risk := range risks {
+		switch label := risk.Kind.Label(risk.Before); {
+		case reasons[i] == "":
+		case risk.onlyInActive:
+			found.add(label, "the active version %d has it and the version that replaces it would not, and %s: "+
+				"declare its block to keep it, or declare it with force_destroy = true and apply that before you remove it", risk.version.Number, reasons[i])
+		default:
+			found.add(label, "it would be %s, and %s: keep the block, or set force_destroy = true in it and apply that first",
+				map[Action]string{Delete: "removed", Recreate: "recreated"}[risk.Action], reasons[i])
+		}
+	}
+	return found, nil
+}
+
+func (r entriesAtRisk) isWriteOnly() bool { return r.Before["write_only"].Bool }
+
+// describeEntries says what dropping a dictionary or an ACL would lose. It returns "" if there is nothing to lose.
+func (e Engine) describeEntries(ctx context.Context, risk entriesAtRisk) (string, error) {
+	id := contentsID(risk.Kind, risk.Before)
+	if risk.isWriteOnly() {
 		return "it is write-only, so it may have items", nil
 	}
-	if kind.Name == catalog.ACL {
+	if risk.Kind.Name == catalog.ACL {
 		var entries []api.Record
-		request := api.Request{Path: api.Path("service", base.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}
+		request := api.Request{Path: api.Path("service", risk.version.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}
 		if err := e.Client.Do(ctx, request, &entries); err != nil || len(entries) == 0 {
 			return "", err
 		}
@@ -54,7 +130,7 @@ func (e Engine) describeEntries(ctx context.Context, base api.VersionRef, kind *
 	var info struct {
 		Items *api.Int `json:"item_count"`
 	}
-	request := api.Request{Path: base.Path("dictionary", id, "info"), Verify: func() error { return api.Expect(info.Items != nil, "the number of items") }}
+	request := api.Request{Path: risk.version.Path("dictionary", id, "info"), Verify: func() error { return api.Expect(info.Items != nil, "the number of items") }}
 	if err := e.Client.Do(ctx, request, &info); err != nil || *info.Items == 0 {
 		return "", err
 	}

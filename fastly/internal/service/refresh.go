@@ -45,11 +45,17 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 	base, _ := details.Version(current.Cloned)
 	owned := scopeToRefresh(prior, current.Active, importing)
 
-	var content Blocks
+	var content, wholeDraft Blocks
 	var products []catalog.Object
 	var imported []string
 	err = together(ctx, func(ctx context.Context) (err error) {
-		content, err = e.readVersion(ctx, prior, details, current.Cloned, owned, prior.Ignore)
+		if base.Editable() && prior.ManagesVersions {
+			// All of a draft goes live with it, so an apply has to notice an edit to any part after this refresh.
+			wholeDraft, err = e.readWhole(ctx, prior.version(current.Cloned), details.VersionDetails(current.Cloned), owned)
+			content = prior.complete(wholeDraft, details)
+		} else {
+			content, err = e.readVersion(ctx, prior, details, current.Cloned, owned, prior.Ignore)
+		}
 		if firstRead := prior.Private.Catalog == ""; err == nil && firstRead {
 			err = e.readSnippets(ctx, prior.ID, owned.filter(content)[catalog.DynamicSnippet])
 		}
@@ -69,8 +75,9 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 	current.Blocks = prior.toStateBlocks(owned.filter(content), order)
 	current.Blocks[catalog.Products] = products
 	own := catalog.Object{catalog.NameField: {Text: details.Name}, "comment": {Text: details.Comment}, VersionCommentField: {Text: base.Comment}}
-	if !prior.ManagesVersions {
-		own[VersionCommentField] = prior.Blocks.One(catalog.Service)[VersionCommentField]
+	// A resource that sets no comment has no drift when someone else's version has one.
+	if inState := prior.Blocks.One(catalog.Service)[VersionCommentField]; !prior.ManagesVersions || inState.Empty() && !importing {
+		own[VersionCommentField] = inState
 	}
 	current.Blocks[catalog.Service] = []catalog.Object{own}
 
@@ -81,6 +88,12 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 	current.clearCached()
 	if !base.Editable() {
 		current.markCached(current.Cloned, owned)
+	} else if wholeDraft != nil {
+		current.Private.DraftDigest = digestOf(owned.allKinds, wholeDraft)
+	}
+	current.Private.LeftBehind = leftBehind(prior, current)
+	if current.Cloned == current.Active {
+		current.Private.Discarded = nil
 	}
 	current.Private.Priorities = movedPriorities(owned.allKinds, content, order)
 	return current, nil
@@ -121,7 +134,7 @@ func (e Engine) details(ctx context.Context, s State) (api.Details, error) {
 	details, err := e.Client.Details(ctx, s.ID, s.Cloned)
 	switch actual := TypeOf(details.Service); {
 	case err != nil:
-		return details, fmt.Errorf("reading service %s: %w", s.ID, err)
+		return details, readFailed(s.ID, err)
 	case details.Deleted():
 		return details, ErrDeleted
 	case actual == catalog.AnyType:
@@ -130,4 +143,13 @@ func (e Engine) details(ctx context.Context, s State) (api.Details, error) {
 		return details, fmt.Errorf("service %s is a %s service, not a %s one: use a resource of its type, such as fastly_service", s.ID, actual, s.Type)
 	}
 	return details, nil
+}
+
+// readFailed explains a 404, which never means that a service is gone: a deleted service can still be read.
+func readFailed(serviceID string, err error) error {
+	if api.IsNotFound(err) {
+		return fmt.Errorf("reading service %s: %w\n\nThe ID may be wrong, or the token may not see this service. "+
+			"Use a token that has access to it, or take the resource out of state with terraform state rm", serviceID, err)
+	}
+	return fmt.Errorf("reading service %s: %w", serviceID, err)
 }

@@ -24,10 +24,17 @@ func (e Engine) readProducts(ctx context.Context, prior State, importing bool) (
 	products := slices.DeleteFunc(productsOf(kind), func(product *catalog.Field) bool {
 		return !importing && !before.Has(product.Name) && !prior.Private.isImported(productKey(product))
 	})
+	isUnnamed := func(product *catalog.Field) bool {
+		// The official provider stores false for every product that its configuration leaves out.
+		return importing || prior.Private.isImported(productKey(product)) || prior.Private.Catalog == "" && IsOff(before[product.Name])
+	}
 	values, err := inParallel(ctx, products, func(ctx context.Context, product *catalog.Field) (catalog.Value, error) {
 		value, err := e.readProduct(ctx, prior.ID, product, before[product.Name])
-		if importing && refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
-			e.Warn("A product could not be read", fmt.Sprintf("%v\n\nIt is left alone until the configuration names it.", err))
+		// Fastly may refuse to say anything of a product that the account is not entitled to.
+		if isUnnamed(product) && refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
+			if importing {
+				e.Warn("A product could not be read", fmt.Sprintf("%v\n\nIt is left alone until the configuration names it.", err))
+			}
 			return catalog.Unknown, nil
 		}
 		return value, err
@@ -37,10 +44,12 @@ func (e Engine) readProducts(ctx context.Context, prior State, importing bool) (
 	}
 	current := catalog.Object{catalog.NameField: withDefaults(kind.Fields, before)[catalog.NameField]}
 	for i, product := range products {
-		// The official provider stores false for every product that its configuration leaves out.
-		unnamed := importing || prior.Private.isImported(productKey(product)) || prior.Private.Catalog == "" && IsOff(before[product.Name])
-		if unnamed && !values[i].Unknown {
+		unnamed := isUnnamed(product)
+		if unnamed && (!values[i].Unknown || !importing) {
 			imported = append(imported, productKey(product))
+		}
+		if values[i].Unknown {
+			values[i] = before[product.Name]
 		}
 		if !unnamed || IsOn(values[i]) {
 			current[product.Name] = values[i]

@@ -33,20 +33,23 @@ func (e Engine) readVersion(ctx context.Context, prior State, details api.Detail
 			unread = append(unread, kind)
 		}
 	}
-	v := &version{Engine: e, VersionRef: prior.version(number)}
-	lists, err := inParallel(ctx, unread, v.list)
+	listed, err := e.readKinds(ctx, prior.version(number), nil, unread)
 	if err != nil {
 		return nil, err
 	}
-	for i, kind := range unread {
-		content[kind.Name] = lists[i]
-		if lists[i] == nil && kind.Name == catalog.ImageOptimizer {
-			// Image Optimizer's settings cannot be read while the product is off.
-			content[kind.Name] = inState[kind.Name]
-		}
+	maps.Copy(content, listed)
+	return prior.complete(content, details), nil
+}
+
+// complete returns the objects that were read with the values that only state knows.
+func (s State) complete(read Blocks, details api.Details) Blocks {
+	content, inState := maps.Clone(read), s.expanded()
+	if settings, wasRead := read[catalog.ImageOptimizer]; wasRead && settings == nil {
+		// Image Optimizer's settings cannot be read while the product is off.
+		content[catalog.ImageOptimizer] = inState[catalog.ImageOptimizer]
 	}
-	noticeChangedDefaults(owned.allKinds, content, inState, details.VersionDetails(prior.Cloned))
-	return keepStateOnlyValues(owned.allKinds, content, inState), nil
+	noticeChangedDefaults(s.kinds(), content, inState, details.VersionDetails(s.Cloned))
+	return keepStateOnlyValues(s.kinds(), content, inState)
 }
 
 // isStoredInVersion returns false for the kinds that take effect at once, and for ordered headers, which Fastly holds as headers.
@@ -54,7 +57,7 @@ func isStoredInVersion(kind *catalog.Kind) bool {
 	return !kind.Versionless && kind.Shape != catalog.Ordered
 }
 
-// hasToRead returns true for the owned kinds and of two more: owned blocks may have inline conditions, and directors that
+// hasToRead returns true for the owned kinds and for two more: owned blocks may have inline conditions, and directors that
 // someone else owns may have our backends.
 func (owned scope) hasToRead(kind *catalog.Kind) bool {
 	return owned.ownedKinds[kind.Name] || kind.Name == catalog.Condition || kind.Name == catalog.Director

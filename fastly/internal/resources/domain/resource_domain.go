@@ -3,13 +3,16 @@ package domain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -75,19 +78,29 @@ func flattenDomain(d *schema.ResourceData, o domain) crud.Values {
 
 func resourceDomain() *schema.Resource {
 	return crud.Lifecycle[domain]{
-		Noun:          "the domain",
-		Description:   "A versionless domain. It belongs to the account, and linking it to a service needs no new service version.",
+		Noun: "the domain",
+		Description: "A versionless domain. It belongs to the account, and linking it to a service needs no new service version. " +
+			"If Fastly already has a record of the name with no service, as it may for a service's `domain` block, the resource takes that record over.",
 		Schema:        domainSchema(),
-		CustomizeDiff: warnOfUnlinking,
+		CustomizeDiff: planDomain,
 		Collection:    domains,
 		Expand:        expandDomain,
 		Flatten:       flattenDomain,
 		Create:        createDomain,
 		Update:        updateDomain,
+		Delete:        deleteDomain,
 	}.Resource()
 }
 
-func warnOfUnlinking(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+// noteNewLink lets the engine warn if the same plan removes a service's domain block of this name.
+func noteNewLink(ctx context.Context, meta any, fqdn string) {
+	service.Engine{Client: crud.Client(meta), Warn: shim.Warner(ctx)}.NoteVersionlessDomain(crud.NormalizeDomain(fqdn))
+}
+
+func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	if d.Id() == "" || crud.PlansChange(d, "service_id") && crud.KnownString(crud.RawAttribute(d.GetRawState(), "service_id")) == "" {
+		noteNewLink(ctx, meta, crud.GetString(d, "fqdn"))
+	}
 	if crud.PlansChange(d, "service_id") && crud.RawAttribute(d.GetRawConfig(), "service_id").IsNull() {
 		shim.Warn(ctx, "A domain will be unlinked from its service", "Fastly will stop serving "+crud.GetString(d, "fqdn")+". "+
 			"If a fastly_domain_service_link manages the link, add lifecycle { ignore_changes = [service_id] } to the domain.")
@@ -95,16 +108,51 @@ func warnOfUnlinking(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 	return nil
 }
 
+// claims holds a claim for each domain that a resource has created or taken over in this run.
+var claims sync.Map
+
+type claim struct {
+	client *api.Client
+	fqdn   string
+}
+
+// createDomain takes over a record that has no service. Fastly makes such a record for the domain of a service's
+// version, and then refuses to create another. A record that has a service is in use, so that needs an import.
 func createDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	wanted := expandDomain(d)
-	err := crud.Create(ctx, client, d, domains, wanted)
-	if err != nil {
-		// This lookup only improves the message, so its own error is dropped.
-		if existing, _ := domains.Find(ctx, client, wanted); len(existing) > 0 {
-			return fmt.Errorf("%w. The account already has the domain %s. To manage it, import it as %s", err, wanted.FQDN, existing[0].ID)
-		}
+	if _, claimed := claims.LoadOrStore(claim{client, wanted.FQDN}, true); claimed {
+		return fmt.Errorf("another resource in this configuration also creates the domain %s: remove one of the two", wanted.FQDN)
 	}
-	return err
+	refusing := domains
+	refusing.RefuseDuplicates = true
+	err := crud.Create(ctx, client, d, refusing, wanted)
+	exists, isDuplicate := errors.AsType[api.AlreadyExistsError](err)
+	if !isDuplicate {
+		return err
+	}
+	existing, err := domains.Get(ctx, client, exists.ID)
+	if err != nil {
+		return err
+	}
+	if existing.linkedService() != "" {
+		return fmt.Errorf("the account already has the domain %s, linked to service %s. To manage it, import it as %s", wanted.FQDN, existing.linkedService(), exists.ID)
+	}
+	shim.Warn(ctx, "An existing domain was taken over", "Fastly already had a record of "+wanted.FQDN+" with no service. This resource now manages it, and deletes it on destroy.")
+	d.SetId(exists.ID)
+	if err := updateDomain(ctx, client, d); err != nil {
+		// Saving the ID would taint the resource, and replacing it would delete the record.
+		d.SetId("")
+		return err
+	}
+	return nil
+}
+
+// deleteDomain keeps a record that another resource has taken over in this run, as happens with create_before_destroy.
+func deleteDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if _, claimed := claims.Load(claim{client, expandDomain(d).FQDN}); claimed {
+		return nil
+	}
+	return crud.Bind(domains, d).Delete(ctx, client, d.Id())
 }
 
 func updateDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

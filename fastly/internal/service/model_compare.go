@@ -1,0 +1,70 @@
+package service
+
+import (
+	"maps"
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// hasContents returns true for dictionaries, ACLs and dynamic snippets. Their contents belong to their ID and to no
+// version, so an object with the same name and another ID does not have them.
+func hasContents(kind *catalog.Kind) bool {
+	return kind.Name == catalog.Dictionary || kind.Name == catalog.ACL || kind.Name == catalog.DynamicSnippet
+}
+
+// contentsID returns the ID of an object that has contents. It is "" for a nil object and while it is unknown.
+func contentsID(kind *catalog.Kind, object catalog.Object) string {
+	return object[idField(kind).Name].Text
+}
+
+// compareVersions returns the differences between two whole versions. Unlike diff, it does not say how to write them:
+// an object counts as recreated only if it loses its contents.
+func compareVersions(kinds catalog.Kinds, before, after Blocks) (changes []Change) {
+	for _, kind := range kinds {
+		old, wanted := byKey(kind, before[kind.Name]), byKey(kind, after[kind.Name])
+		keys := slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(wanted))))
+		for _, key := range slices.Compact(keys) {
+			change, differs := compare(kind, old[key], wanted[key])
+			if change.Before != nil && change.After != nil {
+				change.Action = Update
+				if hasContents(kind) && contentsID(kind, change.Before) != contentsID(kind, change.After) {
+					change.Action, differs = Recreate, true
+				}
+			}
+			if differs {
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
+}
+
+// withChanges returns what a version will hold once the changes are written to a clone of it.
+func withChanges(kinds catalog.Kinds, whole Blocks, changes []Change) Blocks {
+	d := newDraft(version{}, kinds, whole)
+	for _, change := range changes {
+		objects, key := d.objects[change.Kind.Name], change.Kind.Key(change.Object())
+		switch {
+		case change.Action == Undecided:
+		case change.Action == Delete:
+			delete(objects, key)
+		case change.Action == Create || objects[key] == nil:
+			objects[key] = change.After
+		default:
+			// The other fields stay as Fastly has them, which may not be how state spells them.
+			for _, field := range change.Fields {
+				objects[key] = objects[key].With(field.Name, change.After[field.Name])
+			}
+			if change.Action == Recreate && hasContents(change.Kind) {
+				objects[key] = objects[key].With(idField(change.Kind).Name, catalog.Unknown)
+			}
+		}
+	}
+	return d.blocks()
+}
+
+// changesOf returns the changes that have one action and one kind.
+func changesOf(changes []Change, action Action, kindName string) []Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return change.Action != action || change.Kind.Name != kindName })
+}

@@ -1,0 +1,41 @@
+package service
+
+import (
+	"fmt"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// A plan may remove a domain block and link a versionless domain of the same name. Terraform plans the two resources in
+// either order, so each notes its half, and the second one warns.
+
+// domainNames returns the canonical names of the domains that the changes create, or delete.
+func domainNames(changes []Change, action Action) (names []string) {
+	for _, change := range changesOf(changes, action, catalog.Domain) {
+		names = append(names, change.Kind.Key(change.Object()))
+	}
+	return names
+}
+
+func (e Engine) noteRemovedDomains(inProduction []Change) {
+	moves := e.domainMoves()
+	for _, domain := range domainNames(inProduction, Delete) {
+		e.noteDomain(moves.removed, domain)
+	}
+}
+
+// NoteVersionlessDomain tells the engine that the plan creates or links a versionless domain. The name is in lower case.
+func (e Engine) NoteVersionlessDomain(domain string) { e.noteDomain(e.domainMoves().linked, domain) }
+
+func (e Engine) noteDomain(half map[string]bool, domain string) {
+	moves := e.domainMoves()
+	moves.mutex.Lock()
+	defer moves.mutex.Unlock()
+	half[domain] = true
+	if moves.removed[domain] && moves.linked[domain] {
+		e.Warn("A domain will be without a service for a while", fmt.Sprintf(
+			"This plan removes the domain block %q and sets up a versionless domain of that name. The service is applied first, so Fastly "+
+				"stops serving the domain until the link is made, and for good if that fails. To avoid that, use two applies: "+
+				"first add fastly_domain and its link while the block stays, then remove the block.", domain))
+	}
+}

@@ -1,0 +1,124 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// A dictionary, an ACL or a dynamic snippet that is created again has a new ID and no contents. The only way to get the
+// old ID back is to clone a version that has it. This file does that when the configuration has a block that the version
+// in state lacks: after a rollback outside Terraform, or after a draft of ours removed it.
+
+func contentsKey(kind *catalog.Kind, object catalog.Object) string {
+	return kind.Name + "/" + kind.Key(object)
+}
+
+// leftBehind returns PrivateState.LeftBehind for the state that a refresh has read.
+func leftBehind(prior, current State) map[string]int {
+	left := map[string]int{}
+	for key, number := range prior.Private.LeftBehind {
+		left[key] = number
+	}
+	for _, kind := range current.kinds() {
+		if !hasContents(kind) {
+			continue
+		}
+		if current.Cloned != prior.Cloned {
+			for _, object := range prior.Blocks[kind.Name] {
+				left[contentsKey(kind, object)] = prior.Cloned
+			}
+		}
+		for _, object := range current.Blocks[kind.Name] {
+			delete(left, contentsKey(kind, object))
+		}
+	}
+	return left
+}
+
+// versionWithContents returns the version that may have the contents of an object that the changes create, or 0.
+// The active version comes first, because its contents are in use.
+func versionWithContents(prior State, changes []Change) (number int) {
+	for _, change := range changes {
+		if change.Action != Create || !hasContents(change.Kind) {
+			continue
+		}
+		number = max(number, prior.Private.LeftBehind[contentsKey(change.Kind, change.After)])
+		if number == 0 && prior.Active > 0 && prior.Cloned != prior.Active {
+			return prior.Active
+		}
+	}
+	return number
+}
+
+// restoreContents returns a plan that clones the version with the contents, if that changes nothing else. Otherwise it
+// warns, and returns the plan as it is.
+func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (versionPlan, error) {
+	number := versionWithContents(p.prior, plan.changes)
+	if _, exists := p.details.Version(number); !exists {
+		return plan, nil
+	}
+	other, err := p.read(ctx, number, true)
+	if err != nil {
+		return plan, err
+	}
+	restored := slices.DeleteFunc(slices.Clone(plan.changes), func(change Change) bool { return !restores(other, change) })
+	if len(restored) == 0 {
+		return plan, nil
+	}
+	if plan.base.whole == nil {
+		if plan.base, err = p.read(ctx, plan.base.number, true); err != nil {
+			return plan, err
+		}
+	}
+	if !plan.leftovers && p.hasSameUnownedObjects(plan.base, other) && p.hasSameContents(plan.base, other) {
+		return versionPlan{base: other, changes: diff(p.owned.allKinds, p.owned.filter(other.content), p.wanted), restored: restored}, nil
+	}
+	for _, change := range restored {
+		p.Warn(fmt.Sprintf("%s will be new and empty, and its contents stay in version %d", change.Kind.Label(change.After), number), fmt.Sprintf(
+			"Version %d has an object of this name, and version %d, which the apply clones, does not. The provider cannot clone version %[1]d instead, because "+
+				"the two differ in objects that this resource does not manage, or in other dictionaries, ACLs or dynamic snippets. "+
+				"To keep the contents, activate version %[1]d or a clone of it, then plan again.", number, plan.base.number))
+	}
+	return plan, nil
+}
+
+// restores returns true if a version has the object that a change creates, in a form that need not be recreated.
+func restores(other baseVersion, change Change) bool {
+	if change.Action != Create || !hasContents(change.Kind) {
+		return false
+	}
+	existing := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
+	update, _ := compare(change.Kind, existing, change.After)
+	return update.Action == Update
+}
+
+func (p versionPlanner) hasSameUnownedObjects(a, b baseVersion) bool {
+	unowned := func(whole Blocks) Blocks {
+		rest := Blocks{}
+		for _, kind := range p.owned.allKinds {
+			rest[kind.Name] = slices.DeleteFunc(slices.Clone(whole[kind.Name]), func(object catalog.Object) bool { return p.owned.has(kind, object) })
+		}
+		return rest
+	}
+	return compareVersions(p.owned.allKinds, unowned(a.whole), unowned(b.whole)) == nil
+}
+
+// hasSameContents returns true if each wanted object that has contents in base has the same ones in other.
+func (p versionPlanner) hasSameContents(base, other baseVersion) bool {
+	for _, kind := range p.owned.allKinds {
+		if !hasContents(kind) {
+			continue
+		}
+		wanted, inOther := byKey(kind, p.wanted[kind.Name]), byKey(kind, other.whole[kind.Name])
+		for key, object := range byKey(kind, base.whole[kind.Name]) {
+			mayBeWanted := wanted[key] != nil || hasUnknownNames(kind, p.wanted[kind.Name])
+			if mayBeWanted && contentsID(kind, object) != contentsID(kind, inOther[key]) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,142 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// versionPlan says which version an apply clones, what it writes there, and what that changes in production.
+// An apply always works one out. A plan does so only when state alone cannot tell.
+type versionPlan struct {
+	base    baseVersion
+	changes []Change
+	// leftovers is true if the base has owned objects that no plan has shown, and that therefore stay.
+	leftovers bool
+	// restored has the dictionaries, ACLs and dynamic snippets that keep their contents because base is not the version in state.
+	restored []Change
+	// fromActive is set when the version that is released does not start from the active one.
+	fromActive *Comparison
+}
+
+// Comparison has the differences between the active version and the one that an apply releases, whoever made them.
+type Comparison struct {
+	// Active is 0 if no version is active. Base is the version that is released, or cloned for the release.
+	Active, Base int
+	Changes      []Change
+}
+
+// baseVersion is a version that an apply may start from.
+type baseVersion struct {
+	number  int
+	comment string
+	locked  bool
+	// content is completed with what only state knows. It has at least the owned kinds.
+	content Blocks
+	// whole has every kind exactly as Fastly returned it. It is nil if the apply has no need of that.
+	whole Blocks
+}
+
+// versionPlanner works out a versionPlan.
+type versionPlanner struct {
+	Engine
+	prior, planned State
+	release        Release
+	// details has the active version and the one in state embedded.
+	details api.Details
+	owned   scope
+	wanted  Blocks
+}
+
+func (e Engine) newVersionPlanner(prior, planned State, release Release, details api.Details) versionPlanner {
+	owned := planned.scope(prior.Blocks)
+	return versionPlanner{Engine: e, prior: prior, planned: planned, release: release, details: details, owned: owned, wanted: owned.filter(planned.expanded())}
+}
+
+// startsFromInactiveVersion returns true if a release brings with it whatever sets the version in state apart from the active one.
+func (r Release) startsFromInactiveVersion(prior State) bool {
+	return (r.Activates || r.Stages) && prior.ID != "" && prior.Cloned != prior.Active
+}
+
+func (p versionPlanner) plan(ctx context.Context) (plan versionPlan, err error) {
+	if p.prior.ID == "" {
+		plan.base = baseVersion{number: 1, content: p.prior.expanded()}
+		plan.changes, plan.leftovers = p.changesFrom(plan.base.content)
+		return plan, nil
+	}
+	compares := p.release.startsFromInactiveVersion(p.prior)
+	if plan.base, err = p.read(ctx, p.prior.baseVersion(p.details.Service), compares); err != nil {
+		return plan, err
+	}
+	plan.changes, plan.leftovers = p.changesFrom(plan.base.content)
+	if plan, err = p.restoreContents(ctx, plan); err != nil || !compares {
+		return plan, err
+	}
+	plan.fromActive, err = p.compareWithActive(ctx, plan)
+	return plan, err
+}
+
+// read reads one version. With whole, it also reads the kinds that are not owned.
+func (p versionPlanner) read(ctx context.Context, number int, whole bool) (read baseVersion, err error) {
+	summary, _ := p.details.Version(number)
+	read = baseVersion{number: number, comment: summary.Comment, locked: !summary.Editable()}
+	if !whole {
+		read.content, err = p.readVersion(ctx, p.prior, p.details, number, p.owned, p.planned.Ignore)
+		return read, err
+	}
+	if read.whole, err = p.readWhole(ctx, p.prior.version(number), p.details.VersionDetails(number), p.owned); err == nil {
+		read.content = p.prior.complete(read.whole, p.details)
+	}
+	return read, err
+}
+
+// changesFrom returns the changes that give a version the wanted objects, but deletes only objects that the plan saw. Any
+// other object, of a kind that has just become owned, is left over for the next plan to show.
+func (p versionPlanner) changesFrom(base Blocks) (changes []Change, leftovers bool) {
+	inState, ours := p.prior.expanded(), p.owned.filter(base)
+	inUse := usedConditions(p.owned.allKinds, p.wanted)
+	for _, kind := range p.owned.allKinds {
+		seen, kept := byKey(kind, inState[kind.Name]), byKey(kind, p.wanted[kind.Name])
+		ours[kind.Name] = slices.DeleteFunc(ours[kind.Name], func(object catalog.Object) bool {
+			if seen[kind.Key(object)] != nil || kept[kind.Key(object)] != nil || !kind.HasNames() {
+				return false
+			}
+			if owner, name, isInline := catalog.InlineOwner(object.Name()); isInline && kind.Name == catalog.Condition {
+				// State never shows an inline condition, so no plan could. It is deleted with the next version, unless it is still needed.
+				named := func(candidate catalog.Object) bool { return candidate.Name() == name }
+				leftover := slices.ContainsFunc(base[owner], named) && !slices.ContainsFunc(inState[owner], named)
+				return inUse[object.Name()] || leftover || !p.release.NewVersion
+			}
+			leftovers = true
+			return true
+		})
+	}
+	return diff(p.owned.allKinds, ours, p.wanted), leftovers
+}
+
+func (p versionPlanner) compareWithActive(ctx context.Context, plan versionPlan) (*Comparison, error) {
+	kinds := p.owned.allKinds
+	active := InitialState(p.prior).Blocks
+	delete(active, catalog.Service)
+	switch {
+	case plan.base.number == p.prior.Active:
+		active = plan.base.whole
+	case p.prior.Active > 0:
+		read, err := p.read(ctx, p.prior.Active, true)
+		if err != nil {
+			return nil, err
+		}
+		active = read.whole
+	}
+	// With no state to complete them from, both sides get the defaults for what Fastly leaves out.
+	released := withChanges(kinds, keepStateOnlyValues(kinds, plan.base.whole, nil), plan.changes)
+	changes := compareVersions(kinds, keepStateOnlyValues(kinds, active, nil), released)
+	for _, change := range plan.changes {
+		if change.Action == Undecided {
+			changes = append(changes, change)
+		}
+	}
+	return &Comparison{Active: p.prior.Active, Base: plan.base.number, Changes: changes}, nil
+}
