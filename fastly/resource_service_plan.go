@@ -85,7 +85,7 @@ func (r serviceResource) planDestroy(ctx context.Context, _ shim.Attributes, met
 	if err != nil {
 		return err
 	}
-	return newEngine(ctx, crud.Client(meta)).PlanDestroy(ctx, prior)
+	return explainNotFound(newEngine(ctx, crud.Client(meta)).PlanDestroy(ctx, prior))
 }
 
 // planType plans the type argument, which a new service may leave out and an existing one cannot change.

@@ -73,7 +73,7 @@ func exportCommand(version string, getenv func(string) string) *cobra.Command {
 
 func checkExportFlags(options export.Options) error {
 	if hasIDs := len(options.ImportIDs) > 0; hasIDs == options.All {
-		return errors.New("give exactly one of these: the IDs of the services to export, or --all")
+		return errors.New("give either the IDs of the services to export, or --all")
 	}
 	if _, err := tfaddr.ParseProviderSource(options.Source); err != nil {
 		return fmt.Errorf("--source %q is not a provider's address: give one such as %s", options.Source, crud.ProviderAddress)

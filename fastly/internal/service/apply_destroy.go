@@ -45,11 +45,12 @@ func (e Engine) Destroy(ctx context.Context, prior State) error {
 	})
 }
 
-// readForDestroy reads a service, and fails if it is in production and state does not allow taking it out.
+// readForDestroy reads a service, and fails if it is in production and state does not allow taking it out. A 404 is an error
+// too, because a service that has been deleted can still be read.
 func (e Engine) readForDestroy(ctx context.Context, prior State) (api.Service, error) {
 	details, err := e.Client.Details(ctx, prior.ID, 0)
 	if err != nil {
-		return api.Service{}, readFailed(prior.ID, err)
+		return api.Service{}, fmt.Errorf("reading service %s: %w", prior.ID, err)
 	}
 	if active := details.ActiveVersion(); active > 0 && !details.Deleted() && !prior.ForceDestroy && !prior.Reuse {
 		return api.Service{}, fmt.Errorf("version %d is active: set force_destroy = true to delete the service, "+

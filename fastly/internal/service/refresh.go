@@ -134,7 +134,7 @@ func (e Engine) details(ctx context.Context, s State) (api.Details, error) {
 	details, err := e.Client.Details(ctx, s.ID, s.Cloned)
 	switch actual := TypeOf(details.Service); {
 	case err != nil:
-		return details, readFailed(s.ID, err)
+		return details, fmt.Errorf("reading service %s: %w", s.ID, err)
 	case details.Deleted():
 		return details, ErrDeleted
 	case actual == catalog.AnyType:
@@ -143,13 +143,4 @@ func (e Engine) details(ctx context.Context, s State) (api.Details, error) {
 		return details, fmt.Errorf("service %s is a %s service, not a %s one: use a resource of its type, such as fastly_service", s.ID, actual, s.Type)
 	}
 	return details, nil
-}
-
-// readFailed explains a 404, which never means that a service is gone: a deleted service can still be read.
-func readFailed(serviceID string, err error) error {
-	if api.IsNotFound(err) {
-		return fmt.Errorf("reading service %s: %w\n\nThe ID may be wrong, or the token may not see this service. "+
-			"Use a token that has access to it, or take the resource out of state with terraform state rm", serviceID, err)
-	}
-	return fmt.Errorf("reading service %s: %w", serviceID, err)
 }

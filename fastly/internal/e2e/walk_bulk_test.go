@@ -1,0 +1,198 @@
+//go:build !race
+
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+var (
+	walkSeeds  = flag.Int("walk.seeds", 1, "how many random walks to take")
+	walkFirst  = flag.Int("walk.first", 1, "the seed of the first random walk")
+	walkRounds = flag.Int("walk.rounds", 1, "how often each random walk takes every kind of step")
+)
+
+// Each walk changes a service with a dictionary, an ACL, a dynamic snippet and a store at random, through the real CLI.
+// Before every write and after every apply, nothing may have left production that the plan did not show going.
+func TestAWalkLosesNoLiveData(t *testing.T) {
+	t.Parallel()
+	for seed := *walkFirst; seed < *walkFirst+*walkSeeds; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			k := startWalk(t, uint64(seed))
+			for range *walkRounds {
+				for _, i := range k.random.Perm(len(walkSteps)) {
+					k.take(walkSteps[i])
+				}
+			}
+		})
+	}
+}
+
+// walk is one random walk.
+type walk struct {
+	remote
+	t      *testing.T
+	random *rand.Rand
+	config walkConfig
+	store  string
+	// replaced is the kind of container whose contents resource the next apply replaces.
+	replaced string
+	serial   int
+}
+
+type walkStep struct {
+	name string
+	take func(*walk)
+}
+
+var walkSteps = []walkStep{
+	{"edit the service", func(k *walk) { k.config.port++ }},
+	{"edit the contents", func(k *walk) {
+		k.config.port += k.random.IntN(2)
+		k.config.keys = append(k.config.keys[1:], k.next())
+	}},
+	{"rename", func(k *walk) {
+		kind := k.pick("dictionary", "acl", "dynamicsnippet")
+		k.config.names[kind] = k.pick(slices.DeleteFunc([]string{"a", "b", "c"}, func(name string) bool { return name == k.config.names[kind] })...)
+	}},
+	{"start a draft", func(k *walk) { k.config.activate, k.config.port = false, k.config.port+1 }},
+	{"promote", func(k *walk) { k.config.activate = true }},
+	{"replace", func(k *walk) { k.replaced = k.pick(containerKinds...) }},
+	{"replace, creating first", func(k *walk) { k.replaced, k.config.createsFirst = k.pick(containerKinds...), true }},
+	{"make the IDs unknown", func(k *walk) { k.config.generation++ }},
+	{"roll back outside", func(k *walk) {
+		var numbers []string
+		for _, version := range k.details().At("versions").Items() {
+			if version.Text("locked") == "true" {
+				numbers = append(numbers, version.Text("number"))
+			}
+		}
+		slices.Sort(numbers)
+		k.Do("PUT", k.path(k.pick(numbers...))+"/activate")
+	}},
+	{"add entries outside", func(k *walk) {
+		key := k.next()
+		for _, container := range k.liveContainers() {
+			container.add(k.remote, key)
+		}
+	}},
+}
+
+func startWalk(t *testing.T, seed uint64) *walk {
+	w := acctest.New(t)
+	w.Provider("max_retries = 1")
+	// Version 1 has no container, so that a rollback can go to a time before them.
+	w.ApplyOnly(site(""))
+	k := &walk{remote: remoteOf(w, www), t: t, random: rand.New(rand.NewPCG(seed, seed))}
+	k.config = walkConfig{port: 1, activate: true, keys: []int{k.next(), k.next()}, names: map[string]string{"dictionary": "a", "acl": "a", "dynamicsnippet": "a"}}
+	w.Apply(k.config.hcl())
+	k.store = w.IDOf("fastly_configstore.it")
+	return k
+}
+
+func (k *walk) next() int {
+	k.serial++
+	return k.serial
+}
+
+func (k *walk) pick(choices ...string) string { return choices[k.random.IntN(len(choices))] }
+
+// refusedContainer finds the dictionary or ACL for whose entries an apply was refused.
+var refusedContainer = regexp.MustCompile(`Updating the service failed .*? (dictionary|acl) "(\w)": (it would be|the active version)`)
+
+func (k *walk) take(step walkStep) {
+	k.config.createsFirst = false
+	step.take(k)
+	k.t.Logf("%s: %+v, replacing %q", step.name, k.config, k.replaced)
+	k.Config(k.config.hcl())
+
+	// Every other step meets a fault. The rerun has none, and may be refused once for each container that would lose entries.
+	result := k.applyAndCheck(k.random.IntN(2) == 0)
+	for reruns := 0; result.Status != 0; reruns++ {
+		require.Less(k.t, reruns, 3, "the reruns do not converge:\n%s", result.Output)
+		if refused := refusedContainer.FindStringSubmatch(result.Text()); refused != nil {
+			k.emptyEverywhere(refused[1], refused[2])
+		} else {
+			require.Zero(k.t, reruns, "a rerun without a fault failed:\n%s", result.Output)
+		}
+		result = k.applyAndCheck(false)
+	}
+	k.RequireEmptyPlan()
+	if k.config.activate {
+		require.Subset(k.t, k.liveData(), k.config.declaredData(), "what is declared is live")
+	}
+}
+
+// applyAndCheck applies, and requires that whatever left production, if only for a moment, was shown going in the plan.
+func (k *walk) applyAndCheck(withFault bool) acctest.Result {
+	var mutex sync.Mutex
+	before, gone := k.liveData(), map[liveDatum]bool{}
+	look := func() {
+		now := k.liveData()
+		for _, datum := range before {
+			gone[datum] = gone[datum] || !slices.Contains(now, datum)
+		}
+	}
+	fault, writesToFault := k.randomFault(), k.random.IntN(5)
+	k.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if !request.IsWrite() {
+			return nil
+		}
+		look()
+		// The fault lasts for two writes, which outlasts the one retry.
+		if writesToFault--; withFault && (writesToFault == -1 || writesToFault == -2) {
+			k.t.Logf("fault %+v at %s %s", fault, request.Method, request.Path)
+			return &fault
+		}
+		return nil
+	})
+	arguments := []string{"apply", "-auto-approve"}
+	if k.replaced != "" {
+		arguments = append(arguments, "-replace="+contentsResources[k.replaced]+".it")
+	}
+	result := k.Run(arguments...)
+	k.Emulator().Inject(nil)
+	mutex.Lock()
+	defer mutex.Unlock()
+	look()
+	for _, datum := range before {
+		require.True(k.t, !gone[datum] || k.wasShownGoing(datum, result.Text()), "%+v left production:\n%s", datum, result.Output)
+	}
+	k.replaced = ""
+	return result
+}
+
+func (k *walk) randomFault() emulator.Fault {
+	return []emulator.Fault{
+		refusal, {Status: http.StatusServiceUnavailable}, {Status: http.StatusServiceUnavailable, AfterEffect: true}, {Drop: true, AfterEffect: true},
+	}[k.random.IntN(4)]
+}
+
+func (k *walk) wasShownGoing(datum liveDatum, plan string) bool {
+	for _, sign := range []string{"-", "-/+"} {
+		if strings.Contains(plan, fmt.Sprintf(" %s %s %q", sign, datum.kind, datum.container)) {
+			return true
+		}
+	}
+	declared := datum.key == "" || slices.ContainsFunc(k.config.keys, func(key int) bool { return keyText(datum.kind, key) == datum.key })
+	// A replacement that destroys first shows that the resource's own contents go for a while.
+	if strings.Contains(plan, "-/+ resource \""+contentsResources[datum.kind]+"\"") && declared {
+		return true
+	}
+	return !declared && regexp.MustCompile(`- (ip += )?"?`+regexp.QuoteMeta(datum.key)+`\b`).MatchString(plan)
+}
