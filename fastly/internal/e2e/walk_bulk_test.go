@@ -5,6 +5,7 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"regexp"
@@ -132,18 +133,24 @@ func (k *walk) take(step walkStep) {
 	}
 	k.RequireEmptyPlan()
 	if k.config.activate {
-		require.Subset(k.t, k.liveData(), k.config.declaredData(), "what is declared is live")
+		require.Subset(k.t, slices.Concat(slices.Collect(maps.Values(k.liveData()))...), k.config.declaredData(), "what is declared is live")
 	}
 }
 
 // applyAndCheck applies, and requires that whatever left production, if only for a moment, was shown going in the plan.
 func (k *walk) applyAndCheck(withFault bool) acctest.Result {
 	var mutex sync.Mutex
-	before, gone := k.liveData(), map[liveDatum]bool{}
+	before := k.liveData()
+	// A datum goes either with its container, or out of a container that is still live.
+	wentWithContainer, wasDeleted := map[liveDatum]bool{}, map[liveDatum]bool{}
 	look := func() {
 		now := k.liveData()
-		for _, datum := range before {
-			gone[datum] = gone[datum] || !slices.Contains(now, datum)
+		for path, data := range before {
+			remaining, isLive := now[path]
+			for _, datum := range data {
+				wentWithContainer[datum] = wentWithContainer[datum] || !isLive
+				wasDeleted[datum] = wasDeleted[datum] || isLive && !slices.Contains(remaining, datum)
+			}
 		}
 	}
 	fault, writesToFault := k.randomFault(), k.random.IntN(5)
@@ -170,8 +177,9 @@ func (k *walk) applyAndCheck(withFault bool) acctest.Result {
 	mutex.Lock()
 	defer mutex.Unlock()
 	look()
-	for _, datum := range before {
-		require.True(k.t, !gone[datum] || k.wasShownGoing(datum, result.Text()), "%+v left production:\n%s", datum, result.Output)
+	for datum := range wasDeleted {
+		require.True(k.t, !wentWithContainer[datum] || showsContainerGoing(datum, result.Text()), "%+v left production with its container:\n%s", datum, result.Output)
+		require.True(k.t, !wasDeleted[datum] || k.showsDeletion(datum, result.Text()), "%+v left production:\n%s", datum, result.Output)
 	}
 	k.replaced = ""
 	return result
@@ -183,16 +191,18 @@ func (k *walk) randomFault() emulator.Fault {
 	}[k.random.IntN(4)]
 }
 
-func (k *walk) wasShownGoing(datum liveDatum, plan string) bool {
-	for _, sign := range []string{"-", "-/+"} {
-		if strings.Contains(plan, fmt.Sprintf(" %s %s %q", sign, datum.kind, datum.container)) {
-			return true
-		}
-	}
+func showsContainerGoing(datum liveDatum, plan string) bool {
+	_, summary, _ := strings.Cut(plan, `Warning: Service "www"`)
+	return regexp.MustCompile(fmt.Sprintf(`will be activated.*? (-|-/\+) %s %q`, datum.kind, datum.container)).MatchString(summary)
+}
+
+func (k *walk) showsDeletion(datum liveDatum, plan string) bool {
 	declared := datum.key == "" || slices.ContainsFunc(k.config.keys, func(key int) bool { return keyText(datum.kind, key) == datum.key })
-	// A replacement that destroys first shows that the resource's own contents go for a while.
-	if strings.Contains(plan, "-/+ resource \""+contentsResources[datum.kind]+"\"") && declared {
-		return true
+	if !declared {
+		return regexp.MustCompile(`- (ip += )?"?` + regexp.QuoteMeta(datum.key) + `\b`).MatchString(plan)
 	}
-	return !declared && regexp.MustCompile(`- (ip += )?"?`+regexp.QuoteMeta(datum.key)+`\b`).MatchString(plan)
+	// Declared contents go only in a replacement that destroys first, and that the user or a taint has ordered.
+	resource := contentsResources[datum.kind]
+	ordered := k.replaced == datum.kind || strings.Contains(plan, resource+".it is tainted")
+	return ordered && strings.Contains(plan, `-/+ resource "`+resource+`"`)
 }

@@ -95,13 +95,16 @@ func (k *walk) liveContainers() []container {
 	return append(k.containersOf(k.active()), container{kind: "store", path: "/resources/stores/config/" + k.store})
 }
 
-func (k *walk) liveData() (data []liveDatum) {
+// liveData returns what serves traffic, by the path of its container.
+func (k *walk) liveData() map[string][]liveDatum {
+	data := map[string][]liveDatum{}
 	for _, c := range k.liveContainers() {
+		data[c.path] = nil
 		if c.kind == "dynamicsnippet" && k.Get(c.path).Text("content") != "" {
-			data = append(data, liveDatum{kind: c.kind, container: c.name})
+			data[c.path] = []liveDatum{{kind: c.kind, container: c.name}}
 		}
 		for _, entry := range c.entries(k.remote) {
-			data = append(data, liveDatum{c.kind, c.name, entry.Text("item_key") + entry.Text("ip")})
+			data[c.path] = append(data[c.path], liveDatum{c.kind, c.name, entry.Text("item_key") + entry.Text("ip")})
 		}
 	}
 	return data
