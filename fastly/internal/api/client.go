@@ -54,6 +54,7 @@ type Config struct {
 	RetryWait      time.Duration // The wait before the first retry. It doubles with each further one.
 	RequestTimeout time.Duration // The longest wait for the reply to one attempt.
 	MaxLimitWait   time.Duration // The longest that one request waits for the hourly write limit to reset.
+	LateEffectWait time.Duration // How long to look for the effect of a create or an activation that timed out.
 
 	// LogRequest is called after every attempt. The status is 0 if no reply came.
 	LogRequest func(ctx context.Context, method, path string, status int, took time.Duration)
@@ -88,6 +89,7 @@ func New(config Config) (*Client, error) {
 	}
 	config.RetryWait = cmp.Or(config.RetryWait, DefaultRetryWait)
 	config.RequestTimeout = cmp.Or(config.RequestTimeout, DefaultRequestTimeout)
+	config.LateEffectWait = cmp.Or(config.LateEffectWait, defaultLateEffectWait)
 
 	network := cleanhttp.DefaultPooledTransport()
 	network.MaxIdleConnsPerHost = maxParallelRequests

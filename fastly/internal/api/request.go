@@ -45,6 +45,8 @@ type Request struct {
 	RetryNotFound bool
 	// Verify checks the decoded reply. Its error is reported with the status and the path.
 	Verify func() error
+
+	activates bool // See mustFinish.
 }
 
 // Upload is a file that is streamed as a multipart form, and opened anew for each attempt.

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -12,9 +13,8 @@ import (
 )
 
 const (
-	maxRetryWait             = 30 * time.Second
-	notFoundRetries          = 4
-	lookupTimeAfterInterrupt = 1500 * time.Millisecond
+	maxRetryWait    = 30 * time.Second
+	notFoundRetries = 4
 )
 
 var errTookEffect = errors.New("an earlier attempt took effect")
@@ -53,6 +53,9 @@ func (c *Client) doWithReply(ctx context.Context, r Request, out any) (reply, er
 	if err == nil || errors.Is(err, errTookEffect) || call.tookEffectAfterAll(ctx) {
 		return answer, nil
 	}
+	if errors.Is(err, errNoReply) && r.mustFinish() {
+		err = fmt.Errorf("%w, and Fastly may yet carry the request out: look for its result at Fastly before you apply again", err)
+	}
 	return answer, call.toError(ctx, answer, err)
 }
 
@@ -63,6 +66,7 @@ type call struct {
 	mayHaveTakenEffect bool // Some attempt at the write failed in a way that leaves its effect unknown.
 	hitWriteLimit      bool // The last attempt was refused because of the hourly write limit.
 	attempts           int
+	lookUntil          time.Time // An attempt that timed out may take effect until then.
 }
 
 // run takes the write lock and waits out the hourly write limit around send.
@@ -98,7 +102,7 @@ func (c *call) run(ctx context.Context) (reply, error) {
 
 // send makes attempts until one gets a final reply or the retries are used up.
 func (c *call) send(ctx context.Context) (reply, error) {
-	request, err := c.client.build(ctx, c.Request)
+	request, err := c.client.build(context.WithValue(ctx, finishKey{}, c.mustFinish()), c.Request)
 	if err != nil {
 		return reply{}, err
 	}
@@ -124,6 +128,7 @@ func (c *call) send(ctx context.Context) (reply, error) {
 
 func (c *call) shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	c.attempts++
+	c.recordTimeout(response, err)
 	mayRepeat := !c.isWrite() || c.Idempotent || c.TookEffect != nil
 	if err != nil {
 		c.mayHaveTakenEffect = c.isWrite()
@@ -148,7 +153,7 @@ func (c *call) shouldRetry(ctx context.Context, response *http.Response, err err
 // checkBeforeResending runs after every wait, because an earlier attempt or someone else may have changed things meanwhile.
 func (c *call) checkBeforeResending(ctx context.Context) error {
 	if c.mayHaveTakenEffect && c.TookEffect != nil {
-		tookEffect, err := c.TookEffect(ctx)
+		tookEffect, err := c.lookForEffect(ctx)
 		if err != nil {
 			return err
 		}
@@ -160,19 +165,6 @@ func (c *call) checkBeforeResending(ctx context.Context) error {
 		return c.CheckBeforeRetry(ctx)
 	}
 	return nil
-}
-
-// tookEffectAfterAll looks once more before a write is reported as failed. It does so
-// briefly even after an interrupt, because state has to record what happened.
-func (c *call) tookEffectAfterAll(ctx context.Context) bool {
-	if !c.mayHaveTakenEffect || c.TookEffect == nil {
-		return false
-	}
-	lookup, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(lookupTimeAfterInterrupt, cancel) })()
-	tookEffect, err := c.TookEffect(lookup)
-	return tookEffect && err == nil
 }
 
 // backoff doubles the wait with each attempt, adds jitter, and respects Retry-After up to the longest wait.

@@ -157,7 +157,7 @@ func TestInterruptedActivationSaysWhatHappened(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a := newAccount(t, emulator.Options{})
+			a := newAccount(t, emulator.Options{}, func(c *Config) { c.RequestTimeout, c.LateEffectWait = 250*time.Millisecond, time.Millisecond })
 			ctx, cancel := context.WithCancel(t.Context())
 			a.Inject(func(r emulator.Request) *emulator.Fault {
 				if r.IsWrite() && test.tookEffect {

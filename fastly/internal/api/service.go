@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -175,15 +176,20 @@ func (c *Client) findCreatedService(ctx context.Context, start time.Time, sent S
 	return found, err
 }
 
-// ServiceDeleted reports whether a service is deleted. It is also true of a service that Fastly does not find.
+// ServiceDeleted reports whether a service is deleted. Only deleted_at proves that, because Fastly also answers 404 for a
+// service that the token may not see. So a 404 is an error, and one for which IsNotFound is false.
 func (c *Client) ServiceDeleted(ctx context.Context, id string) (bool, error) {
 	var service Service
 	err := c.Do(ctx, Request{Path: Path("service", id), Verify: func() error { return Expect(service.ID != "", "the service's ID") }}, &service)
 	if IsNotFound(err) {
-		return true, nil
+		return false, errors.New(err.Error() + "; " + UnseenServiceAdvice)
 	}
 	return service.Deleted(), err
 }
+
+// UnseenServiceAdvice goes with a 404 for a service.
+const UnseenServiceAdvice = "Fastly gives this answer for a service that the API token may not see, so it does not show that the service is deleted: " +
+	"check the service's ID and use a token that has access to it, or take the resource out of state with terraform state rm"
 
 // UpdateService changes a service's name and comment. The change needs no new version and takes effect at once.
 func (c *Client) UpdateService(ctx context.Context, id, name, comment string) error {

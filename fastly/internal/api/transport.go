@@ -42,7 +42,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	defer t.slots.Release(1)
 
-	ctx, cancel := context.WithTimeout(request.Context(), t.config.RequestTimeout)
+	attempt := attemptContext(request.Context())
+	ctx, cancel := context.WithTimeout(attempt, t.config.RequestTimeout)
 	defer cancel()
 	start, status := time.Now(), 0
 	response, err := t.network.RoundTrip(request.WithContext(ctx))
@@ -56,8 +57,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	switch {
 	case err == nil:
 		return response, nil
-	case ctx.Err() != nil && request.Context().Err() == nil:
-		return nil, fmt.Errorf("no reply within %s (the provider's request_timeout)", t.config.RequestTimeout)
+	case ctx.Err() != nil && attempt.Err() == nil:
+		return nil, fmt.Errorf("%w within %s (the provider's request_timeout)", errNoReply, t.config.RequestTimeout)
 	case status != 0:
 		return nil, fmt.Errorf("status %d, but: %w", status, err)
 	}

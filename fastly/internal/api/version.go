@@ -94,6 +94,7 @@ func (c *Client) Activate(ctx context.Context, version VersionRef, replacing int
 	return c.Do(ctx, Request{
 		Method:     http.MethodPut,
 		Path:       version.Path("activate"),
+		activates:  true,
 		Verify:     func() error { return Expect(activated.Active, "confirmation that the version is active") },
 		TookEffect: c.serviceCheck(version.Service, func(s Service) bool { return s.ActiveVersion() == version.Number }),
 		CheckBeforeRetry: func(ctx context.Context) error {

@@ -66,6 +66,7 @@ var hazards = map[string]hazard{
 	"empty object":              {fault: emulator.Fault{Body: "{}"}},
 	"cancelled":                 {fault: emulator.Fault{Hang: true}, cancels: true},
 	"cancelled after the write": {fault: emulator.Fault{Hang: true, AfterEffect: true}, cancels: true},
+	"cancelled, and answered":   {cancels: true},
 }
 
 // mostRequests is more than any operation here makes.
@@ -94,15 +95,20 @@ func sweep(t *testing.T, prepare func(*run), operation func(context.Context, *ru
 							return nil
 						}
 						t.Log(request.Method, request.Path)
-						if h.cancels && h.fault.AfterEffect {
+						fault := h.fault
+						if h.cancels && fault.AfterEffect {
 							// The write has to land before the client hears of the interrupt.
 							r.emulator.Do(request.Method, request.Path, formOf(request))
-							cancel()
-							return &emulator.Fault{Hang: true}
-						} else if h.cancels {
+							fault.AfterEffect = false
+						}
+						if h.cancels {
 							cancel()
 						}
-						return &h.fault
+						// The client waits for a create or an activation even after an interrupt, so there the connection breaks.
+						if fault.Hang && (request.Method == http.MethodPost || strings.HasSuffix(request.Path, "/activate")) {
+							fault = emulator.Fault{Drop: true}
+						}
+						return &fault
 					})
 					err := operation(ctx, r)
 					r.emulator.Inject(nil)
