@@ -29,7 +29,7 @@ func removeIDsAndSecrets(kinds catalog.Kinds, blocks service.Blocks, official bo
 		for _, object := range blocks[kind.Name] {
 			for i := range kind.Fields {
 				field := &kind.Fields[i]
-				secret := field.IsSecret() && field.Secrecy != catalog.Fingerprinted && !object[field.Name].Empty()
+				secret := field.HoldsSecret(object[field.Name]) && field.Secrecy != catalog.Fingerprinted && !object[field.Name].Empty()
 				if secret {
 					secrets = append(secrets, kind.Label(object)+": "+field.Name)
 				}

@@ -64,7 +64,7 @@ func (m *Module) addService(s Service) {
 func (r resourceWriter) folder() string { return "service-" + fileName(r.name) }
 
 func (r resourceWriter) note(format string, arguments ...any) {
-	r.Notes = append(r.Notes, resourceType+"."+r.name+": "+fmt.Sprintf(format, arguments...))
+	r.Notes = append(r.Notes, resourceType+"."+r.name+": "+catalog.HideURLPasswords(fmt.Sprintf(format, arguments...)))
 }
 
 // writeObject writes an object's attributes first and its nested blocks after them, as Terraform's style has it.
@@ -89,11 +89,14 @@ func (r resourceWriter) expression(kind *catalog.Kind, field *catalog.Field, obj
 		return withComment(literal(field, value), "left out, it would come from "+field.Env)
 	case value.Empty():
 		return literal(field, value)
-	case field.IsSecret():
+	case field.HoldsSecret(value):
 		return r.secretVariable(kind, field, object)
 	case field.IsVCL:
 		name := path.Join(r.folder(), fileName(r.vclFileNames.claim(kind.Name+"_"+slug(object.Name())))+".vcl")
 		r.files[name] = []byte(value.Text)
+		if catalog.HideURLPasswords(value.Text) != value.Text {
+			r.note("%s has a password in a URL, and VCL is written as it is. Take the password out before you commit the file.", name)
+		}
 		return hclwrite.TokensForFunctionCall("file", pathInModule(name))
 	default:
 		return literal(field, value)
@@ -106,7 +109,11 @@ func (r resourceWriter) secretVariable(kind *catalog.Kind, field *catalog.Field,
 	r.Variables = append(r.Variables, name)
 	variable := appendBlock(r.root, "variable", name)
 	variable.SetAttributeRaw("description", quoted(fmt.Sprintf("%s of %s in %s.%s.", field.Name, kind.Label(object), resourceType, r.name)))
-	variable.SetAttributeRaw("type", hclwrite.TokensForIdentifier("string"))
+	variableType := hclwrite.TokensForIdentifier("string")
+	if field.Type != catalog.Text {
+		variableType = hclwrite.TokensForFunctionCall("list", variableType)
+	}
+	variable.SetAttributeRaw("type", variableType)
 	variable.SetAttributeValue("sensitive", cty.True)
 
 	use := reference("var", name)
