@@ -50,7 +50,7 @@ var pinnedResources = sync.OnceValue(func() map[string]pinnedResource {
 func pinnedTypes() (types shim.Types) {
 	for _, r := range pinnedResources() {
 		types.Resources = append(types.Resources,
-			shim.Type{Name: r.name, Resource: r.resource(), Kinds: r.flat, PlanDestroy: warnOfLockedRemoval, GenerateBlocks: r.generateBlocks})
+			shim.Type{Name: r.name, Resource: r.resource(), Kinds: r.flat, PlanDestroy: r.planDestroy, GenerateBlocks: r.generateBlocks})
 	}
 	return types
 }
@@ -62,7 +62,7 @@ func (r pinnedResource) generateBlocks(ctx context.Context, state shim.Attribute
 
 func (r pinnedResource) resource() *schema.Resource {
 	attributes := map[string]*schema.Schema{
-		"service_id": {Type: schema.TypeString, Required: true, ForceNew: true, ValidateFunc: validation.StringIsNotWhiteSpace, Description: "ID of the service."},
+		"service_id": {Type: schema.TypeString, Required: true, ValidateFunc: validation.StringIsNotWhiteSpace, Description: "ID of the service. When it changes, the provider removes the object from the old service and writes it to the new one."},
 		"version": {
 			Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntAtLeast(1),
 			Description: "Number of the version that holds the object. When the number changes, the provider writes the object to the new version and leaves the old version as it is.",

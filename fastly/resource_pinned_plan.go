@@ -18,27 +18,35 @@ func (r pinnedResource) validate(ctx context.Context, _ schema.ValidateResourceC
 	response.Diagnostics = problemDiagnostics(multierror.Append(err, service.CheckValues(r.kinds, config.Blocks)))
 }
 
-func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDiff, meta any) error {
+func (r pinnedResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	prior, _, config, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	if prior.ID != config.ID {
-		prior = service.State{}
+	if prior.ID == "" {
+		// The second plan of a replacement has no prior state, and is still the same resource.
+		prior = service.State{Private: service.PrivateState{Pinned: prior.Private.Pinned}}
 	}
-	planned := config
-	var locked bool
-	if planned.Blocks, locked, err = newPinned(ctx, meta).Plan(ctx, prior, config); err != nil {
+	pinned := newPinned(ctx, meta)
+	// An unknown service_id is planned as an update, because it may turn out the same. When Terraform plans again during the
+	// apply, that update may not become a replacement.
+	if prior.ID != "" && config.ID != "" && prior.ID != config.ID && pinned.WasRefreshed(prior) {
+		if err := d.ForceNew("service_id"); err != nil {
+			return err
+		}
+	}
+	planned, locked, err := pinned.Plan(ctx, prior, config)
+	if err != nil {
 		return err
 	}
 	call := shim.CallFrom(ctx)
-	call.SetResult(planned.Blocks, prior.Private)
+	call.SetResult(planned.Blocks, planned.Private)
 	call.SetAttribute("id", cty.UnknownVal(cty.String))
 	if id := r.id(planned); id != "" {
 		call.SetAttribute("id", cty.StringVal(id))
 	}
 	switch unchanged := r.id(planned) == r.id(prior) && prior.ID != "" && r.same(prior.Blocks, planned.Blocks); {
-	case unchanged:
+	case unchanged && !planned.Private.Pinned.Reclaim:
 	case locked:
 		call.SetAttribute("locked", cty.True)
 	default:
@@ -55,11 +63,14 @@ func (r pinnedResource) same(before, after service.Blocks) bool {
 	})
 }
 
-// warnOfLockedRemoval runs in a plan that destroys the resource.
-func warnOfLockedRemoval(ctx context.Context, prior shim.Attributes, _ any) error {
-	if prior.GetBool("locked", false) {
+func (r pinnedResource) planDestroy(ctx context.Context, stored shim.Attributes, meta any) error {
+	if stored.GetBool("locked", false) {
 		shim.Warn(ctx, "An object cannot be removed from a locked version",
 			"The object will only leave Terraform's state. To take it out of the service, clone the version, set version to the number of the clone, apply, then remove the resource.")
 	}
-	return nil
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	return newPinned(ctx, meta).PlanDestroy(ctx, prior)
 }

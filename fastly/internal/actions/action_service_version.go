@@ -21,7 +21,8 @@ func versionActions() []simpleAction[versionArguments] {
 	return []simpleAction[versionArguments]{
 		versionAction("clone", "Cloning", cloneVersion, "Copies a version into a new draft, and reports the draft's number. Each run makes another draft."),
 		versionAction("activate", "Activating", activateVersion,
-			"Validates a version and puts it in production, which locks it. Activating an older version is a rollback."),
+			"Validates a version and puts it in production, which locks it. Activating an older version is a rollback. "+
+				"The action warns if a dictionary or an ACL that has entries leaves production."),
 		versionAction("stage", "Staging", stageVersion,
 			"Validates a version and puts it in the staging environment. Fastly stages nothing until some version has been in production."),
 	}
@@ -60,9 +61,11 @@ func activateVersion(ctx context.Context, client *api.Client, current api.Servic
 	if version.Number == active {
 		return fmt.Sprintf("Version %d of service %s is already active.", active, version.Service), nil
 	}
-	if err := (service.Engine{Client: client, Warn: shim.Warner(ctx)}).Validate(ctx, version); err != nil {
+	engine := service.Engine{Client: client, Warn: shim.Warner(ctx)}
+	if err := engine.Validate(ctx, version); err != nil {
 		return "", err
 	}
+	engine.WarnOfEntriesLeavingProduction(ctx, current, version.Number)
 	outcome := fmt.Sprintf("Activated version %d of service %s.", version.Number, version.Service)
 	if version.Number < active {
 		outcome = fmt.Sprintf("Rolled service %s back from version %d to version %d.", version.Service, active, version.Number)

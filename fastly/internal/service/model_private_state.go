@@ -31,6 +31,8 @@ type PrivateState struct {
 	// Priorities has, by name, the ordered headers whose priority at Fastly does not match their position. The headers keep
 	// their positions in state, because Terraform marks the sensitive values of a list by position.
 	Priorities map[string]int `json:"priorities,omitempty"`
+	// Pinned is empty for a service.
+	Pinned PinnedPrivateState `json:"pinned,omitzero"`
 }
 
 func (m PrivateState) isImported(name string) bool { return slices.Contains(m.Imported, name) }

@@ -33,7 +33,7 @@ func lockedError(version api.VersionRef) error {
 // changesFor returns the changes that give this version the planned object. They delete the object under its prior name,
 // unless another resource has claimed that name.
 func (v *cachedVersion) changesFor(ctx context.Context, prior, planned State) ([]Change, error) {
-	if was := v.identity(prior.Blocks); v.claimed[was] && was != v.identity(planned.Blocks) {
+	if was := identity(prior.Blocks); v.claimed[was] && was != identity(planned.Blocks) {
 		prior.Blocks = nil
 	}
 	held, err := v.find(ctx, planned.Blocks, prior.Blocks)
@@ -55,6 +55,13 @@ func (v *cachedVersion) changesFor(ctx context.Context, prior, planned State) ([
 
 // Apply writes nothing if the version already has the object as planned. On failure, state stays as it was.
 func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result State, locked bool, err error) {
+	// A service_id that was unknown in the plan has turned out to be another service's.
+	if prior.ID != "" && prior.ID != planned.ID {
+		if err := p.Destroy(ctx, prior); err != nil {
+			return prior, false, err
+		}
+		prior = State{}
+	}
 	service, unlock := p.Cache.lock(planned.ID)
 	defer unlock()
 	v, err := service.open(ctx, p.Engine, planned.version(planned.Cloned))
@@ -66,9 +73,10 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	if ctx, err = v.keys.prepare(ctx, planned, config, prior); err != nil {
 		return prior, false, err
 	}
+	p.addOthersClaim(v, prior)
 	changes, err := v.changesFor(ctx, prior, planned)
 	if err == nil {
-		v.claimed[v.identity(planned.Blocks)] = true
+		v.claimed[identity(planned.Blocks)] = true
 		err = v.apply(ctx, changes)
 	}
 	if err == nil {
@@ -80,7 +88,17 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	}
 	v.copyIDs(planned.Blocks, catalog.Value{})
 	planned.Private.Imported = stillImported(prior, planned, config)
+	created := slices.ContainsFunc(changes, func(change Change) bool { return change.Action == Create })
+	tookOver := prior.ID == "" || prior.Private.Pinned.TookOver && identity(prior.Blocks) == identity(planned.Blocks)
+	planned.Private.Pinned = PinnedPrivateState{Owner: planned.Private.Pinned.Owner, TookOver: tookOver && !created}
 	return planned, v.locked, nil
+}
+
+// addOthersClaim keeps the object of prior from being deleted if another resource, which need not be in this apply, has it too.
+func (p Pinned) addOthersClaim(v *cachedVersion, prior State) {
+	if p.Cache.owners.claimedByAnother(prior, v.Number) {
+		v.claimed[identity(prior.Blocks)] = true
+	}
 }
 
 func (v *cachedVersion) apply(ctx context.Context, changes []Change) error {
@@ -104,14 +122,35 @@ func (v *cachedVersion) apply(ctx context.Context, changes []Change) error {
 		changes = append(changes, promotion)
 	}
 	err := v.write(ctx, changes)
+	if err == nil {
+		err = v.restoreLinks(ctx, changes)
+	}
 	if refused(err, http.StatusUnprocessableEntity) {
 		return fmt.Errorf("%w\n\n%w", lockedError(v.VersionRef), err)
 	}
 	return err
 }
 
+// restoreLinks puts a backend back in its directors if another resource deleted it earlier in this run, which broke the links.
+func (v *cachedVersion) restoreLinks(ctx context.Context, changes []Change) error {
+	for _, change := range changes {
+		if change.Kind.Name == catalog.Backend && change.Action == Create {
+			change.Action = Recreate
+			return v.relink(ctx, v.links(), []Change{change})
+		}
+	}
+	return nil
+}
+
 // Refresh reads the object again. For an import, prior needs nothing but its name.
 func (p Pinned) Refresh(ctx context.Context, prior State, importing bool) (current State, locked bool, err error) {
+	if current, locked, err = p.read(ctx, prior, importing); err == nil {
+		current.Private.Pinned = p.Cache.owners.recordRefresh(ctx, current)
+	}
+	return current, locked, err
+}
+
+func (p Pinned) read(ctx context.Context, prior State, importing bool) (current State, locked bool, err error) {
 	service, unlock := p.Cache.lock(prior.ID)
 	defer unlock()
 	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
@@ -157,9 +196,10 @@ func (p Pinned) Destroy(ctx context.Context, prior State) error {
 	// Settings go back to their defaults. A package and Image Optimizer's settings cannot be taken away.
 	nothing := InitialState(prior)
 	maps.DeleteFunc(nothing.Blocks, func(name string, _ []catalog.Object) bool { return prior.Blocks[name] == nil })
+	p.addOthersClaim(v, prior)
 	changes, err := v.changesFor(ctx, prior, nothing)
 	switch {
-	case err != nil || changes == nil || v.claimed[v.identity(prior.Blocks)]:
+	case err != nil || changes == nil || v.claimed[identity(prior.Blocks)]:
 		return err
 	case v.locked:
 		return p.leaveInLockedVersion(ctx, service, prior, nothing, Label(changes[len(changes)-1].Kind, changes[len(changes)-1].Before))
@@ -183,11 +223,12 @@ func (p Pinned) leaveInLockedVersion(ctx context.Context, service *cachedService
 		if err != nil {
 			return err
 		}
+		p.addOthersClaim(v, prior)
 		if changes, err := v.changesFor(ctx, prior, nothing); err != nil {
 			return err
-		} else if changes != nil && !v.claimed[v.identity(prior.Blocks)] {
+		} else if changes != nil && !v.claimed[identity(prior.Blocks)] {
 			return fmt.Errorf("version %d is locked, and the draft %d still has %s, which would go live unnoticed: "+
-				"set version = %[2]d, apply, then remove the resource", prior.Cloned, later.Number, what)
+				"set version = %[2]d, apply, then remove the resource. If another resource has taken the object over, run terraform state rm on this one instead", prior.Cloned, later.Number, what)
 		}
 	}
 	p.Warn("An object was left in a locked version", fmt.Sprintf(

@@ -12,7 +12,10 @@ import (
 
 // VersionCache lets the pinned resources of one Terraform run share what they have read of each version. The zero value is
 // ready for use.
-type VersionCache struct{ services sync.Map }
+type VersionCache struct {
+	services sync.Map
+	owners   owners
+}
 
 // cachedService is what has been read of one service. Whoever holds its mutex may read and write all of its versions.
 type cachedService struct {
@@ -49,6 +52,8 @@ func (s *cachedService) read(ctx context.Context, e Engine, ref api.VersionRef) 
 	details, err := e.details(ctx, State{ID: ref.Service})
 	if err == nil {
 		s.details = &details
+	} else if api.IsNotFound(err) {
+		return fmt.Errorf("%w; %s", err, api.UnseenServiceAdvice)
 	}
 	return err
 }
@@ -84,16 +89,6 @@ func (s *cachedService) open(ctx context.Context, e Engine, ref api.VersionRef) 
 
 // invalidate drops what has been read. After a failed write it is not known what the version holds.
 func (s *cachedService) invalidate() { s.details, s.versions = nil, map[int]*cachedVersion{} }
-
-// identity returns the kind and name of the one object of a pinned resource.
-func (v *cachedVersion) identity(blocks Blocks) reference {
-	for _, kind := range v.kinds {
-		if object := blocks.One(kind.Name); object != nil {
-			return reference{kind.Name, kind.Key(object)}
-		}
-	}
-	return reference{}
-}
 
 // load reads the named kinds, except those that are cached and those that this type of service lacks.
 func (v *cachedVersion) load(ctx context.Context, names ...string) (err error) {

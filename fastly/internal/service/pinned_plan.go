@@ -9,9 +9,33 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// Plan returns the object as state will hold it. A change to a locked version is only a warning, because people plan to
-// learn which versions to clone.
-func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
+// Plan returns the object and the private state as state will hold them. A change to a locked version is only a warning, because
+// people plan to learn which versions to clone.
+func (p Pinned) Plan(ctx context.Context, prior, config State) (planned State, locked bool, err error) {
+	prior.Private.Pinned.ensureOwner()
+	if err := p.checkOtherResources(ctx, intent{prior, config}); err != nil {
+		return planned, false, err
+	}
+	p.warnOfUnknownTarget(intent{prior, config})
+	planned = config
+	planned.Private = prior.Private
+	if planned.Blocks, locked, err = p.planBlocks(ctx, prior, config); err != nil {
+		return planned, false, err
+	}
+	planned.Private.Pinned.Reclaim = prior.Private.Pinned.Reclaim && !locked
+	if kind, object := pinnedObject(planned.Blocks); idField(kind) != nil && (planned.Private.Pinned.Reclaim || prior.ID != config.ID) {
+		planned.Blocks[kind.Name] = []catalog.Object{object.With(idField(kind).Name, catalog.Unknown)}
+	}
+	return planned, locked, nil
+}
+
+// PlanDestroy refuses to destroy a resource if that could lose the contents of an object that another resource declares.
+func (p Pinned) PlanDestroy(ctx context.Context, prior State) error {
+	prior.Private.Pinned.ensureOwner()
+	return p.checkOtherResources(ctx, intent{prior: prior})
+}
+
+func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
 	if config.ID == "" {
 		planned, err = p.planForUnknownType(prior, config)
 		return planned, false, err
@@ -24,6 +48,9 @@ func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, 
 	config.Type = TypeOf(service.details.Service)
 	if config.Blocks, err = p.planForType(prior, config); err != nil {
 		return nil, false, err
+	}
+	if prior.ID != config.ID {
+		prior = State{}
 	}
 	prior.Type = config.Type
 	changes := diff(config.kinds(), prior.expanded(), config.expanded())
@@ -47,7 +74,7 @@ func (p Pinned) Plan(ctx context.Context, prior, config State) (planned Blocks, 
 			return nil, false, err
 		}
 		// If the name changes, the resource that has that name now may delete the object first, so its ID stays unknown.
-		if v.identity(prior.Blocks) == v.identity(config.Blocks) {
+		if identity(prior.Blocks) == identity(config.Blocks) {
 			v.copyIDs(config.Blocks, catalog.Unknown)
 		}
 	}
@@ -75,7 +102,7 @@ func (p Pinned) planForType(prior, config State) (Blocks, error) {
 	return planned, p.planPackage(prior, config, planned)
 }
 
-// planForUnknownType plans an object of a service that does not exist yet. Any value that depends on the type of the service
+// planForUnknownType plans an object of a service whose ID is not known yet. Any value that depends on the type of the service
 // is unknown.
 func (p Pinned) planForUnknownType(prior, config State) (Blocks, error) {
 	config.Type = catalog.Delivery
