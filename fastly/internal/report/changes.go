@@ -66,7 +66,7 @@ func changeLines(c service.Change, full bool) []string {
 		}
 		fields = append(fields, text)
 		if full && field.IsVCL && !after.Unknown {
-			diffs = append(diffs, diffLines(before.Text, after.Text)...)
+			diffs = append(diffs, diffLines(catalog.HideURLPasswords(before.Text), catalog.HideURLPasswords(after.Text))...)
 		}
 	}
 	switch {
@@ -85,7 +85,7 @@ func describeField(field *catalog.Field, before, after catalog.Value, full bool)
 	switch {
 	case after.Unknown:
 		return field.Name + " " + unknownValue
-	case field.IsSecret():
+	case field.HoldsSecret(before) || field.HoldsSecret(after):
 		return field.Name
 	case field.IsVCL:
 		added, removed := countLines(before.Text, after.Text)

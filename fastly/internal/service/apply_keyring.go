@@ -18,10 +18,10 @@ func (keys keyring) addKeys(ctx context.Context, kinds catalog.Kinds, blocks Blo
 	for _, kind := range kinds {
 		for i := range kind.Fields {
 			field := &kind.Fields[i]
-			if !field.IsSecret() {
-				continue
-			}
 			for _, object := range blocks[kind.Name] {
+				if !field.HoldsSecret(object[field.Name]) {
+					continue
+				}
 				secret := object[field.Name].Text
 				secrets = append(secrets, secret)
 				if field.Secrecy == catalog.Fingerprinted && secret != "" && !catalog.IsFingerprint(secret) {

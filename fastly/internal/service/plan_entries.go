@@ -65,8 +65,7 @@ func droppedIDs(changes []Change, selected func(Change) bool) (ids []string) {
 // destroy the resource that manages them. A write-only dictionary is never known to be empty, so that is refused now.
 func (e Engine) warnOfEntriesAtRisk(ctx context.Context, prior, planned State, changes, inProduction []Change) error {
 	risks := risksOf(prior, planned, changes, inProduction)
-	readable := slices.DeleteFunc(slices.Clone(risks), entriesAtRisk.isWriteOnly)
-	if len(readable) < len(risks) {
+	if slices.ContainsFunc(risks, func(risk entriesAtRisk) bool { return isWriteOnly(risk.Before) }) {
 		return e.refuseIfNotEmpty(ctx, risks)
 	}
 	found, err := e.findEntries(ctx, risks)
@@ -88,7 +87,7 @@ func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) err
 // findEntries returns a problem for each dictionary or ACL that is not empty.
 func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found problems, err error) {
 	reasons, err := inParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
-		reason, err := e.describeEntries(ctx, risk)
+		reason, err := e.describeEntries(ctx, risk.version, risk.Kind, risk.Before)
 		if err != nil {
 			return "", fmt.Errorf("looking for entries in %s: %w", risk.Kind.Label(risk.Before), err)
 		}
@@ -111,17 +110,17 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 	return found, nil
 }
 
-func (r entriesAtRisk) isWriteOnly() bool { return r.Before["write_only"].Bool }
+func isWriteOnly(dictionary catalog.Object) bool { return dictionary["write_only"].Bool }
 
 // describeEntries says what dropping a dictionary or an ACL would lose. It returns "" if there is nothing to lose.
-func (e Engine) describeEntries(ctx context.Context, risk entriesAtRisk) (string, error) {
-	id := contentsID(risk.Kind, risk.Before)
-	if risk.isWriteOnly() {
+func (e Engine) describeEntries(ctx context.Context, version api.VersionRef, kind *catalog.Kind, container catalog.Object) (string, error) {
+	id := contentsID(kind, container)
+	if isWriteOnly(container) {
 		return "it is write-only, so it may have items", nil
 	}
-	if risk.Kind.Name == catalog.ACL {
+	if kind.Name == catalog.ACL {
 		var entries []api.Record
-		request := api.Request{Path: api.Path("service", risk.version.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}
+		request := api.Request{Path: api.Path("service", version.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}
 		if err := e.Client.Do(ctx, request, &entries); err != nil || len(entries) == 0 {
 			return "", err
 		}
@@ -130,7 +129,7 @@ func (e Engine) describeEntries(ctx context.Context, risk entriesAtRisk) (string
 	var info struct {
 		Items *api.Int `json:"item_count"`
 	}
-	request := api.Request{Path: risk.version.Path("dictionary", id, "info"), Verify: func() error { return api.Expect(info.Items != nil, "the number of items") }}
+	request := api.Request{Path: version.Path("dictionary", id, "info"), Verify: func() error { return api.Expect(info.Items != nil, "the number of items") }}
 	if err := e.Client.Do(ctx, request, &info); err != nil || *info.Items == 0 {
 		return "", err
 	}
