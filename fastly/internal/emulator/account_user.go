@@ -26,7 +26,7 @@ func userRoutes(r *router) {
 	})
 	r.addRateLimited(http.MethodPost, "/user", func(c *call) (any, error) {
 		if c.invitationsOnly {
-			return nil, messageError(http.StatusForbidden, "You are not authorized to perform this action", "")
+			return nil, badRequest("This account cannot create users: send an invitation")
 		}
 		return c.account.saveUser(&object{id: newID(), timestamps: timestampsAt(c.now)}, c.params, c.now)
 	})

@@ -1,7 +1,7 @@
 // Package emulator is an in-memory stand-in for the Fastly API. Tests run the provider against it, and
-// the emulator subcommand serves it to users. It is written from recordings of the real API and from
-// Fastly's API reference, and it keeps the API's inconsistencies on purpose. It shares no code with the
-// provider, so that a mistake in shared code cannot make the two agree.
+// the emulator subcommand serves it to users. It is written from recordings of the real API, from Fastly's
+// API reference and from what users and other clients report, and it keeps the API's inconsistencies on purpose.
+// It shares no code with the provider, so that a mistake in shared code cannot make the two agree.
 //
 // The emulator delivers no traffic and compiles no VCL: it only checks that the braces in VCL balance.
 // It accepts any Fastly-Key that is not empty, and all keys share one account. It does not enforce the
@@ -38,8 +38,8 @@
 //
 // # Where the API's behaviour is unknown
 //
-// Where neither the recordings nor the reference say what the API does, a client has to work with any of
-// the possible behaviours. The emulator therefore chooses the one that is harder on the client.
+// Where none of those sources says what the API does, a client has to work with any of the possible
+// behaviours. The emulator therefore chooses the one that is harder on the client.
 //
 // Services and requests:
 //
@@ -48,24 +48,25 @@
 //   - A request for a service ID that never existed gets status 400.
 //   - A list that is not paged comes in a different order each time.
 //   - When an operation in a batch fails, the operations before it stay applied.
+//   - Staging a locked version is refused with status 422.
 //
 // Versioned objects:
 //
-//   - A condition, health check, dictionary or response object cannot be deleted or renamed while another
-//     object refers to it.
-//   - An update cannot detach a condition from an object: an empty name is refused, and so is a null in
-//     place of a name. Request settings and logging endpoints refuse an empty name on create too.
-//   - An empty placement on a logging endpoint is refused, and only a JSON null resets it. The same holds
-//     for a rate limiter's dictionary and response object.
+//   - An object cannot be renamed or deleted while another refers to it. A condition can be deleted, and the
+//     version is then invalid until nothing refers to it.
+//   - An update can detach only a header's request condition and a logging endpoint's condition, and only with
+//     an empty name. Request settings and logging endpoints refuse an empty name on create.
+//   - Only a JSON null clears a rate limiter's dictionary or response object. It does not clear a Google
+//     account_name.
 //   - A logging endpoint's name must be unique across all types of endpoint. Only S3 and syslog endpoints
 //     appear in /details.
 //   - Domains are stored in lower case, and a backend's IPv6 address is stored in its canonical form.
-//   - A backend is removed from its directors when it is deleted or renamed.
+//   - A backend is removed from its directors when it is renamed.
 //   - A second main VCL is refused. Only PUT .../main makes another VCL the main one.
-//   - Cloning a version gives new IDs to its rate limiters, its regular snippets and its HTTP/3 setting.
+//   - Cloning a version gives new IDs to its regular snippets and its HTTP/3 setting.
 //   - When a dynamic snippet is updated through a version, any content that is sent goes live at once,
 //     even if it is empty.
-//   - Changing a condition's type or a snippet's dynamic flag is refused.
+//   - Changing a snippet's dynamic flag is refused.
 //   - A Compute service refuses objects that only VCL can use, and a VCL service refuses a package.
 //
 // ACLs and stores:
@@ -80,11 +81,11 @@
 //
 // TLS, domains and users:
 //
-//   - Logins, versionless domains and TLS domains are stored in lower case.
+//   - Logins and versionless domains are stored in lower case.
 //   - Only a null service_id unlinks a versionless domain from its service.
 //   - A certificate's private key must be uploaded before the certificate.
 //   - A private key, certificate or mutual authentication cannot be deleted while it is in use.
-//   - A TLS activation accepts a mutual authentication only in an update, not when it is created.
+//   - A TLS activation loses its mutual authentication when an update leaves that out.
 //   - A certificate loses its name when an update leaves the name out.
 //   - A domain can belong to only one TLS subscription.
 //   - Issuing a subscription activates its domains, so changing or deleting it then needs force=true.
@@ -99,5 +100,7 @@
 //   - A certificate's chain of trust is not checked.
 //   - The values of secrets are not kept, and cannot be sent encrypted.
 //   - A purge is answered, but has no effect.
-//   - A version can be activated without a domain, as on accounts that have only versionless domains.
+//   - Any text is accepted as a shield, because the emulator does not have Fastly's list of POPs.
+//   - Image Optimizer can be enabled once every backend of the active or the latest version has a shield.
+//     Fastly may look only at the active version.
 package emulator

@@ -56,7 +56,7 @@ func (d *dictionaryContents) info(*call) (any, error) {
 
 func (d *dictionaryContents) checkReadable() error {
 	if d.writeOnly {
-		return badRequest("The items of a write-only dictionary cannot be read")
+		return badRequest("Not allowed to read contents of write_only dictionary")
 	}
 	return nil
 }

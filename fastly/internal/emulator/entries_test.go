@@ -60,8 +60,8 @@ func TestWriteOnlyDictionary(t *testing.T) {
 	c, service, draft := newDraft(t)
 	dictionary := service + "/dictionary/" + c.post(draft+"/dictionary", "name=d", "write_only=1").id()
 	c.put(dictionary+"/item/key", "item_value=v").ok()
-	c.get(dictionary+"/item/key").refused(400, "write-only")
-	c.get(dictionary+"/items").refused(400, "write-only")
+	c.get(dictionary+"/item/key").refused(400, "Not allowed to read contents of write_only dictionary")
+	c.get(dictionary+"/items").refused(400, "Not allowed to read contents of write_only dictionary")
 }
 
 func TestACLBatch(t *testing.T) {

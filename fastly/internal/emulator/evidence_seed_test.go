@@ -82,6 +82,7 @@ func (r *replayer) seedServices(s step) {
 	for id, serviceType := range existingServiceTypes {
 		if strings.Contains(s.Request.Path, id) && r.ids[id] == "" {
 			r.ids[id] = r.post("/service", "name=held", "type="+serviceType).id()
+			r.seedShield(s, r.ids[id])
 		}
 	}
 	match := versionsOfService.FindStringSubmatch(s.Request.Path)
@@ -94,6 +95,16 @@ func (r *replayer) seedServices(s step) {
 	}
 	for service := r.server.account.services[r.ids[match[1]]]; len(service.versions) < held; {
 		service.addVersion(time.Now())
+	}
+}
+
+// seedShield activates a shielded backend for the runs that enable Image Optimizer. The recordings do not show the
+// backends of the service that they used.
+func (r *replayer) seedShield(s step, serviceID string) {
+	if strings.HasPrefix(s.name, "image_optimizer_settings/") || strings.HasPrefix(s.name, "products_imageoptimizer/") {
+		first := "/service/" + serviceID + "/version/1"
+		r.post(first+"/backend", "name=held", "address=example.net", "shield=amsterdam-nl").ok()
+		r.put(first + "/activate").ok()
 	}
 }
 

@@ -30,6 +30,9 @@ type kind struct {
 	keyedByID       bool
 	versionAsString bool
 	noDeletedAt     bool
+	// deletableInUse lets an object be deleted while others refer to it. The version is then invalid until
+	// they no longer do.
+	deletableInUse bool
 
 	// The normalize functions rewrite the values of a write as the API would, and may refuse the write. They
 	// run in order, before the name is checked for duplicates.
@@ -40,9 +43,10 @@ type kind struct {
 	// onClone returns the object that a cloned version holds in place of the original. Without it, both
 	// versions share the object.
 	onClone func(a *account, clone *version, original *object) *object
-	// adjustReply changes the object in every reply that shows it. adjustUpdateReply changes it only in the
-	// reply to an update.
+	// adjustReply changes the object in every reply that shows it. The other two change it only in the reply
+	// to a create or to an update.
 	adjustReply       func(c *call, v *version, o *object, out jsonObject)
+	adjustCreateReply func(w *objectWrite, out jsonObject)
 	adjustUpdateReply func(w *objectWrite, out jsonObject)
 }
 
@@ -173,7 +177,7 @@ func (k *kind) checkName(w *objectWrite) error {
 }
 
 func (k *kind) delete(c *call, o *object) (any, error) {
-	if err := k.checkUnused(c.version, o); err != nil {
+	if err := k.checkUnused(c.version, o); err != nil && !k.deletableInUse {
 		return nil, err
 	}
 	c.version.remove(k, o)
@@ -222,6 +226,9 @@ func (k *kind) renderWrite(w *objectWrite) jsonObject {
 		if f.isEchoedAsNumber && w.params[f.name].number {
 			out[f.name] = atoi(w.next.values[f.name])
 		}
+	}
+	if w.prior == nil && k.adjustCreateReply != nil {
+		k.adjustCreateReply(w, out)
 	}
 	if w.prior != nil {
 		w.prior.addTimestamps(out)

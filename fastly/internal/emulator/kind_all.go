@@ -20,7 +20,7 @@ var (
 )
 
 var conditionKind = &kind{
-	path: "condition", modelName: "Condition", namespace: "condition", vclOnly: true, versionAsString: true,
+	path: "condition", modelName: "Condition", namespace: "condition", vclOnly: true, versionAsString: true, deletableInUse: true,
 	details: detailsLayout{key: "conditions"},
 	fields: schema{
 		nameField, commentField, priorityField,
@@ -37,7 +37,7 @@ var headerKind = &kind{
 		text("action").oneOf("set", "append", "delete", "regex", "regex_repeat"),
 		text("type").oneOf("request", "fetch", "cache", "response"),
 		booleanString("ignore_if_set"),
-		conditionField("request").emptyAsNull(), conditionField("cache").emptyAsNull(), conditionField("response").emptyAsNull(),
+		conditionField("request").detachable(), conditionField("cache"), conditionField("response"),
 	}),
 }
 
@@ -52,43 +52,21 @@ var cacheSettingsKind = &kind{
 	},
 }
 
-// There are no recordings of request settings or gzip, so the types of their fields are modelled on those of
-// cache settings.
+// There are no recordings of request settings, so the types of their fields are modelled on those of cache
+// settings.
 var requestSettingsKind = &kind{
 	path: "request_settings", modelName: "RequestSettings", namespace: "request_settings", vclOnly: true, versionAsString: true,
 	details: detailsLayout{key: "request_settings", neverRecorded: true},
 	fields: schema{
 		nameField,
-		text("action").oneOf("lookup", "pass"),
+		text("action").oneOf("lookup", "pass").keepsEmpty(),
 		text("xff").oneOf("clear", "leave", "append", "append_all", "overwrite"),
-		text("default_host").emptyAsNull(), text("hash_keys").emptyAsNull(),
+		text("default_host").emptyAsNull(), text("hash_keys"),
 		numberString("max_stale_age").echoedAsNumber(),
 		booleanString("bypass_busy_wait"), booleanString("force_miss"), booleanString("force_ssl"),
 		booleanString("geo_headers"), booleanString("timer_support"),
-		nonEmptyConditionField("request"),
+		nonEmptyConditionField("request").withDefault(""),
 	},
-}
-
-var gzipKind = &kind{
-	path: "gzip", modelName: "Gzip", namespace: "gzip", vclOnly: true, versionAsString: true,
-	details: detailsLayout{key: "gzips", neverRecorded: true},
-	fields: schema{
-		nameField,
-		defaultWhenBlank("content_types", "text/html text/css text/javascript text/xml application/javascript application/json"),
-		defaultWhenBlank("extensions", "css js html json"),
-		conditionField("cache").withDefault(""),
-	},
-}
-
-// defaultWhenBlank declares a text field that returns to its default when it is sent empty or as white
-// space.
-func defaultWhenBlank(name, defaultValue string) field {
-	return text(name).withDefault(defaultValue).normalizedBy(func(value string) string {
-		if strings.TrimSpace(value) == "" {
-			return defaultValue
-		}
-		return value
-	})
 }
 
 var responseObjectKind = &kind{

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var backendKind = &kind{
@@ -13,11 +14,12 @@ var backendKind = &kind{
 		"tcp_keepalive_enable", "tcp_keepalive_interval", "tcp_keepalive_probes", "tcp_keepalive_time",
 	}},
 	fields: slices.Concat(textsWithEmptyAsNull(
-		"hostname", "ipv4", "ipv6", "override_host", "shield", "client_cert", "min_tls_version", "max_tls_version",
+		"hostname", "ipv4", "ipv6", "override_host", "client_cert", "min_tls_version", "max_tls_version",
 		"ssl_ca_cert", "ssl_cert_hostname", "ssl_ciphers", "ssl_client_cert", "ssl_client_key", "ssl_hostname", "ssl_sni_hostname",
 	), schema{
 		nameField, commentField,
-		text("address").required().normalizedBy(canonicalAddress),
+		text("address").required().normalizedBy(canonicalAddress).checkedBy(checkNoFinalDot),
+		text("shield"),
 		number("port").withDefault("80").between(0, 65535),
 		number("weight").withDefault("100"),
 		number("max_conn").withDefault("200"),
@@ -33,10 +35,10 @@ var backendKind = &kind{
 		boolean("use_ssl").withDefault("0"),
 		boolean("ssl_check_cert").withDefault("1"),
 		text("share_key").emptyAsNull().checkedBy(checkShareKey),
-		text("healthcheck").refersTo(healthcheckKind),
+		text("healthcheck").refersTo(healthcheckKind).keepsEmpty(),
 		conditionField("request").withDefault(""),
 	}),
-	normalize: []func(*objectWrite) error{normalizeAddress, preferIPv6OnCompute, inferUseSSLFromPort},
+	normalize: []func(*objectWrite) error{normalizeAddress, preferIPv6OnCompute, inferUseSSLFromPort, dropZeroConnectionLimits},
 	afterSave: func(w *objectWrite) {
 		if w.renames() {
 			unlinkBackend(w.call, w.prior)
@@ -63,6 +65,23 @@ var alphanumericPattern = regexp.MustCompile(`^[A-Za-z0-9]+$`)
 func checkShareKey(name, value string) error {
 	if !alphanumericPattern.MatchString(value) {
 		return badRequest("'%s' must be alphanumeric", name)
+	}
+	return nil
+}
+
+func checkNoFinalDot(name, value string) error {
+	if strings.HasSuffix(value, ".") {
+		return badRequest("Invalid %s '%s'", name, value)
+	}
+	return nil
+}
+
+// dropZeroConnectionLimits stores a max_use or a max_lifetime of 0 as null, unlike any other number.
+func dropZeroConnectionLimits(w *objectWrite) error {
+	for _, name := range []string{"max_use", "max_lifetime"} {
+		if w.next.values[name] == "0" {
+			delete(w.next.values, name)
+		}
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ var directorKind = &kind{
 	details: detailsLayout{key: "directors", withTimestamps: true, unrecordedFields: []string{"shield"}},
 	fields: schema{
 		nameField, commentField,
-		text("shield").emptyAsNull(),
+		text("shield"),
 		number("capacity").withDefault("100"),
 		number("quorum").withDefault("75").between(0, 100),
 		number("retries").withDefault("5"),

@@ -15,11 +15,12 @@ const (
 
 // loggingType declares what one type of logging endpoint has in addition to the fields that all types share.
 type loggingType struct {
-	name           string
-	defaultsToJSON bool
-	fields         []schema
-	normalize      []func(*objectWrite) error
-	details        detailsLayout
+	name              string
+	defaultsToJSON    bool
+	fields            []schema
+	normalize         []func(*objectWrite) error
+	details           detailsLayout
+	adjustCreateReply func(*objectWrite, jsonObject)
 }
 
 var (
@@ -28,7 +29,7 @@ var (
 	logGzipLevel       = numberString("gzip_level").withDefault("0").between(0, 9).echoedAsNumber()
 	logUnusedPublicKey = text("public_key").readOnly()
 	logUseTLS          = booleanString("use_tls").withDefault("0")
-	logTLS             = texts("tls_ca_cert", "tls_client_cert", "tls_client_key", "tls_hostname")
+	logTLS             = append(textsWithEmptyAsNull("tls_ca_cert", "tls_client_cert", "tls_client_key"), text("tls_hostname"))
 	logBatching        = schema{number("request_max_bytes").withDefault("0"), number("request_max_entries").withDefault("0")}
 	logAWSAccess       = append(texts("access_key", "secret_key"), text("iam_role").checkedBy(checkRoleARN))
 	logHostFields      = texts("address", "hostname", "ipv4")
@@ -48,7 +49,7 @@ func logPort(defaultValue string) field {
 
 var loggingTypes = []loggingType{
 	{name: "azureblob", fields: []schema{logFileFields, texts("account_name", "container", "sas_token"), {logFileSize}}},
-	{name: "bigquery", defaultsToJSON: true, fields: []schema{
+	{name: "bigquery", defaultsToJSON: true, normalize: []func(*objectWrite) error{keepGoogleAccount}, fields: []schema{
 		texts("account_name", "dataset", "project_id", "table", "template_suffix", "user"),
 		{text("secret_key").normalizedBy(func(key string) string { return trimEnd(strings.ReplaceAll(key, `\n`, "\n")) })},
 	}},
@@ -64,7 +65,7 @@ var loggingTypes = []loggingType{
 		fields: []schema{logFileFields, logHostFields, texts("password", "user"), {logPort("21")}},
 	},
 	{
-		name:   "gcs",
+		name: "gcs", normalize: []func(*objectWrite) error{keepGoogleAccount},
 		fields: []schema{logFileFields, texts("account_name", "bucket_name", "project_id", "secret_key", "user"), {text("path").withDefault("/")}},
 	},
 	{name: "grafanacloudlogs", defaultsToJSON: true, fields: []schema{texts("index", "token", "url", "user"), {logMessageType.omittedFromReplies()}}},
@@ -78,9 +79,9 @@ var loggingTypes = []loggingType{
 		text("method").withDefault("POST").oneOf("POST", "PUT"),
 		boolean("add_batch_size_header").withDefault("0").readOnly(),
 	}}},
-	{name: "kafka", fields: []schema{logTLS, texts("brokers", "password", "topic", "user"), {
+	{name: "kafka", adjustCreateReply: formatVersionAsNumber, fields: []schema{logTLS, texts("brokers", "password", "topic", "user"), {
 		logUseTLS,
-		text("auth_method").oneOf("plain", "scram-sha-256", "scram-sha-512"),
+		text("auth_method").oneOf("plain", "scram-sha-256", "scram-sha-512").keepsEmpty(),
 		text("compression_codec").oneOf("gzip", "snappy", "lz4"),
 		boolean("parse_log_keyvals"),
 		number("request_max_bytes").withDefault("0"),
@@ -97,7 +98,10 @@ var loggingTypes = []loggingType{
 	{name: "newrelicotlp", defaultsToJSON: true, fields: []schema{texts("region", "token", "url")}},
 	{name: "openstack", fields: []schema{logFileFields, texts("access_key", "bucket_name", "url", "user")}},
 	{name: "papertrail", fields: []schema{{text("address"), logPort("514"), logUnusedPublicKey}}},
-	{name: "pubsub", fields: []schema{texts("account_name", "project_id", "topic", "user"), {text("secret_key").trimmed()}}},
+	{
+		name: "pubsub", normalize: []func(*objectWrite) error{keepGoogleAccount},
+		fields: []schema{texts("account_name", "project_id", "topic", "user"), {text("secret_key").trimmed()}},
+	},
 	{
 		name: "s3", normalize: []func(*objectWrite) error{checkAWSAccess},
 		details: detailsLayout{key: "s3s", omitEmpty: true, unrecordedFields: []string{
@@ -108,7 +112,7 @@ var loggingTypes = []loggingType{
 			texts("acl", "bucket_name", "domain", "redundancy", "server_side_encryption", "server_side_encryption_kms_key_id"),
 		},
 	},
-	{name: "scalyr", fields: []schema{{text("token"), text("project_id").withDefault("logplex"), text("region").withDefault("US")}}},
+	{name: "scalyr", fields: []schema{{text("token"), text("project_id"), text("region").withDefault("US")}}},
 	{name: "sftp", fields: []schema{logFileFields, texts("address", "password", "ssh_known_hosts", "user"), {
 		logPort("22"), text("secret_key").trimmed(), number("gzip_level").withDefault("0").between(0, 9),
 	}}},
@@ -118,7 +122,7 @@ var loggingTypes = []loggingType{
 		name: "syslog", normalize: []func(*objectWrite) error{normalizeAddress},
 		details: detailsLayout{key: "syslogs", omitEmpty: true, unrecordedFields: []string{"log_processing_region", "tls_client_cert", "tls_client_key"}},
 		fields: []schema{logTLS, logHostFields, {
-			text("token"), text("tls_ca_cert").trimmed(), logPort("514"), logUseTLS, logMessageType, logUnusedPublicKey,
+			text("token"), text("tls_ca_cert").emptyAsNull().trimmed(), logPort("514"), logUseTLS, logMessageType, logUnusedPublicKey,
 		}},
 	},
 }
@@ -139,14 +143,14 @@ func (t loggingType) kind() *kind {
 	// The API's errors call every type of logging endpoint syslog.
 	k := &kind{
 		path: "logging/" + t.name, modelName: "syslog", namespace: "logging_syslog", versionAsString: true,
-		details: t.details, normalize: t.normalize,
+		details: t.details, normalize: t.normalize, adjustCreateReply: t.adjustCreateReply,
 		fields: schema{
 			nameField,
 			text("format").withDefault(format).maxLength(12288),
 			numberString("format_version").withDefault("2").oneOf("1", "2"),
 			text("log_processing_region").withDefault("none").oneOf("none", "eu", "us"),
 			text("placement").oneOf("none").neverEmpty(),
-			nonEmptyConditionField("response").withDefault(""),
+			nonEmptyConditionField("response").detachable().withDefault(""),
 		},
 	}
 	for _, f := range slices.Concat(t.fields...) {
@@ -183,6 +187,23 @@ func echoResetGzipLevel(w *objectWrite, out jsonObject) {
 	if atoi(w.prior.values["gzip_level"]) != 0 {
 		out["gzip_level"] = 0
 	}
+}
+
+func formatVersionAsNumber(w *objectWrite, out jsonObject) {
+	out["format_version"] = atoi(w.next.values["format_version"])
+}
+
+// keepGoogleAccount stops an update from clearing account_name. It refuses an empty name, and ignores a null.
+func keepGoogleAccount(w *objectWrite) error {
+	const name = "account_name"
+	switch sent := w.params[name]; {
+	case w.prior == nil || !w.params.has(name):
+	case sent.isEmptyString():
+		return badRequest("Invalid %s ''", name)
+	case sent.null && w.prior.values[name] != "":
+		w.next.values[name] = w.prior.values[name]
+	}
+	return nil
 }
 
 func checkAWSAccess(w *objectWrite) error {

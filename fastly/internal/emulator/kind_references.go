@@ -1,14 +1,20 @@
 package emulator
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // reference says that a field names another object of the same version.
 type reference struct {
 	kind *kind
 	// conditionType is set when the target is a condition.
 	conditionType string
-	// refusesEmptyOnCreate makes a create refuse an empty condition name, as an update always does.
+	// refusesEmptyOnCreate makes a create refuse an empty condition name.
 	refusesEmptyOnCreate bool
+	// detachedByEmpty lets an update send an empty condition name, which it otherwise may not.
+	detachedByEmpty bool
 }
 
 // referenceTarget identifies an object that other objects may refer to by name.
@@ -33,6 +39,13 @@ func conditionField(conditionType string) field {
 func nonEmptyConditionField(conditionType string) field {
 	f := conditionField(conditionType)
 	f.target.refusesEmptyOnCreate = true
+	return f
+}
+
+// detachable lets an update detach the field's condition by sending an empty name.
+func (f field) detachable() field {
+	target := *f.target
+	target.detachedByEmpty, f.target = true, &target
 	return f
 }
 
@@ -63,7 +76,7 @@ func (r *reference) check(w *objectWrite, fieldName string) error {
 }
 
 // mayBeEmpty reports whether a write may send the field as an empty string or as null. Conditions have
-// stricter rules than other references, because an update must not be able to detach one (see doc.go).
+// stricter rules than other references, because an update is not known to detach most of them (see doc.go).
 func (r *reference) mayBeEmpty(w *objectWrite, fieldName string) bool {
 	switch {
 	case r.conditionType == "":
@@ -71,8 +84,10 @@ func (r *reference) mayBeEmpty(w *objectWrite, fieldName string) bool {
 	case w.params[fieldName].null:
 		detachesCondition := w.prior != nil && w.prior.values[fieldName] != ""
 		return !detachesCondition
+	case w.prior != nil:
+		return r.detachedByEmpty
 	default:
-		return w.prior == nil && !r.refusesEmptyOnCreate
+		return !r.refusesEmptyOnCreate
 	}
 }
 
@@ -84,6 +99,17 @@ func (v *version) countReferences(k *kind, o *object, change int) {
 			v.referenceCounts[referenceTarget{f.target.kind, o.values[f.name]}] += change
 		}
 	}
+}
+
+// missingTargets returns an error message for each deleted object that others still refer to.
+func (v *version) missingTargets() (messages []string) {
+	for target, count := range v.referenceCounts {
+		if count > 0 && !v.hasName(target.kind, target.name) {
+			messages = append(messages, fmt.Sprintf("No %s named '%s'", target.kind.namespace, target.name))
+		}
+	}
+	slices.Sort(messages)
+	return messages
 }
 
 func (k *kind) checkUnused(v *version, o *object) error {

@@ -1,12 +1,15 @@
 package emulator
 
-import "net/http"
+import (
+	"net/http"
+	"regexp"
+)
 
 var snippetKind = &kind{
 	path: "snippet", modelName: "Snippet", namespace: "snippet", vclOnly: true, hasID: true, versionAsString: true,
 	details: detailsLayout{key: "snippets"},
 	fields: schema{
-		nameField, priorityField, vclContentField,
+		nameField.checkedBy(checkSnippetName), priorityField, vclContentField,
 		booleanString("dynamic").withDefault("0").immutable().echoedAsNumber(),
 		text("type").required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none"),
 	},
@@ -22,6 +25,15 @@ var snippetKind = &kind{
 			out["content"] = nil
 		}
 	},
+}
+
+var snippetNamePattern = regexp.MustCompile(`^[A-Za-z][\w. -]*$`)
+
+func checkSnippetName(_, value string) error {
+	if !snippetNamePattern.MatchString(value) {
+		return badRequest("Name must start with a letter and contain only letters, digits, underscores, hyphens, periods and spaces")
+	}
+	return nil
 }
 
 // dynamicSnippet holds the content of a dynamic snippet. The content has no version, so all versions of the

@@ -55,7 +55,6 @@ func TestReferences(t *testing.T) {
 
 	c.put(draft+"/condition/when", "type=CACHE").refused(400, "cannot be changed")
 	c.put(draft+"/condition/when", "name=renamed").refused(400, "in use")
-	c.delete(draft+"/condition/when").refused(400, "in use")
 	c.delete(draft+"/healthcheck/probe").refused(400, "in use")
 
 	c.put(draft+"/backend/b", "request_condition=").refused(400, "No condition named ''")
@@ -63,7 +62,7 @@ func TestReferences(t *testing.T) {
 	c.post(draft+"/request_settings", "name=r", "request_condition=").refused(400, "No condition named ''")
 	c.post(draft+"/logging/s3", "name=s", "response_condition=").refused(400, "No condition named ''")
 
-	c.put(draft+"/backend/b", "healthcheck=").has(jsonObject{"healthcheck": nil, "request_condition": "when"})
+	c.put(draft+"/backend/b", "healthcheck=").has(jsonObject{"healthcheck": "", "request_condition": "when"})
 	c.delete(draft + "/healthcheck/probe").ok()
 	c.delete(draft + "/backend/b").ok()
 	c.delete(draft + "/condition/when").ok()
@@ -92,7 +91,7 @@ func TestServerRewrites(t *testing.T) {
 		{"backend", []string{"address=2001:DB8:0::1"}, jsonObject{"address": "2001:db8::1", "ipv6": "2001:db8::1", "hostname": nil}},
 		{"backend", []string{"ipv4=192.0.2.7"}, jsonObject{"address": "192.0.2.7"}},
 		{"domain", []string{"name=WWW.Example.com"}, jsonObject{"name": "www.example.com"}},
-		{"gzip", []string{"extensions=", "content_types=text/css"}, jsonObject{"extensions": "css js html json", "content_types": "text/css"}},
+		{"gzip", []string{"extensions=", "content_types=text/css"}, jsonObject{"extensions": "css js html eot ico otf ttf json", "content_types": "text/css"}},
 		{"healthcheck", []string{`headers=["B:1:2","A:  x"]`}, jsonObject{"headers": []string{"A: x", "B: 1:2"}}},
 		{"logging/bigquery", []string{`secret_key=a\nb` + "\n"}, jsonObject{"secret_key": "a\nb"}},
 		{"logging/syslog", []string{"tls_ca_cert=ca\n", "tls_client_cert=cert\n"}, jsonObject{"tls_ca_cert": "ca", "tls_client_cert": "cert\n"}},

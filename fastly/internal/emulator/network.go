@@ -1,12 +1,20 @@
 package emulator
 
-import "net/http"
+import (
+	"fmt"
+	"net/http"
+)
 
 // networkRoutes serves the lists of Fastly's IP ranges and POPs. The data is made up, and its addresses are
 // reserved for documentation.
 func networkRoutes(r *router) {
 	r.add(http.MethodGet, &route{pattern: "/public-ip-list", public: true, handler: func(*call) (any, error) {
-		return jsonObject{"addresses": []string{"203.0.113.0/24", "198.51.100.0/24"}, "ipv6_addresses": []string{"2001:db8:2::/48", "2001:db8:1::/48"}}, nil
+		// Fastly has at least ten IPv4 ranges, and only three are reserved for documentation, so one of those is split.
+		var addresses []string
+		for part := range 16 {
+			addresses = append(addresses, fmt.Sprintf("203.0.113.%d/28", part*16))
+		}
+		return jsonObject{"addresses": append(addresses, "198.51.100.0/24"), "ipv6_addresses": []string{"2001:db8:2::/48", "2001:db8:1::/48"}}, nil
 	}})
 	r.addRateLimited(http.MethodGet, "/datacenters", func(*call) (any, error) {
 		at := func(latitude, longitude float64) jsonObject {

@@ -66,7 +66,10 @@ func (p product) configure(c *call) error {
 
 func (p product) enable(c *call) (any, error) {
 	if p.onlyFor != "" && p.onlyFor != c.service.values["type"] {
-		return nil, productProblem("product not available for this service type", "")
+		return nil, productProblem(p.id+" not available for "+c.service.values["type"]+" services", "")
+	}
+	if p.id == imageOptimizerProduct && !c.service.activeOrLatest().isShielded() && !c.service.latest().isShielded() {
+		return nil, productProblem("image_optimizer needs a shield on every backend", "")
 	}
 	return p.render(c), p.configure(c)
 }

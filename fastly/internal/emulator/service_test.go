@@ -31,13 +31,28 @@ func productPath(id, service string) string {
 
 func TestProducts(t *testing.T) {
 	c, service, draft := newDraft(t)
-	c.put(productPath("fanout", service)).refused(400, "service type")
+	c.put(productPath("fanout", service)).refused(400, "fanout not available for vcl services")
 	c.put(productPath("ngwaf", service)).refused(400, "'workspace_id' is required")
 	c.get(productPath("ngwaf", service)).refused(400, "no product on service")
 
 	settings := draft + "/image_optimizer_default_settings"
 	c.get(settings).refused(404, "not enabled")
 	c.json(http.MethodPatch, settings, jsonObject{"webp": true}).refused(400, "not enabled")
+	c.post(draft+"/backend", "name=b", "address=a", "shield=amsterdam-nl").ok()
 	c.put(productPath("image_optimizer", service)).ok()
 	c.json(http.MethodPatch, settings, jsonObject{"webp": true}).has(jsonObject{"webp": true})
+}
+
+func TestImageOptimizerNeedsEveryBackendShielded(t *testing.T) {
+	c, service, draft := newDraft(t)
+	product := productPath("image_optimizer", service)
+	c.put(product).refused(400, "shield")
+	c.post(draft+"/backend", "name=a", "address=a", "shield=amsterdam-nl").ok()
+	c.post(draft+"/backend", "name=b", "address=b").ok()
+	c.put(product).refused(400, "shield")
+	c.put(draft+"/backend/b", "shield=amsterdam-nl").ok()
+	c.put(product).ok()
+
+	compute, _ := c.newService(computeService)
+	c.put(productPath("image_optimizer", compute)).refused(400, "image_optimizer not available for wasm services")
 }

@@ -74,6 +74,9 @@ func (f field) omittedFromReplies() field { f.isOmittedFromReplies = true; retur
 // emptyAsNull makes the field store an empty string as null.
 func (f field) emptyAsNull() field { f.emptyIsNull = true; return f }
 
+// keepsEmpty undoes emptyAsNull, which oneOf and refersTo imply.
+func (f field) keepsEmpty() field { f.emptyIsNull = false; return f }
+
 // neverEmpty makes the field refuse an empty string, so that only a JSON null clears it.
 func (f field) neverEmpty() field { f.emptyRefused = true; return f }
 

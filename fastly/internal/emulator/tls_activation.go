@@ -14,7 +14,8 @@ var activations = &entityKind{
 }
 
 func saveActivation(c *call, sent requestData, prior, next *entity) error {
-	if ids, given := sent.relatedIDs(certificateType); given {
+	// A null certificate leaves the certificate as it is.
+	if ids, _ := sent.relatedIDs(certificateType); len(ids) > 0 {
 		next.related[certificateType] = ids
 	}
 	if prior == nil {
@@ -25,7 +26,9 @@ func saveActivation(c *call, sent requestData, prior, next *entity) error {
 		if err := chooseConfiguration(c, sent, next); err != nil {
 			return err
 		}
-	} else if ids, given := sent.relatedIDs(mutualAuthenticationType); given {
+	} else {
+		// An update removes the mutual authentication unless it names one.
+		ids, _ := sent.relatedIDs(mutualAuthenticationType)
 		next.related[mutualAuthenticationType] = ids
 		if _, found := c.account.entities(mutualAuthenticationType).get(next.relatedID(mutualAuthenticationType)); len(ids) > 0 && !found {
 			return jsonAPIBadRequest("The mutual authentication was not found")

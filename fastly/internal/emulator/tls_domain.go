@@ -9,9 +9,29 @@ var tlsDomains = &entityKind{
 	path: "/tls/domains", typeName: tlsDomainType,
 	relationships: []relationship{
 		inverseOf(activationType, tlsDomainType),
-		inverseOf(certificateType, domainsRelationship.name),
+		{name: "tls_certificates", typeName: certificateType, many: true, derive: certificatesOfDomain},
 		inverseOf(subscriptionType, domainsRelationship.name),
 	},
+	included: func(c *call, domain *entity) []jsonObject {
+		if !c.includes("tls_activations") {
+			return nil
+		}
+		return mapSlice(c.account.idsReferringTo(activationType, tlsDomainType, domain.id), func(id string) jsonObject {
+			activation, _ := c.account.entities(activationType).get(id)
+			return activations.render(c.account, activation)
+		})
+	},
+}
+
+// certificatesOfDomain lists the certificates that name a domain, whether they were uploaded or issued for a
+// subscription.
+func certificatesOfDomain(a *account, domain *entity) []string {
+	ids := a.idsReferringTo(certificateType, domainsRelationship.name, domain.id)
+	for _, id := range a.idsReferringTo(subscriptionType, domainsRelationship.name, domain.id) {
+		subscription, _ := a.entities(subscriptionType).get(id)
+		ids = append(ids, subscription.related["tls_certificates"]...)
+	}
+	return ids
 }
 
 // listTLSDomains lists the names that certificates, subscriptions and activations use. A TLS domain is only

@@ -77,9 +77,29 @@ func saveSubscription(c *call, sent requestData, prior, next *entity) error {
 	if err := chooseConfiguration(c, sent, next); err != nil {
 		return err
 	}
+	if next.relatedID("tls_certificates") != "" {
+		moveConfigurationToActivations(c.account, sent, prior, next)
+	}
 	next.attributes["state"], next.attributes["has_active_order"] = "pending", true
 	deactivateAllBut(c.account, next, next.related[domainsRelationship.name])
 	return nil
+}
+
+// currentConfiguration is the entry of entity.related that holds the TLS configuration to which a subscription was
+// moved after it was issued. No reply shows it, except on the subscription's activations.
+const currentConfiguration = "current_configuration"
+
+// moveConfigurationToActivations gives the configuration that an update sent to the subscription's activations. The
+// subscription itself goes on reporting the configuration that it had when it was issued.
+func moveConfigurationToActivations(a *account, sent requestData, prior, next *entity) {
+	if ids, _ := sent.relatedIDs(configurationType); len(ids) > 0 {
+		next.related[currentConfiguration] = ids
+		for _, id := range a.idsReferringTo(activationType, certificateType, next.relatedID("tls_certificates")) {
+			activation, _ := a.entities(activationType).get(id)
+			activation.related[configurationType] = ids
+		}
+	}
+	next.related[configurationType] = prior.related[configurationType]
 }
 
 func subscriptionAcceptsUpdate(state string, sent requestData) bool {
@@ -131,11 +151,12 @@ func chooseDomains(c *call, sent requestData, next *entity) error {
 func issueSubscription(c *call, e *entity) {
 	e.attributes["state"], e.attributes["has_active_order"] = "issued", false
 	e.related["tls_certificates"] = []string{stableID(e.id, certificateType)}
+	configuration := cmp.Or(e.relatedID(currentConfiguration), e.relatedID(configurationType))
 	for _, domain := range e.related[domainsRelationship.name] {
 		if !c.account.hasActivationFor(domain) {
 			id := newID()
 			c.account.entities(activationType).put(id, &entity{id: id, attributes: jsonObject{"created_at": c.timestamp()}, related: map[string][]string{
-				certificateType: e.related["tls_certificates"], configurationType: e.related[configurationType], tlsDomainType: {domain},
+				certificateType: e.related["tls_certificates"], configurationType: {configuration}, tlsDomainType: {domain},
 			}})
 		}
 	}

@@ -48,11 +48,15 @@ func versionRoutes(r *router) {
 func requireUnlocked(edit handler) handler {
 	return func(c *call) (any, error) {
 		if c.version.locked {
-			detail := fmt.Sprintf("Version '%d' for service '%s' is locked", c.version.number, c.service.id)
-			return nil, messageError(http.StatusUnprocessableEntity, "Version locked", detail)
+			return nil, c.version.lockedError()
 		}
 		return edit(c)
 	}
+}
+
+func (v *version) lockedError() error {
+	detail := fmt.Sprintf("Version '%d' for service '%s' is locked", v.number, v.service.id)
+	return messageError(http.StatusUnprocessableEntity, "Version locked", detail)
 }
 
 func (s *service) addVersion(now time.Time) *version {
@@ -126,6 +130,9 @@ func activateVersion(c *call) (any, error) {
 	environment, err := c.environment()
 	if err != nil {
 		return nil, err
+	}
+	if environment == staging && c.version.locked {
+		return nil, c.version.lockedError()
 	}
 	if environment == staging && !c.service.everInProduction {
 		return nil, badRequest("A version must be activated in production before one can be staged")

@@ -1,6 +1,9 @@
 package emulator
 
-import "net/http"
+import (
+	"net/http"
+	"slices"
+)
 
 var imageOptimizerFields = schema{
 	boolean("allow_video").withDefault("0"),
@@ -54,4 +57,10 @@ func updateImageOptimizer(c *call) (any, error) {
 	}
 	c.version.imageOptimizer = values
 	return getImageOptimizer(c)
+}
+
+// isShielded reports whether the version has backends and all of them have a shield, as Image Optimizer needs.
+func (v *version) isShielded() bool {
+	backends := v.sorted(backendKind)
+	return len(backends) > 0 && !slices.ContainsFunc(backends, func(backend *object) bool { return backend.values["shield"] == "" })
 }

@@ -40,6 +40,7 @@ func TestStaging(t *testing.T) {
 	c.post(first+"/domain", "name=example.com").ok()
 	c.put(first+"/activate/staging").refused(400, "production")
 	c.put(first + "/activate").ok()
+	c.put(first+"/activate/staging").refused(422, "Version locked")
 	c.put(first + "/clone").ok()
 	c.put(second+"/activate/preview").refused(400, "Unknown environment")
 	c.put(second + "/activate/staging").has(jsonObject{"active": false, "locked": false})

@@ -20,6 +20,7 @@ func validationOf(v *version) validationResult {
 	if v.service.isCompute() && v.wasmPackage == nil {
 		found.errors = append(found.errors, "Version has no package: a Compute service requires one")
 	}
+	found.errors = append(found.errors, v.missingTargets()...)
 	for _, snippet := range v.sorted(snippetKind) {
 		if err := checkBraces(snippetContent(v.service, snippet)); err != nil {
 			found.errors = append(found.errors, fmt.Sprintf("Syntax error in snippet '%s': %v", snippet.name(), err))
