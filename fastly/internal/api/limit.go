@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 )
@@ -20,10 +20,15 @@ type writeLimit struct {
 	exhausted       bool
 }
 
-// countsAgainstLimit is false for products, stores, TLS and purges by key, because those have limits of their own.
+var (
+	countedPath = regexp.MustCompile(`^/(service|rate-limiters|user|resources/stores/config)`)
+	purgeByKey  = regexp.MustCompile(`^/service/[^/]+/purge(/|$)`)
+)
+
+// countsAgainstLimit is false for products, TLS, purges by key and all stores but config stores, because those have limits of
+// their own.
 func (r Request) countsAgainstLimit() bool {
-	counted := strings.HasPrefix(r.Path, "/service") || strings.HasPrefix(r.Path, "/rate-limiters") || strings.HasPrefix(r.Path, "/user")
-	return r.isWrite() && counted && !strings.HasSuffix(r.Path, "/purge")
+	return r.isWrite() && countedPath.MatchString(r.Path) && !purgeByKey.MatchString(r.Path)
 }
 
 // recordLimit stores a reply's rate-limit headers. It reports whether the request was refused and has to wait for the reset.

@@ -53,6 +53,19 @@ func TestSpentLimitHoldsBackWritesOnly(t *testing.T) {
 	assert.Equal(t, 2, l.countSent(http.MethodPut, ""))
 }
 
+func TestWhichWritesASpentLimitHoldsBack(t *testing.T) {
+	for path, held := range map[string]bool{
+		"/resources/stores/config":           true,
+		"/resources/stores/config/id/items":  true,
+		"/service/id/version/1/header/purge": true,
+		"/service/id/purge_all":              true,
+		"/service/id/purge":                  false,
+		"/resources/stores/kv":               false,
+	} {
+		assert.Equal(t, held, Request{Method: http.MethodPost, Path: path}.countsAgainstLimit(), path)
+	}
+}
+
 func TestLimitSpentElsewhereIsWaitedOut(t *testing.T) {
 	l := newRateLimitedAccount(t)
 	require.NoError(t, newTestClient(t, l.Server).UpdateService(t.Context(), l.v1.Service, "first", ""))

@@ -92,7 +92,7 @@ func loggingKinds() []Kind {
 			text("server_side_encryption_kms_key_id", "The ID of the KMS key to use when `server_side_encryption` is `aws:kms`."))...,
 		).validatedBy(checkRoleOrKeys("s3_iam_role", "s3_access_key", "s3_secret_key")),
 		logging("scalyr", "scalyr", "Scalyr",
-			token, region.defaultText("US"), text("project_id", "The name of the log file in Scalyr.").sameAsEmpty("logplex")),
+			token, region.defaultText("US"), text("project_id", "The name of the log file in Scalyr.").omitEmpty()),
 		logging("sftp", "sftp", "an SFTP server", withFileFields(
 			address, port.defaultNumber(22), user.required(), password, filePath.required(), publicKey,
 			pem("secret_key", "The SSH private key of `user`").sensitive(),

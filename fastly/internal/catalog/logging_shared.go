@@ -83,7 +83,7 @@ var (
 
 	googleProject = text("project_id", "The ID of the Google Cloud project.")
 	googleAccount = text("account_name", "The name of a Google Cloud service account for Fastly to impersonate. "+
-		"Use it instead of `secret_key`.").defaultFromEnv("FASTLY_GCS_ACCOUNT_NAME").omitEmpty()
+		"Use it instead of `secret_key`.").defaultFromEnv("FASTLY_GCS_ACCOUNT_NAME").clearedBy(Recreate)
 	googleUser = text("user", "The email address of the service account.")
 	// A key that is pasted from Google's JSON file has escaped line endings. Fastly turns them into real ones, so both forms are
 	// equal.

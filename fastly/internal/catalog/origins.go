@@ -24,7 +24,7 @@ var backend = Kind{
 	Doc: "An origin server to which the service sends requests.",
 	Fields: Fields{
 		uniqueName,
-		text("address", "The host name or IP address of the origin.").required().comparedAs(canonicalAddress),
+		text("address", "The host name or IP address of the origin.").required().comparedAs(canonicalAddress).validatedBy(checkNoFinalDot),
 		number("port", "The port of the origin.").defaultNumber(80),
 		boolean("use_ssl", "Whether Fastly connects with TLS."),
 		boolean("prefer_ipv6", "Whether Fastly tries IPv6 before IPv4 when it connects to the origin.").changedOnCompute(Field.defaultTrue),
@@ -57,6 +57,13 @@ var backend = Kind{
 		requestCondition.onlyOn(Delivery),
 		inlineCondition("condition", requestCondition).onlyOn(Delivery),
 	},
+}
+
+func checkNoFinalDot(v Value) error {
+	if strings.HasSuffix(v.Text, ".") {
+		return errors.New("ends with a dot, which Fastly does not accept: remove the dot")
+	}
+	return nil
 }
 
 // canonicalAddress gives an IP address its standard spelling, because Fastly rewrites IPv6 addresses. A host name is unchanged.

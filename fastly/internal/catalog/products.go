@@ -35,7 +35,9 @@ var products = Kind{
 		product("brotli_compression", "Brotli compression").onlyOn(Delivery),
 		product("domain_inspector", "Domain Inspector"),
 		product("fanout", "Fanout").onlyOn(Compute),
-		product("image_optimizer", "Image Optimizer").onlyOn(Delivery),
+		product("image_optimizer", "Image Optimizer").onlyOn(Delivery).with(func(f *Field) {
+			f.Doc += " Fastly enables it only on a service whose backends have a `shield`, so apply and activate the shields first."
+		}),
 		product("log_explorer_insights", "Log Explorer & Insights"),
 		product("origin_inspector", "Origin Inspector").onlyOn(Delivery),
 		product("websockets", "WebSockets passthrough"),

@@ -17,9 +17,7 @@ var rateLimiter = Kind{
 		uniqueName.maxLength(255),
 		text("action", "What Fastly does when a client exceeds the limit.").required().oneOf("log_only", "response", "response_object"),
 		text("client_key", "The VCL variables that identify a client, separated by commas.").required().with(commaSeparated(splitAtCommas)),
-		text("http_methods", "The HTTP methods to count, separated by commas.").required().with(commaSeparated(func(text string) []string {
-			return slices.Sorted(slices.Values(splitAtCommas(strings.ToUpper(text))))
-		})),
+		text("http_methods", "The HTTP methods to count, separated by commas.").required().with(commaSeparated(splitMethods)).comparedAs(sortedMethods),
 		number("rps_limit", "The maximum number of requests per second from one client.").required(),
 		number("window_size", "The time over which the rate is measured, in seconds.").required().oneOf("1", "10", "60"),
 		number("penalty_box_duration", "How long a client stays limited, in minutes.").required(),
@@ -54,6 +52,13 @@ func checkActionHasResponse(limiter Object) error {
 
 func splitAtCommas(text string) []string {
 	return strings.Fields(strings.ReplaceAll(text, ",", " "))
+}
+
+func splitMethods(text string) []string { return splitAtCommas(strings.ToUpper(text)) }
+
+// sortedMethods is for comparisons only. Fastly keeps the order in which methods are sent, but that order has no effect.
+func sortedMethods(text string) string {
+	return strings.Join(slices.Sorted(slices.Values(splitMethods(text))), ",")
 }
 
 // commaSeparated declares a list that is one comma-separated text in a configuration, and an array in the API.

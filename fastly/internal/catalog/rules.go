@@ -28,7 +28,8 @@ var header = Kind{
 		text("substitution", "The text that replaces what `regex` matches.").keptWhenOmitted(),
 		boolean("ignore_if_set", "Whether to leave the header unchanged if it is already set."),
 		number("priority", "The order in which header rules run. Lower numbers run first.").defaultNumber(100),
-		requestCondition,
+		// An update is known to detach this one. That keeps the header's place, if equal priorities run in the order of creation.
+		requestCondition.clearedBy(SendEmpty),
 		cacheCondition,
 		responseCondition,
 		inlineCondition("condition", cacheCondition).with(func(f *Field) {
@@ -131,9 +132,9 @@ var gzip = Kind{
 }
 
 // spaceSeparated declares a list that the API holds as one text, separated by spaces. Fastly fills an empty list with its own
-// default.
+// default, but only in a create. An update would leave the list empty, and it would then match nothing.
 func spaceSeparated(f *Field) {
-	f.DefaultedByFastly = true
+	f.DefaultedByFastly, f.Clearing = true, Recreate
 	f.canonical = func(v Value) Value { return Value{List: strings.Fields(strings.Join(v.List, " "))} }
 	f.toWire = func(v Value) any { return strings.Join(v.List, " ") }
 	f.fromWire = func(raw any) any {

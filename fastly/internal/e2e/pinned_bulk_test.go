@@ -42,6 +42,15 @@ func asResources(serviceType catalog.ServiceType, blocks service.Blocks, version
 	return config.String()
 }
 
+// applyPinnedShields applies the first step towards a service with Image Optimizer whose backends are pinned resources. The
+// service enables its products before any pinned resource exists, and Image Optimizer needs the shields to be there already.
+func applyPinnedShields(w *acctest.Workspace, serviceType catalog.ServiceType, blocks service.Blocks) {
+	if serviceType == catalog.Delivery {
+		backends := service.Blocks{catalog.Backend: blocks[catalog.Backend], catalog.Condition: blocks[catalog.Condition], "healthcheck": blocks["healthcheck"]}
+		w.ApplyOnly(bareService + asResources(serviceType, backends, 1, ""))
+	}
+}
+
 func TestEveryAttributeOfThePinnedResources(t *testing.T) {
 	for _, serviceType := range []catalog.ServiceType{catalog.Delivery, catalog.Compute} {
 		t.Run(string(serviceType), func(t *testing.T) {
@@ -55,7 +64,9 @@ func TestEveryAttributeOfThePinnedResources(t *testing.T) {
 				// Two resources cannot swap a store in one run: each would have to go first.
 				blocks[catalog.ResourceLink] = blocks[catalog.ResourceLink][:min(1, len(blocks[catalog.ResourceLink]))]
 				own := fmt.Sprintf("type = %q\n%s", serviceType, acctest.HCL(service.Blocks{catalog.Products: blocks[catalog.Products]}))
-				if step > 0 {
+				if step == 0 {
+					applyPinnedShields(w, serviceType, blocks)
+				} else {
 					w.Do("PUT", r.path(fmt.Sprint(step))+"/activate")
 					w.Do("PUT", r.path(fmt.Sprint(step))+"/clone")
 				}

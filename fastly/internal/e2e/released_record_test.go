@@ -99,6 +99,7 @@ func everyKindPinned(serviceType catalog.ServiceType) func(*testing.T, *acctest.
 	return func(_ *testing.T, w *acctest.Workspace) {
 		blocks := sampleBlocks(w, serviceType)
 		delete(blocks, catalog.OrderedHeader)
+		applyPinnedShields(w, serviceType, blocks)
 		own := fmt.Sprintf("type = %q\n%s", serviceType, acctest.HCL(service.Blocks{catalog.Products: blocks[catalog.Products]}))
 		w.ApplyOnly(strings.Replace(bareService, "force_destroy = true", own, 1) + asResources(serviceType, blocks, 1, ""))
 	}

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +47,7 @@ func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
 			}
 			var traffic []acctest.RecordedRequest
 			require.NoError(t, json.Unmarshal(read("requests.json"), &traffic))
-			withNewIDs := w.Replay(traffic)
+			withNewIDs := w.Replay(forTodaysEmulator(dir, traffic))
 			w.Config(withNewIDs.Replace(string(read("main.tf"))))
 			released := withNewIDs.Replace(string(read("terraform.tfstate")))
 			w.Write("terraform.tfstate", released)
@@ -63,6 +64,30 @@ func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
 			}
 		})
 	}
+}
+
+// forTodaysEmulator adjusts recorded requests where the emulator has since come closer to Fastly, so that they still build the
+// account that the recorded state describes.
+func forTodaysEmulator(dir string, traffic []acctest.RecordedRequest) (adjusted []acctest.RecordedRequest) {
+	if filepath.Base(filepath.Dir(dir)) != "7da2cb8" {
+		return traffic
+	}
+	for _, request := range traffic {
+		switch _, serviceID, enablesOptimizer := strings.Cut(request.URI, "/image_optimizer/services/"); {
+		case filepath.Base(dir) == "import" && strings.HasSuffix(request.URI, "/gzip"):
+			// The import stored the default lists that the emulator had then.
+			request.Body = "name=text&extensions=css+js+html+json&content_types=text/html+text/css+text/javascript+text/xml+application/javascript+application/json"
+			adjusted = append(adjusted, request)
+		case filepath.Base(dir) == "pinned-delivery" && enablesOptimizer:
+			// Image Optimizer was enabled before the service had a shielded backend.
+			backends := "/service/" + serviceID + "/version/1/backend"
+			adjusted = append(adjusted, acctest.RecordedRequest{Method: http.MethodPost, URI: backends, Body: "name=shielded&address=a&shield=amsterdam-nl"},
+				request, acctest.RecordedRequest{Method: http.MethodDelete, URI: backends + "/shielded"})
+		default:
+			adjusted = append(adjusted, request)
+		}
+	}
+	return adjusted
 }
 
 // isKept reports whether now has every value that released has. It may have more attributes, and its sets may be in another order.

@@ -172,7 +172,8 @@ func TestProducts(t *testing.T) {
 	w.RequireEmptyPlan()
 
 	w.Emulator().ResetRequests()
-	config := site(onPort(1) + products("image_optimizer = true") + "image_optimizer_default_settings { webp = true }")
+	shielded := block("backend", "origin", `address = "origin.example.net"; shield = "amsterdam-nl"`)
+	config := site(shielded + products("image_optimizer = true") + "image_optimizer_default_settings { webp = true }")
 	assert.Contains(t, w.Apply(config).Text(), "websockets off (takes effect at once)")
 	assert.Equal(t, []string{
 		"PUT " + r.path("1") + "/clone", "PUT " + r.path("2") + "/backend/origin",
@@ -182,7 +183,7 @@ func TestProducts(t *testing.T) {
 
 	w.Do("DELETE", product("image_optimizer"))
 	w.Apply(config)
-	w.Apply(site(onPort(1)))
+	w.Apply(site(shielded))
 	assert.Equal(t, 2, r.versions(), "products make no version")
 	optimizing, _ := r.product("image_optimizer")
 	inspecting, _ := r.product("origin_inspector")
