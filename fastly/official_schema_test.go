@@ -44,9 +44,10 @@ type officialAttribute struct {
 
 // deliberate are our differences from the official schema, with their reasons.
 var deliberate = map[string]string{
-	`\.backend\.ssl_client_(key|cert): sensitive`:                                            "One sensitive field would hide every backend in a plan. The key is stored as a fingerprint, and a certificate is public.",
-	`\.logging_splunk\.token: (required|optional)`:                                           "The token is required unless its environment variable is set, which the catalog checks.",
-	`^fastly_service_(vcl|compute)\.\w+\.\w+: optional attribute of a set, computed is true`: "Terraform matches the elements of a set much faster when their optional attributes are computed.",
+	`^fastly_(tls_(activation|platform_certificate|subscription)|user)\.\w+: force_new is false`: "CustomizeDiff replaces the resource instead, so that a value that is only unknown does not.",
+	`\.backend\.ssl_client_(key|cert): sensitive`:                                                "One sensitive field would hide every backend in a plan. The key is stored as a fingerprint, and a certificate is public.",
+	`\.logging_splunk\.token: (required|optional)`:                                               "The token is required unless its environment variable is set, which the catalog checks.",
+	`^fastly_service_(vcl|compute)\.\w+\.\w+: optional attribute of a set, computed is true`:     "Terraform matches the elements of a set much faster when their optional attributes are computed.",
 }
 
 type comparison struct {

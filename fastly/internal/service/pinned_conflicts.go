@@ -8,10 +8,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// hasContents is true of dictionaries, ACLs and dynamic snippets, whose contents belong to their ID and to no version.
-func hasContents(kind *catalog.Kind) bool {
-	return kind.Name == catalog.DynamicSnippet || kind.Fields.Get(forceDestroy) != nil
-}
 
 // checkOtherResources compares a plan with those of the other pinned resources. Whichever of two is planned second finds their
 // conflict, so the result does not depend on their order.

@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type user struct {
@@ -47,7 +48,7 @@ func userSchema() crud.Attributes {
 	role := crud.OneOf(crud.OptionalString("The user's role in the account."), "user", "billing", "engineer", "superuser")
 	role.Default, role.Description = "user", role.Description+" Defaults to `user`."
 	return crud.Attributes{
-		"login":         crud.SuppressEquivalent(crud.RequiredForceNew("The email address that the user logs in with."), normalizeLogin),
+		"login":         crud.SuppressEquivalent(crud.RequiredString("The email address that the user logs in with. Changing it replaces the resource."), normalizeLogin),
 		"name":          crud.RequiredString("The user's name. For someone who was invited, the first apply after they accept sets it."),
 		"role":          role,
 		"invitation_id": crud.ComputedString("ID of the invitation until it is accepted. Empty for a user who has joined the account."),
@@ -77,16 +78,20 @@ func resourceUser() *schema.Resource {
 		Noun: "the user",
 		Description: "A user of the Fastly account. Fastly lets an account create users directly only if it did so before 25 April 2025. " +
 			"On other accounts this resource sends an invitation, and `id` is the invitation's ID until the first refresh after the person accepts.",
-		Schema: userSchema(),
-		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-			// Fastly cannot edit an invitation, so another role takes a new one.
-			if isInvitation(d) && crud.PlansChange(d, "role") {
-				return d.ForceNew("role")
-			}
-			return nil
-		},
-		Create: createUser, Read: readUser, Update: updateUser, Delete: deleteUser,
+		Schema:        userSchema(),
+		CustomizeDiff: planUser,
+		Create:        createUser, Read: readUser, Update: updateUser, Delete: deleteUser,
 	}.Resource()
+}
+
+func planUser(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+	// Fastly cannot edit an invitation, so another role takes a new one.
+	if isInvitation(d) && crud.PlansChange(d, "role") {
+		return d.ForceNew("role")
+	}
+	// A user who is deleted and created again has lost their password and tokens, so an unknown login must not replace one.
+	_, err := shim.ReplaceOnKnownChange(ctx, d, "login")
+	return err
 }
 
 func normalizeLogin(login string) string { return strings.ToLower(strings.TrimSpace(login)) }
@@ -110,17 +115,20 @@ func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData)
 	if !needsInvitation(err) {
 		return err
 	}
-	if invitationErr := inviteUser(ctx, client, d, customerID); invitationErr != nil {
+	if invitationErr := inviteUser(ctx, client, d, customerID, err); invitationErr != nil {
 		return errors.Join(err, invitationErr)
 	}
 	return nil
 }
 
-// needsInvitation recognises the statuses with which Fastly might turn an account away from POST /user, which is deprecated.
+// turnedAway has the statuses with which Fastly might turn an account away from POST /user, which is deprecated.
+var turnedAway = []int{
+	http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone, http.StatusUnprocessableEntity,
+}
+
 func needsInvitation(err error) bool {
 	failure, failed := errors.AsType[*api.Error](err)
-	return failed && failure.Method == http.MethodPost &&
-		slices.Contains([]int{http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, failure.Status)
+	return failed && failure.Method == http.MethodPost && slices.Contains(turnedAway, failure.Status)
 }
 
 func readUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

@@ -39,14 +39,15 @@ func isInvitation(d interface{ Get(string) any }) bool {
 	return crud.GetString(d, "invitation_id") != ""
 }
 
-func inviteUser(ctx context.Context, client *api.Client, d *schema.ResourceData, customerID string) error {
+// inviteUser repeats the refusal of POST /user in its warning, because that refusal may have had another cause.
+func inviteUser(ctx context.Context, client *api.Client, d *schema.ResourceData, customerID string, refusal error) error {
 	invited := expandUser(d)
 	err := crud.Create(ctx, client, d, invitations, invitation{Email: invited.Login, Role: invited.Role, Customer: api.ToOne("customer", customerID)})
 	if err != nil {
 		return err
 	}
-	shim.Warn(ctx, "The user was invited", "This account cannot create users directly, so Fastly sent an invitation to "+invited.Login+". "+
-		"After they accept it, apply again to set their name and to create any fastly_service_authorization for them.")
+	shim.Warn(ctx, "The user was invited", "Fastly did not create the user directly, so the provider sent an invitation to "+invited.Login+". "+
+		"After they accept it, apply again to set their name and to create any fastly_service_authorization for them.\n\n"+refusal.Error())
 	return d.Set("invitation_id", d.Id())
 }
 

@@ -1,6 +1,7 @@
 package tls
 
 import (
+	"context"
 	"crypto/x509"
 	"net/url"
 
@@ -65,6 +66,17 @@ func certificatePEM(description string, check func(string) error, matchesState f
 		return d.Id() != "" && leaf != nil && matchesState(leaf, d)
 	}
 	return attribute
+}
+
+// updateOnChange returns an update that sends nothing unless one of the arguments changes. A new timeouts block would otherwise
+// move updated_at, which the plan showed as unchanged.
+func updateOnChange[T api.Object](collection api.Collection[T], expand func(*schema.ResourceData) T, arguments []string) crud.Operation {
+	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		if !d.HasChanges(arguments...) {
+			return nil
+		}
+		return collection.Update(ctx, client, d.Id(), expand(d))
+	}
 }
 
 // filterByFirstDomain narrows a list of certificates to those that cover the leaf's first domain.

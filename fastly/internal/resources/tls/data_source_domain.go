@@ -16,6 +16,8 @@ type tlsDomain struct {
 	Activations   api.Relationship `json:"tls_activations"`
 	Certificates  api.Relationship `json:"tls_certificates"`
 	Subscriptions api.Relationship `json:"tls_subscriptions"`
+	// IncludedActivations is filled only by a list that asks for them.
+	IncludedActivations []activation `json:"included"`
 }
 
 func (t tlsDomain) ObjectID() string { return t.Name }

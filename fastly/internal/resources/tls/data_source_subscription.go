@@ -21,5 +21,5 @@ func dataSourceSubscription() *schema.Resource {
 		"state":                 crud.ComputedString(describeSubscriptionState),
 		"created_at":            crud.ComputedString(describeCreatedAt),
 		"updated_at":            crud.ComputedString(describeUpdatedAt),
-	}}.dataSource()
+	}, complete: withCurrentConfiguration, completed: "configuration_id"}.dataSource()
 }

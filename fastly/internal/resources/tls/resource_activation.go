@@ -3,6 +3,7 @@ package tls
 import (
 	"context"
 	"net/url"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -32,9 +33,8 @@ var activations = api.Collection[activation]{
 }
 
 func activationSchema() crud.Attributes {
-	domain := crud.Validated(crud.RequiredForceNew("The domain to serve over TLS. The certificate must cover it."), crud.CheckDomain)
+	domain := crud.Validated(crud.RequiredString("The domain to serve over TLS. The certificate must cover it. Changing it replaces the resource."), crud.CheckDomain)
 	configuration := crud.OptionalComputed(schema.TypeString, "ID of the TLS configuration. Defaults to the account's default configuration. Changing it replaces the resource.")
-	configuration.ForceNew = true
 	return crud.Attributes{
 		"certificate_id":   crud.RequiredString("ID of the certificate."),
 		"domain":           crud.SuppressEquivalent(domain, crud.NormalizeDomain),
@@ -67,12 +67,13 @@ func resourceActivation() *schema.Resource {
 		Noun: "the TLS activation",
 		Description: "Turns on TLS for a domain, with a certificate that you provide. " +
 			"A `fastly_tls_subscription` needs no activation, because Fastly activates its domains.",
-		Schema:     activationSchema(),
-		Collection: activations,
-		Expand:     expandActivation,
-		Flatten:    keepingDomainSpelling(flattenActivation, "domain"),
-		Create:     createActivation,
-		Update:     updateActivation,
+		Schema:        activationSchema(),
+		CustomizeDiff: replacedOnKnownChange("domain", "configuration_id"),
+		Collection:    activations,
+		Expand:        expandActivation,
+		Flatten:       keepingDomainSpelling(flattenActivation, "domain"),
+		Create:        createActivation,
+		Update:        updateActivation,
 	}.Resource()
 }
 
@@ -87,18 +88,53 @@ func createActivation(ctx context.Context, client *api.Client, d *schema.Resourc
 }
 
 func updateActivation(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if d.HasChange("certificate_id") {
-		if err := activations.Update(ctx, client, d.Id(), expandActivation(d)); err != nil {
+	if !d.HasChanges("certificate_id", "mutual_authentication_id") {
+		return nil
+	}
+	unlock, err := lockActivation(ctx, client, d.Id())
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	// An update that leaves out the mutual authentication can detach it, so it is sent with every new certificate.
+	update, mutualID := expandActivation(d), crud.GetString(d, "mutual_authentication_id")
+	if !d.HasChange("mutual_authentication_id") {
+		if mutualID, err = attachedMutualAuthentication(ctx, client, d.Id()); err != nil {
 			return err
 		}
 	}
-	if d.HasChange("mutual_authentication_id") {
-		return setMutualAuthentication(ctx, client, d.Id(), crud.GetString(d, "mutual_authentication_id"))
+	update.MutualAuthentication = api.ToOne("mutual_authentication", mutualID)
+	return activations.Update(ctx, client, d.Id(), update)
+}
+
+// attachedMutualAuthentication returns the ID of an activation's mutual authentication, or "" if it has none. State may not
+// have that ID, because a fastly_tls_mutual_authentication can attach itself.
+func attachedMutualAuthentication(ctx context.Context, client *api.Client, activationID string) (string, error) {
+	current, err := activations.Get(ctx, client, activationID)
+	if err != nil || current.MutualAuthentication.Reported {
+		return current.MutualAuthentication.ID(), err
 	}
-	return nil
+	listed, err := mutualAuthentications.List(ctx, client, nil)
+	for _, mutual := range listed {
+		if slices.Contains(mutual.Activations.IDs, activationID) {
+			return mutual.ID, err
+		}
+	}
+	return "", err
+}
+
+// lockActivation keeps a mutual authentication from being attached or detached between an update's read and its write.
+func lockActivation(ctx context.Context, client *api.Client, id string) (unlock func(), err error) {
+	return client.Lock(ctx, activations.ObjectPath(id))
 }
 
 // setMutualAuthentication attaches a mutual authentication to an activation. An empty ID detaches the one that it has.
 func setMutualAuthentication(ctx context.Context, client *api.Client, activationID, id string) error {
+	unlock, err := lockActivation(ctx, client, activationID)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	return activations.Update(ctx, client, activationID, activation{MutualAuthentication: api.ToOne("mutual_authentication", id)})
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"net/url"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -69,15 +70,22 @@ func flattenCertificate(_ *schema.ResourceData, c certificate) crud.Values {
 	}
 }
 
+// certificateArguments are the arguments that an update sends to Fastly.
+var certificateArguments = []string{"certificate_body", "name"}
+
 func resourceCertificate() *schema.Resource {
 	return crud.Lifecycle[certificate]{
 		Noun:        "the certificate",
 		Description: "A TLS certificate that you provide. Fastly must have its private key first, so list the `fastly_tls_private_key` in `depends_on`.",
 		Schema:      certificateSchema(),
-		CustomizeDiff: crud.UnknownAfterChange([]string{"certificate_body"},
-			"issued_to", "issuer", "serial_number", "signature_algorithm", "replace", "updated_at"),
+		CustomizeDiff: customdiff.Sequence(
+			planCertificateDomains,
+			crud.UnknownAfterChange([]string{"certificate_body"}, "issued_to", "issuer", "serial_number", "signature_algorithm", "replace"),
+			crud.UnknownAfterChange(certificateArguments, "updated_at"),
+		),
 		Collection: certificates,
 		Expand:     expandCertificate,
 		Flatten:    keepingDomainSpelling(flattenCertificate, "domains"),
+		Update:     updateOnChange(certificates, expandCertificate, certificateArguments),
 	}.Resource()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -64,18 +65,24 @@ func flattenMutualAuthentication(d *schema.ResourceData, m mutualAuthentication)
 	}
 }
 
+// mutualAuthenticationArguments are the arguments that an update sends to Fastly.
+var mutualAuthenticationArguments = []string{"cert_bundle", "name", "enforced"}
+
 func resourceMutualAuthentication() *schema.Resource {
 	return crud.Lifecycle[mutualAuthentication]{
-		Noun:          "the mutual authentication",
-		Description:   "Asks clients for a certificate (mutual TLS) on the TLS activations that it is attached to.",
-		Schema:        mutualAuthenticationSchema(),
-		CustomizeDiff: crud.UnknownAfterChange([]string{"activation_ids"}, "tls_activations"),
-		Collection:    mutualAuthentications,
-		Expand:        expandMutualAuthentication,
-		Flatten:       flattenMutualAuthentication,
-		Create:        createMutualAuthentication,
-		Update:        updateMutualAuthentication,
-		Delete:        deleteMutualAuthentication,
+		Noun:        "the mutual authentication",
+		Description: "Asks clients for a certificate (mutual TLS) on the TLS activations that it is attached to.",
+		Schema:      mutualAuthenticationSchema(),
+		CustomizeDiff: customdiff.Sequence(
+			crud.UnknownAfterChange([]string{"activation_ids"}, "tls_activations", "updated_at"),
+			crud.UnknownAfterChange(mutualAuthenticationArguments, "updated_at"),
+		),
+		Collection: mutualAuthentications,
+		Expand:     expandMutualAuthentication,
+		Flatten:    flattenMutualAuthentication,
+		Create:     createMutualAuthentication,
+		Update:     updateMutualAuthentication,
+		Delete:     deleteMutualAuthentication,
 	}.Resource()
 }
 
@@ -87,7 +94,7 @@ func createMutualAuthentication(ctx context.Context, client *api.Client, d *sche
 }
 
 func updateMutualAuthentication(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if d.HasChanges("cert_bundle", "name", "enforced") {
+	if d.HasChanges(mutualAuthenticationArguments...) {
 		if err := mutualAuthentications.Update(ctx, client, d.Id(), expandMutualAuthentication(d)); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -58,7 +59,7 @@ func platformCertificateSchema() crud.Attributes {
 			"the validity dates and the domains.", checkOneCertificate, matchesState),
 		"intermediates_blob": certificatePEM("The intermediate certificates in PEM format. Fastly does not return them, so after an import "+
 			"a change to them is not planned until `certificate_body` changes too.", checkCertificates, matchesState),
-		"configuration_id":     crud.RequiredForceNew("ID of a TLS configuration for Platform TLS."),
+		"configuration_id":     crud.RequiredString("ID of a TLS configuration for Platform TLS. Changing it replaces the resource."),
 		"allow_untrusted_root": crud.OptionalBool("Allows a certificate chain whose root is not publicly trusted."),
 		"domains":              crud.Computed(schema.TypeSet, describeDomains),
 		"not_before":           crud.ComputedString(describeNotBefore),
@@ -87,15 +88,24 @@ func flattenPlatformCertificate(_ *schema.ResourceData, c platformCertificate) c
 	}
 }
 
+// platformCertificateArguments are the arguments that an update sends to Fastly.
+var platformCertificateArguments = []string{"certificate_body", "intermediates_blob", "allow_untrusted_root"}
+
 func resourcePlatformCertificate() *schema.Resource {
 	return crud.Lifecycle[platformCertificate]{
 		Noun: "the platform certificate",
 		Description: "A certificate for Platform TLS. Fastly serves its domains without a `fastly_tls_activation`. " +
 			"Fastly must have its private key first, so list the `fastly_tls_private_key` in `depends_on`.",
-		Schema:        platformCertificateSchema(),
-		CustomizeDiff: crud.UnknownAfterChange([]string{"certificate_body", "intermediates_blob"}, "not_before", "not_after", "replace", "updated_at"),
-		Collection:    platformCertificates,
-		Expand:        expandPlatformCertificate,
-		Flatten:       keepingDomainSpelling(flattenPlatformCertificate, "domains"),
+		Schema: platformCertificateSchema(),
+		CustomizeDiff: customdiff.Sequence(
+			replacedOnKnownChange("configuration_id"),
+			planCertificateDomains,
+			crud.UnknownAfterChange([]string{"certificate_body", "intermediates_blob"}, "not_before", "not_after", "replace"),
+			crud.UnknownAfterChange(platformCertificateArguments, "updated_at"),
+		),
+		Collection: platformCertificates,
+		Expand:     expandPlatformCertificate,
+		Flatten:    keepingDomainSpelling(flattenPlatformCertificate, "domains"),
+		Update:     updateOnChange(platformCertificates, expandPlatformCertificate, platformCertificateArguments),
 	}.Resource()
 }

@@ -3,7 +3,6 @@ package tls
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -35,6 +34,9 @@ type subscription struct {
 	Configuration        api.Relationship `json:"tls_configuration,omitzero"`
 	Certificates         api.Relationship `json:"tls_certificates,omitzero"`
 	Authorizations       []authorization  `json:"included,omitempty"`
+
+	// configurationMayBeOld is true if the subscription has a certificate, but no activation that shows its current configuration.
+	configurationMayBeOld bool
 }
 
 func (s subscription) ObjectID() string { return s.ID }
@@ -58,7 +60,7 @@ func subscriptionSchema() crud.Attributes {
 	commonName := crud.OptionalComputed(schema.TypeString, "The domain to use as the certificate's common name. It must be one of `domains`. "+
 		"Defaults to the first of them in alphabetical order.")
 	attributes := crud.Attributes{
-		"certificate_authority": crud.OneOf(crud.RequiredForceNew("The authority that issues the certificate."), "lets-encrypt", "globalsign", "certainly"),
+		"certificate_authority": crud.OneOf(crud.RequiredString("The authority that issues the certificate. Changing it replaces the resource."), "lets-encrypt", "globalsign", "certainly"),
 		"domains": {
 			Type: schema.TypeSet, Required: true, MinItems: 1, Elem: crud.Validated(&schema.Schema{Type: schema.TypeString}, crud.CheckDomain),
 			Description: describeDomains,
@@ -66,7 +68,7 @@ func subscriptionSchema() crud.Attributes {
 		"common_name":      crud.SuppressEquivalent(commonName, crud.NormalizeDomain),
 		"configuration_id": crud.OptionalComputed(schema.TypeString, "ID of the TLS configuration. Defaults to the account's default configuration."),
 		"force_update":     crud.OptionalBool("Allows the subscription to be changed while it has active domains. A domain that you remove can stop being served over TLS."),
-		"force_destroy":    crud.OptionalBool("Allows the subscription to be destroyed while it has active domains. Apply this setting before you destroy the subscription."),
+		"force_destroy":    crud.OptionalBool("Allows the subscription to be destroyed while it has active domains. Apply this setting before you destroy or replace the subscription."),
 		"certificate_id":   crud.ComputedString("ID of the certificate, once one has been issued."),
 		"state":            crud.ComputedString(describeSubscriptionState),
 		"created_at":       crud.ComputedString(describeCreatedAt),
@@ -93,6 +95,9 @@ func flattenSubscription(d *schema.ResourceData, s subscription) crud.Values {
 	values := flattenChallenges(d, s)
 	maps.Copy(values, s.sharedValues())
 	values["certificate_id"] = relatedID(s.Certificates)
+	if s.configurationMayBeOld && crud.GetString(d, "configuration_id") != "" {
+		values["configuration_id"] = crud.Unchanged
+	}
 	return crud.KeepDomainSpelling(d, values, "domains", "common_name")
 }
 
@@ -104,63 +109,41 @@ func (s subscription) sharedValues() crud.Values {
 	}
 }
 
+// resourceSubscription has its own operations, because reading a subscription also reads its activations.
 func resourceSubscription() *schema.Resource {
-	return crud.Lifecycle[subscription]{
+	return crud.Operations{
 		Noun: "the TLS subscription",
 		Description: "A TLS certificate that Fastly obtains and renews for you. A change to its domains, common name or configuration is made in place, " +
 			"unless its state is `failed`. A failed subscription is replaced.",
 		Schema:        subscriptionSchema(),
 		CustomizeDiff: planSubscription,
-		Collection:    subscriptions,
-		Expand:        expandSubscription,
-		Flatten:       flattenSubscription,
-		Update:        updateSubscription,
+		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+			return crud.Create(ctx, client, d, subscriptions, expandSubscription(d))
+		},
+		Read:   readSubscription,
+		Update: updateSubscription,
 		Delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			return suggestForce(subscriptionsForcedBy(d, "force_destroy").Delete(ctx, client, d.Id()), d, "force_destroy")
 		},
 	}.Resource()
 }
 
-// updatableArguments are the arguments that an update sends to Fastly.
-var updatableArguments = []string{"domains", "common_name", "configuration_id"}
-
-func planSubscription(_ context.Context, d *schema.ResourceDiff, _ any) error {
-	configured, commonName := crud.RawAttribute(d.GetRawConfig(), "domains"), crud.RawAttribute(d.GetRawConfig(), "common_name")
-	domains, domainsKnown := crud.NormalizeDomains(crud.KnownStrings(configured)), configured.IsWhollyKnown()
-	covers := func(domain string) bool { return slices.Contains(domains, crud.NormalizeDomain(domain)) }
-	if domainsKnown && commonName.IsKnown() && !commonName.IsNull() && !covers(commonName.AsString()) {
-		return fmt.Errorf("common_name %q is not one of domains. Add it to domains, or choose one that is there", commonName.AsString())
+func readSubscription(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	found, err := getSubscription(ctx, client, d)
+	if err != nil {
+		return err
 	}
-	if domainsKnown && len(domains) < configured.LengthInt() {
-		return errors.New("domains holds a null, or the same domain in two spellings. List each domain once")
-	}
-	if d.Id() != "" && !crud.PlansChange(d, updatableArguments...) {
-		return nil
-	}
-	for _, name := range updatableArguments {
-		if crud.GetString(d, "state") == stateFailed && crud.PlansChange(d, name) {
-			return d.ForceNew(name)
-		}
-	}
-
-	unknown := []string{"state", "updated_at"}
-	if d.Id() == "" || crud.PlansChange(d, "domains") {
-		// A common name that was chosen by default is chosen again if its domain may go.
-		if commonName.IsNull() && (!domainsKnown || !covers(crud.GetString(d, "common_name"))) {
-			unknown = append(unknown, "common_name")
-		}
-		if err := planChallenges(d, domains, domainsKnown); err != nil {
-			return err
-		}
-	}
-	return crud.PlanUnknown(d, unknown...)
+	return crud.SetAll(d, flattenSubscription(d, found))
 }
 
 func updateSubscription(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if !d.HasChanges(updatableArguments...) {
+		return nil
+	}
 	wanted := expandSubscription(d)
 	var current subscription
 	isUpToDate := func(ctx context.Context) (_ bool, err error) {
-		current, err = subscriptions.Get(ctx, client, d.Id())
+		current, err = getSubscription(ctx, client, d)
 		return err == nil && current.satisfies(wanted), err
 	}
 	if done, err := isUpToDate(ctx); done || err != nil {
@@ -198,7 +181,7 @@ func subscriptionsForcedBy(d *schema.ResourceData, argument string) api.Collecti
 func suggestForce(err error, d *schema.ResourceData, argument string) error {
 	_, invalid := api.Refusal(err, http.StatusBadRequest)
 	if (invalid || api.IsConflict(err)) && !d.Get(argument).(bool) {
-		return fmt.Errorf("%w. A subscription with active domains needs %s = true. Set it and apply", err, argument)
+		return fmt.Errorf("%w. A subscription with active domains needs %s = true. Set it and apply, in a run that does not replace the subscription", err, argument)
 	}
 	return err
 }

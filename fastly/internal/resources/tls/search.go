@@ -20,6 +20,9 @@ type search[T api.Object] struct {
 	schema crud.Attributes
 	// flatten may be the resource's, because the values that schema lacks are dropped.
 	flatten func(*schema.ResourceData, T) crud.Values
+	// complete, which may be nil, sends the further requests that the attribute named in completed needs.
+	complete  func(context.Context, *api.Client, T) (T, error)
+	completed string
 }
 
 func (s search[T]) dataSource() *schema.Resource {
@@ -44,6 +47,9 @@ func (s search[T]) read(ctx context.Context, client *api.Client, d *schema.Resou
 	}
 	// The object is read again even if it was listed, because a list leaves out the included objects.
 	object, err := s.collection.Get(ctx, client, id)
+	if err == nil && s.complete != nil {
+		object, err = s.complete(ctx, client, object)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +66,13 @@ func (s search[T]) findID(ctx context.Context, client *api.Client, d *schema.Res
 	listed, err := s.collection.List(ctx, client, nil)
 	if err != nil {
 		return "", err
+	}
+	if s.complete != nil && !crud.RawAttribute(d.GetRawConfig(), s.completed).IsNull() {
+		for i := range listed {
+			if listed[i], err = s.complete(ctx, client, listed[i]); err != nil {
+				return "", err
+			}
+		}
 	}
 	found := slices.DeleteFunc(listed, func(object T) bool { return !s.matches(d, object) })
 	switch len(found) {

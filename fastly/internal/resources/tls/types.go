@@ -13,7 +13,7 @@ func Types() shim.Types {
 			{Name: "fastly_tls_mutual_authentication", Resource: resourceMutualAuthentication()},
 			{Name: "fastly_tls_platform_certificate", Resource: resourcePlatformCertificate()},
 			{Name: "fastly_tls_private_key", Resource: resourcePrivateKey()},
-			{Name: "fastly_tls_subscription", Resource: resourceSubscription()},
+			{Name: "fastly_tls_subscription", Resource: resourceSubscription(), PlanDestroy: planSubscriptionDestroy},
 			{Name: "fastly_tls_subscription_validation", Resource: resourceSubscriptionValidation()},
 		},
 		DataSources: []shim.Type{

@@ -1,0 +1,43 @@
+package tls
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// replacedOnKnownChange returns a CustomizeDiff for arguments that Fastly cannot update. They are not ForceNew, because
+// replacing a TLS object for a value that is only unknown would interrupt TLS for nothing.
+func replacedOnKnownChange(names ...string) schema.CustomizeDiffFunc {
+	return func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+		_, err := shim.ReplaceOnKnownChange(ctx, d, names...)
+		return err
+	}
+}
+
+// planCertificateDomains plans the domains of a certificate whose body changes. They are read from the new body if that is
+// known, so that for_each can use them.
+func planCertificateDomains(_ context.Context, d *schema.ResourceDiff, _ any) error {
+	if !crud.PlansChange(d, "certificate_body") {
+		return nil
+	}
+	domainsIn := func(body any) []string {
+		if leaf := parseLeaf(body.(string)); leaf != nil {
+			return crud.NormalizeDomains(leaf.DNSNames)
+		}
+		return nil
+	}
+	before, after := d.GetChange("certificate_body")
+	switch domains := domainsIn(after); {
+	case len(domains) == 0:
+		return crud.PlanUnknown(d, "domains")
+	case slices.Equal(domains, domainsIn(before)):
+		return nil
+	default:
+		return d.SetNew("domains", domains)
+	}
+}

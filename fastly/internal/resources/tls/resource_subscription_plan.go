@@ -1,0 +1,67 @@
+package tls
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// updatableArguments are the arguments that an update sends to Fastly.
+var updatableArguments = []string{"domains", "common_name", "configuration_id"}
+
+func planSubscription(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+	configured, commonName := crud.RawAttribute(d.GetRawConfig(), "domains"), crud.RawAttribute(d.GetRawConfig(), "common_name")
+	domains, domainsKnown := crud.NormalizeDomains(crud.KnownStrings(configured)), configured.IsWhollyKnown()
+	covers := func(domain string) bool { return slices.Contains(domains, crud.NormalizeDomain(domain)) }
+	if domainsKnown && commonName.IsKnown() && !commonName.IsNull() && !covers(commonName.AsString()) {
+		return fmt.Errorf("common_name %q is not one of domains. Add it to domains, or choose one that is there", commonName.AsString())
+	}
+	if domainsKnown && len(domains) < configured.LengthInt() {
+		return errors.New("domains holds a null, or the same domain in two spellings. List each domain once")
+	}
+	replacing := []string{"certificate_authority"}
+	if crud.GetString(d, "state") == stateFailed {
+		replacing = append(replacing, updatableArguments...)
+	}
+	replaces, err := shim.ReplaceOnKnownChange(ctx, d, replacing...)
+	// Terraform does not tell a provider of -replace, so any plan that sets force_destroy may be a replacement.
+	if replaces || crud.PlansChange(d, "force_destroy") {
+		warnIfDeleteWillBeRefused(ctx, shim.Attributes{Value: d.GetRawState()})
+	}
+	if err != nil || replaces || d.Id() != "" && !crud.PlansChange(d, updatableArguments...) {
+		return err
+	}
+
+	unknown := []string{"state", "updated_at", "certificate_id"}
+	if d.Id() == "" || crud.PlansChange(d, "domains") {
+		// A common name that was chosen by default is chosen again if its domain may go.
+		if commonName.IsNull() && (!domainsKnown || !covers(crud.GetString(d, "common_name"))) {
+			unknown = append(unknown, "common_name")
+		}
+		if err := planChallenges(d, domains, domainsKnown); err != nil {
+			return err
+		}
+	}
+	return crud.PlanUnknown(d, unknown...)
+}
+
+func planSubscriptionDestroy(ctx context.Context, prior shim.Attributes, _ any) error {
+	warnIfDeleteWillBeRefused(ctx, prior)
+	return nil
+}
+
+// warnIfDeleteWillBeRefused only warns, because the subscription's domains may no longer be active by the time of the delete.
+func warnIfDeleteWillBeRefused(ctx context.Context, prior shim.Attributes) {
+	if prior.GetBool("force_destroy", false) || prior.GetString("certificate_id", "") == "" {
+		return
+	}
+	shim.Warn(ctx, "This apply cannot delete a TLS subscription that has active domains",
+		"force_destroy is false in the state of the subscription "+prior.GetString("id", "")+", and a delete goes by state, not by the configuration. "+
+			"If this plan destroys or replaces the subscription, first apply force_destroy = true with no other change to it. If it does neither, there is nothing to do.")
+}
