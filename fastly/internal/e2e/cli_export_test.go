@@ -95,6 +95,10 @@ func exportSamples(a cliAccount, serviceType catalog.ServiceType, round acctest.
 		_, store := a.Emulator().DoJSON("POST", "/resources/stores/kv", map[string]string{"name": link.Name()})
 		link["resource_id"] = catalog.Value{Text: a.Parse(store).Text("id")}
 	}
+	for _, backend := range blocks[catalog.Backend] {
+		// Every round enables Image Optimizer, which needs the shields.
+		backend["shield"] = catalog.Value{Text: "amsterdam-nl"}
+	}
 	body := acctest.HCL(blocks)
 	if serviceType == catalog.Compute {
 		body += fmt.Sprintf("package { filename = %q }\n", a.Package("app.tar.gz", "code"))
@@ -147,7 +151,7 @@ func TestExportKeepsTextAsText(t *testing.T) {
 	a.Do("POST", draft+"/director", "name", "pool")
 	a.Do("POST", draft+"/director/pool/backend/cafe%CC%81")
 	for name, content := range code {
-		a.Do("POST", draft+"/snippet", "name", name, "type", "recv", "dynamic", "0", "content", content)
+		a.Do("POST", draft+"/vcl", "name", name, "main", fmt.Sprint(name == "x"), "content", content)
 	}
 	a.Do("POST", draft+"/snippet", "name", "empty", "type", "recv", "dynamic", "1")
 	a.Do("PUT", draft+"/activate")

@@ -89,7 +89,7 @@ func TestChangesMadeOutsideAreMended(t *testing.T) {
 		w.Do("POST", version+"/condition", "name", "tf-inline:backend:gone:request_condition", "type", "REQUEST", "statement", "true")
 	})
 	mended := w.Apply(site(production)).Text()
-	for _, line := range []string{`~ backend "origin": port 1 -> 443`, `period 1 -> 3600`, `+ snippet "tag"`, `http3 false -> true`, `- logging_syslog "stray"`, `~ gzip "text": extensions`} {
+	for _, line := range []string{`~ backend "origin": port 1 -> 443`, `period 1 -> 3600`, `+ snippet "tag"`, `http3 false -> true`, `- logging_syslog "stray"`, `-/+ gzip "text": extensions`} {
 		assert.Contains(t, mended, line)
 	}
 	assert.Equal(t, "443", r.live("backend").Text("origin", "port"))
