@@ -8,7 +8,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-
 // checkOtherResources compares a plan with those of the other pinned resources. Whichever of two is planned second finds their
 // conflict, so the result does not depend on their order.
 func (p Pinned) checkOtherResources(ctx context.Context, plan intent) (err error) {
