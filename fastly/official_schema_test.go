@@ -48,6 +48,7 @@ var deliberate = map[string]string{
 	`\.backend\.ssl_client_(key|cert): sensitive`:                                                "One sensitive field would hide every backend in a plan. The key is stored as a fingerprint, and a certificate is public.",
 	`\.logging_splunk\.token: (required|optional)`:                                               "The token is required unless its environment variable is set, which the catalog checks.",
 	`^fastly_service_(vcl|compute)\.\w+\.\w+: optional attribute of a set, computed is true`:     "Terraform matches the elements of a set much faster when their optional attributes are computed.",
+	`^fastly_service_(dictionary_items|acl_entries)\.(service|dictionary|acl)_id: force_new`:     "A replacement would empty the live container first, even for an unknown ID that turns out the same. An update fills the new container before it clears the old.",
 }
 
 type comparison struct {

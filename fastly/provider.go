@@ -45,6 +45,9 @@ type providerData struct {
 
 func (p *providerData) Client() *api.Client { return p.client }
 
+// ShowsText is what shim.ShowsText reports.
+func (p *providerData) ShowsText() bool { return p.summary == summaryFull }
+
 // allTypes is the one list of the provider's resources and data sources.
 func allTypes() []shim.Types {
 	return []shim.Types{
@@ -98,7 +101,8 @@ func providerSchema() map[string]*schema.Schema {
 			Type: schema.TypeString, Optional: true, Default: summaryBrief,
 			ValidateFunc: validation.StringInSlice([]string{summaryBrief, summaryFull, summaryOff}, false),
 			Description: "How much the summary of each service's changes in a plan shows. `brief` shows the values of numbers, booleans and enumerations, " +
-				"`full` adds text values and diffs of VCL, and `off` prints no summary. Defaults to `brief`.",
+				"`full` adds text values and diffs of VCL, and `off` prints no summary. " +
+				"Messages about items, entries and purges name their keys only with `full`. Defaults to `brief`.",
 		},
 	}
 }

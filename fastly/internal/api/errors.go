@@ -73,6 +73,9 @@ func (c *call) toError(ctx context.Context, answer reply, cause error) error {
 	switch {
 	case cause == errRefused: //nolint:errorlint // A wrapped errRefused comes from a TookEffect lookup, which has its own reason.
 		failure.Reason, failure.fromFastly = refusalReason(answer)
+		if c.isBareNotFound(answer) {
+			failure.Reason, failure.fromFastly = http.StatusText(answer.status), true
+		}
 	case errors.Is(cause, context.Canceled):
 		failure.Reason = "interrupted"
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
@@ -86,6 +89,11 @@ func (c *call) toError(ctx context.Context, answer reply, cause error) error {
 		failure.Reason += "; " + tokenAdvice + " whose scope and role allow this"
 	}
 	return failure
+}
+
+// isBareNotFound recognises a 404 with no body from the API of stores and Compute ACLs, some of whose refusals have none.
+func (c *call) isBareNotFound(answer reply) bool {
+	return answer.status == http.StatusNotFound && strings.HasPrefix(c.Path, "/resources/") && strings.TrimSpace(string(answer.body)) == ""
 }
 
 func refusalReason(answer reply) (reason string, fromFastly bool) {

@@ -1,6 +1,7 @@
 package crud
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -29,6 +30,11 @@ type Lifecycle[T api.Object] struct {
 	Secrets func(sent T) []string
 	// IsDeleted, which is optional, recognises an object that Fastly still returns after it was deleted.
 	IsDeleted func(T) bool
+	// RetryNotFound makes every read retry a 404 briefly, and not only the one after a create.
+	RetryNotFound bool
+	// ServiceArgument, which is optional, names the argument with the ID of the object's service. A 404 then means
+	// that the object is gone only if the token can see that service.
+	ServiceArgument string
 
 	// Create, Update and Delete are optional. Each replaces the single request that is sent by default.
 	Create, Update, Delete Operation
@@ -38,7 +44,8 @@ type Lifecycle[T api.Object] struct {
 func (l Lifecycle[T]) Resource() *schema.Resource {
 	operations := Operations{
 		Noun: l.Noun, Description: l.Description, Schema: l.Schema, CustomizeDiff: l.CustomizeDiff,
-		Create: l.withSecrets(orDefault(l.Create, l.create)), Read: l.read, Delete: orDefault(l.Delete, l.delete), Import: l.splitImportID,
+		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: l.splitImportID,
+		Read: l.doubtNotFound(l.read), Delete: l.doubtNotFound(orDefault(l.Delete, l.delete)),
 	}
 	if changesInPlace(l.Schema) {
 		operations.Update = l.withSecrets(orDefault(l.Update, l.update))
@@ -67,7 +74,7 @@ func (l Lifecycle[T]) create(ctx context.Context, client *api.Client, d *schema.
 func (l Lifecycle[T]) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	collection := Bind(l.Collection, d)
 	get := collection.Get
-	if d.IsNewResource() {
+	if d.IsNewResource() || l.RetryNotFound {
 		get = collection.GetNew
 	}
 	object, err := get(ctx, client, d.Id())
@@ -101,6 +108,20 @@ func (l Lifecycle[T]) splitImportID(_ context.Context, _ *api.Client, d *schema.
 	d.SetId(parts["id"].(string))
 	delete(parts, "id")
 	return SetAll(d, parts)
+}
+
+func (l Lifecycle[T]) doubtNotFound(operation Operation) Operation {
+	if l.ServiceArgument == "" {
+		return operation
+	}
+	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		err := operation(ctx, client, d)
+		// An import does not know the service yet.
+		if service := GetString(d, l.ServiceArgument); api.IsNotFound(err) && service != "" {
+			return cmp.Or(CheckService(ctx, client, service), err)
+		}
+		return err
+	}
 }
 
 func (l Lifecycle[T]) withSecrets(write Operation) Operation {

@@ -90,6 +90,7 @@ func TestBecomingDeclaredDeletesNothing(t *testing.T) {
 
 func TestUnmanagedContentsAreWrittenOnceAndWarnOfEdits(t *testing.T) {
 	c := newContainers(acctest.New(t))
+	c.Provider(`plan_summary = "full"`)
 	c.ApplyOnly(c.configForEach("", table{one: allow, two: allow}) + c.snippetConfig(false, "# first\n"))
 	c.putInEach(otherWritersIP, deny)
 	c.putInEach(two, deny)
@@ -246,6 +247,7 @@ func TestAFailedCreateAdoptsNothingAndAFailedRemovalForgetsNothing(t *testing.T)
 
 func TestAHalfAppliedBatchIsFinishedAndAnIgnoredOneIsReported(t *testing.T) {
 	c := newContainers(acctest.New(t))
+	c.Provider(`plan_summary = "full"`)
 	var interrupted atomic.Bool
 	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
 		switch {

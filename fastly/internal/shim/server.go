@@ -70,7 +70,12 @@ func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprot
 // ReadResource gives the resource's read a Call with Prior.
 func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
 	if !s.hasKinds(request.TypeName) {
-		return s.GRPCProviderServer.ReadResource(ctx, request)
+		ctx, extras := s.withExtras(ctx, request.TypeName, request.Private)
+		response, err := s.GRPCProviderServer.ReadResource(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return response, extras.addPrivate(&response.Private)
 	}
 	ctx, call := s.newCall(ctx, request.TypeName, request.Private)
 	prior := request.CurrentState
@@ -88,12 +93,17 @@ func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResour
 
 // PlanResourceChange gives CustomizeDiff a Call with Prior and Config.
 func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	ctx, extras := s.withExtras(ctx, request.TypeName, request.PriorPrivate)
 	if err := s.planDestroy(ctx, request); err != nil {
 		refusal := &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: "This " + request.TypeName + " cannot be destroyed", Detail: err.Error()}
 		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: diagnostics{refusal}}, nil
 	}
 	if !s.hasKinds(request.TypeName) {
-		return s.GRPCProviderServer.PlanResourceChange(ctx, request)
+		response, err := s.GRPCProviderServer.PlanResourceChange(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return response, extras.finishPlan(response, func() cty.Type { return s.valueType(request.TypeName) })
 	}
 	ctx, call := s.newCall(ctx, request.TypeName, request.PriorPrivate)
 	proposed := request.ProposedNewState
@@ -130,7 +140,12 @@ func (s *Server) planDestroy(ctx context.Context, request *tfprotov5.PlanResourc
 // ApplyResourceChange gives the resource's create, update or delete a Call with Prior, Planned and Config.
 func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	if !s.hasKinds(request.TypeName) {
-		return s.GRPCProviderServer.ApplyResourceChange(ctx, request)
+		ctx, extras := s.withExtras(ctx, request.TypeName, request.PlannedPrivate)
+		response, err := s.GRPCProviderServer.ApplyResourceChange(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return response, extras.addPrivate(&response.Private)
 	}
 	ctx, call := s.newCall(ctx, request.TypeName, request.PlannedPrivate)
 	prior := request.PriorState

@@ -20,6 +20,8 @@ type Type struct {
 	// PlanDestroy, which may be nil, runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
 	// An error fails the plan. Terraform does not call it for a replacement, or again during apply.
 	PlanDestroy func(ctx context.Context, prior Attributes, meta any) error
+	// HasExtras lets a resource that has no Kinds use the functions in extras.go: private state, edits to its plan, and ShowsText.
+	HasExtras bool
 
 	// Kinds are the kinds of block that the resource finds in its Call, rather than in the SDK's ResourceData.
 	// The hooks below are for a resource that has Kinds, and each may be nil.

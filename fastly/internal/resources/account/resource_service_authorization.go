@@ -62,6 +62,8 @@ func resourceServiceAuthorization() *schema.Resource {
 		Flatten:     flattenServiceAuthorization,
 		IsDeleted:   func(a serviceAuthorization) bool { return a.DeletedAt != "" },
 		Create:      createServiceAuthorization,
+
+		ServiceArgument: "service_id",
 	}.Resource()
 }
 

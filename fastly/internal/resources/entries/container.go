@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -32,9 +32,10 @@ type change struct {
 // container is one dictionary, ACL or store at Fastly, for the length of one operation.
 type container struct {
 	*containerType
-	client                  *api.Client
-	path                    string
-	serviceID, dictionaryID string // They are empty for a container that has none.
+	id     contents.Container
+	client *api.Client
+	path   string
+	run    *contents.Run
 
 	// current is what the container holds as far as is known: state at first, and then the latest read and the writes since.
 	current entries
@@ -42,24 +43,23 @@ type container struct {
 	writeOnly bool
 }
 
-// open returns the resource's container. It fails with crud.ErrGone if the container's service is deleted,
-// because Fastly may still serve the entries of a deleted service.
-func (t *containerType) open(ctx context.Context, client *api.Client, d *schema.ResourceData) (*container, error) {
-	c := &container{containerType: t, client: client, path: t.path(d), current: t.indexedEntriesIn(d.GetRawState())}
-	c.serviceID, _ = d.Get("service_id").(string)
-	c.dictionaryID, _ = d.Get("dictionary_id").(string)
-	if c.serviceID == "" {
-		return c, nil
-	}
-	return c, checkServiceExists(ctx, client, c.serviceID)
+// open returns a container that is believed to hold known. It fails with crud.ErrGone if the container's service is deleted.
+func (t *containerType) open(ctx context.Context, client *api.Client, id contents.Container, known entries) (*container, error) {
+	c := &container{containerType: t, id: id, client: client, path: t.path(id), run: contents.RunOf(client, id), current: known}
+	return c, id.CheckService(ctx, client)
 }
 
-func checkServiceExists(ctx context.Context, client *api.Client, id string) error {
-	deleted, err := client.ServiceDeleted(ctx, id)
-	if deleted {
-		return fmt.Errorf("service %s: %w", id, crud.ErrGone)
-	}
-	return err
+// loadExpecting is load, but doubts a list that differs from expected or that has a key that this run deleted.
+// Believing a stale list would skip a write, or drop from state a key that is still live.
+func (c *container) loadExpecting(ctx context.Context, expected contents.Keys) error {
+	deleted := c.run.Deleted.All()
+	return contents.Reread(ctx, func() (bool, error) {
+		if err := c.load(ctx); err != nil || c.writeOnly {
+			return true, err
+		}
+		found := c.keysOf(c.current)
+		return maps.Equal(found.AlsoIn(expected), expected.Without(deleted)) && len(found.AlsoIn(deleted)) == 0, nil
+	})
 }
 
 // load reads every entry into current, unless the container is write-only.
@@ -77,19 +77,19 @@ func (c *container) load(ctx context.Context) error {
 // checkExists finds out whether the container is there, without loading its entries.
 func (c *container) checkExists(ctx context.Context) error {
 	request := api.Request{Path: c.path}
-	if c.serviceID != "" {
+	if c.id.Service != "" {
 		request.Query = url.Values{"per_page": {"1"}}
 	}
-	return c.ignoreIfWriteOnly(ctx, c.client.Do(ctx, request, nil))
+	return contents.Reread(ctx, func() (bool, error) { return true, c.ignoreIfWriteOnly(ctx, c.client.Do(ctx, request, nil)) })
 }
 
 // ignoreIfWriteOnly drops Fastly's refusal to list a dictionary's items if the dictionary is write-only, and then sets writeOnly.
 func (c *container) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
 	failure, refused := errors.AsType[*api.Error](refusal)
-	if !refused || c.dictionaryID == "" || failure.Status/100 != 4 {
+	if !refused || c.Collection != "dictionary" || failure.Status/100 != 4 {
 		return refusal
 	}
-	details, err := c.client.Details(ctx, c.serviceID, 0)
+	details, err := c.client.Details(ctx, c.id.Service, 0)
 	if err != nil {
 		return crud.MaskNotFound(err)
 	}
@@ -105,13 +105,13 @@ func (c *container) ignoreIfWriteOnly(ctx context.Context, refusal error) error 
 	}
 	for _, version := range slices.DeleteFunc(versions, func(version int) bool { return version == 0 }) {
 		var dictionaries []dictionary
-		if err := c.client.Get(ctx, api.VersionRef{Service: c.serviceID, Number: version}.Path("dictionary"), &dictionaries); err != nil {
+		if err := c.client.Get(ctx, api.VersionRef{Service: c.id.Service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
 			return crud.MaskNotFound(err)
 		}
-		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.dictionaryID, true}); c.writeOnly {
+		if c.writeOnly = slices.Contains(dictionaries, dictionary{c.id.ID, true}); c.writeOnly {
 			return nil
 		}
-		if slices.Contains(dictionaries, dictionary{c.dictionaryID, false}) {
+		if slices.Contains(dictionaries, dictionary{c.id.ID, false}) {
 			break
 		}
 	}
@@ -139,6 +139,7 @@ func (c *container) changes(wanted, removed entries) (changes []change) {
 // apply writes wanted and deletes removed, and touches no other entry. The container must be loaded.
 // If a batch may have been applied only in part, apply sends what is left for as long as that makes progress.
 func (c *container) apply(ctx context.Context, wanted, removed entries) error {
+	defer c.run.Deleted.Add(c.keysOf(removed))
 	for changes := c.changes(wanted, removed); len(changes) > 0; {
 		uncertain := false
 		for batch := range slices.Chunk(changes, batchSize) {
@@ -148,14 +149,21 @@ func (c *container) apply(ctx context.Context, wanted, removed entries) error {
 				return err
 			}
 		}
-		if err := c.load(ctx); err != nil {
+		var left []change
+		if err := contents.Reread(ctx, func() (bool, error) {
+			err := c.load(ctx)
+			left = c.changes(wanted, removed)
+			return len(left) == 0, err
+		}); err != nil {
 			return err
 		}
-		left := c.changes(wanted, removed)
 		if len(left) > 0 && (!uncertain || len(left) >= len(changes)) {
+			example := ""
+			if shim.ShowsText(ctx) {
+				example = ", starting with " + crud.Quote(left[0].identity)
+			}
 			shim.Warn(ctx, "Fastly does not show all that was written", fmt.Sprintf(
-				"Fastly accepted every change to %s, but %d did not show when it was read back, starting with %s. They may be delayed, or may exceed a quota.",
-				c.noun, len(left), crud.Quote(left[0].identity)))
+				"Fastly accepted every change to %s, but %d did not show when it was read back%s. They may be delayed, or may exceed a quota.", c.Noun, len(left), example))
 			return nil
 		}
 		changes = left
@@ -175,7 +183,11 @@ func (c *container) send(ctx context.Context, batch []change, uncertain *bool) e
 			return tookEffect, err
 		},
 	}
-	err := c.client.Do(api.WithSecrets(ctx, crud.Map(batch, func(ch change) string { return ch.value })...), request, nil)
+	hidden := crud.Map(batch, func(ch change) string { return ch.value })
+	if !shim.ShowsText(ctx) {
+		hidden = append(hidden, crud.Map(batch, func(ch change) string { return ch.key })...)
+	}
+	err := c.client.Do(api.WithSecrets(ctx, hidden...), request, nil)
 	if c.writeOnly && api.IsNotFound(err) {
 		err = c.sendInHalves(ctx, batch, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -12,17 +11,17 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // containerType declares a resource that manages the entries of one type of container.
 type containerType struct {
-	noun        string // It names the container in messages, as in "the dictionary".
+	contents.ContainerType
 	description string
 	idFormat    string
-	// parents returns the arguments that identify the container.
-	parents func() crud.Attributes
 	// path returns the API path of the container's entries.
-	path func(d *schema.ResourceData) string
+	path func(contents.Container) string
 
 	// attribute is the name of the argument that holds the entries.
 	attribute     string
@@ -42,28 +41,42 @@ type containerType struct {
 	batchMember string
 	// operation encodes one change for a batch request.
 	operation func(change) api.Record
+}
 
-	// claims holds, for each claimKey, the entries that resources have written during this run. See container.claimed.
-	claims sync.Map
+// containerArguments returns the arguments that identify a container.
+func containerArguments(t contents.ContainerType) crud.Attributes {
+	const moves = ". Changing it writes the contents to the new one, and then deletes them from the old one unless live traffic still needs them."
+	arguments := crud.Attributes{t.IDArgument: crud.RequiredString("ID of " + t.Noun + moves)}
+	if t.Collection != "" {
+		arguments["service_id"] = crud.RequiredString("ID of the service.")
+	}
+	return arguments
+}
+
+func (t *containerType) resourceType(name string) shim.Type {
+	return contents.Tracker{
+		ContainerType: t.ContainerType, Describe: contents.Describe[contents.Keys],
+		Wanted: t.wantedKeys, Owned: t.ownedKeys, Find: t.find, Clear: t.clear,
+	}.Type(name, t.resource())
 }
 
 func (t *containerType) resource() *schema.Resource {
-	attributes := t.parents()
+	attributes := containerArguments(t.ContainerType)
 	attributes[t.manageArgument] = crud.OptionalBool(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+
 		"With `false` and no `ownership`, `%[1]s` is written only when the resource is created. It is then not refreshed, and later edits are ignored with a warning.",
-		t.attribute, t.noun))
+		t.attribute, t.Noun))
 	attributes["ownership"] = crud.OneOf(crud.OptionalString(fmt.Sprintf("With `declared`, Terraform keeps the keys in `%s` as they are configured "+
 		"and never touches any other key, so other resources and tools can write to %s too. It cannot be combined with `%s = true`.",
-		t.attribute, t.noun, t.manageArgument)), declared)
+		t.attribute, t.Noun, t.manageArgument)), declared)
 	attributes[t.attribute] = t.entriesSchema()
 	attributes[t.attribute].DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool {
 		return t.ignoresEdits(d.GetRawState(), d.GetRawPlan())
 	}
 
-	noun := "the contents of " + t.noun
+	noun := "the contents of " + t.Noun
 	resource := crud.Operations{
 		Noun: noun, Description: t.description, Schema: attributes,
-		CustomizeDiff: t.customizeDiff, Read: t.read, Delete: t.delete, Import: t.importEntries,
+		CustomizeDiff: t.customizeDiff, Read: t.read, Import: t.importEntries,
 	}.Resource()
 	// Create and update skip the usual read and the usual handling of a failure, because write records its own outcome in state.
 	resource.CreateContext, resource.UpdateContext = crud.Adapt("Writing "+noun, t.write), crud.Adapt("Writing "+noun, t.write)
@@ -87,7 +100,7 @@ func (t *containerType) validate(_ context.Context, request schema.ValidateResou
 	}
 	known, valueUnknown := t.expand(config)
 	if count := len(known) + len(valueUnknown); t.maxEntries > 0 && count > t.maxEntries {
-		refuse(t.attribute, "It has %d keys, and %s can hold at most %d. Remove some, or move them to another one.", count, t.noun, t.maxEntries)
+		refuse(t.attribute, "It has %d keys, and %s can hold at most %d. Remove some, or move them to another one.", count, t.Noun, t.maxEntries)
 	}
 	spellings := map[string]string{}
 	for i, e := range slices.Concat(known, valueUnknown) {

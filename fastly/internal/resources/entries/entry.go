@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
 // entry is one key and its value. In a service's ACL the key is an address and the value a comment.
@@ -38,6 +38,13 @@ func (e entries) identities() []string { return slices.Sorted(maps.Keys(e)) }
 func (e entries) without(others entries) entries {
 	rest := maps.Clone(e)
 	maps.DeleteFunc(rest, func(name string, _ entry) bool { return others.has(name) })
+	return rest
+}
+
+// withoutKeys is without for keys that another resource or private state has.
+func (e entries) withoutKeys(keys contents.Keys) entries {
+	rest := maps.Clone(e)
+	maps.DeleteFunc(rest, func(name string, _ entry) bool { return keys.Has(name) })
 	return rest
 }
 
@@ -130,14 +137,12 @@ func (t *containerType) flatten(all entries) any {
 // reservedKey reports whether the SDK uses key to store the size of a map or a list, so that a map in state cannot have it.
 func reservedKey(key string) bool { return key == "%" || key == "#" }
 
-const maxKeysInMessage = 5
-
-// summary names the first few entries for a message, and counts the rest.
-func (e entries) summary() string {
-	names := e.identities()
-	text := strings.Join(crud.Map(names[:min(len(names), maxKeysInMessage)], crud.Quote), ", ")
-	if len(names) > maxKeysInMessage {
-		text += fmt.Sprintf(" and %d more", len(names)-maxKeysInMessage)
+// keysOf returns the identities of entries, each with a fingerprint of its content.
+func (t *containerType) keysOf(all entries) contents.Keys {
+	keys := make(contents.Keys, len(all))
+	for name, e := range all {
+		e = t.normalize(e)
+		keys[name] = contents.Fingerprint(fmt.Sprintf("%t %s", e.negated, e.value))
 	}
-	return text
+	return keys
 }

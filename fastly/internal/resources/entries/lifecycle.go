@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,29 +11,33 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 func (t *containerType) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	c, err := t.open(ctx, client, d)
+	state := d.GetRawState()
+	owns, prior := t.ownershipIn(state), t.indexedEntriesIn(state)
+	c, err := t.open(ctx, client, t.ContainerIn(state), prior)
 	if err != nil {
 		return err
 	}
-	owns, prior := t.ownershipIn(d.GetRawState()), c.current
 	if owns == writesOnce {
 		return c.checkExists(ctx)
 	}
-	if err := c.load(ctx); err != nil {
+	if err := c.loadExpecting(ctx, t.keysOf(prior)); err != nil {
 		return err
 	}
-	return d.Set(t.attribute, t.flatten(c.currentForState(owns == ownsAll, prior)))
+	refreshed := c.currentForState(owns == ownsAll, prior)
+	contents.SetRefreshed(ctx, t.keysOf(refreshed))
+	return d.Set(t.attribute, t.flatten(refreshed))
 }
 
 func (t *containerType) importEntries(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	if err := crud.SplitID(d, t.idFormat); err != nil {
 		return err
 	}
-	c, err := t.open(ctx, client, d)
+	c, err := t.open(ctx, client, containerOf(t.ContainerType, d), entries{})
 	if err == nil {
 		err = c.load(ctx)
 	}
@@ -42,31 +47,10 @@ func (t *containerType) importEntries(ctx context.Context, client *api.Client, d
 	return crud.SetAll(d, crud.Values{t.manageArgument: t.manageAfterImport, t.attribute: t.flatten(c.current)})
 }
 
-// lockAndLoad locks the container and reads its entries. The lock is needed because another resource's
-// deletes would shift the pages while they are being read.
-func (t *containerType) lockAndLoad(ctx context.Context, client *api.Client, d *schema.ResourceData) (c *container, release func(), err error) {
-	if release, err = client.Lock(ctx, t.path(d)); err != nil {
-		return nil, nil, err
-	}
-	if c, err = t.open(ctx, client, d); err == nil {
-		err = c.load(ctx)
-	}
-	if err != nil {
-		release()
-	}
-	return c, release, err
-}
-
-type claimKey struct {
-	client *api.Client
-	path   string
-}
-
-// claimed returns the entries that any resource has written to this container during this run. They are never deleted,
-// because when a key moves between resources, Terraform may apply the new owner first. The caller holds the container's lock.
-func (c *container) claimed() entries {
-	claimed, _ := c.claims.LoadOrStore(claimKey{c.client, c.path}, entries{})
-	return claimed.(entries)
+// containerOf reads the arguments as they are now. After an import or a write, no raw state has them yet.
+func containerOf(t contents.ContainerType, d *schema.ResourceData) contents.Container {
+	service, _ := d.Get("service_id").(string)
+	return contents.Container{Service: service, ID: crud.GetString(d, t.IDArgument)}
 }
 
 // write is both create and update.
@@ -75,30 +59,42 @@ func (t *containerType) write(ctx context.Context, client *api.Client, d *schema
 	if t.ignoresEdits(state, plan) {
 		return nil
 	}
-	c, release, err := t.lockAndLoad(ctx, client, d)
+	// The entries in state are not in a container that the resource is moving to.
+	moves, prior := t.MayMove(state, plan), entries{}
+	if !moves {
+		prior = t.indexedEntriesIn(state)
+	}
+	c, err := t.open(ctx, client, t.ContainerIn(plan), maps.Clone(prior))
+	if err == nil {
+		err = c.loadExpecting(ctx, t.keysOf(prior))
+	}
 	if err != nil {
 		crud.KeepPriorState(d)
 		return err
 	}
-	defer release()
 
-	// Only the entries that the plan showed as removed are deleted. When ownership changes to declared,
-	// nothing is deleted, because the prior state may hold keys that other writers own.
+	// Only the entries that the plan showed as removed are deleted, and none that another resource declares, because Terraform
+	// may apply a key's new owner first. When ownership changes to declared, the prior state may hold keys that other writers own.
 	owns, wanted := t.ownershipIn(plan), t.indexedEntriesIn(plan)
-	maps.Copy(c.claimed(), wanted)
-	removed := t.indexedEntriesIn(state).without(c.claimed())
-	if owns == ownsDeclared && t.ownershipIn(state) != ownsDeclared {
+	removed := prior.without(wanted).withoutKeys(c.run.Claimed.All())
+	if t.becomesDeclared(state, plan) {
 		removed = nil
 	}
 	wasEmpty := len(c.current) == 0
-	if err := c.apply(ctx, wanted, removed); err != nil {
+	err = c.apply(ctx, wanted, removed)
+	if missing := t.missingOrChanged(wanted, c.current); moves && (err != nil || len(missing) > 0) {
+		// The resource stays with its old container until the new one is complete.
+		crud.KeepPriorState(d)
+		return cmp.Or(err, fmt.Errorf("%s %s still lacks %s, so the old one was left as it is: apply again", t.Noun, c.id.ID, contents.Describe(ctx, missing)))
+	}
+	if err != nil {
 		return errors.Join(err, c.recordFailure(d, wasEmpty, wanted, removed))
 	}
 
 	if others := c.current.without(wanted).without(removed); owns == ownsAll && len(others) > 0 {
 		shim.Warn(ctx, "The next apply will delete undeclared keys", fmt.Sprintf(
-			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. It will delete: %[3]s. "+
-				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.manageArgument, t.noun, others.summary(), declared))
+			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. It will delete %[3]s. "+
+				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.manageArgument, t.Noun, contents.Describe(ctx, others), declared))
 	}
 	for name, e := range wanted {
 		e.id = c.current[name].id
@@ -125,11 +121,35 @@ func (c *container) recordFailure(d *schema.ResourceData, wasEmpty bool, wanted,
 	return d.Set(c.attribute, c.flatten(c.currentForState(false, wanted, removed)))
 }
 
-func (t *containerType) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	c, release, err := t.lockAndLoad(ctx, client, d)
+// openWith loads a container that is expected to have keys. For a write-only dictionary, the keys are all that is known.
+func (t *containerType) openWith(ctx context.Context, client *api.Client, id contents.Container, keys contents.Keys) (*container, error) {
+	known := make(entries, len(keys))
+	for name := range keys {
+		known[name] = entry{key: name}
+	}
+	c, err := t.open(ctx, client, id, known)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.loadExpecting(ctx, keys)
+}
+
+func (t *containerType) find(ctx context.Context, client *api.Client, id contents.Container, keys contents.Keys) (contents.Keys, error) {
+	c, err := t.openWith(ctx, client, id, keys)
+	if err != nil || c.writeOnly {
+		return keys, err
+	}
+	return t.keysOf(c.current), nil
+}
+
+func (t *containerType) clear(ctx context.Context, client *api.Client, id contents.Container, keys contents.Keys) error {
+	c, err := t.openWith(ctx, client, id, keys)
 	if err != nil {
 		return err
 	}
-	defer release()
-	return crud.MaskNotFound(c.apply(ctx, nil, t.indexedEntriesIn(d.GetRawState()).without(c.claimed())))
+	removed := c.current.without(c.current.withoutKeys(keys))
+	if id.Service == "" {
+		c.run.AddUndo(func(ctx context.Context) error { return c.apply(ctx, removed, nil) })
+	}
+	return crud.MaskNotFound(c.apply(ctx, nil, removed))
 }

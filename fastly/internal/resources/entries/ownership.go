@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -44,44 +45,92 @@ func (t *containerType) ownershipIn(object cty.Value) ownership {
 
 // ignoresEdits reports whether the resource has already written its entries once and will not write them again.
 func (t *containerType) ignoresEdits(state, plan cty.Value) bool {
-	return !state.IsNull() && t.ownershipIn(plan) == writesOnce && len(changedParents(t.idFormat, state, plan)) == 0
+	return !state.IsNull() && t.ownershipIn(plan) == writesOnce && !t.MayMove(state, plan)
 }
 
-// changedParents returns the arguments in idFormat whose planned value differs from state or is unknown.
-func changedParents(idFormat string, state, plan cty.Value) (changed []string) {
-	for part := range strings.SplitSeq(idFormat, "/") {
-		if name := strings.Trim(part, "{}"); name != part && !crud.RawAttribute(state, name).RawEquals(crud.RawAttribute(plan, name)) {
-			changed = append(changed, name)
+func (t *containerType) becomesDeclared(state, plan cty.Value) bool {
+	return t.ownershipIn(plan) == ownsDeclared && t.ownershipIn(state) != ownsDeclared
+}
+
+func (t *containerType) wantedKeys(state, plan cty.Value) contents.Keys {
+	if t.ignoresEdits(state, plan) {
+		plan = state
+	}
+	return t.keysOf(t.indexedEntriesIn(plan))
+}
+
+// ownedKeys leaves out the keys that a change to ownership = "declared" hands back to other writers.
+func (t *containerType) ownedKeys(state, plan cty.Value) contents.Keys {
+	keys := t.keysOf(t.indexedEntriesIn(state))
+	if t.becomesDeclared(state, plan) {
+		return keys.AlsoIn(t.wantedKeys(state, plan))
+	}
+	return keys
+}
+
+// planMove plans an update whose container is another one, or is not known yet.
+func (t *containerType) planMove(ctx context.Context, client *api.Client, d *schema.ResourceDiff) error {
+	old, plan := t.ContainerIn(d.GetRawState()), d.GetRawPlan()
+	// Terraform destroys a replaced store before it updates the entries, so a store that has to be empty needs them
+	// to be replaced too. A linked store is not emptied for that, because Fastly would then refuse to delete it.
+	if contents.RunOf(client, old).StoreFate() == contents.StoreIsReplacedIfEmpty {
+		links, err := client.StoreLinks(ctx, old.ID)
+		if err != nil {
+			return err
+		}
+		if len(links.Active)+len(links.Staged) == 0 {
+			return d.ForceNew(t.IDArgument)
 		}
 	}
-	return changed
+	switch {
+	case t.ownershipIn(plan) == writesOnce && t.IsUnknownIn(plan) && crud.PlansChange(d, t.attribute):
+		// The edits are written to a new container, but are ignored if the container turns out the same.
+		shim.PlanUnknown(ctx, t.attribute)
+	case t.usesBlocks:
+		shim.EditPlan(ctx, t.attribute, withUnknownIDs)
+	}
+	return nil
 }
 
-// customizeDiff replaces a resource that moves to another container, and warns of edits that the apply will not make.
-func (t *containerType) customizeDiff(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+// withUnknownIDs plans new IDs for the entries of an ACL.
+func withUnknownIDs(blocks cty.Value) cty.Value {
+	if !blocks.IsKnown() || blocks.IsNull() || blocks.LengthInt() == 0 {
+		return blocks
+	}
+	return cty.ListVal(crud.Map(blocks.AsValueSlice(), func(block cty.Value) cty.Value {
+		if !block.IsKnown() {
+			return block
+		}
+		attributes := block.AsValueMap()
+		attributes["id"] = cty.UnknownVal(cty.String)
+		return cty.ObjectVal(attributes)
+	}))
+}
+
+// customizeDiff plans a move to another container, and warns of edits that the apply will not make.
+func (t *containerType) customizeDiff(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	state, plan := d.GetRawState(), d.GetRawPlan()
 	if state.IsNull() {
 		return nil
 	}
-	if moved := changedParents(t.idFormat, state, plan); len(moved) > 0 {
-		return d.ForceNew(moved[0])
+	if t.MayMove(state, plan) {
+		return t.planMove(ctx, crud.Client(meta), d)
 	}
-	before, after := t.ownershipIn(state), t.ownershipIn(plan)
-	becomesDeclared := after == ownsDeclared && before != ownsDeclared
+	after, becomesDeclared := t.ownershipIn(plan), t.becomesDeclared(state, plan)
 	if after != writesOnce && !becomesDeclared || !crud.RawAttribute(d.GetRawConfig(), t.attribute).IsWhollyKnown() {
 		return nil
 	}
 	prior, wanted := t.indexedEntriesIn(state), t.indexedEntriesIn(plan)
 	edited := prior.without(wanted)
 	if becomesDeclared && len(edited) > 0 {
-		shim.Warn(ctx, "Undeclared keys stay in "+t.noun, fmt.Sprintf(
-			"Because ownership changes to %q, these keys are removed from Terraform's state but are not deleted from %s: %s.", declared, d.Id(), edited.summary()))
+		shim.Warn(ctx, "Undeclared keys stay in "+t.Noun, fmt.Sprintf(
+			"Because ownership changes to %q, the undeclared keys are removed from Terraform's state but are not deleted from %s. That affects %s.", declared, d.Id(), contents.Describe(ctx, edited)))
 	}
 	if maps.Copy(edited, t.missingOrChanged(wanted, prior)); after == writesOnce && len(edited) > 0 {
-		shim.Warn(ctx, "An edit to "+t.noun+" is being ignored", fmt.Sprintf(
-			"The configuration of %s differs from its state in the keys %s, but with %s = false the keys are written only when the resource is created. "+
+		shim.Warn(ctx, "An edit to "+t.Noun+" is being ignored", fmt.Sprintf(
+			"The configuration of %s differs from its state in %s, but with %s = false the keys are written only when the resource is created. "+
 				"Set ownership = %q to keep these keys as they are configured, or set %s = true to also delete every other key.",
-			d.Id(), edited.summary(), t.manageArgument, declared, t.manageArgument))
+			d.Id(), contents.Describe(ctx, edited), t.manageArgument, declared, t.manageArgument))
 	}
 	return nil
 }

@@ -10,19 +10,15 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
 var computeACLEntries = &containerType{
-	noun:        "the Compute ACL",
-	description: "The entries of a Compute ACL.",
-	idFormat:    "{compute_acl_id}/entries",
-	parents: func() crud.Attributes {
-		return crud.Attributes{"compute_acl_id": crud.RequiredString("ID of the Compute ACL. Changing it replaces the resource.")}
-	},
-	path: func(d *schema.ResourceData) string {
-		return api.Path("resources", "acls", crud.GetString(d, "compute_acl_id"), "entries")
-	},
-	attribute: "entries", manageArgument: "manage_entries",
+	ContainerType: contents.ContainerType{Noun: "the Compute ACL", IDArgument: "compute_acl_id"},
+	description:   "The entries of a Compute ACL.",
+	idFormat:      "{compute_acl_id}/entries",
+	path:          func(c contents.Container) string { return api.Path("resources", "acls", c.ID, "entries") },
+	attribute:     "entries", manageArgument: "manage_entries",
 	entriesSchema: func() *schema.Schema {
 		return &schema.Schema{
 			Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString},

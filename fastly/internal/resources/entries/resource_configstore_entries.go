@@ -7,19 +7,15 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
 var configStoreEntries = &containerType{
-	noun:        "the config store",
-	description: "The entries of a config store.",
-	idFormat:    "{store_id}/entries",
-	parents: func() crud.Attributes {
-		return crud.Attributes{"store_id": crud.RequiredString("ID of the config store. Changing it replaces the resource.")}
-	},
-	path: func(d *schema.ResourceData) string {
-		return api.Path("resources", "stores", "config", crud.GetString(d, "store_id"), "items")
-	},
-	attribute: "entries", manageArgument: "manage_entries",
+	ContainerType: contents.ContainerType{Noun: "the config store", IDArgument: "store_id"},
+	description:   "The entries of a config store.",
+	idFormat:      "{store_id}/entries",
+	path:          func(c contents.Container) string { return api.Path("resources", "stores", "config", c.ID, "items") },
+	attribute:     "entries", manageArgument: "manage_entries",
 	entriesSchema: func() *schema.Schema {
 		return &schema.Schema{Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: "The entries, as a map from key to value. " + itemLimits}
 	},

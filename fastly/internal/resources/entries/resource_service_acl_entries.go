@@ -12,19 +12,15 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
 var aclEntries = &containerType{
-	noun:        "the ACL",
-	description: "The entries of a service's ACL. Changes take effect at once, without a new service version.",
-	idFormat:    "{service_id}/{acl_id}",
-	parents: func() crud.Attributes {
-		return crud.Attributes{"service_id": crud.RequiredForceNew("ID of the service."), "acl_id": crud.RequiredForceNew("ID of the ACL.")}
-	},
-	path: func(d *schema.ResourceData) string {
-		return api.Path("service", crud.GetString(d, "service_id"), "acl", crud.GetString(d, "acl_id"), "entries")
-	},
-	attribute: "entry", usesBlocks: true, manageArgument: "manage_entries", manageAfterImport: true,
+	ContainerType: contents.ContainerType{Noun: "the ACL", IDArgument: "acl_id", Collection: "acl"},
+	description:   "The entries of a service's ACL. Changes take effect at once, without a new service version.",
+	idFormat:      "{service_id}/{acl_id}",
+	path:          func(c contents.Container) string { return api.Path("service", c.Service, "acl", c.ID, "entries") },
+	attribute:     "entry", usesBlocks: true, manageArgument: "manage_entries", manageAfterImport: true,
 	entriesSchema: func() *schema.Schema {
 		return crud.With64BitHash(&schema.Schema{
 			Type: schema.TypeSet, Optional: true, MaxItems: 10_000,

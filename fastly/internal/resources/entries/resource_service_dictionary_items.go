@@ -8,19 +8,15 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
 var dictionaryItems = &containerType{
-	noun: "the dictionary",
+	ContainerType: contents.ContainerType{Noun: "the dictionary", IDArgument: "dictionary_id", Collection: "dictionary"},
 	description: "The items of a service's dictionary. Changes take effect at once, without a new service version. " +
 		"The items of a write-only dictionary cannot be read back, so they are never refreshed.",
-	idFormat: "{service_id}/{dictionary_id}",
-	parents: func() crud.Attributes {
-		return crud.Attributes{"service_id": crud.RequiredForceNew("ID of the service."), "dictionary_id": crud.RequiredForceNew("ID of the dictionary.")}
-	},
-	path: func(d *schema.ResourceData) string {
-		return api.Path("service", crud.GetString(d, "service_id"), "dictionary", crud.GetString(d, "dictionary_id"), "items")
-	},
+	idFormat:  "{service_id}/{dictionary_id}",
+	path:      func(c contents.Container) string { return api.Path("service", c.Service, "dictionary", c.ID, "items") },
 	attribute: "items", maxEntries: 25_000, manageArgument: "manage_items", manageAfterImport: true,
 	entriesSchema: func() *schema.Schema {
 		return &schema.Schema{Type: schema.TypeMap, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: "The items, as a map from key to value. There can be up to 25,000. " + itemLimits}

@@ -2,6 +2,7 @@ package entries
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -10,27 +11,64 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const snippetIDFormat = "{service_id}/{snippet_id}"
 
+// snippetKey is the one key under which a snippet's content is tracked.
+const snippetKey = "content"
+
+var dynamicSnippet = contents.ContainerType{Noun: "the dynamic snippet", IDArgument: "snippet_id", Collection: "snippet"}
+
+var snippetTracker = contents.Tracker{
+	ContainerType: dynamicSnippet,
+	Describe:      func(context.Context, contents.Keys) string { return "the VCL statements" },
+	Wanted:        func(_, plan cty.Value) contents.Keys { return snippetKeys(contentIn(plan)) },
+	Owned: func(state, plan cty.Value) contents.Keys {
+		if !crud.RawAttribute(state, "manage_snippets").RawEquals(cty.True) || crud.RawAttribute(plan, "manage_snippets").RawEquals(cty.False) {
+			return nil
+		}
+		return snippetKeys(contentIn(state))
+	},
+	Find: func(ctx context.Context, client *api.Client, snippet contents.Container, keys contents.Keys) (contents.Keys, error) {
+		content, err := readSnippet(ctx, client, snippet, keys)
+		return snippetKeys(content), err
+	},
+	// The content is not read first, because a stale read that shows it empty would leave the VCL live for good.
+	Clear: func(ctx context.Context, client *api.Client, snippet contents.Container, _ contents.Keys) error {
+		if err := snippet.CheckService(ctx, client); err != nil {
+			return err
+		}
+		return putSnippet(ctx, client, snippet, "")
+	},
+}
+
+func contentIn(object cty.Value) string {
+	return crud.KnownString(crud.RawAttribute(object, "content"))
+}
+
+func snippetKeys(content string) contents.Keys {
+	return contents.Keys{snippetKey: contents.Fingerprint(withLF(content))}
+}
+
 func resourceDynamicSnippetContent() *schema.Resource {
+	attributes := containerArguments(dynamicSnippet)
+	maps.Copy(attributes, crud.Attributes{
+		"manage_snippets": crud.OptionalBool("With `true`, Terraform keeps the snippet equal to `content`, and empties it on destroy or after a move to another snippet. " +
+			"With `false`, `content` is written only when the resource is created. It is then not refreshed, and later edits are ignored with a warning."),
+		"content": {
+			Type: schema.TypeString, Required: true, Description: "The snippet's VCL code.",
+			DiffSuppressFunc: func(_, before, after string, d *schema.ResourceData) bool {
+				return ignoresContentEdits(d.GetRawState(), d.GetRawPlan()) || before != "" && sameVCL(before, after)
+			},
+		},
+	})
 	return crud.Operations{
 		Noun:        "the snippet's content",
 		Description: "The VCL of a dynamic snippet. Changes take effect at once, without a new service version.",
-		Schema: crud.Attributes{
-			"service_id": crud.RequiredString("ID of the service."),
-			"snippet_id": crud.RequiredString("ID of the dynamic snippet."),
-			"manage_snippets": crud.OptionalBool("With `true`, Terraform keeps the snippet equal to `content`, and empties it on destroy. " +
-				"With `false`, `content` is written only when the resource is created. It is then not refreshed, and later edits are ignored with a warning."),
-			"content": {
-				Type: schema.TypeString, Required: true, Description: "The snippet's VCL code.",
-				DiffSuppressFunc: func(_, before, after string, d *schema.ResourceData) bool {
-					return ignoresContentEdits(d.GetRawState(), d.GetRawPlan()) || before != "" && sameVCL(before, after)
-				},
-			},
-		},
+		Schema:      attributes,
 		CustomizeDiff: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 			state, plan := d.GetRawState(), d.GetRawPlan()
 			content := crud.RawAttribute(plan, "content")
@@ -39,27 +77,30 @@ func resourceDynamicSnippetContent() *schema.Resource {
 				shim.Warn(ctx, "An edit to the snippet is being ignored", "The configured content of "+d.Id()+" differs from its state, but with "+
 					"manage_snippets = false it is written only when the resource is created. Set manage_snippets = true to apply the edit.")
 			}
+			// An edit is written to a new snippet, but is ignored if the snippet turns out the same.
+			if edited && !state.IsNull() && writesContentOnce(plan) && dynamicSnippet.IsUnknownIn(plan) {
+				shim.PlanUnknown(ctx, "content")
+			}
 			return nil
 		},
 		Create: writeSnippet, Update: writeSnippet,
 		Read: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			content, err := readSnippet(ctx, client, d)
-			if err != nil || !d.Get("manage_snippets").(bool) {
+			var expected contents.Keys
+			manages := d.Get("manage_snippets").(bool)
+			if manages {
+				expected = snippetKeys(crud.GetString(d, "content"))
+			}
+			content, err := readSnippet(ctx, client, containerOf(dynamicSnippet, d), expected)
+			if err != nil || !manages {
 				return err
 			}
 			return d.Set("content", content)
-		},
-		Delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			if !d.Get("manage_snippets").(bool) {
-				return nil
-			}
-			return putSnippet(ctx, client, d, "")
 		},
 		Import: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			if err := crud.SplitID(d, snippetIDFormat); err != nil {
 				return err
 			}
-			content, err := readSnippet(ctx, client, d)
+			content, err := readSnippet(ctx, client, containerOf(dynamicSnippet, d), nil)
 			if err != nil {
 				return err
 			}
@@ -69,48 +110,64 @@ func resourceDynamicSnippetContent() *schema.Resource {
 }
 
 // sameVCL compares VCL without regard to CRLF line ends, which a checkout on Windows adds.
-func sameVCL(a, b string) bool {
-	return strings.ReplaceAll(a, "\r\n", "\n") == strings.ReplaceAll(b, "\r\n", "\n")
+func sameVCL(a, b string) bool { return withLF(a) == withLF(b) }
+
+func withLF(vcl string) string { return strings.ReplaceAll(vcl, "\r\n", "\n") }
+
+func writesContentOnce(plan cty.Value) bool {
+	manages := crud.RawAttribute(plan, "manage_snippets")
+	return manages.IsKnown() && !manages.RawEquals(cty.True)
 }
 
 // ignoresContentEdits reports whether the resource has already written its content once and will not write it again.
 func ignoresContentEdits(state, plan cty.Value) bool {
-	manages := crud.RawAttribute(plan, "manage_snippets")
-	return !state.IsNull() && manages.IsKnown() && !manages.RawEquals(cty.True) && len(changedParents(snippetIDFormat, state, plan)) == 0
+	return !state.IsNull() && writesContentOnce(plan) && !dynamicSnippet.MayMove(state, plan)
 }
 
-func snippetPath(d *schema.ResourceData) string {
-	return api.Path("service", crud.GetString(d, "service_id"), "snippet", crud.GetString(d, "snippet_id"))
+func snippetPath(snippet contents.Container) string {
+	return api.Path("service", snippet.Service, "snippet", snippet.ID)
 }
 
-func readSnippet(ctx context.Context, client *api.Client, d *schema.ResourceData) (string, error) {
-	if err := checkServiceExists(ctx, client, crud.GetString(d, "service_id")); err != nil {
+// readSnippet doubts content other than the expected, which may be nil.
+func readSnippet(ctx context.Context, client *api.Client, snippet contents.Container, expected contents.Keys) (string, error) {
+	if err := snippet.CheckService(ctx, client); err != nil {
 		return "", err
 	}
-	var snippet struct {
+	var reply struct {
 		ID      string `json:"snippet_id"`
 		Content string
 	}
-	err := client.Do(ctx, api.Request{Path: snippetPath(d), Verify: func() error { return api.Expect(snippet.ID != "", "the snippet's ID") }}, &snippet)
-	return snippet.Content, err
+	request := api.Request{Path: snippetPath(snippet), Verify: func() error { return api.Expect(reply.ID != "", "the snippet's ID") }}
+	err := contents.Reread(ctx, func() (bool, error) {
+		reply.ID, reply.Content = "", ""
+		err := client.Do(ctx, request, &reply)
+		return expected == nil || maps.Equal(snippetKeys(reply.Content), expected), err
+	})
+	return reply.Content, err
 }
 
 func writeSnippet(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if ignoresContentEdits(d.GetRawState(), d.GetRawPlan()) {
+	state, plan := d.GetRawState(), d.GetRawPlan()
+	if ignoresContentEdits(state, plan) {
 		return nil
 	}
-	if err := putSnippet(ctx, client, d, crud.GetString(d, "content")); err != nil {
+	snippet, content := dynamicSnippet.ContainerIn(plan), crud.GetString(d, "content")
+	live, err := readSnippet(ctx, client, snippet, nil)
+	if err != nil {
 		return err
+	}
+	// Skipping a write saves one against the hourly limit. It is not skipped if state or this run says that the read is stale.
+	edited := !state.IsNull() && !dynamicSnippet.MayMove(state, plan) && contentIn(state) != content
+	if live != content || edited || contents.RunOf(client, snippet).Deleted.All().Has(snippetKey) {
+		if err := putSnippet(ctx, client, snippet, content); err != nil {
+			return err
+		}
 	}
 	d.SetId(crud.JoinID(d, snippetIDFormat))
 	return nil
 }
 
-// putSnippet writes content unless the snippet already has it, which saves a write against the hourly limit.
-func putSnippet(ctx context.Context, client *api.Client, d *schema.ResourceData, content string) error {
-	if live, err := readSnippet(ctx, client, d); err != nil || live == content {
-		return err
-	}
-	request := api.Request{Method: http.MethodPut, Path: snippetPath(d), Form: api.Record{"content": content}, Idempotent: true}
+func putSnippet(ctx context.Context, client *api.Client, snippet contents.Container, content string) error {
+	request := api.Request{Method: http.MethodPut, Path: snippetPath(snippet), Form: api.Record{"content": content}, Idempotent: true}
 	return client.Do(api.WithSecrets(ctx, content), request, nil)
 }

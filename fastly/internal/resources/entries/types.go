@@ -3,6 +3,7 @@
 //
 // A "container" here is the dictionary, ACL or store that holds the entries. Read container_type.go first. It
 // declares what the four kinds share, and each resource file fills in one. Then read ownership.go and lifecycle.go.
+// The package contents decides when entries are deleted from a container that a resource leaves.
 package entries
 
 import "terraform-provider-fastly/fastly/internal/shim"
@@ -11,11 +12,11 @@ import "terraform-provider-fastly/fastly/internal/shim"
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_service_dictionary_items", Resource: dictionaryItems.resource()},
-			{Name: "fastly_service_acl_entries", Resource: aclEntries.resource()},
-			{Name: "fastly_service_dynamic_snippet_content", Resource: resourceDynamicSnippetContent()},
-			{Name: "fastly_configstore_entries", Resource: configStoreEntries.resource()},
-			{Name: "fastly_compute_acl_entries", Resource: computeACLEntries.resource()},
+			dictionaryItems.resourceType("fastly_service_dictionary_items"),
+			aclEntries.resourceType("fastly_service_acl_entries"),
+			snippetTracker.Type("fastly_service_dynamic_snippet_content", resourceDynamicSnippetContent()),
+			configStoreEntries.resourceType("fastly_configstore_entries"),
+			computeACLEntries.resourceType("fastly_compute_acl_entries"),
 		},
 	}
 }

@@ -29,6 +29,8 @@ type Purge struct {
 	All, Soft  bool
 	// Partial is set during a plan in which some keys or URLs, or All, are not known yet.
 	Partial bool
+	// HideTargets keeps the keys and URLs, which may be sensitive, out of the error for a failed request.
+	HideTargets bool
 }
 
 // Check refuses a purge that has no target, or that Fastly would refuse. Its errors name the resource's arguments.
@@ -80,10 +82,20 @@ func (p Purge) Send(ctx context.Context, client *api.Client) error {
 			request.Header = http.Header{"Fastly-Soft-Purge": {"1"}}
 		}
 		if err := client.Do(ctx, request, nil); err != nil {
+			if failure, ok := errors.AsType[*api.Error](err); ok && p.HideTargets {
+				hideTargets(ctx, client, failure, slices.Concat(p.Keys, p.URLs))
+			}
 			return err
 		}
 	}
 	return nil
+}
+
+func hideTargets(ctx context.Context, client *api.Client, failure *api.Error, targets []string) {
+	if address, isURL := strings.CutPrefix(failure.Path, "/purge/"); isURL {
+		failure.Path, targets = "/purge/{url}", append(targets, address)
+	}
+	failure.Reason = client.Redact(api.WithSecrets(ctx, targets...), failure.Reason)
 }
 
 func normalizeTargets(targets []string) (normalized []string) {

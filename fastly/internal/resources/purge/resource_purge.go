@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 func resourcePurge() *schema.Resource {
@@ -53,7 +54,9 @@ func validatePurge(_ context.Context, request schema.ValidateResourceConfigFuncR
 }
 
 func sendPurge(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if err := expandPurge(d.GetRawPlan()).Send(ctx, client); err != nil {
+	purge := expandPurge(d.GetRawPlan())
+	purge.HideTargets = !shim.ShowsText(ctx)
+	if err := purge.Send(ctx, client); err != nil {
 		return err
 	}
 	if d.Id() == "" {

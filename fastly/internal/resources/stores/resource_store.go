@@ -2,14 +2,16 @@ package stores
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // store is a named container that belongs to the account, and that services link to. All four types look like this.
@@ -27,8 +29,11 @@ type storeType struct {
 	paging            api.Paging
 	encoding          api.Encoding
 	filtersByName     bool
-	// hasEntries gives the resource a force_destroy argument, without which a store that has entries is not deleted.
-	hasEntries func(ctx context.Context, client *api.Client, storePath string) (bool, error)
+	// someKeys gives the resource a force_destroy argument, without which a store that has entries is not deleted.
+	// It returns every key if the store hasEntriesResource, and otherwise at least one.
+	someKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
+	// hasEntriesResource is true if another resource may delete the entries earlier in the same apply.
+	hasEntriesResource bool
 	// deleteEntries is set if Fastly refuses to delete a store of this type until it is empty.
 	deleteEntries func(ctx context.Context, client *api.Client, storePath string) error
 }
@@ -37,12 +42,12 @@ var (
 	configStores = storeType{
 		noun: "config store", description: "A config store, which holds small values that Compute services read.",
 		path: "/resources/stores/config", paging: api.UnpagedArray, encoding: api.FormEncoding, filtersByName: true,
-		hasEntries: configStoreHasEntries,
+		someKeys: configStoreKeys, hasEntriesResource: true,
 	}
 	kvStores = storeType{
 		noun: "KV store", description: "A KV store, which holds data that Compute services read and write.",
 		path: "/resources/stores/kv", paging: api.CursorPaging, filtersByName: true,
-		hasEntries: kvStoreHasKeys, deleteEntries: deleteKVStoreKeys,
+		someKeys: firstKVStoreKey, deleteEntries: deleteKVStoreKeys,
 	}
 	secretStores = storeType{
 		noun: "secret store", description: "A secret store, which holds credentials that Compute services read. Destroying the store deletes its secrets.",
@@ -70,7 +75,7 @@ func (t storeType) collection() api.Collection[store] {
 
 func (t storeType) schema() crud.Attributes {
 	attributes := crud.Attributes{"name": crud.RequiredForceNew("Name of the " + t.noun + ".")}
-	if t.hasEntries != nil {
+	if t.someKeys != nil {
 		attributes["force_destroy"] = crud.OptionalBool("Allows the store to be destroyed while it has entries. Apply this setting before you destroy the store.")
 	}
 	return attributes
@@ -91,7 +96,24 @@ func (t storeType) lifecycle() crud.Lifecycle[store] {
 		Create:      t.create,
 		Update:      crud.NoOp, // The arguments that can change are only kept in state.
 		Delete:      t.delete,
+
+		CustomizeDiff: t.planReplacement,
+		RetryNotFound: true, // A store that left state after one stale read would never be destroyed.
 	}
+}
+
+func (t storeType) resourceType(name string, lifecycle crud.Lifecycle[store]) shim.Type {
+	resource := lifecycle.Resource()
+	read := resource.ReadContext
+	// A tainted store is refreshed, but no plan is given its state.
+	resource.ReadContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		diagnostics := read(ctx, d, meta)
+		if d.Id() != "" {
+			t.remember(crud.Client(meta), shim.Attributes{Value: d.GetRawState()})
+		}
+		return diagnostics
+	}
+	return shim.Type{Name: name, Resource: resource, PlanDestroy: t.planDestroy, HasExtras: true}
 }
 
 func (t storeType) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -107,36 +129,12 @@ func (t storeType) create(ctx context.Context, client *api.Client, d *schema.Res
 	return err
 }
 
-func (t storeType) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if err := t.prepareDelete(ctx, client, d); err != nil {
-		return err
+func configStoreKeys(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
+	type item struct {
+		Key string `json:"item_key"`
 	}
-	err := t.collection().Delete(ctx, client, d.Id())
-	if api.IsConflict(err) {
-		return fmt.Errorf("%w. If a service links to the %s, remove that resource_link block and apply, then destroy the %[2]s in a second apply", err, t.noun)
-	}
-	return err
-}
-
-// prepareDelete refuses to lose a store's entries without force_destroy, and with it empties the store if Fastly requires that.
-func (t storeType) prepareDelete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if t.hasEntries == nil {
-		return nil
-	}
-	path := t.collection().ObjectPath(d.Id())
-	switch hasEntries, err := t.hasEntries(ctx, client, path); {
-	case err != nil || !hasEntries:
-		return err
-	case !d.Get("force_destroy").(bool):
-		return errors.New("the store still has entries. Delete them, or set force_destroy = true and apply before you destroy the store")
-	case t.deleteEntries != nil:
-		return t.deleteEntries(ctx, client, path)
-	}
-	return nil
-}
-
-func configStoreHasEntries(ctx context.Context, client *api.Client, storePath string) (bool, error) {
-	var items []struct{}
+	var items []item
 	err := client.Get(ctx, storePath+"/items", &items)
-	return len(items) > 0, err
+	// Terraform puts the keys in state in Unicode normal form C, and Fastly does not.
+	return crud.Map(items, func(i item) string { return cty.NormalizeString(i.Key) }), err
 }

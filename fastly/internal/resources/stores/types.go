@@ -8,11 +8,11 @@ import "terraform-provider-fastly/fastly/internal/shim"
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_compute_acl", Resource: computeACLs.lifecycle().Resource()},
-			{Name: "fastly_configstore", Resource: configStores.lifecycle().Resource()},
-			{Name: "fastly_kvstore", Resource: resourceKVStore()},
-			{Name: "fastly_secretstore", Resource: secretStores.lifecycle().Resource()},
-			{Name: "fastly_secretstore_secret", Resource: resourceSecret()},
+			computeACLs.resourceType("fastly_compute_acl", computeACLs.lifecycle()),
+			configStores.resourceType("fastly_configstore", configStores.lifecycle()),
+			kvStores.resourceType("fastly_kvstore", kvStoreLifecycle()),
+			secretStores.resourceType("fastly_secretstore", secretStores.lifecycle()),
+			secretTracker.Type("fastly_secretstore_secret", resourceSecret()),
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_compute_acls", Resource: computeACLs.dataSource("acls")},

@@ -1,0 +1,197 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+// secondSet adds another container of each kind, in the given version of the same service.
+func (c containers) secondSet(version string) containers {
+	draft := "/service/" + c.service + "/version/" + version
+	c.dictionary = c.Do("POST", draft+"/dictionary", "name", "items2").Text("id")
+	c.acl = c.Do("POST", draft+"/acl", "name", "entries2").Text("id")
+	c.snippet = c.Do("POST", draft+"/snippet", "name", "live2", "type", "recv", "dynamic", "1").Text("id")
+	c.store = c.Do("POST", "/resources/stores/config", "name", "settings2").Text("id")
+	c.computeACL = c.Do("POST", "/resources/acls", "name", "ranges2").Text("id")
+	return c
+}
+
+// linkStores links the config store and the Compute ACL to a version of the service.
+func (c containers) linkStores(version string) {
+	for _, id := range []string{c.store, c.computeACL} {
+		c.Do("POST", "/service/"+c.service+"/version/"+version+"/resource", "resource_id", id)
+	}
+}
+
+func (c containers) storedVCL() string { return c.Get(c.snippetPath()).Text("content") }
+
+var entriesIDArgument = regexp.MustCompile(`(_id\s*= )("\w+")`)
+
+// entriesWithUnknownIDs makes every container's ID unknown in a plan that has a new run number.
+func entriesWithUnknownIDs(config string, run int) string {
+	return entriesIDArgument.ReplaceAllString(config, `$1 terraform_data.late.output == "" ? "" : $2`) +
+		fmt.Sprintf("resource \"terraform_data\" \"late\" { input = \"run %d\" }\n", run)
+}
+
+func TestAnUnknownContainerThatEndsTheSameIsNoChange(t *testing.T) {
+	for mode, edited := range map[string]table{ownDeclared: {one: allow}, "": {one: deny, two: allow}} {
+		t.Run(mode, func(t *testing.T) {
+			c := newContainers(acctest.New(t))
+			c.putInEach(otherWritersIP, deny)
+			c.ApplyOnly(entriesWithUnknownIDs(c.configForEach(mode, table{one: allow})+c.snippetConfig(mode != "", "# "+allow), 1))
+			c.Emulator().ResetRequests()
+			applied := c.Apply(entriesWithUnknownIDs(c.configForEach(mode, edited)+c.snippetConfig(mode != "", "# "+edited[one]), 2))
+			assert.Contains(t, applied.Output, "0 to add, 6 to change, 0 to destroy")
+			assert.Empty(t, c.Writes())
+
+			// Here the IDs do change, so the new containers get the configuration as it is now.
+			next := c.secondSet("1")
+			c.Apply(entriesWithUnknownIDs(next.configForEach(mode, edited)+next.snippetConfig(mode != "", "# "+edited[one]), 3))
+			assert.Equal(t, sameInEach(edited), next.storedInEach())
+			assert.Equal(t, "# "+edited[one], next.storedVCL())
+			assert.Equal(t, sameInEach(table{otherWritersIP: deny}), c.storedInEach())
+			assert.Equal(t, map[bool]string{true: "# " + allow}[mode == ""], c.storedVCL())
+		})
+	}
+}
+
+func TestAMoveBetweenLiveContainersFillsTheNewBeforeItClearsTheOld(t *testing.T) {
+	old := newContainers(acctest.New(t))
+	next := old.secondSet("1")
+	old.linkStores("1")
+	next.linkStores("1")
+	old.Do("PUT", "/service/"+old.service+"/version/1/activate")
+	config := func(c containers) string {
+		return c.configForEach(manageAll, table{one: allow}) + c.snippetConfig(true, "# vcl") +
+			`resource "terraform_data" "ids" { input = [fastly_service_dynamic_snippet_content.x.id, fastly_service_acl_entries.x.entry[*].id] }`
+	}
+	refuseWritesTo := func(c containers) {
+		c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
+			if r.IsWrite() && slices.Contains(c.contentPaths(), r.Path) {
+				return &emulator.Fault{Status: http.StatusBadRequest}
+			}
+			return nil
+		})
+	}
+	old.ApplyOnly(config(old))
+
+	refuseWritesTo(next)
+	old.ApplyFails(config(next), "writes the new contents first")
+	assert.Equal(t, sameInEach(table{one: allow}), old.storedInEach())
+	assert.Equal(t, "# vcl", old.storedVCL())
+
+	refuseWritesTo(old)
+	old.ApplyFails(config(next), "the next apply tries to delete again")
+	assert.Equal(t, sameInEach(table{one: allow}), next.storedInEach())
+
+	old.Emulator().Inject(nil)
+	assert.Contains(t, old.Apply(config(next)).Text(), "The old contents will be deleted")
+	assert.Equal(t, sameInEach(table{}), old.storedInEach())
+	assert.Equal(t, sameInEach(table{one: allow}), next.storedInEach())
+	assert.Equal(t, []string{"", "# vcl"}, []string{old.storedVCL(), next.storedVCL()})
+	assert.Equal(t, next.service+"/"+next.snippet, old.State("terraform_data.ids").Text("input", "value", "0"))
+	assert.Equal(t, next.Get(next.aclPath()).Each("id"), old.State(entriesAddresses[1]).At("entry").Each("id"))
+}
+
+func TestOldContentsStayUntilTheNewContainerIsLive(t *testing.T) {
+	old := newContainers(acctest.New(t))
+	versions := "/service/" + old.service + "/version/"
+	old.linkStores("1")
+	old.Do("PUT", versions+"1/activate")
+	old.Do("PUT", versions+"1/clone")
+	next := old.secondSet("2")
+	next.linkStores("2")
+	held := table{one: allow, two: allow}
+	old.ApplyOnly(old.configForEach(ownDeclared, held) + old.snippetConfig(true, "# vcl"))
+
+	config := next.configForEach(ownDeclared, held) + next.snippetConfig(true, "# vcl")
+	assert.Contains(t, old.Apply(config).Text(), "The old contents stay while they are live")
+	assert.Equal(t, sameInEach(held), old.storedInEach())
+	assert.Equal(t, "# vcl", old.storedVCL())
+
+	old.Do("PUT", versions+"2/activate")
+	old.putInEach(two, deny)
+	old.Apply(config)
+	assert.Equal(t, sameInEach(table{two: deny}), old.storedInEach(), "an entry that someone changed meanwhile is theirs")
+	assert.Equal(t, sameInEach(held), next.storedInEach())
+	assert.Equal(t, []string{"", "# vcl"}, []string{old.storedVCL(), next.storedVCL()})
+}
+
+func TestRenamingADictionaryInADraftLeavesTheLiveOneFull(t *testing.T) {
+	w := acctest.New(t)
+	config := func(name string, activate bool) string {
+		return site(fmt.Sprintf("activate = %t\n", activate)+block("dictionary", name, "force_destroy = true")) + `
+			resource "fastly_service_dictionary_items" "x" {
+			  service_id    = fastly_service.www.id
+			  dictionary_id = one(fastly_service.www.dictionary).dictionary_id
+			  manage_items  = true
+			  items         = { a = 1 }
+			}`
+	}
+	current := func() containers {
+		return containers{Workspace: w, service: w.IDOf(www), dictionary: w.State(entriesAddresses[0]).Text("dictionary_id")}
+	}
+	w.ApplyOnly(config("first", true))
+	old := current()
+	w.ApplyOnly(config("second", false))
+	require.NotEqual(t, old.dictionary, current().dictionary)
+	assert.Equal(t, table{"a": "1"}, old.storedItems())
+
+	w.Apply(config("second", true))
+	assert.Equal(t, table{"a": "1"}, current().storedItems())
+	assert.Equal(t, table{"a": "1"}, old.storedItems(), "a rollback finds the items")
+}
+
+func TestAMoveFromAContainerThatHasGone(t *testing.T) {
+	old := newContainers(acctest.New(t))
+	old.ApplyOnly(old.configForEach(manageAll, table{one: allow}) + old.snippetConfig(true, "# vcl"))
+	for _, path := range []string{"/service/" + old.service, "/resources/stores/config/" + old.store, "/resources/acls/" + old.computeACL} {
+		old.Do("DELETE", path)
+	}
+	next := newContainers(old.Workspace)
+	next.Config(next.configForEach(manageAll, table{one: allow}) + next.snippetConfig(true, "# vcl"))
+	assert.Contains(t, next.Must("apply", "-auto-approve", "-refresh=false").Output, "0 added, 5 changed")
+	assert.Equal(t, sameInEach(table{one: allow}), next.storedInEach())
+	assert.Equal(t, "# vcl", next.storedVCL())
+}
+
+func TestASecretMovesOnlyWhenItsStoreReallyChanges(t *testing.T) {
+	c := newContainers(acctest.New(t))
+	c.NeedsTerraform("1.11.0")
+	const path = "/resources/stores/secret"
+	first, second := c.Do("POST", path, "name", "first").Text("id"), c.Do("POST", path, "name", "second").Text("id")
+	versions := "/service/" + c.service + "/version/"
+	c.Do("POST", versions+"1/resource", "resource_id", first)
+	c.Do("PUT", versions+"1/activate")
+	config := func(store string, run int, names ...string) string {
+		return entriesWithUnknownIDs(fmt.Sprintf("resource \"fastly_secretstore_secret\" \"x\" {\n count = %d\n store_id = %q\n name = [\"%s\"][count.index]\n value_wo = \"v\"\n}\n",
+			len(names), store, strings.Join(names, `", "`)), run)
+	}
+	stored := func() [][]string {
+		return [][]string{c.Get(path + "/" + first + "/secrets").At("data").Each("name"), c.Get(path + "/" + second + "/secrets").At("data").Each("name")}
+	}
+	c.ApplyOnly(config(first, 1, "a", "b"))
+	c.Emulator().ResetRequests()
+	c.ApplyOnly(config(first, 2, "a", "b"))
+	assert.Empty(t, c.Writes())
+
+	c.ApplyOnly(config(second, 2, "a", "b"))
+	assert.Equal(t, [][]string{{"a", "b"}, {"a", "b"}}, stored())
+
+	c.Do("PUT", versions+"1/clone")
+	c.Do("POST", versions+"2/resource", "resource_id", second)
+	c.Do("PUT", versions+"2/activate")
+	c.Apply(config(second, 2, "a", "renamed"))
+	assert.Equal(t, [][]string{nil, {"a", "renamed"}}, stored())
+	assert.Contains(t, c.Plan(config(second, 2, "renamed", "a")).Output, "2 to add, 0 to change, 2 to destroy")
+}
