@@ -96,8 +96,15 @@ func TestALinkAndItsStoreGoInOneApplyWithCreateBeforeDestroy(t *testing.T) {
 	service := func(links string) string {
 		return siteOf("fastly_service_compute", fmt.Sprintf("package { filename = %q }\n", code)+links)
 	}
-	w.ApplyOnly(storesKVConfig(`"data"`, "force_destroy = true\n"+lifecycle) + strings.Replace(storesWithEntries, `{ name = "settings" }`, "{\n name = \"settings\"\n"+lifecycle+"\n}", 1) +
-		service(block("resource_link", "data", "resource_id = fastly_kvstore.x.id")+block("resource_link", "settings", "resource_id = fastly_configstore.x.id")))
+	config := storesKVConfig(`"data"`, "force_destroy = true\n"+lifecycle) + strings.Replace(storesWithEntries, `{ name = "settings" }`, "{\n name = \"settings\"\n"+lifecycle+"\n}", 1) +
+		service(block("resource_link", "data", "resource_id = fastly_kvstore.x.id")+block("resource_link", "settings", "resource_id = fastly_configstore.x.id"))
+	w.ApplyOnly(config)
+
+	// The config store has no force_destroy, but its only entries are those that move to its replacement.
+	w.Apply(strings.Replace(config, `"settings"`, `"renamed"`, 1))
+	assert.Equal(t, []string{"renamed"}, w.Get("/resources/stores/config").Each("name"))
+	assert.Len(t, w.Get(containers{store: w.IDOf("fastly_configstore.x")}.storePath()).Items(), 1)
+
 	w.Do("PUT", "/resources/stores/kv/"+w.IDOf("fastly_kvstore.x")+"/keys/live")
 	w.ApplyOnly(service(""))
 	requireStoresNamed(t, w)
