@@ -58,7 +58,10 @@ func (t Tracker) refreshLeftover(ctx context.Context, client *api.Client, left l
 		return leftover{}, err
 	}
 	found, err := t.Find(ctx, client, left.Container, left.Keys)
+	if err != nil {
+		return leftover{}, crud.IgnoreNotFound(err)
+	}
 	keys := left.Keys.Without(RunOf(client, left.Container).Held.All())
 	maps.DeleteFunc(keys, func(key, fingerprint string) bool { return !found.Has(key) || found[key] != fingerprint })
-	return leftover{Container: left.Container, Keys: keys, Due: !needed}, crud.IgnoreNotFound(err)
+	return leftover{Container: left.Container, Keys: keys, Due: !needed}, nil
 }
