@@ -72,6 +72,7 @@
 // ACLs and stores:
 //
 //   - An ACL refuses an entry for an address that it already has.
+//   - A 404 for a KV store, a secret store or a Compute ACL has no body.
 //   - A store's name must be unique among the stores of its type.
 //   - A resource link needs a store that exists, and a store cannot be deleted while an active version
 //     links to it.

@@ -120,6 +120,9 @@ func (c *call) respond(result any, err error) response {
 		refusal := messageError(http.StatusInternalServerError, "Internal error", err.Error())
 		errors.As(err, &refusal)
 		c.status, contentType, result = refusal.status, refusal.contentType, refusal.body
+		if refusal.body == nil {
+			result = nil
+		}
 	}
 	answer := response{status: c.status, header: c.replyHeader}
 	switch result := result.(type) {

@@ -28,8 +28,11 @@ type store struct {
 type storeHandler func(*store, *call) (any, error)
 
 // storeProblem builds an application/problem+json error, which KV stores, secret stores and Compute ACLs
-// use.
+// use. Their 404 has no body.
 func storeProblem(status int, reason string) error {
+	if status == http.StatusNotFound {
+		return &apiError{status: status}
+	}
 	return &apiError{status, problemType, jsonObject{"type": "", "title": http.StatusText(status), "status": status, "detail": reason}}
 }
 

@@ -3,6 +3,8 @@ package emulator
 import (
 	"net/http"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
 )
 
 func TestALinkNeedsAStoreAndHoldsIt(t *testing.T) {
@@ -26,4 +28,13 @@ func TestAFailingComputeACLBatchKeepsItsStart(t *testing.T) {
 	c.json(http.MethodPatch, entries, jsonObject{"entries": []jsonObject{create, create}}).refused(400, "Cannot create")
 	c.get(entries).has(jsonObject{"entries": []jsonObject{{"prefix": "192.0.2.0/24", "action": "BLOCK"}}})
 	c.get(entries+"?cursor=!").refused(400, "cursor")
+}
+
+func TestOnlyAConfigStoresNotFoundHasABody(t *testing.T) {
+	c := newClient(t, Options{})
+	for _, k := range []*storeKind{configStores, kvStores, secretStores, computeACLs} {
+		missing := c.get(k.path + "/none")
+		assert.Equal(t, http.StatusNotFound, missing.status, k.path)
+		assert.Equal(t, k == configStores, len(missing.body) > 0, k.path)
+	}
 }
