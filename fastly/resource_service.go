@@ -9,7 +9,6 @@ package fastly
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -106,7 +105,7 @@ func (r serviceResource) read(ctx context.Context, client *api.Client, d *schema
 	if errors.Is(err, service.ErrDeleted) {
 		return crud.ErrGone
 	} else if err != nil {
-		return explainNotFound(err)
+		return api.ExplainUnseenService(err)
 	}
 	return r.store(ctx, d, current)
 }
@@ -126,16 +125,7 @@ func (r serviceResource) destroy(ctx context.Context, client *api.Client, _ *sch
 	if err != nil {
 		return err
 	}
-	return explainNotFound(newEngine(ctx, client).Destroy(ctx, prior))
-}
-
-// explainNotFound adds the way out of a 404, which never shows that a service is gone.
-func explainNotFound(err error) error {
-	if !api.IsNotFound(err) {
-		return err
-	}
-	return fmt.Errorf("%w\n\nThe ID may be wrong, or the token may not see this service. "+
-		"Use a token that has access to it, or take the resource out of state with terraform state rm", err)
+	return api.ExplainUnseenService(newEngine(ctx, client).Destroy(ctx, prior))
 }
 
 // startImport stores only the ID and the version. The refresh that follows an import reads the service.

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/report"
@@ -85,7 +86,7 @@ func (r serviceResource) planDestroy(ctx context.Context, _ shim.Attributes, met
 	if err != nil {
 		return err
 	}
-	return explainNotFound(newEngine(ctx, crud.Client(meta)).PlanDestroy(ctx, prior))
+	return api.ExplainUnseenService(newEngine(ctx, crud.Client(meta)).PlanDestroy(ctx, prior))
 }
 
 // planType plans the type argument, which a new service may leave out and an existing one cannot change.

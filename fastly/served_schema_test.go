@@ -110,7 +110,7 @@ func describeTypes(schemas map[string]*tfprotov5.Schema) map[string]*schemaNode 
 func describeBlock(block *tfprotov5.SchemaBlock) *schemaNode {
 	node := &schemaNode{Description: block.Description, Members: map[string]*schemaNode{}}
 	for _, attribute := range block.Attributes {
-		encodedType, _ := attribute.Type.MarshalJSON() //nolint:staticcheck // This is the form in which the official schema's types are kept.
+		encodedType, _ := attribute.Type.MarshalJSON()
 		node.Members[attribute.Name] = &schemaNode{
 			Type: string(encodedType), Required: attribute.Required, Optional: attribute.Optional, Computed: attribute.Computed,
 			Sensitive: attribute.Sensitive, WriteOnly: attribute.WriteOnly, Description: attribute.Description,

@@ -181,15 +181,18 @@ func (c *Client) findCreatedService(ctx context.Context, start time.Time, sent S
 func (c *Client) ServiceDeleted(ctx context.Context, id string) (bool, error) {
 	var service Service
 	err := c.Do(ctx, Request{Path: Path("service", id), Verify: func() error { return Expect(service.ID != "", "the service's ID") }}, &service)
-	if IsNotFound(err) {
-		return false, errors.New(err.Error() + "; " + UnseenServiceAdvice)
-	}
-	return service.Deleted(), err
+	return service.Deleted(), ExplainUnseenService(err)
 }
 
-// UnseenServiceAdvice goes with a 404 for a service.
-const UnseenServiceAdvice = "Fastly gives this answer for a service that the API token may not see, so it does not show that the service is deleted: " +
-	"check the service's ID and use a token that has access to it, or take the resource out of state with terraform state rm"
+// ExplainUnseenService adds the way out to a 404 for a service, and returns an error for which IsNotFound is false.
+// It returns any other error as it is.
+func ExplainUnseenService(err error) error {
+	if !IsNotFound(err) {
+		return err
+	}
+	return errors.New(err.Error() + "; the ID may be wrong, or the API token may not see this service. Use a token that has access to it. " +
+		"If the service no longer exists, remove this resource with terraform state rm")
+}
 
 // UpdateService changes a service's name and comment. The change needs no new version and takes effect at once.
 func (c *Client) UpdateService(ctx context.Context, id, name, comment string) error {

@@ -98,15 +98,11 @@ func IgnoreNotFound(err error) error {
 // CheckService fails with ErrGone if a service is deleted. It never returns a 404 that would take a resource out of state,
 // because Fastly also gives one for a service that the token may not see, and for everything under that service.
 func CheckService(ctx context.Context, client *api.Client, id string) error {
-	switch deleted, err := client.ServiceDeleted(ctx, id); {
-	case deleted:
+	deleted, err := client.ServiceDeleted(ctx, id)
+	if deleted {
 		return fmt.Errorf("service %s: %w", id, ErrGone)
-	case api.IsNotFound(err):
-		return fmt.Errorf("service %s was not found, which may mean that the API token cannot see it. Check the ID, and use a token that has access to the service. "+
-			"If the service no longer exists, remove this resource with terraform state rm: %w", id, MaskNotFound(err))
-	default:
-		return err
 	}
+	return err
 }
 
 // MaskNotFound keeps an error's text and drops its type, so that a 404 about another object does not take the resource out of state.

@@ -153,7 +153,7 @@ func TestAServiceThatTheTokenCannotSeeIsNotGone(t *testing.T) {
 		return &emulator.Fault{Status: http.StatusNotFound, Body: `{"msg": "Record not found", "detail": "Cannot find 'nil_class'"}`}
 	})
 	for _, command := range [][]string{{"apply", "-auto-approve", "-refresh-only"}, {"destroy", "-auto-approve", "-refresh=false"}} {
-		assert.Equal(t, 4, strings.Count(c.Run(command...).Text(), "may mean that the API token cannot see it"), command)
+		assert.Equal(t, 4, strings.Count(c.Run(command...).Text(), "the API token may not see this service"), command)
 	}
 	c.Emulator().Inject(nil)
 	assert.Contains(t, c.Destroy().Output, "4 destroyed")

@@ -126,3 +126,28 @@ func TestAReplacedVersionlessDomainKeepsTheRecordThatItTookOver(t *testing.T) {
 	w.Must("apply", "-auto-approve", "-replace=fastly_domain.a")
 	assert.Equal(t, []string{w.IDOf("fastly_domain.a")}, w.Get(domainsPath).At("data").Each("id"))
 }
+
+func TestALinkWhoseDomainIDIsUnknownIsNotBroken(t *testing.T) {
+	w := acctest.New(t)
+	service := w.Do("POST", "/service", "name", "www").Text("id")
+	config := func(generation int, domain string) string {
+		return fmt.Sprintf(`
+resource "fastly_domain" "a" { fqdn = "a.example.com" }
+resource "fastly_domain" "b" { fqdn = "b.example.com" }
+resource "terraform_data" "id" { input = [fastly_domain.%s.id, "%d"] }
+resource "fastly_domain_service_link" "it" {
+  domain_id  = terraform_data.id.output[0]
+  service_id = %q
+}
+resource "terraform_data" "user" { input = fastly_domain_service_link.it.id }`, domain, generation, service)
+	}
+	w.ApplyOnly(config(1, "a"))
+	w.Emulator().ResetRequests()
+	w.ApplyOnly(config(2, "a"))
+	assert.Empty(t, w.Writes())
+
+	w.Apply(config(2, "b"))
+	a, b := domainsPath+"/"+w.IDOf("fastly_domain.a"), domainsPath+"/"+w.IDOf("fastly_domain.b")
+	assert.Equal(t, []string{"PATCH " + b, "PATCH " + a}, w.Writes())
+	assert.Equal(t, []string{"", service}, []string{w.Get(a).Text("service_id"), w.Get(b).Text("service_id")})
+}

@@ -49,7 +49,7 @@ func TestAServiceThatTheTokenCannotSeeIsNotDestroyed(t *testing.T) {
 	w.Emulator().Inject(func(emulator.Request) *emulator.Fault {
 		return &emulator.Fault{Status: http.StatusNotFound, Body: `{"msg":"Record not found","detail":"Cannot find 'nil_class'"}`}
 	})
-	assert.Contains(t, w.Run("destroy", "-auto-approve", "-refresh=false").Text(), "the token may not see")
+	assert.Contains(t, w.Run("destroy", "-auto-approve", "-refresh=false").Text(), "the API token may not see")
 	assert.Equal(t, w.Get("/service").Each("id"), []string{w.IDOf(www)})
 }
 

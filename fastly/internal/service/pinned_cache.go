@@ -52,10 +52,8 @@ func (s *cachedService) read(ctx context.Context, e Engine, ref api.VersionRef) 
 	details, err := e.details(ctx, State{ID: ref.Service})
 	if err == nil {
 		s.details = &details
-	} else if api.IsNotFound(err) {
-		return fmt.Errorf("%w; %s", err, api.UnseenServiceAdvice)
 	}
-	return err
+	return api.ExplainUnseenService(err)
 }
 
 func (s *cachedService) open(ctx context.Context, e Engine, ref api.VersionRef) (*cachedVersion, error) {

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // resourceDomainServiceLink has its own operations, because a link is one member of a domain and not an object at Fastly.
@@ -27,6 +28,9 @@ func resourceDomainServiceLink() *schema.Resource {
 // planLink does not replace a link whose domain_id changes. An ID that is unknown may turn out the same, and a
 // replacement would leave the domain without a service for a while.
 func planLink(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	if crud.PlansChange(d, "domain_id") {
+		shim.PlanUnknown(ctx, "id")
+	}
 	if id := crud.GetString(d, "domain_id"); d.Id() == "" && id != "" {
 		// This read serves only a warning, so the apply is left to report its error.
 		if found, err := domains.Get(ctx, crud.Client(meta), id); err == nil && found.linkedService() == "" {

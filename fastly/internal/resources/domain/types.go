@@ -14,8 +14,8 @@ func Types() shim.Types {
 		Resources: []shim.Type{
 			{Name: "fastly_domain", Resource: resourceDomain()},
 			{Name: "fastly_domain_v1", Resource: deprecatedAliasOf("fastly_domain", resourceDomain())},
-			{Name: "fastly_domain_service_link", Resource: resourceDomainServiceLink()},
-			{Name: "fastly_domain_v1_service_link", Resource: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink())},
+			{Name: "fastly_domain_service_link", Resource: resourceDomainServiceLink(), HasExtras: true},
+			{Name: "fastly_domain_v1_service_link", Resource: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink()), HasExtras: true},
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_domains", Resource: dataSourceDomains()},
