@@ -190,7 +190,7 @@ func ExplainUnseenService(err error) error {
 	if !IsNotFound(err) {
 		return err
 	}
-	return errors.New(err.Error() + "; the ID may be wrong, or the API token may not see this service. Use a token that has access to it. " +
+	return errors.New(err.Error() + "; the ID may be wrong, or the API token may not see this service: use a token that has access to it. " +
 		"If the service no longer exists, remove this resource with terraform state rm")
 }
 
