@@ -64,8 +64,8 @@ func newSDKServer(version string) (*shim.Server, error) {
 		return &providerData{client: client, summary: d.Get("plan_summary").(string)}, diag.FromErr(err)
 	}
 	server, err := shim.NewServer(provider, allTypes()...)
-	if os.Getenv(displaySensitiveVariable) == "true" {
-		for _, resource := range provider.ResourcesMap {
+	if err == nil && os.Getenv(displaySensitiveVariable) == "true" {
+		for _, resource := range server.Declared.ResourcesMap {
 			displaySensitive(resource)
 		}
 	}

@@ -28,7 +28,7 @@ func TestRegisteringATypeTwiceIsAnError(t *testing.T) {
 }
 
 func TestTheSDKAcceptsEverySchema(t *testing.T) {
-	require.NoError(t, sdkServer(t).Provider.InternalValidate())
+	require.NoError(t, sdkServer(t).Declared.InternalValidate())
 }
 
 func TestEverythingIsDescribed(t *testing.T) {

@@ -17,7 +17,7 @@ var sdkTypes = map[catalog.Type]schema.ValueType{
 }
 
 func blockSchema(kind *catalog.Kind, official bool) *schema.Schema {
-	// The SDK copies a resource's whole schema by reflection for each plan, but does not look inside a function.
+	// With a function, a launch of the provider builds the fields only of the resource types that it is asked about.
 	fields := &schema.Resource{SchemaFunc: sync.OnceValue(func() map[string]*schema.Schema { return fieldSchemas(kind.Fields, official) })}
 	block := &schema.Schema{Type: schema.TypeSet, Optional: true, Description: kind.Doc + onlyOn(kind.Only), Elem: fields}
 	if kind.Shape == catalog.Ordered || kind.Shape == catalog.SingleList {

@@ -81,7 +81,7 @@ func describeInterface(t *testing.T) providerInterface {
 		described.Identities[name] = node
 	}
 
-	provider := sdkServer(t).Provider
+	provider := sdkServer(t).Declared
 	described.Provider.addSDKSchema(provider.Schema)
 	for name, resource := range provider.ResourcesMap {
 		described.Resources[name].Importable = resource.Importer != nil

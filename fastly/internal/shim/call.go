@@ -23,7 +23,7 @@ type Call struct {
 	Private                service.PrivateState
 
 	kinds      catalog.Kinds
-	valueType  cty.Type
+	types      valueTypes
 	blocks     service.Blocks // This is nil until SetResult is called.
 	attributes map[string]cty.Value
 	err        error // After the first error, encoding and decoding do nothing.
@@ -49,46 +49,46 @@ func (c *Call) SetAttribute(name string, value cty.Value) {
 
 // stripBlocks stores the decoded value in *whole, and returns a copy with no blocks for the SDK.
 func (c *Call) stripBlocks(encoded *tfprotov5.DynamicValue, whole *Attributes) *tfprotov5.DynamicValue {
-	whole.Value = c.decode(encoded)
+	whole.Value = c.decode(encoded, c.types.whole)
 	if c.err != nil || !whole.Exists() {
 		return encoded
 	}
 	attributes := whole.AsValueMap()
 	for _, kind := range c.kinds {
 		if kind.Shape != catalog.TopLevel {
-			attributes[kind.Name] = cty.ListValEmpty(c.valueType.AttributeType(kind.Name).ElementType())
+			delete(attributes, kind.Name)
 		}
 	}
-	return c.encode(cty.ObjectVal(attributes))
+	return c.encode(cty.ObjectVal(attributes), c.types.stripped)
 }
 
 // restoreBlocks returns the SDK's value with the result's blocks in it. Without a result it returns fallback.
 func (c *Call) restoreBlocks(encoded, fallback *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
-	value := c.decode(encoded)
+	value := c.decode(encoded, c.types.stripped)
 	switch {
 	case c.err != nil || !present(value):
 		return encoded
 	case c.blocks == nil:
 		return fallback
 	}
-	attributes := withBlocks(value, c.kinds, c.blocks)
+	attributes := withBlocks(value, c.types.whole, c.kinds, c.blocks)
 	maps.Copy(attributes, c.attributes)
-	return c.encode(cty.ObjectVal(attributes))
+	return c.encode(cty.ObjectVal(attributes), c.types.whole)
 }
 
-func (c *Call) decode(encoded *tfprotov5.DynamicValue) cty.Value {
+func (c *Call) decode(encoded *tfprotov5.DynamicValue, valueType cty.Type) cty.Value {
 	if encoded == nil || c.err != nil {
-		return cty.NullVal(c.valueType)
+		return cty.NullVal(valueType)
 	}
 	var value cty.Value
-	value, c.err = msgpack.Unmarshal(encoded.MsgPack, c.valueType)
+	value, c.err = msgpack.Unmarshal(encoded.MsgPack, valueType)
 	return value
 }
 
-func (c *Call) encode(value cty.Value) *tfprotov5.DynamicValue {
+func (c *Call) encode(value cty.Value, valueType cty.Type) *tfprotov5.DynamicValue {
 	encoded := &tfprotov5.DynamicValue{}
 	if c.err == nil {
-		encoded.MsgPack, c.err = msgpack.Marshal(value, c.valueType)
+		encoded.MsgPack, c.err = msgpack.Marshal(value, valueType)
 	}
 	return encoded
 }

@@ -84,13 +84,13 @@ func (e *extras) addPrivate(private *[]byte) error {
 // finishPlan gives the response the edits to the plan, and the private state.
 func (e *extras) finishPlan(response *tfprotov5.PlanResourceChangeResponse, valueType func() cty.Type) error {
 	if e != nil && len(e.planEdits) > 0 {
-		codec := &Call{valueType: valueType()}
-		if planned := codec.decode(response.PlannedState); codec.err == nil && present(planned) {
+		codec, planType := &Call{}, valueType()
+		if planned := codec.decode(response.PlannedState, planType); codec.err == nil && present(planned) {
 			attributes := planned.AsValueMap()
 			for name, edit := range e.planEdits {
 				attributes[name] = edit(attributes[name])
 			}
-			response.PlannedState = codec.encode(cty.ObjectVal(attributes))
+			response.PlannedState = codec.encode(cty.ObjectVal(attributes), planType)
 		}
 		if codec.err != nil {
 			return codec.err

@@ -30,7 +30,7 @@ func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov5.
 	// The SDK leaves in the ID and the read-only sets of objects, and Terraform refuses a configuration that has them.
 	for name, attribute := range resource.Resource.CoreConfigSchema().Attributes {
 		if name == "id" || attribute.Computed && !attribute.Optional {
-			call.SetAttribute(name, cty.NullVal(call.valueType.AttributeType(name)))
+			call.SetAttribute(name, cty.NullVal(call.types.whole.AttributeType(name)))
 		}
 	}
 	response.Config = call.restoreBlocks(response.Config, nil)

@@ -12,7 +12,7 @@ import (
 
 // GetProviderSchema serves the SDK's schema with what the SDK has no way to declare.
 func (s *Server) GetProviderSchema(ctx context.Context, request *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
-	response, err := s.GRPCProviderServer.GetProviderSchema(ctx, request)
+	response, err := schema.NewGRPCProviderServer(s.Declared).GetProviderSchema(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +28,12 @@ func (s *Server) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 		}
 	}
 	return response, nil
+}
+
+// PrepareProviderConfig gives the SDK only the provider's own arguments. It would otherwise check every resource's schema
+// on each run, which a test does once.
+func (s *Server) PrepareProviderConfig(ctx context.Context, request *tfprotov5.PrepareProviderConfigRequest) (*tfprotov5.PrepareProviderConfigResponse, error) {
+	return schema.NewGRPCProviderServer(&schema.Provider{Schema: s.Provider.Schema}).PrepareProviderConfig(ctx, request)
 }
 
 // GetMetadata is where the mux learns the capabilities when Terraform already has the schema.

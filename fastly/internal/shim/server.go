@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 
+	"terraform-provider-fastly/fastly/internal/service"
+
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -13,20 +15,25 @@ import (
 // Server is the SDK's server, with a Call around each operation of a resource that has Kinds. Other calls pass through.
 type Server struct {
 	*schema.GRPCProviderServer
-	Provider  *schema.Provider
+	// Provider is what the SDK runs. Its resources lack the blocks that a Call carries, because the SDK copies and
+	// converts a resource's whole schema several times in each call.
+	Provider *schema.Provider
+	// Declared has the whole schemas, as Terraform is served them.
+	Declared  *schema.Provider
 	resources map[string]Type
 }
 
 // NewServer registers the types with the provider. Two types with one name are an error.
 func NewServer(provider *schema.Provider, areas ...Types) (*Server, error) {
-	server := &Server{GRPCProviderServer: schema.NewGRPCProviderServer(provider), Provider: provider, resources: map[string]Type{}}
-	provider.ResourcesMap, provider.DataSourcesMap = map[string]*schema.Resource{}, map[string]*schema.Resource{}
+	declared := &schema.Provider{Schema: provider.Schema, ResourcesMap: map[string]*schema.Resource{}, DataSourcesMap: map[string]*schema.Resource{}}
+	server := &Server{GRPCProviderServer: schema.NewGRPCProviderServer(provider), Provider: provider, Declared: declared, resources: map[string]Type{}}
+	provider.ResourcesMap, provider.DataSourcesMap = map[string]*schema.Resource{}, declared.DataSourcesMap
 	for _, area := range areas {
-		if err := errors.Join(register(provider.ResourcesMap, area.Resources), register(provider.DataSourcesMap, area.DataSources)); err != nil {
+		if err := errors.Join(register(declared.ResourcesMap, area.Resources), register(declared.DataSourcesMap, area.DataSources)); err != nil {
 			return nil, err
 		}
 		for _, resource := range area.Resources {
-			server.resources[resource.Name] = resource
+			server.resources[resource.Name], provider.ResourcesMap[resource.Name] = resource, resource.withoutBlocks()
 		}
 	}
 	return server, nil
@@ -34,24 +41,44 @@ func NewServer(provider *schema.Provider, areas ...Types) (*Server, error) {
 
 // newCall returns a context that has the call.
 func (s *Server) newCall(ctx context.Context, typeName string, private []byte) (context.Context, *Call) {
-	valueType := s.valueType(typeName)
-	null := Attributes{cty.NullVal(valueType)}
-	call := &Call{Prior: null, Planned: null, Config: null, Private: decodePrivate(private), kinds: s.resources[typeName].Kinds, valueType: valueType}
+	types := s.valueTypesOf(typeName)
+	null := Attributes{cty.NullVal(types.whole)}
+	call := &Call{Prior: null, Planned: null, Config: null, Private: decodePrivate(private), kinds: s.resources[typeName].Kinds, types: types}
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
 func (s *Server) hasKinds(typeName string) bool { return s.resources[typeName].Kinds != nil }
 
-// valueTypes caches each resource's type by its name. Working one out costs more than the whole plan of a small service.
-var valueTypes sync.Map
+// valueTypes are the types of a resource's value: as Terraform has it, and as the SDK has it, without blocks.
+type valueTypes struct{ whole, stripped cty.Type }
 
-func (s *Server) valueType(typeName string) cty.Type {
-	known, cached := valueTypes.Load(typeName)
+// cachedValueTypes has them by the name of the resource type. Working them out costs more than the whole plan of a small service.
+var cachedValueTypes sync.Map
+
+func (s *Server) valueTypesOf(typeName string) valueTypes {
+	known, cached := cachedValueTypes.Load(typeName)
 	if !cached {
-		known = setsAsLists(s.resources[typeName].Resource.CoreConfigSchema().ImpliedType())
-		valueTypes.Store(typeName, known)
+		typeIn := func(provider *schema.Provider) cty.Type {
+			return setsAsLists(provider.ResourcesMap[typeName].CoreConfigSchema().ImpliedType())
+		}
+		known = valueTypes{whole: typeIn(s.Declared), stripped: typeIn(s.Provider)}
+		cachedValueTypes.Store(typeName, known)
 	}
-	return known.(cty.Type)
+	return known.(valueTypes)
+}
+
+// ImportResourceState adds empty blocks to the SDK's state. The refresh that follows an import fills them.
+func (s *Server) ImportResourceState(ctx context.Context, request *tfprotov5.ImportResourceStateRequest) (*tfprotov5.ImportResourceStateResponse, error) {
+	response, err := s.GRPCProviderServer.ImportResourceState(ctx, request)
+	if err != nil || !s.hasKinds(request.TypeName) {
+		return response, err
+	}
+	_, call := s.newCall(ctx, request.TypeName, nil)
+	call.kinds, call.blocks = s.resources[request.TypeName].blockKinds(), service.Blocks{}
+	for _, imported := range response.ImportedResources {
+		imported.State = call.restoreBlocks(imported.State, nil)
+	}
+	return response, call.err
 }
 
 // ValidateResourceTypeConfig gives the resource's validators a Call with Config.
@@ -103,7 +130,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 		if err != nil {
 			return nil, err
 		}
-		return response, extras.finishPlan(response, func() cty.Type { return s.valueType(request.TypeName) })
+		return response, extras.finishPlan(response, func() cty.Type { return s.valueTypesOf(request.TypeName).whole })
 	}
 	ctx, call := s.newCall(ctx, request.TypeName, request.PriorPrivate)
 	proposed := request.ProposedNewState
@@ -131,7 +158,7 @@ func (s *Server) planDestroy(ctx context.Context, request *tfprotov5.PlanResourc
 		return err
 	}
 	ctx, call := s.newCall(ctx, request.TypeName, request.PriorPrivate)
-	if call.Prior.Value = call.decode(request.PriorState); call.err != nil || !call.Prior.Exists() {
+	if call.Prior.Value = call.decode(request.PriorState, call.types.whole); call.err != nil || !call.Prior.Exists() {
 		return call.err
 	}
 	return hook(ctx, call.Prior, s.Provider.Meta())

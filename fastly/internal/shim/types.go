@@ -3,6 +3,8 @@ package shim
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -32,6 +34,21 @@ type Type struct {
 	MoveFrom func(sourceType string, sourceSchemaVersion int64) (added map[string]any, err error)
 	// GenerateBlocks turns the blocks of a state into those of a configuration, for terraform plan -generate-config-out.
 	GenerateBlocks func(ctx context.Context, state Attributes, blocks service.Blocks) service.Blocks
+}
+
+// blockKinds returns the kinds that are nested blocks, rather than attributes of the resource itself.
+func (t Type) blockKinds() catalog.Kinds {
+	return slices.DeleteFunc(slices.Clone(t.Kinds), func(kind *catalog.Kind) bool { return kind.Shape == catalog.TopLevel })
+}
+
+// withoutBlocks returns the resource as the SDK sees it.
+func (t Type) withoutBlocks() *schema.Resource {
+	stripped := *t.Resource
+	stripped.Schema = maps.Clone(t.Resource.Schema)
+	for _, kind := range t.blockKinds() {
+		delete(stripped.Schema, kind.Name)
+	}
+	return &stripped
 }
 
 // register adds types to one of the SDK's maps.

@@ -112,20 +112,19 @@ func textsOf(collection cty.Value) (texts []string, unknown bool) {
 	return crud.KnownStrings(collection), false
 }
 
-// withBlocks returns a resource's attributes with the given blocks in place of its own. The resource's type has to come from
-// setsAsLists.
-func withBlocks(resource cty.Value, kinds catalog.Kinds, blocks service.Blocks) map[string]cty.Value {
+// withBlocks returns a resource's attributes with the given blocks added. The type has to come from setsAsLists.
+func withBlocks(resource cty.Value, wholeType cty.Type, kinds catalog.Kinds, blocks service.Blocks) map[string]cty.Value {
 	attributes := resource.AsValueMap()
 	for _, kind := range kinds {
 		if kind.Shape != catalog.TopLevel {
-			attributes[kind.Name] = ctyObjects(kind.Fields, blocks[kind.Name], resource.Type().AttributeType(kind.Name))
+			attributes[kind.Name] = ctyObjects(kind.Fields, blocks[kind.Name], wholeType.AttributeType(kind.Name))
 			continue
 		}
 		object := blocks.One(kind.Name)
 		if object == nil {
 			object = kind.Defaults()
 		}
-		setAttributes(attributes, kind.Fields, object, resource.Type())
+		setAttributes(attributes, kind.Fields, object, wholeType)
 	}
 	return attributes
 }
