@@ -2,6 +2,7 @@ package fastly
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -110,7 +111,7 @@ func describeTypes(schemas map[string]*tfprotov5.Schema) map[string]*schemaNode 
 func describeBlock(block *tfprotov5.SchemaBlock) *schemaNode {
 	node := &schemaNode{Description: block.Description, Members: map[string]*schemaNode{}}
 	for _, attribute := range block.Attributes {
-		encodedType, _ := attribute.Type.MarshalJSON()
+		encodedType, _ := json.Marshal(attribute.Type)
 		node.Members[attribute.Name] = &schemaNode{
 			Type: string(encodedType), Required: attribute.Required, Optional: attribute.Optional, Computed: attribute.Computed,
 			Sensitive: attribute.Sensitive, WriteOnly: attribute.WriteOnly, Description: attribute.Description,

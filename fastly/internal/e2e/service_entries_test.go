@@ -27,9 +27,9 @@ func (r remote) addItem(dictionary, key string) {
 	r.Do("POST", r.dictionaryPath(dictionary)+"/item", "item_key", key, "item_value", "v")
 }
 
-// liveKeys returns the keys of a dictionary of the active version.
-func (r remote) liveKeys(dictionary string) []string {
-	return r.Get(r.dictionaryPath(dictionary) + "/items").Each("item_key")
+// liveKeysOfD returns the keys of the dictionary "d" of the active version.
+func (r remote) liveKeysOfD() []string {
+	return r.Get(r.dictionaryPath("d") + "/items").Each("item_key")
 }
 
 func TestADestroyThatWouldBeRefusedDeletesNothing(t *testing.T) {
@@ -40,7 +40,7 @@ func TestADestroyThatWouldBeRefusedDeletesNothing(t *testing.T) {
 	assert.Contains(t, w.Run("destroy", "-auto-approve").Text(), "version 1 is active: set force_destroy = true")
 	w.PlanFails("", "version 1 is active")
 	assert.Empty(t, w.Writes())
-	assert.Equal(t, []string{"ours"}, r.liveKeys("d"))
+	assert.Equal(t, []string{"ours"}, r.liveKeysOfD())
 }
 
 func TestAServiceThatTheTokenCannotSeeIsNotDestroyed(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAServiceThatTheTokenCannotSeeIsNotDestroyed(t *testing.T) {
 		return &emulator.Fault{Status: http.StatusNotFound, Body: `{"msg":"Record not found","detail":"Cannot find 'nil_class'"}`}
 	})
 	assert.Contains(t, w.Run("destroy", "-auto-approve", "-refresh=false").Text(), "the API token may not see")
-	assert.Equal(t, w.Get("/service").Each("id"), []string{w.IDOf(www)})
+	assert.Equal(t, []string{w.IDOf(www)}, w.Get("/service").Each("id"))
 }
 
 func TestADictionaryIsRemovedTogetherWithItsItems(t *testing.T) {
@@ -66,7 +66,7 @@ func TestEntriesThatAppearDuringAnApplyAreKept(t *testing.T) {
 	r := remoteOf(w, www)
 	on(w, "DELETE /dictionary/d", func() *emulator.Fault { r.addItem("d", "late"); return nil })
 	w.ApplyFails(site(""), `dictionary "d": it would be removed, and it has items`)
-	assert.Equal(t, []string{"late"}, r.liveKeys("d"))
+	assert.Equal(t, []string{"late"}, r.liveKeysOfD())
 }
 
 func TestPromotingADraftKeepsTheEntriesOfTheActiveVersion(t *testing.T) {
@@ -85,7 +85,7 @@ func TestPromotingADraftKeepsTheEntriesOfTheActiveVersion(t *testing.T) {
 
 	assert.Contains(t, w.Apply(site(block("dictionary", "d", ""))).Text(), "cloned from version 1")
 	assert.Equal(t, []string{"d"}, r.live("dictionary").Each("name"))
-	assert.Equal(t, []string{"k"}, r.liveKeys("d"))
+	assert.Equal(t, []string{"k"}, r.liveKeysOfD())
 }
 
 func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
@@ -100,7 +100,7 @@ func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
 	w.Must("apply", "-refresh-only", "-auto-approve")
 
 	assert.Contains(t, w.Apply(config).Text(), "cloned from version 2")
-	assert.Equal(t, []string{"k"}, r.liveKeys("d"))
+	assert.Equal(t, []string{"k"}, r.liveKeysOfD())
 	assert.Equal(t, before.Text("acl", "a", "acl_id"), r.live("acl").Text("a", "id"))
 	assert.Equal(t, before.Text("dynamicsnippet", "s", "snippet_id"), r.live("snippet").Text("s", "id"))
 	assert.Empty(t, r.live("logging/datadog").Items())
