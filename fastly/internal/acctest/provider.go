@@ -17,7 +17,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-fastly/fastly"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
@@ -74,8 +73,7 @@ func (w *Workspace) startProvider() (env []string, stop func()) {
 		return append(env, api.URLVariable+"="+w.URL, api.TokenVariables[0]+"="+w.token), func() {}
 	}
 	w.Write(cliConfig, "")
-	server, err := fastly.NewServer("test")
-	require.NoError(w.t, err)
+	server := w.newServer()
 
 	ctx, cancel := context.WithCancel(context.Background())
 	started, closed := make(chan *plugin.ReattachConfig), make(chan struct{})
