@@ -125,8 +125,12 @@ const (
 // awaitOtherPlan waits briefly for something that another object's plan records. Terraform plans the objects that it
 // destroys in no fixed order, and does not tell a provider which ones are still to come.
 func awaitOtherPlan(ctx context.Context, recorded func() bool) bool {
-	for deadline := time.Now().Add(maxWaitForOtherPlan); !recorded(); time.Sleep(otherPlanInterval) {
-		if ctx.Err() != nil || time.Now().After(deadline) {
+	ctx, cancel := context.WithTimeout(ctx, maxWaitForOtherPlan)
+	defer cancel()
+	for ticks := time.Tick(otherPlanInterval); !recorded(); {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
 			return false
 		}
 	}
