@@ -50,11 +50,10 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 			return err
 		}
 	}
-	if prior.ID == "" {
-		prior = service.InitialState(config.State)
-	}
-
 	engine := newEngine(ctx, provider.client)
+	if prior, err = engine.StartPlan(ctx, prior, config.State); err != nil {
+		return err
+	}
 	proposal, err := engine.Plan(prior, config)
 	if err == nil {
 		proposal, err = engine.Review(ctx, prior, proposal)

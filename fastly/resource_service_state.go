@@ -62,6 +62,7 @@ func (r serviceResource) states(ctx context.Context) (prior, planned, config ser
 // store gives the resource's own attributes to the SDK, and its blocks to the shim.
 func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, state service.State) error {
 	call := shim.CallFrom(ctx)
+	state.Private.ProtectedID = ""
 	call.SetResult(state.Blocks, state.Private)
 	setIgnoreObjects(call, state.Ignore, call.Planned, call.Prior)
 	if d.SetId(state.ID); state.ID == "" {

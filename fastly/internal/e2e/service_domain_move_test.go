@@ -42,6 +42,8 @@ func servicesWithTheMovingDomain(w *acctest.Workspace) (names []string) {
 func TestADomainMovesBetweenServicesInOneApply(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(giverAndReceiver(movingDomain, ""))
+	assert.Contains(t, w.Plan(giverAndReceiver("", movingDomain+asDraft)).Text(), "A domain moves to a version that is not activated")
+
 	// The giver's activation starts only once the receiver has asked for the domain, and then takes as long as a recorded one.
 	giver, asked := w.IDOf("fastly_service.giver"), make(chan struct{})
 	ask := sync.OnceFunc(func() { close(asked) })

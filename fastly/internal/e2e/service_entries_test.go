@@ -38,6 +38,7 @@ func TestADestroyThatWouldBeRefusedDeletesNothing(t *testing.T) {
 	r := remoteOf(w, www)
 	w.Emulator().ResetRequests()
 	assert.Contains(t, w.Run("destroy", "-auto-approve").Text(), "version 1 is active: set force_destroy = true")
+	assert.Contains(t, w.Run("apply", "-auto-approve", "-replace="+www, "-replace=fastly_service_dictionary_items.d").Text(), "version 1 is active")
 	w.PlanFails("", "version 1 is active")
 	assert.Empty(t, w.Writes())
 	assert.Equal(t, []string{"ours"}, r.liveKeysOfD())
@@ -112,6 +113,18 @@ func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
 	})
 	plan := w.Plan(config).Text()
 	assert.Contains(t, plan, `dictionary "d" will be new and empty, and its contents stay in version 3`)
+	assert.Contains(t, plan, "copy them from the ID "+before.Text("dictionary", "d", "dictionary_id"))
 	w.ApplyOnly(config)
 	assert.Equal(t, []string{"s", "theirs"}, r.live("snippet").Each("name"))
+}
+
+func TestRemovingADynamicSnippetWarnsOfContentThatOthersWrote(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(site(block("dynamicsnippet", "ours", `type = "recv"; content = "# ours"`) + block("dynamicsnippet", "theirs", `type = "recv"`)))
+	r := remoteOf(w, www)
+	w.Do("PUT", "/service/"+r.id+"/snippet/"+r.live("snippet").Text("theirs", "id"), "content", "# hunter2")
+	plan := w.Plan(site("")).Text()
+	assert.Contains(t, plan, `dynamicsnippet "theirs" has content that its block does not`)
+	assert.NotContains(t, plan, `dynamicsnippet "ours" has content`)
+	assert.NotContains(t, plan, "hunter2")
 }

@@ -63,6 +63,8 @@ func TestAHotfixWithALowerNumberThanOurDraftIsSeen(t *testing.T) {
 		w.Do("POST", r.path("2")+"/snippet", "name", name, "type", "recv", "dynamic", "0", "content", "#")
 	}
 	w.Do("PUT", r.path("2")+"/activate")
+	w.Config(site(ignoring + onPort(2)))
+	assert.Contains(t, w.Must("plan", "-refresh=false").Text(), "The active version has changed since the last refresh")
 	w.Must("apply", "-refresh-only", "-auto-approve")
 
 	assert.Contains(t, w.Apply(site(ignoring+onPort(2))).Text(), `- snippet "hotfix"`)

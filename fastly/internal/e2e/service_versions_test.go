@@ -144,7 +144,7 @@ func TestGuardsKeepEntries(t *testing.T) {
 	w.Do("POST", "/service/"+r.id+"/acl/"+r.live("acl").Text("office", "id")+"/entry", "ip", "192.0.2.1")
 
 	refused := w.PlanFails(site(block("dictionary", "full", "write_only = true")+block("acl", "renamed", "force_destroy = true")),
-		`dictionary "full": it would be recreated, and it has items: keep the block, or set force_destroy = true in it and apply that first`,
+		`dictionary "full": it would be recreated, and it has items: undo the change that recreates it, or set force_destroy = true`,
 		`acl "office": it would be removed, and it has entries`, `dictionary "hidden": it would be removed, and it is write-only`)
 	assert.Contains(t, refused.Text(), "3 errors")
 

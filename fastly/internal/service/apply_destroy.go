@@ -8,16 +8,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// PlanDestroy fails if Destroy would be refused. Terraform destroys a service's items and entries before the service,
-// so a refusal during apply would come too late for them.
-func (e Engine) PlanDestroy(ctx context.Context, prior State) error {
-	if prior.ForceDestroy || prior.Reuse {
-		return nil
-	}
-	_, err := e.readForDestroy(ctx, prior)
-	return err
-}
-
 // Destroy deletes a service, or with Reuse only deactivates it. A service that is already deleted is no failure.
 func (e Engine) Destroy(ctx context.Context, prior State) error {
 	moves := e.domainMoves()

@@ -31,7 +31,8 @@ func (u *update) addDomain(ctx context.Context, d *draft, change Change) error {
 	switch {
 	case isOnAnotherService(err):
 		return fmt.Errorf("%w\n\nTo move the domain, remove it from that service too. If this apply does remove it, Terraform did not run that service "+
-			"in time: add that service to this one's depends_on, and make sure that it does not depend on this one", d.failed(change, err))
+			"in time: add that service to this one's depends_on, and make sure that it does not depend on this one. "+
+			"If it is the service that this one replaces, create_before_destroy cannot work, because both would have the domain", d.failed(change, err))
 	case err != nil:
 		return d.failed(change, err)
 	}

@@ -26,8 +26,9 @@ type domainMoves struct {
 	working int           // This counts the services that are being applied and are not waiting.
 	// givenUp has the ID of the service that had the domain, and refused the name of the service that failed to take it.
 	givenUp, refused map[string]string
-	// In a plan, removed has the domain blocks that leave production, and linked the versionless domains that get a service.
-	removed, linked map[string]bool
+	// In a plan, removed has the domain blocks that leave production, drafted those that are added to a version which
+	// is not activated, and linked the versionless domains that get a service.
+	removed, drafted, linked map[string]bool
 }
 
 // movesByClient has one domainMoves for each configured provider.
@@ -35,7 +36,8 @@ var movesByClient sync.Map
 
 func (e Engine) domainMoves() *domainMoves {
 	moves, _ := movesByClient.LoadOrStore(e.Client, &domainMoves{
-		changed: make(chan struct{}), givenUp: map[string]string{}, refused: map[string]string{}, removed: map[string]bool{}, linked: map[string]bool{},
+		changed: make(chan struct{}), givenUp: map[string]string{}, refused: map[string]string{},
+		removed: map[string]bool{}, drafted: map[string]bool{}, linked: map[string]bool{},
 	})
 	return moves.(*domainMoves)
 }

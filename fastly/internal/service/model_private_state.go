@@ -25,6 +25,9 @@ type PrivateState struct {
 	// LeftBehind has the dictionaries, ACLs and dynamic snippets that left state because someone activated another version,
 	// by kind/name. The value is a version that has the object.
 	LeftBehind map[string]int `json:"left_behind,omitempty"`
+	// ProtectedID is only ever in a plan. It is the ID of a service that has neither force_destroy nor reuse. Terraform plans
+	// a replacement in a second call that has no prior state, and this is how that call learns what is to be destroyed.
+	ProtectedID string `json:"protected_id,omitempty"`
 	// Imported lists what an import found and no configuration has named since. A configuration that leaves it out plans no
 	// change.
 	Imported []string `json:"adopted,omitempty"`

@@ -204,7 +204,7 @@ func (p Pinned) Destroy(ctx context.Context, prior State) error {
 	case v.locked:
 		return p.leaveInLockedVersion(ctx, service, prior, nothing, Label(changes[len(changes)-1].Kind, changes[len(changes)-1].Before))
 	}
-	if err = p.CheckEntriesSurvive(ctx, v.VersionRef, changes); err == nil {
+	if err = p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes); err == nil {
 		err = v.apply(ctx, changes)
 	}
 	if err != nil {

@@ -70,7 +70,7 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 		if v.locked && slices.ContainsFunc(changes, Change.needsVersion) {
 			p.Warn("The pinned version is locked, so the apply will fail", lockedError(v.VersionRef).Error())
 		}
-		if err := p.CheckEntriesSurvive(ctx, v.VersionRef, changes); err != nil {
+		if err := p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes); err != nil {
 			return nil, false, err
 		}
 		// If the name changes, the resource that has that name now may delete the object first, so its ID stays unknown.

@@ -6,7 +6,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// A plan may remove a domain block and link a versionless domain of the same name. Terraform plans the two resources in
+// A plan may remove a domain block from one resource and give its name to another. Terraform plans the two resources in
 // either order, so each notes its half, and the second one warns.
 
 // domainNames returns the canonical names of the domains that the changes create, or delete.
@@ -24,6 +24,13 @@ func (e Engine) noteRemovedDomains(inProduction []Change) {
 	}
 }
 
+func (e Engine) noteDraftedDomains(changes []Change) {
+	moves := e.domainMoves()
+	for _, domain := range domainNames(changes, Create) {
+		e.noteDomain(moves.drafted, domain)
+	}
+}
+
 // NoteVersionlessDomain tells the engine that the plan creates or links a versionless domain. The name is in lower case.
 func (e Engine) NoteVersionlessDomain(domain string) { e.noteDomain(e.domainMoves().linked, domain) }
 
@@ -32,6 +39,11 @@ func (e Engine) noteDomain(half map[string]bool, domain string) {
 	moves.mutex.Lock()
 	defer moves.mutex.Unlock()
 	half[domain] = true
+	if moves.removed[domain] && moves.drafted[domain] {
+		e.Warn("A domain moves to a version that is not activated", fmt.Sprintf(
+			"This plan takes the domain %q out of one service's production, and adds it to a service with activate = false. "+
+				"Fastly will not serve the domain until that service is activated.", domain))
+	}
 	if moves.removed[domain] && moves.linked[domain] {
 		e.Warn("A domain will be without a service for a while", fmt.Sprintf(
 			"This plan removes the domain block %q and sets up a versionless domain of that name. The service is applied first, so Fastly "+

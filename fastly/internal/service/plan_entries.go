@@ -19,11 +19,17 @@ type entriesAtRisk struct {
 	version api.VersionRef
 	// onlyInActive is true if the version in state no longer has it, so that there is no block in which to set force_destroy.
 	onlyInActive bool
+	// pinned is true if it belongs to a pinned resource, which has no block either.
+	pinned bool
 }
 
-// CheckEntriesSurvive refuses changes to a version that would lose the entries of a dictionary or an ACL.
-func (e Engine) CheckEntriesSurvive(ctx context.Context, base api.VersionRef, changes []Change) error {
-	return e.refuseIfNotEmpty(ctx, droppedFrom(base, changes))
+// checkPinnedEntriesSurvive refuses a pinned resource's changes if they would lose the entries of a dictionary or an ACL.
+func (e Engine) checkPinnedEntriesSurvive(ctx context.Context, base api.VersionRef, changes []Change) error {
+	risks := droppedFrom(base, changes)
+	for i := range risks {
+		risks[i].pinned = true
+	}
+	return e.refuseIfNotEmpty(ctx, risks)
 }
 
 func droppedFrom(base api.VersionRef, changes []Change) (risks []entriesAtRisk) {
@@ -71,7 +77,8 @@ func (e Engine) warnOfEntriesAtRisk(ctx context.Context, prior, planned State, c
 	found, err := e.findEntries(ctx, risks)
 	if refusal := found.err(); refusal != nil {
 		e.Warn("The apply will fail if these entries remain", refusal.Error()+
-			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it stops before it changes the service.")
+			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it stops before it changes the service. "+
+			"A resource that only follows a renamed block moves its entries too late for that.")
 	}
 	return err
 }
@@ -100,11 +107,15 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 		switch label := risk.Kind.Label(risk.Before); {
 		case reasons[i] == "":
 		case risk.onlyInActive:
-			found.add(label, "the active version %d has it and the version that replaces it would not, and %s: "+
-				"declare its block to keep it, or declare it with force_destroy = true and apply that before you remove it", risk.version.Number, reasons[i])
+			found.add(label, "the active version %d has it and the version that replaces it would not, and %s. To keep them, add its block. "+
+				"To drop them, add the block with force_destroy = true, apply, and then remove it", risk.version.Number, reasons[i])
+		case risk.Action == Recreate:
+			found.add(label, "it would be recreated, and %s: undo the change that recreates it, or set force_destroy = true to drop them", reasons[i])
+		case risk.pinned:
+			found.add(label, "it would be removed, and %s. If a list under count has shifted, use for_each and moved blocks instead. "+
+				"To drop them, set force_destroy = true and apply that first", reasons[i])
 		default:
-			found.add(label, "it would be %s, and %s: keep the block, or set force_destroy = true in it and apply that first",
-				map[Action]string{Delete: "removed", Recreate: "recreated"}[risk.Action], reasons[i])
+			found.add(label, "it would be removed, and %s: keep the block under its name, or set force_destroy = true in it and apply that first", reasons[i])
 		}
 	}
 	return found, nil

@@ -77,10 +77,12 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 		return versionPlan{base: other, changes: diff(p.owned.allKinds, p.owned.filter(other.content), p.wanted), restored: restored}, nil
 	}
 	for _, change := range restored {
+		old := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
 		p.Warn(fmt.Sprintf("%s will be new and empty, and its contents stay in version %d", change.Kind.Label(change.After), number), fmt.Sprintf(
-			"Version %d has an object of this name, and version %d, which the apply clones, does not. The provider cannot clone version %[1]d instead, because "+
-				"the two differ in objects that this resource does not manage, or in other dictionaries, ACLs or dynamic snippets. "+
-				"To keep the contents, activate version %[1]d or a clone of it, then plan again.", number, plan.base.number))
+			"Version %d has an object of this name, and version %d, which the apply clones, does not. Cloning version %[1]d instead would lose "+
+				"something else: an object that this resource does not manage, or the contents of another dictionary, ACL or dynamic snippet. "+
+				"Fastly keeps the old contents, so you can copy them from the ID %[3]s into the new object. "+
+				"To do that before the new object serves traffic, apply with activate = false first.", number, plan.base.number, contentsID(change.Kind, old)))
 	}
 	return plan, nil
 }

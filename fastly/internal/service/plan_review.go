@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -16,9 +17,13 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (Pro
 	var plan versionPlan
 	if needsVersions && !proposal.unknownScope {
 		details, err := e.details(ctx, prior)
-		// If the active version has changed since the refresh, the apply says so.
-		if err == nil && details.ActiveVersion() == prior.Active {
+		switch {
+		case err != nil:
+		case details.ActiveVersion() == prior.Active:
 			plan, err = e.newVersionPlanner(prior, proposal.Planned, proposal.Release, details).plan(ctx)
+		default:
+			e.Warn("The active version has changed since the last refresh", fmt.Sprintf(
+				"This plan does not show what would change in production for service %s, and its apply will fail. Plan again, with a refresh.", prior.ID))
 		}
 		if err != nil {
 			return proposal, err
@@ -34,6 +39,11 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (Pro
 	if proposal.Activates && !proposal.UnknownRelease {
 		inProduction = plan.changesInProduction(proposal.Changes)
 		e.noteRemovedDomains(inProduction)
+	} else if !proposal.UnknownRelease {
+		e.noteDraftedDomains(proposal.Changes)
+	}
+	if err := e.warnOfSnippetContentAtRisk(ctx, prior, proposal.Changes); err != nil {
+		return proposal, err
 	}
 	return proposal, e.warnOfEntriesAtRisk(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
 }
@@ -67,4 +77,23 @@ func (e Engine) warnOfSharedName(a, b *catalog.Kind, object catalog.Object) {
 	labels := slices.Sorted(slices.Values([]string{a.Label(object), b.Label(object)}))
 	e.Warn("Two logging endpoints share a name", fmt.Sprintf(
 		"%s and %s have the same name. Fastly is likely to refuse that, even for different types of endpoint: rename one.", labels[0], labels[1]))
+}
+
+// warnOfSnippetContentAtRisk warns before a dynamic snippet is deleted whose content the configuration could not write again.
+func (e Engine) warnOfSnippetContentAtRisk(ctx context.Context, prior State, changes []Change) error {
+	deletions := changesOf(changes, Delete, catalog.DynamicSnippet)
+	live := make([]catalog.Object, len(deletions))
+	for i, change := range deletions {
+		live[i] = maps.Clone(change.Before)
+	}
+	if err := e.readSnippets(ctx, prior.ID, live); err != nil {
+		return err
+	}
+	for i, change := range deletions {
+		if content := live[i][snippetContent]; !content.Empty() && !change.Kind.Fields.Get(snippetContent).Equal(content, change.Before[snippetContent]) {
+			e.Warn("A dynamic snippet's content will leave the service", change.Kind.Label(change.Before)+" has content that its block does not, and this plan "+
+				"removes or renames the block. A renamed snippet starts without that content, unless a fastly_service_dynamic_snippet_content writes it again.")
+		}
+	}
+	return nil
 }

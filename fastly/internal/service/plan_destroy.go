@@ -1,0 +1,32 @@
+package service
+
+import (
+	"context"
+	"fmt"
+)
+
+// PlanDestroy fails if Destroy would be refused. Terraform destroys a service's items and entries before the service,
+// so a refusal during apply would come too late for them.
+func (e Engine) PlanDestroy(ctx context.Context, prior State) error {
+	if prior.ForceDestroy || prior.Reuse {
+		return nil
+	}
+	_, err := e.readForDestroy(ctx, prior)
+	return err
+}
+
+// StartPlan returns the prior state to plan from. It fails for a replacement whose destroy would be refused.
+func (e Engine) StartPlan(ctx context.Context, prior, config State) (State, error) {
+	if prior.ID != "" {
+		if !prior.ForceDestroy && !prior.Reuse {
+			prior.Private.ProtectedID = prior.ID
+		}
+		return prior, nil
+	}
+	if replaced := prior.Private.ProtectedID; replaced != "" {
+		if err := e.PlanDestroy(ctx, State{ID: replaced}); err != nil {
+			return prior, fmt.Errorf("service %s cannot be replaced: %w", replaced, err)
+		}
+	}
+	return InitialState(config), nil
+}
