@@ -175,7 +175,7 @@ func TestMessagesCountKeysUnlessTheSummaryIsFull(t *testing.T) {
 	c.putInEach(otherWritersIP, deny)
 	requireCounted(c.ApplyOnly(config(manageAll, one)), "It will delete 1 key.")
 	requireCounted(c.Plan(config(ownDeclared, one)), "That affects 1 key.")
-	requireCounted(c.Plan(config("", two)), "differs from its state in 3 keys,")
+	requireCounted(c.Plan(config("", two)), "changed in 3 keys, and the change will not be sent")
 
 	c.Provider(`plan_summary = "off"`)
 	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {

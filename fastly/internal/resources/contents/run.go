@@ -19,6 +19,13 @@ type Run struct {
 	GivenUp KeySet // Their resources have left these keys in a store, to be deleted with it.
 	// unshared holds the claimed keys that no refresh has seen in two objects.
 	unshared KeySet
+	// dropped holds the keys that an update or a delete gives up, and that a claim in the same apply may still save.
+	dropped KeySet
+	// doomed holds the keys that a planned destroy deletes, and declared those that planned resources have, claimed or not.
+	doomed, declared KeySet
+
+	claimsAwaited  sync.Once
+	claimsDeadline time.Time
 
 	mutex     sync.Mutex
 	unplanned int // The number of objects that have been refreshed and not yet planned.
@@ -33,6 +40,7 @@ type StoreFate int
 const (
 	StoreStays StoreFate = iota
 	StoreIsDestroyed
+	StoreIsReplaced
 	// StoreIsReplacedIfEmpty is for a store that is replaced, and that refuses to be deleted while it has entries.
 	StoreIsReplacedIfEmpty
 )
@@ -86,6 +94,27 @@ func (r *Run) countUnplanned(change int) int {
 // IsHeld reports whether a refreshed object has key in state. It waits briefly, because that object's refresh may still be to come.
 func (r *Run) IsHeld(ctx context.Context, key string) bool {
 	return awaitOtherPlan(ctx, func() bool { return r.Held.All().Has(key) })
+}
+
+// Unmanaged returns those of keys that no object has in state. It waits briefly, as IsHeld does.
+func (r *Run) Unmanaged(ctx context.Context, keys Keys) Keys {
+	awaitOtherPlan(ctx, func() bool {
+		keys = keys.Without(r.Held.All()).Without(r.Leaving.All()).Without(r.dropped.All())
+		return len(keys) == 0
+	})
+	return keys
+}
+
+// isRefreshed is false in an apply, with -refresh=false, and in the plan of terraform destroy, whose refresh is a run of its own.
+func (r *Run) isRefreshed() bool { return len(r.Held.All()) > 0 }
+
+// awaitClaims gives the resources that stay time to claim keys. Terraform plans a removed resource without waiting for
+// the service that they depend on. The destroys in one container share a deadline, so that their waits do not add up.
+func (r *Run) awaitClaims(ctx context.Context, keys Keys) {
+	r.claimsAwaited.Do(func() { r.claimsDeadline = time.Now().Add(maxWaitForOtherPlan) })
+	ctx, cancel := context.WithDeadline(ctx, r.claimsDeadline)
+	defer cancel()
+	awaitOtherPlan(ctx, func() bool { return len(keys.Without(r.declared.All())) == 0 })
 }
 
 // SetStoreFate records what the plan does to the store.

@@ -38,6 +38,7 @@ type Tracker struct {
 // privateState is stored in Terraform's state, so every later release has to read it.
 type privateState struct {
 	// Shared holds the keys that the last refresh had already seen in another object, such as a deposed object's successor.
+	// The plan of a destroy adds the keys that other resources claim.
 	Shared Keys `json:"shared,omitempty"`
 	// LeftBehind holds what the resource wrote to its earlier containers, and has not deleted yet.
 	LeftBehind []leftover `json:"left_behind,omitempty"`
@@ -63,6 +64,17 @@ func LeftIn(ctx context.Context, container Container) Keys {
 	return keys
 }
 
+// Shared returns the keys that the last refresh saw in another object too. Deleting them is left to that object.
+func Shared(ctx context.Context) Keys { return shim.PrivateState[privateState](ctx).Shared }
+
+type replacesKey struct{}
+
+// Replace is ForceNew for a resource that has a Tracker, which then does not announce a move.
+func Replace(ctx context.Context, d *schema.ResourceDiff, argument string) error {
+	*ctx.Value(replacesKey{}).(*bool) = true
+	return d.ForceNew(argument)
+}
+
 // Type completes a resource. The resource's own create and update write to the planned container while holding its lock,
 // and the Tracker supplies the delete.
 func (t Tracker) Type(name string, resource *schema.Resource) shim.Type {
@@ -76,7 +88,12 @@ func (t Tracker) Type(name string, resource *schema.Resource) shim.Type {
 	resource.DeleteContext = crud.Adapt("Deleting the contents of "+t.Noun, t.delete)
 	resource.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 		t.plan(ctx, crud.Client(meta), d.GetRawState(), d.GetRawPlan())
-		return customize(ctx, d, meta)
+		replaces := false
+		err := customize(context.WithValue(ctx, replacesKey{}, &replaces), d, meta)
+		if err == nil && !replaces {
+			t.warnOfMove(ctx, crud.Client(meta), d.GetRawState(), d.GetRawPlan())
+		}
+		return err
 	}
 	return shim.Type{Name: name, Resource: resource, HasExtras: true, PlanDestroy: t.planDestroy}
 }
@@ -123,6 +140,7 @@ func (t Tracker) clear(ctx context.Context, client *api.Client, container Contai
 	}
 	defer unlock()
 	run := RunOf(client, container)
+	run.dropped.Add(keys)
 	if keys = keys.Without(run.Claimed.All()); len(keys) == 0 {
 		return nil
 	}
@@ -163,8 +181,8 @@ func (t Tracker) afterUpdate(ctx context.Context, client *api.Client, d *schema.
 			continue
 		}
 		if left.Due || left.Container == current {
-			cleared, err := t.clearUnlessNeeded(ctx, client, left, current)
-			if cleared {
+			settled, err := t.clearUnlessNeeded(ctx, client, left, current)
+			if settled {
 				continue
 			}
 			if left.Due = err != nil; err != nil {
@@ -179,11 +197,14 @@ func (t Tracker) afterUpdate(ctx context.Context, client *api.Client, d *schema.
 	return errors.Join(failures...)
 }
 
-func (t Tracker) clearUnlessNeeded(ctx context.Context, client *api.Client, left leftover, current Container) (cleared bool, err error) {
-	_, needed, err := t.compareUsage(ctx, client, left.Container, current)
+func (t Tracker) clearUnlessNeeded(ctx context.Context, client *api.Client, left leftover, current Container) (settled bool, err error) {
+	old, needed, err := t.compareUsage(ctx, client, left.Container, current)
 	switch {
 	case err != nil:
 		return false, err
+	case old.retired:
+		// Only a rollback would read the container again, and it needs the contents.
+		return true, nil
 	case needed:
 		shim.Warn(ctx, "The old contents stay while they are live", fmt.Sprintf(
 			"An active or staged version uses %s %s and does not use %s yet, so the old one keeps %s. %s",

@@ -3,6 +3,7 @@ package contents
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/hashicorp/go-cty/cty"
 
@@ -14,21 +15,36 @@ import (
 // plan claims the resource's keys, and plans its ID as unknown if the apply has work that no argument shows.
 func (t Tracker) plan(ctx context.Context, client *api.Client, state, plan cty.Value) {
 	wanted := t.Wanted(state, plan)
+	isNew := state.IsNull() || t.Moves(state, plan)
+	run := t.runOfUnknown(client)
+	if !t.IsUnknownIn(plan) {
+		if run = RunOf(client, t.ContainerIn(plan)); !isNew || !t.RefusesExisting {
+			run.Claimed.Add(wanted)
+		}
+	}
+	if state.IsNull() || !t.IsUnknownIn(plan) {
+		run.declared.Add(wanted)
+		t.warnOfGap(ctx, wanted.AlsoIn(run.doomed.All()))
+	}
 	if state.IsNull() {
 		// The plan of a replacement is given the private state of the object that it replaces.
 		shim.SetPrivateState(ctx, privateState{})
 	} else {
 		t.planUpdate(ctx, client, state, plan, wanted)
 	}
-	isNew := state.IsNull() || t.Moves(state, plan)
-	if !t.IsUnknownIn(plan) && (!isNew || !t.RefusesExisting) {
-		RunOf(client, t.ContainerIn(plan)).Claimed.Add(wanted)
-	}
 }
+
+// runOfUnknown stands for every container of this type whose ID is not known yet.
+func (t Tracker) runOfUnknown(client *api.Client) *Run { return RunOf(client, Container{ID: t.Noun}) }
 
 func (t Tracker) planUpdate(ctx context.Context, client *api.Client, state, plan cty.Value, wanted Keys) {
 	private, container := shim.PrivateState[privateState](ctx), t.ContainerIn(state)
 	run := RunOf(client, container)
+	dropped := t.Owned(state, plan).Without(private.Shared)
+	if !t.Moves(state, plan) {
+		dropped = dropped.AlsoIn(t.Wanted(state, state)).Without(wanted)
+	}
+	run.dropped.Add(dropped)
 	run.countUnplanned(-1)
 	for _, left := range private.LeftBehind {
 		if left.Due {
@@ -39,12 +55,6 @@ func (t Tracker) planUpdate(ctx context.Context, client *api.Client, state, plan
 	}
 	if t.Moves(state, plan) {
 		shim.PlanUnknown(ctx, "id")
-		if owned := t.Owned(state, plan); len(owned) > 0 {
-			shim.Warn(ctx, "The contents of "+t.Noun+" may move", fmt.Sprintf(
-				"If the resource's ID changes, the apply writes the new contents first, and then deletes %s from %s %s. "+
-					"It does not delete them while an active or staged version uses the old one and not yet the new one. %s",
-				t.Describe(ctx, owned), t.Noun, container.ID, t.laterFate()))
-		}
 		return
 	}
 
@@ -58,14 +68,28 @@ func (t Tracker) planUpdate(ctx context.Context, client *api.Client, state, plan
 	if len(kept.AlsoIn(run.Leaving.All())) > 0 {
 		shim.PlanUnknown(ctx, "id")
 	}
+
+	// An update cannot be told what its plan saw, so a key that it drops is saved by this resource's claim in the apply, or else is
+	// written again. Terraform skips an update whose second plan is empty, and refuses an unknown ID that the first plan did not have.
+	if atRisk := kept.AlsoIn(run.dropped.All()); len(atRisk) > 0 && (run.isRefreshed() || t.isUnchanged(state, plan)) {
+		shim.PlanUnknown(ctx, "id")
+		if run.isRefreshed() {
+			shim.Warn(ctx, "Shared contents may be missing during the apply", fmt.Sprintf(
+				"Another resource gives up %s in %s %s that this one declares. If Terraform applies that resource well before this one, "+
+					"the contents are deleted and then written again.", t.Describe(ctx, atRisk), t.Noun, container.ID))
+		}
+	}
 }
 
-// laterFate tells the user what becomes of contents that a move has to leave behind.
-func (t Tracker) laterFate() string {
-	if t.Collection == "" {
-		return "Once that is no longer so, the next plan deletes them."
+// isUnchanged reports whether an update changes no key and no argument. The SDK has not filled in the plan's defaults yet.
+func (t Tracker) isUnchanged(state, plan cty.Value) bool {
+	for name, planned := range plan.AsValueMap() {
+		prior := state.GetAttr(name)
+		if planned.Type().IsPrimitiveType() && !planned.RawEquals(prior) && (!planned.IsNull() || !prior.RawEquals(cty.False)) {
+			return false
+		}
 	}
-	return "Once the new one is live, the next plan deletes them if the service still has the old one. Otherwise they stay, for a rollback."
+	return maps.Equal(t.Wanted(state, plan), t.Wanted(state, state))
 }
 
 func (t Tracker) planDestroy(ctx context.Context, prior shim.Attributes, meta any) error {
@@ -83,15 +107,42 @@ func (t Tracker) planDestroy(ctx context.Context, prior shim.Attributes, meta an
 		shim.Warn(ctx, title, fmt.Sprintf("Terraform wrote %s to %s %s before it moved to %s. It stops tracking them with this destroy.",
 			t.Describe(ctx, left.Keys), t.Noun, left.Container.ID, container.ID))
 	}
-	if t.Collection != "" || len(keys) == 0 {
+	if len(keys) == 0 {
 		return nil
 	}
+	if run.isRefreshed() {
+		run.awaitClaims(ctx, keys)
+	}
+	// The apply may delete this object long before it hears of the claims.
+	claimed := keys.AlsoIn(run.Claimed.All())
+	keys = keys.Without(claimed)
+	maps.Copy(claimed, private.Shared)
+	private.Shared = claimed
+	for _, other := range []*Run{run, t.runOfUnknown(client)} {
+		other.doomed.Add(keys)
+		t.warnOfGap(ctx, keys.AlsoIn(other.declared.All()))
+	}
+	if len(keys) > 0 && (t.Collection == "" || run.isRefreshed()) {
+		private.StoreGoes = t.planLiveDelete(ctx, client, container, keys)
+	}
+	shim.SetPrivateState(ctx, private)
+	return nil
+}
+
+// planLiveDelete warns if a destroy takes keys from live traffic, and reports whether they are to go with their store instead.
+func (t Tracker) planLiveDelete(ctx context.Context, client *api.Client, container Container, keys Keys) (storeGoes bool) {
+	run := RunOf(client, container)
+	used, err := t.usageOf(ctx, client, container)
 
 	// Fastly refuses to delete a linked store, and by then this resource would have emptied it. So if the store
 	// is destroyed too, the keys go with it or not at all. If the links cannot be read, the store is taken to have one.
-	if used, err := t.usageOf(ctx, client, container); err != nil || used.active {
-		private.StoreGoes = awaitOtherPlan(ctx, func() bool { return run.StoreFate() == StoreIsDestroyed })
-		shim.SetPrivateState(ctx, private)
+	if t.Collection == "" && (err != nil || used.active) && awaitOtherPlan(ctx, func() bool { return run.StoreFate() == StoreIsDestroyed }) {
+		return true
 	}
-	return nil
+	if used.active && run.isRefreshed() {
+		shim.Warn(ctx, "Live contents will be deleted", fmt.Sprintf(
+			"An active version uses %s %s, and this apply deletes %s from it at once, even with activate = false. "+
+				"To keep the contents, use a removed block with destroy = false.", t.Noun, container.ID, t.Describe(ctx, keys)))
+	}
+	return false
 }

@@ -54,7 +54,7 @@ func (t Tracker) afterRefresh(ctx context.Context, client *api.Client, current C
 // and a container that the service has dropped keeps its keys for a rollback.
 func (t Tracker) refreshLeftover(ctx context.Context, client *api.Client, left leftover, current Container) (leftover, error) {
 	old, needed, err := t.compareUsage(ctx, client, left.Container, current)
-	if err != nil || old.retired && !left.Due {
+	if err != nil || old.retired {
 		return leftover{}, err
 	}
 	found, err := t.Find(ctx, client, left.Container, left.Keys)

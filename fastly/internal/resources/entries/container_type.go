@@ -45,7 +45,7 @@ type containerType struct {
 
 // containerArguments returns the arguments that identify a container.
 func containerArguments(t contents.ContainerType) crud.Attributes {
-	const moves = ". Changing it writes the contents to the new one, and then deletes them from the old one unless live traffic still needs them."
+	const moves = ". Changing it writes the contents to the new one, and then deletes them from the old one unless live traffic or a rollback still needs them."
 	arguments := crud.Attributes{t.IDArgument: crud.RequiredString("ID of " + t.Noun + moves)}
 	if t.Collection != "" {
 		arguments["service_id"] = crud.RequiredString("ID of the service.")

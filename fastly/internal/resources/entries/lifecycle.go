@@ -57,7 +57,7 @@ func containerOf(t contents.ContainerType, d *schema.ResourceData) contents.Cont
 func (t *containerType) write(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	state, plan := d.GetRawState(), d.GetRawPlan()
 	if t.ignoresEdits(state, plan) {
-		return nil
+		return t.restore(ctx, client, t.ContainerIn(state), t.indexedEntriesIn(state))
 	}
 	// The entries in state are not in a container that the resource is moving to.
 	moves, prior := t.MayMove(state, plan), entries{}
@@ -77,7 +77,7 @@ func (t *containerType) write(ctx context.Context, client *api.Client, d *schema
 	// may apply a key's new owner first. When ownership changes to declared, the prior state may hold keys that other writers own.
 	owns, wanted := t.ownershipIn(plan), t.indexedEntriesIn(plan)
 	removed := prior.without(wanted).withoutKeys(c.run.Claimed.All())
-	if t.becomesDeclared(state, plan) {
+	if removed = removed.withoutKeys(contents.Shared(ctx)); t.becomesDeclared(state, plan) {
 		removed = nil
 	}
 	wasEmpty := len(c.current) == 0
@@ -102,6 +102,19 @@ func (t *containerType) write(ctx context.Context, client *api.Client, d *schema
 	}
 	d.SetId(crud.JoinID(d, t.idFormat))
 	return d.Set(t.attribute, t.flatten(wanted))
+}
+
+// restore writes those of held that another resource has deleted in this apply.
+func (t *containerType) restore(ctx context.Context, client *api.Client, id contents.Container, held entries) error {
+	lost := held.without(held.withoutKeys(contents.RunOf(client, id).Deleted.All()))
+	if len(lost) == 0 {
+		return nil
+	}
+	c, err := t.openWith(ctx, client, id, nil)
+	if err != nil {
+		return err
+	}
+	return c.apply(ctx, lost, nil)
 }
 
 // recordFailure records in state what a failed write did change.

@@ -79,7 +79,10 @@ func (t *containerType) planMove(ctx context.Context, client *api.Client, d *sch
 			return err
 		}
 		if len(links.Active)+len(links.Staged) == 0 {
-			return d.ForceNew(t.IDArgument)
+			if err := t.checkNoOthers(ctx, client, old); err != nil {
+				return err
+			}
+			return contents.Replace(ctx, d, t.IDArgument)
 		}
 	}
 	switch {
@@ -90,6 +93,34 @@ func (t *containerType) planMove(ctx context.Context, client *api.Client, d *sch
 		shim.EditPlan(ctx, t.attribute, withUnknownIDs)
 	}
 	return nil
+}
+
+// checkNoOthers refuses to empty a store for a replacement that its other keys would then prevent.
+func (t *containerType) checkNoOthers(ctx context.Context, client *api.Client, store contents.Container) error {
+	found, err := t.find(ctx, client, store, nil)
+	if err != nil {
+		return crud.IgnoreNotFound(err)
+	}
+	if others := contents.RunOf(client, store).Unmanaged(ctx, found); len(others) > 0 {
+		return fmt.Errorf("%s %s cannot be replaced, because it has %s that no resource manages. "+
+			"Delete the unmanaged keys, or set force_destroy = true on the store and apply before you replace it", t.Noun, store.ID, contents.Describe(ctx, others))
+	}
+	return nil
+}
+
+// warnOfOverwrites is for a resource that stops writing once. Its state was never refreshed, so its diff misses the changes made at Fastly.
+func (t *containerType) warnOfOverwrites(ctx context.Context, client *api.Client, state, plan cty.Value) {
+	prior, wanted := t.indexedEntriesIn(state), t.indexedEntriesIn(plan)
+	c, err := t.open(ctx, client, t.ContainerIn(state), prior)
+	// The apply reads the container too and reports a failure, so here it only costs the warning.
+	if err != nil || c.load(ctx) != nil {
+		return
+	}
+	if unseen := t.missingOrChanged(wanted, c.current).without(t.missingOrChanged(wanted, prior)); len(unseen) > 0 {
+		shim.Warn(ctx, "Changes to "+t.Noun+" at Fastly will be overwritten", fmt.Sprintf(
+			"The apply restores the configured value of %s that someone changed or deleted in %s. The diff does not show that, because the keys were not refreshed until now.",
+			contents.Describe(ctx, unseen), c.id.ID))
+	}
 }
 
 // withUnknownIDs plans new IDs for the entries of an ACL.
@@ -113,10 +144,13 @@ func (t *containerType) customizeDiff(ctx context.Context, d *schema.ResourceDif
 	if state.IsNull() {
 		return nil
 	}
+	after, becomesDeclared := t.ownershipIn(plan), t.becomesDeclared(state, plan)
+	if t.ownershipIn(state) == writesOnce && after != writesOnce && (!t.MayMove(state, plan) || t.IsUnknownIn(plan)) {
+		t.warnOfOverwrites(ctx, crud.Client(meta), state, plan)
+	}
 	if t.MayMove(state, plan) {
 		return t.planMove(ctx, crud.Client(meta), d)
 	}
-	after, becomesDeclared := t.ownershipIn(plan), t.becomesDeclared(state, plan)
 	if after != writesOnce && !becomesDeclared || !crud.RawAttribute(d.GetRawConfig(), t.attribute).IsWhollyKnown() {
 		return nil
 	}
@@ -128,9 +162,9 @@ func (t *containerType) customizeDiff(ctx context.Context, d *schema.ResourceDif
 	}
 	if maps.Copy(edited, t.missingOrChanged(wanted, prior)); after == writesOnce && len(edited) > 0 {
 		shim.Warn(ctx, "An edit to "+t.Noun+" is being ignored", fmt.Sprintf(
-			"The configuration of %s differs from its state in %s, but with %s = false the keys are written only when the resource is created. "+
+			"%s changed in %s, and the change will not be sent: with %s = false the keys are written only when the resource is created. "+
 				"Set ownership = %q to keep these keys as they are configured, or set %s = true to also delete every other key.",
-			d.Id(), contents.Describe(ctx, edited), t.manageArgument, declared, t.manageArgument))
+			t.attribute, contents.Describe(ctx, edited), t.manageArgument, declared, t.manageArgument))
 	}
 	return nil
 }

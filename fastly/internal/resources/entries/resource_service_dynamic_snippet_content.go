@@ -69,13 +69,20 @@ func resourceDynamicSnippetContent() *schema.Resource {
 		Noun:        "the snippet's content",
 		Description: "The VCL of a dynamic snippet. Changes take effect at once, without a new service version.",
 		Schema:      attributes,
-		CustomizeDiff: func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+		CustomizeDiff: func(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 			state, plan := d.GetRawState(), d.GetRawPlan()
 			content := crud.RawAttribute(plan, "content")
 			edited := content.IsKnown() && !sameVCL(crud.KnownString(content), crud.KnownString(crud.RawAttribute(state, "content")))
 			if edited && ignoresContentEdits(state, plan) {
 				shim.Warn(ctx, "An edit to the snippet is being ignored", "The configured content of "+d.Id()+" differs from its state, but with "+
 					"manage_snippets = false it is written only when the resource is created. Set manage_snippets = true to apply the edit.")
+			}
+			if !state.IsNull() && writesContentOnce(state) && !writesContentOnce(plan) && !edited && (!dynamicSnippet.MayMove(state, plan) || dynamicSnippet.IsUnknownIn(plan)) {
+				// The apply reads the snippet too and reports a failure, so here it only costs the warning.
+				if live, err := readSnippet(ctx, crud.Client(meta), dynamicSnippet.ContainerIn(state), nil); err == nil && !sameVCL(live, contentIn(state)) {
+					shim.Warn(ctx, "A change to the snippet at Fastly will be overwritten", "The apply restores the configured content of "+d.Id()+
+						". The diff does not show that, because the content was not refreshed until now.")
+				}
 			}
 			// An edit is written to a new snippet, but is ignored if the snippet turns out the same.
 			if edited && !state.IsNull() && writesContentOnce(plan) && dynamicSnippet.IsUnknownIn(plan) {

@@ -150,7 +150,7 @@ func planSecret(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	// An update cannot take a name that another resource still has, as when names shift under count. A replacement frees each name first.
 	if crud.PlansChange(d, "store_id", "name") && store.ID != "" && name != "" {
 		if _, err := secretsOf(store).Get(ctx, client, name); err == nil && !contents.LeftIn(ctx, store).Has(name) && contents.RunOf(client, store).IsHeld(ctx, name) {
-			return d.ForceNew(map[bool]string{true: "name", false: "store_id"}[d.HasChange("name")])
+			return contents.Replace(ctx, d, map[bool]string{true: "name", false: "store_id"}[d.HasChange("name")])
 		}
 	}
 	return crud.UnknownAfterChange([]string{"store_id", "name", "value_wo_version"}, "digest")(ctx, d, meta)

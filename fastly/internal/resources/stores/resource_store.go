@@ -32,6 +32,8 @@ type storeType struct {
 	// someKeys gives the resource a force_destroy argument, without which a store that has entries is not deleted.
 	// It returns every key if the store hasEntriesResource, and otherwise at least one.
 	someKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
+	// lostKeys is set for a type that has no force_destroy. It lists the keys that Fastly deletes with the store.
+	lostKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
 	// hasEntriesResource is true if another resource may delete the entries earlier in the same apply.
 	hasEntriesResource bool
 	// deleteEntries is set if Fastly refuses to delete a store of this type until it is empty.
@@ -51,11 +53,11 @@ var (
 	}
 	secretStores = storeType{
 		noun: "secret store", description: "A secret store, which holds credentials that Compute services read. Destroying the store deletes its secrets.",
-		path: "/resources/stores/secret", paging: api.CursorPaging, filtersByName: true,
+		path: "/resources/stores/secret", paging: api.CursorPaging, filtersByName: true, lostKeys: secretNames,
 	}
 	computeACLs = storeType{
 		noun: "Compute ACL", description: "An ACL in which Compute services look up IP addresses. Destroying the ACL deletes its entries.",
-		path: "/resources/acls", paging: api.CursorPaging,
+		path: "/resources/acls", paging: api.CursorPaging, lostKeys: computeACLPrefixes,
 	}
 )
 
@@ -127,6 +129,17 @@ func (t storeType) create(ctx context.Context, client *api.Client, d *schema.Res
 		return fmt.Errorf("%w. Choose another name, or import the %s that has this one", err, t.noun)
 	}
 	return err
+}
+
+func secretNames(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
+	all, err := api.List[secret](ctx, client, api.Request{Path: storePath + "/secrets"}, api.CursorPaging)
+	return crud.Map(all, func(s secret) string { return s.Name }), err
+}
+
+func computeACLPrefixes(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
+	type rule struct{ Prefix string }
+	all, err := api.List[rule](ctx, client, api.Request{Path: storePath + "/entries"}, api.CursorPaging)
+	return crud.Map(all, func(r rule) string { return r.Prefix }), err
 }
 
 func configStoreKeys(ctx context.Context, client *api.Client, storePath string) ([]string, error) {

@@ -60,8 +60,23 @@ func (t storeType) planDestroy(ctx context.Context, prior shim.Attributes, meta 
 			return err
 		}
 	}
+	if others := run.Unmanaged(ctx, t.keysLostWith(ctx, client, id)); len(others) > 0 {
+		shim.Warn(ctx, "The "+t.noun+" is not empty", fmt.Sprintf("Destroying %s deletes %s that no resource manages.", id, contents.Describe(ctx, others)))
+	}
 	t.warnOfLinks(ctx, client, id)
 	return nil
+}
+
+// keysLostWith serves only warnings, so a failed read is no error.
+func (t storeType) keysLostWith(ctx context.Context, client *api.Client, id string) contents.Keys {
+	keys := contents.Keys{}
+	if t.lostKeys != nil {
+		names, _ := t.lostKeys(ctx, client, t.collection().ObjectPath(id))
+		for _, name := range names {
+			keys[name] = ""
+		}
+	}
+	return keys
 }
 
 // warnOfLinks cannot refuse, because a resource's plan does not show whether the same apply destroys or unlinks those services first.
@@ -111,7 +126,13 @@ func (t storeType) planReplacement(ctx context.Context, d *schema.ResourceDiff, 
 		shim.Warn(ctx, "The "+t.noun+" is replaced because its name is not known yet", fmt.Sprintf("The %s %s and its contents are deleted even if the name turns out the same. "+
 			"To avoid that, first apply the resources that the name comes from, with -target.", t.noun, old.id))
 	}
+	// The resources that write to the store are planned after it, so it is not known yet which keys they manage.
+	if keys := t.keysLostWith(ctx, client, old.id); len(keys) > 0 {
+		shim.Warn(ctx, "The "+t.noun+" is not empty", fmt.Sprintf(
+			"Replacing %s deletes its %s. The new one gets only what a resource declares.", old.id, contents.Describe(ctx, keys)))
+	}
 	t.warnOfLinks(ctx, client, old.id)
+	runOf(client, old.id).SetStoreFate(contents.StoreIsReplaced)
 	switch {
 	case old.mustBeEmpty && t.hasEntriesResource:
 		runOf(client, old.id).SetStoreFate(contents.StoreIsReplacedIfEmpty)
