@@ -27,21 +27,39 @@ func CheckPattern(pattern string) error {
 // matcher holds compiled patterns by API path rather than by kind, so that "snippet/" covers dynamic snippets too.
 type matcher map[string][]*regexp.Regexp
 
-func (patterns Patterns) compile() matcher {
-	glob := func(text string) *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, `.*`) + `$`)
-	}
-	compiled := matcher{}
+func glob(text string) *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, `.*`) + `$`)
+}
+
+// eachName yields the name part of each pattern, once for each kind that the pattern's first part matches.
+func (patterns Patterns) eachName(yield func(*catalog.Kind, string) bool) {
 	for _, pattern := range patterns {
 		kindPart, name, _ := strings.Cut(pattern, "/")
 		kinds := glob(kindPart)
 		for _, kind := range catalog.For(catalog.AnyType) {
-			if kind.HasNames() && kinds.MatchString(kind.Name) {
-				compiled[kind.Path] = append(compiled[kind.Path], glob(kind.Key(catalog.Object{catalog.NameField: {Text: name}})))
+			if kind.HasNames() && kinds.MatchString(kind.Name) && !yield(kind, name) {
+				return
 			}
 		}
 	}
+}
+
+func (patterns Patterns) compile() matcher {
+	compiled := matcher{}
+	for kind, name := range patterns.eachName {
+		compiled[kind.Path] = append(compiled[kind.Path], glob(kind.Key(catalog.Object{catalog.NameField: {Text: name}})))
+	}
 	return compiled
+}
+
+// namesOf returns the name parts of the patterns that apply to a kind.
+func (patterns Patterns) namesOf(kind *catalog.Kind) (names []string) {
+	for matched, name := range patterns.eachName {
+		if matched.Path == kind.Path {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (m matcher) matches(kind *catalog.Kind, name string) bool {
