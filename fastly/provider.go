@@ -40,6 +40,7 @@ const displaySensitiveVariable = "FASTLY_TF_DISPLAY_SENSITIVE_FIELDS"
 type providerData struct {
 	client   *api.Client
 	summary  string
+	vclCheck vclCheckMode
 	versions service.VersionCache
 }
 
@@ -61,7 +62,8 @@ func newSDKServer(version string) (*shim.Server, error) {
 	provider.SetMeta(&providerData{client: api.Unavailable(errors.New("the provider is not configured"))})
 	provider.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 		client, err := newClient(d, provider.UserAgent("terraform-provider-fastly-unofficial", version))
-		return &providerData{client: client, summary: d.Get("plan_summary").(string)}, diag.FromErr(err)
+		vclCheck, modeErr := readVCLCheckMode(d)
+		return &providerData{client: client, summary: d.Get("plan_summary").(string), vclCheck: vclCheck}, diag.FromErr(errors.Join(err, modeErr))
 	}
 	server, err := shim.NewServer(provider, allTypes()...)
 	if err == nil && os.Getenv(displaySensitiveVariable) == "true" {
@@ -97,11 +99,12 @@ func providerSchema() map[string]*schema.Schema {
 		},
 		"request_timeout":     durationSchema("How long to wait for the reply to one request", api.DefaultRequestTimeout, time.Millisecond),
 		"max_rate_limit_wait": durationSchema("How long to wait for Fastly's hourly write limit to reset", api.DefaultMaxLimitWait, 0),
+		vclCheckArgument:      vclCheckSchema(),
 		"plan_summary": {
 			Type: schema.TypeString, Optional: true, Default: summaryBrief,
 			ValidateFunc: validation.StringInSlice([]string{summaryBrief, summaryFull, summaryOff}, false),
 			Description: "How much the summary of each service's changes in a plan shows. `brief` shows the values of numbers, booleans and enumerations, " +
-				"`full` adds text values and diffs of VCL, and `off` prints no summary. " +
+				"`full` adds text values, diffs of VCL and the line of each mistake that `vcl_check` finds, and `off` prints no summary. " +
 				"Messages about items, entries and purges name their keys only with `full`. Defaults to `brief`.",
 		},
 	}

@@ -11,6 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
+	"terraform-provider-fastly/fastly/internal/vcl"
 )
 
 func (r pinnedResource) validate(ctx context.Context, _ schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
@@ -37,6 +38,10 @@ func (r pinnedResource) customizeDiff(ctx context.Context, d *schema.ResourceDif
 	}
 	planned, locked, err := pinned.Plan(ctx, prior, config)
 	if err != nil {
+		return err
+	}
+	subject := r.kinds[0].Label(planned.Blocks.One(r.kinds[0].Name))
+	if err := meta.(*providerData).CheckVCL(ctx, subject, service.VCLChangeOf(prior, planned, config), vcl.CheckSyntax); err != nil {
 		return err
 	}
 	call := shim.CallFrom(ctx)

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/report"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
+	"terraform-provider-fastly/fastly/internal/vcl"
 )
 
 // validate checks each block by itself, which needs no state.
@@ -55,6 +56,10 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 		return err
 	}
 	proposal, err := engine.Plan(prior, config)
+	if err == nil && !config.UnknownScope {
+		subject := "service " + report.ServiceName(proposal.Planned)
+		err = provider.CheckVCL(ctx, subject, service.VCLChangeOf(prior, proposal.Planned, config.State), vcl.Check)
+	}
 	if err == nil {
 		proposal, err = engine.Review(ctx, prior, proposal)
 	}

@@ -20,10 +20,6 @@ const (
 // Summary says what an apply would do. The title is empty if it would do nothing. Unless full is set, the summary shows no
 // text values other than names, because Terraform does not tell a provider which values are sensitive.
 func Summary(p service.Proposal, full bool) (title, detail string) {
-	name := strconv.Quote(p.Planned.Name())
-	if p.Planned.Blocks.One(catalog.Service)[catalog.NameField].Unknown {
-		name = unknownValue
-	}
 	changes := changesToShow(p)
 	count := plural(len(changes), "change")
 	switch outcome := versionOutcome(p); {
@@ -46,7 +42,15 @@ func Summary(p service.Proposal, full bool) (title, detail string) {
 	default:
 		return "", ""
 	}
-	return "Service " + name + ": " + title, listChanges(changes, full)
+	return "Service " + ServiceName(p.Planned) + ": " + title, listChanges(changes, full)
+}
+
+// ServiceName returns the name of a service in quotes, or says that it is not known yet.
+func ServiceName(state service.State) string {
+	if state.Blocks.One(catalog.Service)[catalog.NameField].Unknown {
+		return unknownValue
+	}
+	return strconv.Quote(state.Name())
 }
 
 // changesToShow returns the changes to live traffic. Those are the differences from the active version, if the apply

@@ -35,7 +35,7 @@ func (e Engine) apply(ctx context.Context, prior, planned, config State) (State,
 		err = u.run(ctx)
 	}
 	if err != nil {
-		return u.result, errors.Join(err, u.giveBackDomains(ctx))
+		return u.result, errors.Join(withVCLPlaces(err, planned), u.giveBackDomains(ctx))
 	}
 	return u.finish(), nil
 }

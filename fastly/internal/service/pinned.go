@@ -84,7 +84,7 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	}
 	if err != nil {
 		service.invalidate()
-		return prior, false, err
+		return prior, false, withVCLPlaces(err, planned)
 	}
 	v.copyIDs(planned.Blocks, catalog.Value{})
 	planned.Private.Imported = stillImported(prior, planned, config)

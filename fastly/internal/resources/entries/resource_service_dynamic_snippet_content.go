@@ -88,7 +88,7 @@ func resourceDynamicSnippetContent() *schema.Resource {
 			if edited && !state.IsNull() && writesContentOnce(plan) && dynamicSnippet.IsUnknownIn(plan) {
 				shim.PlanUnknown(ctx, "content")
 			}
-			return nil
+			return checkSnippetSyntax(ctx, meta.(VCLChecker), state, plan)
 		},
 		Create: writeSnippet, Update: writeSnippet,
 		Read: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/vcl"
+)
+
+// VCLFindings are the findings of one resource, which go in one diagnostic.
+type VCLFindings struct {
+	// Subject names the resource, such as `service "www"`. It is in the title, because Terraform shows only one of the warnings that share a title.
+	Subject  string
+	Findings []vcl.Finding
+	// ErrorsFail is true if an error finding fails the plan. Full adds each line of VCL, which may hold a secret.
+	ErrorsFail, Full bool
+}
+
+func (r VCLFindings) errorCount() (count int) {
+	for _, finding := range r.Findings {
+		if finding.Severity == vcl.Error {
+			count++
+		}
+	}
+	return count
+}
+
+// FailsPlan says whether the diagnostic is an error rather than a warning.
+func (r VCLFindings) FailsPlan() bool { return r.ErrorsFail && r.errorCount() > 0 }
+
+// Title counts the findings.
+func (r VCLFindings) Title() string {
+	var counts []string
+	if errors := r.errorCount(); errors > 0 {
+		counts = append(counts, plural(errors, "error"))
+	}
+	if warnings := len(r.Findings) - r.errorCount(); warnings > 0 {
+		counts = append(counts, plural(warnings, "warning"))
+	}
+	return fmt.Sprintf("The VCL of %s has %s", r.Subject, strings.Join(counts, " and "))
+}
+
+// Detail lists the findings, and says what follows from them.
+func (r VCLFindings) Detail() string {
+	var paragraphs []string
+	shown, omitted := vcl.Limit(r.Findings)
+	for _, finding := range shown {
+		paragraph := fmt.Sprintf("[%s] %s: %s", finding.Severity, finding.Place(), finding.Message())
+		if r.Full {
+			// Terraform does not wrap an indented line, so the caret stays in its place.
+			line, caret := withoutURLPasswords(finding).Excerpt()
+			paragraph += "\n    " + line + "\n    " + caret
+		}
+		paragraphs = append(paragraphs, paragraph)
+	}
+	if omitted > 0 {
+		paragraphs = append(paragraphs, fmt.Sprintf("This list leaves out %s.", plural(omitted, "more finding")))
+	}
+	advice := `To turn this check off, set vcl_check = "off" in the provider block.`
+	if !r.ErrorsFail && r.errorCount() > 0 {
+		advice = `Fastly refuses VCL that has an error, so the apply is likely to fail. With vcl_check = "error", the plan fails instead. ` + advice
+	}
+	return strings.Join(append(paragraphs, advice), "\n\n")
+}
+
+// withoutURLPasswords hides the passwords in the whole line, because an excerpt may start in the middle of a URL.
+// It moves the column along with the text.
+func withoutURLPasswords(finding vcl.Finding) vcl.Finding {
+	line, hidden := []rune(finding.SourceLine), []rune(catalog.HideURLPasswords(finding.SourceLine))
+	before := line[:min(max(finding.Column-1, 0), len(line))]
+	if !slices.Equal(line, hidden) {
+		finding.Column = min(len([]rune(catalog.HideURLPasswords(string(before)))), len(hidden)) + 1
+	}
+	finding.SourceLine = string(hidden)
+	return finding
+}
