@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+)
+
+var (
+	usesOfficeACL  = snippetOf("office", "recv", "if (client.ip ~ office) { unset req.http.A; }")
+	callsElsewhere = snippetOf("call", "recv", "call elsewhere;")
+)
+
+// knownLater declares a text that is unknown in the first plan, as terraform_data.later.output.
+func knownLater(text string) string {
+	return `resource "terraform_data" "later" { input = "` + text + `" }` + "\n"
+}
+
+func TestTheVCLCheckIsQuietAboutWhatItCannotKnow(t *testing.T) {
+	const later = "terraform_data.later.output"
+	quiet := map[string]string{
+		"unknown-text":    callsElsewhere + block("snippet", "init", `type = "init"; content = `+later),
+		"unknown-type":    callsElsewhere + block("snippet", "init", `content = "sub elsewhere {}"; type = `+later),
+		"unknown-name":    usesOfficeACL + "acl { name = " + later + " }",
+		"unknown-blocks":  usesOfficeACL + "dynamic \"acl\" {\nfor_each = toset([" + later + "])\ncontent { name = acl.value }\n}",
+		"dynamic":         callsElsewhere + block("dynamicsnippet", "theirs", `type = "init"`),
+		"ignored-acl":     usesOfficeACL + `ignore_objects = ["acl/off*"]`,
+		"ignored-snippet": callsElsewhere + `ignore_objects = ["snippet/theirs"]`,
+		"ignored-vcl":     callsElsewhere + `ignore_objects = ["vcl/*"]`,
+		"unknown-ignored": usesOfficeACL + `ignore_objects = ["acl/${` + later + `}"]`,
+		"waf":             callsElsewhere + "product_enablement {\nngwaf {\nenabled = true\nworkspace_id = \"w\"\n}\n}",
+		"other-rule": block("condition", "ok", `type = "RESPONSE"; statement = "resp.status == 200"`) +
+			block("header", "a", `type = "request"; action = "delete"; destination = "http.A"; response_condition = "ok"`),
+		"no-log-statement": block("logging_syslog", "all", `address = "logs.example.net"; placement = "none"; format = "%%{beresp.ttl}V"; condition = "beresp.ttl > 0s"`),
+	}
+	config := knownLater("init") + namedSite("fastly_service", "no-acl", usesOfficeACL+`ignore_objects = ["acl/other"]`) +
+		namedSite("fastly_service", "no-subroutine", callsElsewhere) +
+		namedSite("fastly_service_vcl", "official", usesOfficeACL) +
+		namedSite("fastly_service_vcl", "official-with-acl", usesOfficeACL+block("acl", "home", ""))
+	for name, body := range quiet {
+		config += namedSite("fastly_service", name, body)
+	}
+	text := acctest.New(t).Plan(config).Text()
+	for name := range quiet {
+		assert.NotContains(t, text, `The VCL of service "`+name+`"`)
+	}
+	assert.Contains(t, text, `The VCL of service "no-acl" has 1 error`)
+	assert.Contains(t, text, `The VCL of service "no-subroutine" has 1 error`)
+	assert.Contains(t, text, `The VCL of service "official" has 1 warning`)
+	assert.Contains(t, text, `The VCL of service "official-with-acl" has 1 error`)
+}
+
+func TestVCLThatWasUnknownIsCheckedWhenApplyPlansAgain(t *testing.T) {
+	w := acctest.New(t)
+	w.Provider(`vcl_check = "error"`)
+	result := w.ApplyFails(knownLater("unset req.http.A")+site(block("snippet", "tag", `type = "recv"; content = terraform_data.later.output`)),
+		"terraform_data.later: Creation complete", `The VCL of service "www" has 1 error`)
+	assert.NotContains(t, result.Text(), "Warning: The VCL of")
+	assert.Empty(t, w.Writes())
+}
+
+func TestAFindingThatFastlyHasAcceptedIsDropped(t *testing.T) {
+	w := acctest.New(t)
+	const accepted, added = "set resp.http.A = beresp.http.A;\n", "set resp.http.B = bereq.http.B;\n"
+	config := func(content string) string { return site(snippetOf("old", "deliver", content)) }
+	assert.Contains(t, w.ApplyOnly(config(accepted)).Text(), `The VCL of service "www" has 1 error`)
+
+	w.Provider(`vcl_check = "error"`)
+	assert.NotContains(t, w.RequireEmptyPlan().Text(), "The VCL of")
+	result := w.PlanFails(config("# A new first line.\n"+accepted+added), `The VCL of service "www" has 1 error`, `snippet "old", content, line 3,`)
+	assert.NotContains(t, result.Text(), "content, line 2,")
+}
+
+func TestVCLMayUseAnObjectUnderIgnoreChanges(t *testing.T) {
+	w := acctest.New(t)
+	w.Provider(`vcl_check = "error"`)
+	const ignoresACLs = "lifecycle { ignore_changes = [acl] }\n"
+	w.ApplyOnly(site(ignoresACLs))
+	r := remoteOf(w, www)
+	r.hotfix(func(version string) { w.Do("POST", version+"/acl", "name", "office") })
+
+	assert.NotContains(t, w.Plan(site(ignoresACLs+usesOfficeACL)).Text(), "The VCL of")
+	w.PlanFails(site(ignoresACLs+strings.ReplaceAll(usesOfficeACL, "~ office", "~ offices")), `The VCL of service "www" has 1 error`)
+}
