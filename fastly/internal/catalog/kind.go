@@ -53,6 +53,9 @@ type Kind struct {
 	Versionless bool
 	// Check validates the rules that involve several attributes of one object. It may be nil.
 	Check func(Object) error
+	// CheckNewName validates the name of an object that is to be created. A service may already have an object whose name Fastly
+	// would refuse today. It may be nil.
+	CheckNewName func(string) error
 
 	namespace string      // namespace overrides Path as the result of Namespace.
 	onCompute func(*Kind) // onCompute adjusts the declaration for Compute services.

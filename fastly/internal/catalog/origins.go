@@ -17,7 +17,10 @@ const (
 	Director = "director"
 )
 
-var shield = text("shield", "The shield code of the Fastly POP that shields the origin.").defaultEmpty()
+// Shield is the attribute of a backend or a director that names its shield POP.
+const Shield = "shield"
+
+var shield = text(Shield, "The shield code of the Fastly POP that shields the origin.").defaultEmpty()
 
 var backend = Kind{
 	Name: Backend, Path: "backend", DetailsKey: "backends",

@@ -6,6 +6,9 @@ const (
 	ImageOptimizer = "image_optimizer_default_settings"
 )
 
+// ImageOptimizerProduct is the attribute of Products that enables Image Optimizer.
+const ImageOptimizerProduct = "image_optimizer"
+
 // Enabled is the attribute that turns a product on inside its block. A product has a block, instead of a flag, if it has
 // settings.
 const Enabled = "enabled"
@@ -35,7 +38,7 @@ var products = Kind{
 		product("brotli_compression", "Brotli compression").onlyOn(Delivery),
 		product("domain_inspector", "Domain Inspector"),
 		product("fanout", "Fanout").onlyOn(Compute),
-		product("image_optimizer", "Image Optimizer").onlyOn(Delivery).with(func(f *Field) {
+		product(ImageOptimizerProduct, "Image Optimizer").onlyOn(Delivery).with(func(f *Field) {
 			f.Doc += " Fastly enables it only on a service whose backends have a `shield`, so apply and activate the shields first."
 		}),
 		product("log_explorer_insights", "Log Explorer & Insights"),

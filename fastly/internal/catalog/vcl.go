@@ -26,13 +26,14 @@ var vcl = Kind{
 // snippetNamePattern lets accented letters through, because Fastly is not known to refuse them.
 var snippetNamePattern = regexp.MustCompile(`^\pL[\pL\pM\pN_. -]*$`)
 
+func checkSnippetName(name string) error {
+	if !snippetNamePattern.MatchString(name) {
+		return errors.New("must start with a letter, and may contain only letters, digits, underscores, hyphens, periods and spaces")
+	}
+	return nil
+}
+
 var (
-	snippetName = uniqueName.validatedBy(func(v Value) error {
-		if !snippetNamePattern.MatchString(v.Text) {
-			return errors.New("must start with a letter, and may contain only letters, digits, underscores, hyphens, periods and spaces")
-		}
-		return nil
-	})
 	snippetType = text("type", "The VCL subroutine into which Fastly inserts the snippet. "+
 		"With `init`, it goes above all subroutines. With `none`, it is not inserted, and your own VCL has to include it.").
 		required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none")
@@ -41,15 +42,17 @@ var (
 
 var snippet = Kind{
 	Name: "snippet", Only: Delivery, Path: "snippet", DetailsKey: "snippets", Discriminator: map[string]string{"dynamic": "0"},
-	Doc:    "A VCL snippet that is part of the service version, so that changing it takes a new version.",
-	Fields: Fields{snippetName, snippetType, snippetPriority, vclContent("The VCL code, which may be at most 1 MB.").required()},
+	CheckNewName: checkSnippetName,
+	Doc:          "A VCL snippet that is part of the service version, so that changing it takes a new version.",
+	Fields:       Fields{uniqueName, snippetType, snippetPriority, vclContent("The VCL code, which may be at most 1 MB.").required()},
 }
 
 var dynamicSnippet = Kind{
 	Name: DynamicSnippet, Only: Delivery, Path: "snippet", DetailsKey: "snippets", Discriminator: map[string]string{"dynamic": "1"},
-	Doc: "A VCL snippet whose content can change without a new service version. It may not have the same name as a `snippet` block.",
+	CheckNewName: checkSnippetName,
+	Doc:          "A VCL snippet whose content can change without a new service version. It may not have the same name as a `snippet` block.",
 	Fields: Fields{
-		snippetName, snippetType, snippetPriority,
+		uniqueName, snippetType, snippetPriority,
 		vclContent("The VCL code, which may be at most 1 MB. " +
 			"The provider sends it only when you change it to a value that is not empty, and it is then live immediately.").
 			defaultEmpty().withRole(Immediate).with(func(f *Field) { f.KeptWhenEmpty = true }),

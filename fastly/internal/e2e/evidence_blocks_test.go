@@ -56,9 +56,9 @@ func TestThePlanRefusesNamesAndAddressesThatFastlyWould(t *testing.T) {
 	w := acctest.New(t)
 	const snippet = `type = "recv"; content = "#"`
 	refusal := "%s: name must start with a letter, and may contain only letters, digits, underscores, hyphens, periods and spaces"
-	refused := w.PlanFails(site(block("backend", "origin", `address = "origin.example.net."`)+
-		block("snippet", "a/b", snippet)+block("dynamicsnippet", "a (b)", snippet)+block("snippet", "Good 1_b-c.d", snippet)),
-		`backend "origin": address ends with a dot`, fmt.Sprintf(refusal, `snippet "a/b"`), fmt.Sprintf(refusal, `dynamicsnippet "a (b)"`))
+	w.PlanFails(site(block("backend", "origin", `address = "origin.example.net."`)), `backend "origin": address ends with a dot`)
+	refused := w.PlanFails(site(block("snippet", "a/b", snippet)+block("dynamicsnippet", "a (b)", snippet)+block("snippet", "Good 1_b-c.d", snippet)),
+		fmt.Sprintf(refusal, `snippet "a/b"`), fmt.Sprintf(refusal, `dynamicsnippet "a (b)"`))
 	assert.Equal(t, 2, strings.Count(refused.Text(), "must start with a letter"))
 	assert.Empty(t, w.Emulator().Requests())
 }

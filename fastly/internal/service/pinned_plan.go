@@ -38,7 +38,7 @@ func (p Pinned) PlanDestroy(ctx context.Context, prior State) error {
 func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
 	if config.ID == "" {
 		planned, err = p.planForUnknownType(prior, config)
-		return planned, false, err
+		return planned, false, errors.Join(err, p.reviewNewValues(ctx, diff(catalog.For(catalog.AnyType), prior.Blocks, planned)))
 	}
 	service, unlock := p.Cache.lock(config.ID)
 	defer unlock()
@@ -79,7 +79,7 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 		}
 	}
 	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves || changes != nil}}.planNewIDsUnknown()
-	return config.Blocks, v != nil && v.locked, nil
+	return config.Blocks, v != nil && v.locked, p.reviewNewValues(ctx, changes)
 }
 
 func (p Pinned) planForType(prior, config State) (Blocks, error) {

@@ -1,0 +1,98 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// reviewNamesAndShields finds in a service's plan the snippet names and shields that would otherwise fail only in the apply.
+func (e Engine) reviewNamesAndShields(ctx context.Context, prior State, proposal Proposal) error {
+	if proposal.unknownScope {
+		return nil // Terraform plans again during the apply, when it is known which objects are new.
+	}
+	e.warnOfUnshieldedImageOptimizer(prior, proposal.Planned)
+	return e.reviewNewValues(ctx, proposal.Changes)
+}
+
+// reviewNewValues checks only what the changes bring in, because Fastly has accepted what a service already has.
+func (e Engine) reviewNewValues(ctx context.Context, changes []Change) error {
+	var found problems
+	for _, change := range changes {
+		if change.Action == Create && change.Kind.CheckNewName != nil {
+			if err := change.Kind.CheckNewName(change.After.Name()); err != nil {
+				found.add(change.Kind.Label(change.After), "%s %v", catalog.NameField, err)
+			}
+		}
+		shield := change.After[catalog.Shield].Text
+		if change.Action != Undecided && shield != "" && shield != change.Before[catalog.Shield].Text {
+			e.warnOfWrongShield(change.Kind.Label(change.After), shield, e.shieldPOPs(ctx))
+		}
+	}
+	return found.err()
+}
+
+// warnOfWrongShield only warns, because Fastly's reply to a wrong code is not known.
+func (e Engine) warnOfWrongShield(label, shield string, pops []pop) {
+	codes := make([]string, len(pops))
+	for i, each := range pops {
+		codes[i] = each.Shield
+	}
+	if len(codes) == 0 || slices.Contains(codes, shield) {
+		return
+	}
+	meant := nearest(shield, codes)
+	if i := slices.IndexFunc(pops, func(each pop) bool { return strings.EqualFold(each.Code, shield) }); i >= 0 {
+		meant = codes[i]
+	}
+	e.Warn("A shield is not one of Fastly's shield codes", fmt.Sprintf(
+		"%s: shield is %q, which Fastly does not list. Did you mean %q? The data source fastly_datacenters has every code.", label, shield, meant))
+}
+
+// pop is one of Fastly's points of presence. Its Code, such as AMS, is not its Shield code, such as amsterdam-nl.
+type pop struct{ Code, Shield string }
+
+// popsByClient lets all the resources of one provider configuration share one read of the POPs.
+var popsByClient sync.Map
+
+// popsTimeout keeps the retries of a read that only serves a warning from holding up the plan.
+const popsTimeout = 10 * time.Second
+
+// shieldPOPs returns the POPs that can be a shield, or none if they cannot be read.
+func (e Engine) shieldPOPs(ctx context.Context) []pop {
+	read, _ := popsByClient.LoadOrStore(e.Client, sync.OnceValue(func() (pops []pop) {
+		ctx, cancel := context.WithTimeout(ctx, popsTimeout)
+		defer cancel()
+		if e.Client.Get(ctx, "/datacenters", &pops) != nil {
+			return nil
+		}
+		return slices.DeleteFunc(pops, func(each pop) bool { return each.Shield == "" })
+	}))
+	return read.(func() []pop)()
+}
+
+// warnOfUnshieldedImageOptimizer warns of a plan that enables Image Optimizer without a shield, or takes its last shield away.
+func (e Engine) warnOfUnshieldedImageOptimizer(prior, planned State) {
+	optimizes := func(s State) bool { return IsOn(s.Blocks.One(catalog.Products)[catalog.ImageOptimizerProduct]) }
+	if !optimizes(planned) || mayHaveShield(planned) || optimizes(prior) && !mayHaveShield(prior) {
+		return
+	}
+	owned := planned.scope(prior.Blocks)
+	if !owned.ownedKinds[catalog.Backend] || len(owned.ignored[owned.allKinds.Get(catalog.Backend).Path]) > 0 {
+		return // Someone else may manage a backend that has a shield.
+	}
+	e.Warn("Image Optimizer needs a shielded backend", fmt.Sprintf(
+		"Service %q has image_optimizer = true, and none of its backends has a shield. Fastly is likely to refuse that: "+
+			"set shield on the backends, and activate that version before you enable the product.", planned.Name()))
+}
+
+func mayHaveShield(s State) bool {
+	return slices.ContainsFunc(slices.Concat(s.Blocks[catalog.Backend], s.Blocks[catalog.Director]), func(object catalog.Object) bool {
+		return object.IsUnknown() || !object[catalog.Shield].Empty()
+	})
+}
