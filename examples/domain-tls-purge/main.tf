@@ -9,7 +9,9 @@ terraform {
 }
 
 # The provider reads its API token from FASTLY_API_KEY. To use the emulator, set FASTLY_API_URL to its address.
-provider "fastly" {}
+provider "fastly" {
+  vcl_check = "error"
+}
 
 variable "domain" {
   type    = string

@@ -4,6 +4,10 @@ terraform {
   }
 }
 
+provider "fastly" {
+  vcl_check = "error"
+}
+
 variable "regions" {
   type    = set(string)
   default = ["eu", "us"]

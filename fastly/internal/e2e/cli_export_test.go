@@ -51,7 +51,8 @@ func (a cliAccount) export(arguments ...string) (string, map[string]string, *acc
 	report, err := a.exportWithToken(acctest.Token, append(arguments, "--out", exported.Dir)...)
 	require.NoError(a.t, err)
 	files := filesIn(a.t, exported.Dir)
-	exported.Write("provider.tf", fmt.Sprintf("provider \"fastly\" {\n  base_url = %q\n  api_key  = %q\n}\n", a.URL, acctest.Token))
+	// Terraform merges an override file into the provider block that the export wrote.
+	exported.Write("provider_override.tf", fmt.Sprintf("provider \"fastly\" {\n  base_url = %q\n  api_key  = %q\n}\n", a.URL, acctest.Token))
 	return report, files, exported
 }
 
@@ -229,6 +230,30 @@ func TestExportOverwritesNothing(t *testing.T) {
 	assert.ErrorContains(t, err, "nothing was written")
 	assert.Empty(t, filesIn(t, elsewhere))
 	assert.Empty(t, filesIn(t, out))
+}
+
+func TestExportLeavesAFolderWithOneProviderBlock(t *testing.T) {
+	a := newCLIAccount(t)
+	id, _ := a.createService("www", "vcl")
+	for _, each := range []struct {
+		name, content string
+		writesBlock   bool
+	}{
+		{"provider.tf", "\ufeffprovider \"fastly\" {\r\n}\r\n", false},
+		{"main.tf.json", `{"provider": {"fastly": {}}}`, false},
+		{"alias.tf", `provider "fastly" { alias = "other" }`, true},
+		{"other.tf", "# provider \"fastly\" {}\nprovider \"aws\" {}", true},
+		{"local_override.tf", `provider "fastly" {}`, true},
+		{"provider.tf.bak", `provider "fastly" {}`, true},
+	} {
+		out := a.Sibling()
+		require.NoError(t, os.Remove(filepath.Join(out.Dir, "provider.tf")))
+		out.Write(each.name, each.content)
+		report, err := a.exportWithToken(acctest.Token, id, "--out", out.Dir)
+		require.NoError(t, err)
+		assert.Equal(t, each.writesBlock, strings.Contains(out.Read("versions.tf"), `provider "fastly"`), each.name)
+		assert.Equal(t, !each.writesBlock, strings.Contains(report, `set vcl_check = "error" in that block`), each.name)
+	}
 }
 
 func TestExportRefusesBadInputInOneLine(t *testing.T) {

@@ -3,6 +3,7 @@
 //
 // Read export.go first. Its Run goes through the other files in order: read.go reads the services, config.go drops what a configuration
 // need not say, module.go and resource.go generate the HCL with the help of names.go and syntax.go, and write.go saves the files.
+// provider_block.go finds out whether the folder configures the provider already.
 package export
 
 import (
@@ -50,7 +51,7 @@ func Run(ctx context.Context, client *api.Client, options Options) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	module := New(options.Source, services)
+	module := New(options.Source, services, configuresProvider(options.Dir))
 	if err := module.Write(options.Dir); err != nil {
 		return Result{}, err
 	}

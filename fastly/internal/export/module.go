@@ -29,9 +29,13 @@ type Module struct {
 }
 
 // New generates the module for some services. It sorts them, so that the same services always get the same resource names. The
-// source is this provider's address.
-func New(source string, services []Service) *Module {
-	m := &Module{files: map[string][]byte{"versions.tf": versionsFile(source)}, resourceNames: nameSet{}, variableNames: nameSet{}}
+// source is this provider's address. With hasProviderBlock, the folder configures the provider already, so the module does not.
+func New(source string, services []Service, hasProviderBlock bool) *Module {
+	m := &Module{files: map[string][]byte{"versions.tf": versionsFile(source, hasProviderBlock)}, resourceNames: nameSet{}, variableNames: nameSet{}}
+	if hasProviderBlock {
+		m.Notes = append(m.Notes, `The folder already has a provider "fastly" block, so none was written. `+
+			`To make a mistake in VCL fail the plan, set vcl_check = "error" in that block.`)
+	}
 	for _, s := range slices.SortedFunc(slices.Values(services), func(a, b Service) int {
 		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.ID, b.ID))
 	}) {
@@ -40,11 +44,14 @@ func New(source string, services []Service) *Module {
 	return m
 }
 
-func versionsFile(source string) []byte {
+func versionsFile(source string, hasProviderBlock bool) []byte {
 	file := hclwrite.NewEmptyFile()
 	terraform := file.Body().AppendNewBlock("terraform", nil).Body()
 	terraform.SetAttributeValue("required_version", cty.StringVal(">= 1.5")) // Import blocks need Terraform 1.5.
 	providers := appendBlock(terraform, "required_providers")
-	providers.SetAttributeValue("fastly", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal(source)}))
+	providers.SetAttributeValue(providerName, cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal(source)}))
+	if !hasProviderBlock {
+		appendBlock(file.Body(), "provider", providerName).SetAttributeValue("vcl_check", cty.StringVal("error"))
+	}
 	return file.Bytes()
 }

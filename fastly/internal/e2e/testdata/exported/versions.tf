@@ -7,3 +7,7 @@ terraform {
     }
   }
 }
+
+provider "fastly" {
+  vcl_check = "error"
+}
