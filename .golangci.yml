@@ -31,6 +31,7 @@ linters:
             - "**/fastly/internal/emulator/**"
             - "**/fastly/internal/report/**"
             - "**/fastly/internal/service/**"
+            - "**/fastly/internal/vcl/**"
           deny:
             - { pkg: github.com/hashicorp/terraform, desc: &plain this package works on plain Go values }
             - { pkg: github.com/hashicorp/go-cty, desc: *plain }
@@ -38,7 +39,7 @@ linters:
             - { pkg: github.com/zclconf/go-cty, desc: *plain }
         # Each rule below lists the packages of ours that one layer may import. They follow the table in the architecture guide.
         bottom-layer:
-          files: ["!$test", "**/fastly/internal/api/**", "**/fastly/internal/catalog/**", "**/fastly/internal/computepkg/**"]
+          files: ["!$test", "**/fastly/internal/api/**", "**/fastly/internal/catalog/**", "**/fastly/internal/computepkg/**", "**/fastly/internal/vcl/**"]
           deny: &ours
             - { pkg: terraform-provider-fastly, desc: imports point down the table in the architecture guide }
         service:
@@ -48,6 +49,7 @@ linters:
             - &api terraform-provider-fastly/fastly/internal/api
             - &catalog terraform-provider-fastly/fastly/internal/catalog
             - &computepkg terraform-provider-fastly/fastly/internal/computepkg
+            - &vcl terraform-provider-fastly/fastly/internal/vcl
           deny: *ours
         crud:
           files: ["!$test", "**/fastly/internal/crud/**"]
@@ -66,7 +68,12 @@ linters:
         export-and-reports:
           files: ["!$test", "**/fastly/internal/export/**", "**/fastly/internal/report/**", "**/fastly/internal/affected/**"]
           list-mode: lax
-          allow: [*api, *catalog, *crud, *service]
+          allow: [*api, *catalog, *crud, *service, *vcl]
+          deny: *ours
+        check:
+          files: ["!$test", "**/fastly/internal/check/**"]
+          list-mode: lax
+          allow: [*catalog, *service, *vcl, terraform-provider-fastly/fastly/internal/affected]
           deny: *ours
         resources-and-actions:
           files: ["!$test", "**/fastly/internal/resources/**", "**/fastly/internal/actions/**"]
@@ -77,6 +84,7 @@ linters:
             - *computepkg
             - *crud
             - *service
+            - *vcl
             - terraform-provider-fastly/fastly/internal/shim
             - terraform-provider-fastly/fastly/internal/resources
           deny: *ours

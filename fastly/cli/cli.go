@@ -6,6 +6,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -33,7 +34,9 @@ func Main(version string) int {
 	root := command(version)
 	root.SetArgs(acceptSingleDashDebug(os.Args[1:]))
 	if err := root.ExecuteContext(context.Background()); err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
+		if !errors.Is(err, errFindings) {
+			fmt.Fprintln(os.Stderr, "Error:", err)
+		}
 		return 1
 	}
 	return 0
@@ -66,7 +69,7 @@ func command(version string) *cobra.Command {
 		RunE:              func(*cobra.Command, []string) error { return servePlugin(version, debug) },
 	}
 	root.Flags().BoolVar(&debug, "debug", false, "start the provider for a debugger, and print TF_REATTACH_PROVIDERS")
-	root.AddCommand(emulatorCommand(), exportCommand(version, os.Getenv), affectedCommand())
+	root.AddCommand(emulatorCommand(), exportCommand(version, os.Getenv), affectedCommand(), checkCommand())
 	return root
 }
 

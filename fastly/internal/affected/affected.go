@@ -34,7 +34,7 @@ func InPlanFile(path string) ([]PinnedVersion, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes := managedChanges(plan)
+	changes := ManagedChanges(plan)
 	serviceNames, destroyed := servicesIn(changes)
 	lockedInRefresh := versionsLockedInRefresh(plan)
 
@@ -92,8 +92,8 @@ func byServiceName(names map[string]string) func(a, b versionKey) int {
 	}
 }
 
-// managedChanges leaves out data sources, and entries that hold no change.
-func managedChanges(plan *tfjson.Plan) (changes []*tfjson.ResourceChange) {
+// ManagedChanges leaves out data sources, and entries that hold no change.
+func ManagedChanges(plan *tfjson.Plan) (changes []*tfjson.ResourceChange) {
 	for _, resource := range plan.ResourceChanges {
 		if hasChange(resource) && resource.Mode == tfjson.ManagedResourceMode {
 			changes = append(changes, resource)

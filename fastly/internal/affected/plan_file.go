@@ -13,12 +13,17 @@ import (
 // HowToSaveAPlan tells a user how to make the file that InPlanFile reads.
 const HowToSaveAPlan = "run terraform plan -out=tfplan, then terraform show -json tfplan > plan.json"
 
-// readPlan reads a plan that was saved as JSON. Its errors never quote the file's content, because a plan holds secrets.
+// readPlan reads a plan that was saved as JSON.
 func readPlan(path string) (*tfjson.Plan, error) {
-	content, err := readAsUTF8(path)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%w: to save a plan, %s", err, HowToSaveAPlan)
 	}
+	return DecodePlan(path, AsUTF8(content))
+}
+
+// DecodePlan decodes the JSON of a plan. Its errors name the path and never quote the content, because a plan holds secrets.
+func DecodePlan(path string, content []byte) (*tfjson.Plan, error) {
 	// The JSON of a state decodes without an error too, so only the planned values show that this is a plan.
 	var plan tfjson.Plan
 	if json.Unmarshal(content, &plan) != nil || plan.PlannedValues == nil {
@@ -32,12 +37,12 @@ func readPlan(path string) (*tfjson.Plan, error) {
 	return &plan, nil
 }
 
-// readAsUTF8 honours a byte order mark, because Windows PowerShell writes redirected output as UTF-16.
-func readAsUTF8(path string) ([]byte, error) {
-	content, err := os.ReadFile(path)
+// AsUTF8 honours a byte order mark, because Windows PowerShell writes redirected output as UTF-16. Content that cannot be
+// converted is returned as it is, for its parser to refuse.
+func AsUTF8(content []byte) []byte {
+	converted, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {
-		return nil, err
+		return content
 	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return content, err
+	return converted
 }
