@@ -71,6 +71,9 @@ func resourceFindings(resourceType string, before, after value) []vcl.Finding {
 		}
 		return changeOf(serviceState(resourceType, before), serviceState(resourceType, after)).NewFindings(vcl.Check)
 	case snippetContentType:
+		if ignoresContentEdits(before, after) {
+			return nil
+		}
 		return service.VCLChange{Before: snippetContent(before), After: snippetContent(after)}.NewFindings(vcl.CheckSyntax)
 	}
 	kindName, isPinned := strings.CutPrefix(resourceType, serviceType+"_")
@@ -118,6 +121,12 @@ func pinnedState(kind *catalog.Kind, resource value) service.State {
 		return service.State{}
 	}
 	return service.State{Type: catalog.Delivery, ManagesVersions: true, Blocks: service.Blocks{kind.Name: {resource.object(kind.Fields)}}}
+}
+
+// ignoresContentEdits reports whether the resource has written its content to this snippet, and will not write it again.
+func ignoresContentEdits(before, after value) bool {
+	manages, snippet := after.member("manage_snippets"), after.member("snippet_id").text()
+	return manages.known != true && !manages.isUnknown() && snippet != "" && snippet == before.member("snippet_id").text()
 }
 
 // snippetContent gives the snippet the type none, which may hold declarations or statements, because the resource does not know the type.
