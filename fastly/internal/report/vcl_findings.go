@@ -59,7 +59,9 @@ func (r VCLFindings) Detail() string {
 		paragraphs = append(paragraphs, fmt.Sprintf("This list leaves out %s.", plural(omitted, "more finding")))
 	}
 	advice := `To turn this check off, set vcl_check = "off" in the provider block.`
-	if !r.ErrorsFail && r.errorCount() > 0 {
+	if r.FailsPlan() {
+		advice = `If you know that Fastly accepts this VCL, set vcl_check = "warn" in the provider block to go on. ` + advice
+	} else if r.errorCount() > 0 {
 		advice = `Fastly refuses VCL that has an error, so the apply is likely to fail. With vcl_check = "error", the plan fails instead. ` + advice
 	}
 	return strings.Join(append(paragraphs, advice), "\n\n")

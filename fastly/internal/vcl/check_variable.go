@@ -54,22 +54,27 @@ func (w *walker) checkNameInVariable(e *expression, name string) {
 
 // bareWord reports a word that nothing declares. Where a string belongs, no declaration that we cannot see would be likely to help.
 func (w *walker) bareWord(e *expression, expected valueType) {
-	if expected != stringType && max(w.codeCompleteness(), w.Backends.Completeness, w.ACLs.Completeness) == Open {
+	if w.unit.isMisquoted || expected != stringType && max(w.codeCompleteness(), w.Backends.Completeness, w.ACLs.Completeness) == Open {
 		return
 	}
 	// Where the type is not known, the word may be a server pool or an ACL that someone made at Fastly.
 	severity := severityOf(w.unseenDeclarations || expected == "" && max(w.Backends.Completeness, w.ACLs.Completeness) != Complete)
-	if w.unit.isHeaderRule {
-		// The word is the header's value, which may be a secret.
-		w.flag(severity, e.offset, "this word is not a variable", say(headerQuotesHint))
-		return
+	w.textWithoutQuotes(severity, e.text, e.offset)
+}
+
+var wordsForOperators = map[string]string{"and": "&&", "or": "||", "not": "!"}
+
+// textWithoutQuotes never names the word, because text that lacks its quotes may be a secret.
+func (w *walker) textWithoutQuotes(severity Severity, word string, offset int32) {
+	hint := "put text in quotes"
+	if _, isLocal := w.locals["var."+word]; isLocal {
+		hint = "did you mean var." + word + "?"
+	} else if w.unit.isHeaderRule {
+		hint = headerQuotesHint
+	} else if operator := wordsForOperators[strings.ToLower(word)]; operator != "" {
+		hint = "if it is an operator, write " + operator
 	}
-	w.flag(severity, e.offset, e.text+" is not declared", func() string {
-		if _, declared := w.locals["var."+e.text]; declared {
-			return "did you mean var." + e.text + "?"
-		}
-		return "put text in quotes"
-	})
+	w.flag(severity, offset, "this word is not a variable", say(hint))
 }
 
 func (w *walker) local(name string, offset int32) valueType {
@@ -109,8 +114,8 @@ func (w *walker) unknownVariable(name string, offset int32) {
 		}
 	}
 	certain := intended != "" && !strings.ContainsAny(listed+intended, "0123456789") && !strings.HasPrefix(name, "time.") && !strings.HasPrefix(name, "math.")
-	if w.unit.isHeaderRule && intended == "" && !hasKnownPrefix(name) {
-		w.flag(Warning, offset, "this word is not a variable", say(headerQuotesHint))
+	if intended == "" && strings.Contains(name, ".") && varnishHint(name) == "" && !hasKnownPrefix(name) {
+		w.textWithoutQuotes(Warning, name, offset)
 		return
 	}
 	w.flag(severityOf(!certain && strings.Contains(name, ".")), offset, name+" is not a known variable", func() string {
@@ -122,15 +127,23 @@ func (w *walker) unknownVariable(name string, offset int32) {
 		case !strings.Contains(name, "."):
 			return "a local starts with var., and a header with req.http. or the like"
 		}
-		return didYouMean(name, slices.Collect(maps.Keys(variables())), "check its spelling. Fastly may also have a variable that this provider does not know")
+		var candidates []string
+		for known := range variables() {
+			candidates = append(candidates, strings.Replace(known, ".http.*", ".http"+name[strings.LastIndexByte(name, '.'):], 1))
+		}
+		return didYouMean(name, candidates, "check its spelling. Fastly may also have a variable that this provider does not know")
 	})
 }
 
-var objects = []string{"req", "bereq", "beresp", "resp", "obj"}
-
+// hasKnownPrefix returns true if a name's first part is that of a listed variable, or one edit from it.
 func hasKnownPrefix(name string) bool {
 	prefix, _, _ := strings.Cut(name, ".")
-	return slices.Contains(objects, prefix) || slices.Contains([]string{"client", "server", "fastly", "fastly_info", "tls", "time", "geoip"}, prefix)
+	for known := range variables() {
+		if knownPrefix, _, _ := strings.Cut(known, "."); strings.EqualFold(prefix, knownPrefix) || isOneEditApart(prefix, knownPrefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // isOneEditApart returns true if one character is added, dropped or changed, or two neighbours are swapped.

@@ -31,7 +31,9 @@ type Finding struct {
 	// SourceLine is the whole line, and may hold a secret.
 	SourceLine string
 
-	hint func() string // Finding the nearest name is slow, so it waits until a finding is shown.
+	// unproven is true if Fastly may not have compiled the text, so that activating it proves nothing.
+	unproven bool
+	hint     func() string // Finding the nearest name is slow, so it waits until a finding is shown.
 }
 
 // Message returns the cause and the way out.
@@ -67,9 +69,12 @@ func (f Finding) Excerpt() (line, caret string) {
 // Without returns the findings that accepted lacks. Two findings are the same if they have one cause on lines with the same text,
 // in the same block, so that adding a line above a mistake does not make it new.
 func Without(findings, accepted []Finding) []Finding {
-	type identity struct{ block, argument, cause, line string }
+	type identity struct {
+		block, argument, cause, line string
+		unproven                     bool
+	}
 	identify := func(f Finding) identity {
-		return identity{f.Block, f.Argument, f.Cause, strings.TrimSpace(f.SourceLine)}
+		return identity{f.Block, f.Argument, f.Cause, strings.TrimSpace(f.SourceLine), f.unproven}
 	}
 	known := map[identity]bool{}
 	for _, finding := range accepted {
@@ -125,7 +130,7 @@ func toFindings(problems []problem) (findings []Finding) {
 		line, _, _ := strings.Cut(source.Text[start:], "\n")
 		line = strings.TrimSuffix(line, "\r")
 		findings = append(findings, Finding{
-			Severity: p.severity, Block: source.Block, Argument: source.Argument, Cause: p.cause, hint: p.hint,
+			Severity: p.severity, Block: source.Block, Argument: source.Argument, Cause: p.cause, hint: p.hint, unproven: p.unit.unproven,
 			Line: index + 1, Column: utf8.RuneCountInString(line[:min(max(offset-start, 0), len(line))]) + 1, SourceLine: line,
 		})
 	}

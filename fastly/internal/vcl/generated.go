@@ -45,7 +45,11 @@ func parseHeaderRule(rule *HeaderRule) []*tree {
 	default:
 		u.addCode("set " + target.object + ".").add(&rule.Destination).addCode(" = ").add(&rule.Value)
 	}
-	return []*tree{parseStatements(u.addCode("\n;"))}
+	parsed := parseStatements(u.addCode("\n;"))
+	if parsed.syntaxErrors > 0 {
+		parsed.problems, parsed.statements = parsed.problems[:1], nil
+	}
+	return []*tree{parsed}
 }
 
 // unescapeBraces keeps the length of the text, so that offsets stay those of the format.

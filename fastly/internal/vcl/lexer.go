@@ -1,8 +1,10 @@
 package vcl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -45,6 +47,8 @@ type lexer struct {
 	multiline int
 	// unclosedTags counts the texts that looked like the start of a long string with a tag, and were not.
 	unclosedTags int
+	// lastStray is the offset of the last character that starts no token.
+	lastStray int
 }
 
 // maxUnclosedTags bounds the searches for an end that never comes, each of which reads the rest of the text.
@@ -111,11 +115,20 @@ func (l *lexer) next(at int) int {
 
 func (l *lexer) strayCharacter(at int) int {
 	character, size := utf8.DecodeRuneInString(l.text[at:])
-	switch character {
-	case '\\':
-		l.refuse(at, "a backslash is not allowed outside a string", `check the quoting between HCL and VCL, and write a quote inside a string as %22`)
-	case '\'', '‘', '’', '“', '”':
+	// Wrong quotes come in pairs, so one finding for a line is enough.
+	isNewLine := len(l.problems) == 0 || len(l.problems) < maxProblems && strings.LastIndexByte(l.text[l.lastStray:at], '\n') >= 0
+	l.lastStray = at
+	switch {
+	case !isNewLine:
+	case character == '\\':
+		l.unit.isMisquoted = true
+		l.refuse(at, "a backslash is not allowed outside a string",
+			`check the quoting between HCL and VCL. For text with quotes in it, use a long string, as in {"a "b" c"}`)
+	case strings.ContainsRune("'‘’“”", character):
+		l.unit.isMisquoted = true
 		l.refuse(at, "this is not a quote that VCL knows", `write strings in plain double quotes`)
+	case unicode.IsSpace(character):
+		l.refuse(at, fmt.Sprintf("this is the space %U, which VCL does not know", character), "replace it with a plain space")
 	default:
 		l.refuse(at, "this character is not allowed outside a string or a comment", "remove it")
 	}
@@ -213,7 +226,7 @@ func (l *lexer) longStringOrBrace(at int) int {
 		l.unclosedTags++
 		return l.emit(symbolToken, at, at+1)
 	}
-	return l.stop(at, "this long string is never closed", `end it with a quote, the tag that it starts with if any, and }`)
+	return l.stop(at, "this long string is never closed", `end {" with "}, and {tag" with "tag}`)
 }
 
 // opensTableOrACL returns true after "acl NAME", "table NAME" or "table NAME TYPE", where a brace may touch the first entry's quote.

@@ -174,7 +174,7 @@ func (p *parser) expected(what, hint string) {
 		offset = p.previousEnd()
 	}
 	if hint == "" {
-		hint = "add it, or correct what comes before"
+		hint = "add what is missing, or correct what comes before"
 	}
 	p.fail(offset, fmt.Sprintf("expected %s, and found %s", what, p.describe()), hint)
 }
@@ -191,6 +191,9 @@ func (p *parser) report(offset int32, cause, hint string) {
 	}
 	p.lastMistake = p.next
 	switch {
+	case p.unit.isHeaderRule && p.unit.isInFirstSource(int(offset)):
+		p.refuseAt(offset, cause, "a header's destination is a name such as http.X-Name")
+		panic(giveUp{})
 	case p.unit.isHeaderRule:
 		p.refuseAt(offset, cause, headerQuotesHint)
 		panic(giveUp{})
@@ -213,7 +216,7 @@ func (p *parser) followsMultilineString() bool {
 	return false
 }
 
-const headerQuotesHint = `a header's source is a VCL expression, so text needs its own quotes, as in source = "\"text\"", and its destination is a name such as http.X-Name`
+const headerQuotesHint = `a header's source is a VCL expression, so text needs its own quotes, as in source = "\"text\""`
 
 // refuseAt records an error that leaves the structure of the text clear.
 func (p *parser) refuseAt(offset int32, cause, hint string) {

@@ -115,7 +115,9 @@ func (p *parser) statement(body *[]*statement) {
 func (p *parser) condition(body *[]*statement) {
 	p.expect("(")
 	*body = append(*body, &statement{kind: conditionStatement, values: []*expression{p.expression()}})
-	if p.is("=") {
+	if p.is("=") && p.textOf(p.peek(1)) == "~" {
+		p.fail(p.offset(), "=~ is not an operator", "match with ~")
+	} else if p.is("=") {
 		p.fail(p.offset(), "= cannot be used in a condition", "compare with ==")
 	}
 	p.expect(")")

@@ -10,6 +10,8 @@ type unit struct {
 	unproven bool
 	// isHeaderRule is true for a header rule, where the usual mistake is text without its own quotes.
 	isHeaderRule bool
+	// isMisquoted is true once the lexer has met a wrong quote. The words that were meant to be inside it are no further mistakes.
+	isMisquoted bool
 }
 
 // segment is a part of a unit that comes from the user's text.
@@ -57,6 +59,10 @@ func (u *unit) locate(offset int) (source *Source, sourceOffset int) {
 		}
 	}
 	return found.source, found.sourceStart + min(max(offset-found.start, 0), found.length)
+}
+
+func (u *unit) isInFirstSource(offset int) bool {
+	return len(u.segments) == 1 || offset < u.segments[1].start
 }
 
 func (u *unit) problem(severity Severity, offset int, cause string, hint func() string) problem {
