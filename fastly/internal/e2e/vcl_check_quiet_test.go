@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 var (
@@ -84,4 +85,30 @@ func TestVCLMayUseAnObjectUnderIgnoreChanges(t *testing.T) {
 
 	assert.NotContains(t, w.Plan(site(ignoresACLs+usesOfficeACL)).Text(), "The VCL of")
 	w.PlanFails(site(ignoresACLs+strings.ReplaceAll(usesOfficeACL, "~ office", "~ offices")), `The VCL of service "www" has 1 error`)
+}
+
+func TestVCLThatFastlyRefusedDoesNotCountAsAccepted(t *testing.T) {
+	for _, release := range []string{"activate = true\n", "activate = false\n"} {
+		t.Run(release, func(t *testing.T) {
+			w := acctest.New(t)
+			w.ApplyOnly(site(release + origin))
+			broken := site(release + origin + snippetOf("tag", "recv", lacksSemicolon))
+			on(w, "GET /validate", with(emulator.Fault{Body: `{"status":"error","msg":"Syntax error","errors":["Syntax error"]}`}))
+			w.ApplyFails(broken, "did not validate")
+
+			w.Provider(`vcl_check = "error"`)
+			w.PlanFails(broken, `The VCL of service "www" has 1 error`)
+		})
+	}
+}
+
+// The apply plans the new service with no trace of the old one, so a finding that the plan dropped would stop it after the destroy.
+func TestAReplacementIsCheckedAsANewServiceBeforeTheDestroy(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(site(snippetOf("old", "deliver", "unset beresp.http.A;")))
+	w.Emulator().ResetRequests()
+
+	w.Provider(`vcl_check = "error"`)
+	assert.Contains(t, w.Run("apply", "-auto-approve", "-replace=fastly_service.www").Text(), `set vcl_check = "warn"`)
+	assert.Empty(t, w.Writes())
 }
