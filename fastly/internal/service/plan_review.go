@@ -45,9 +45,7 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (Pro
 	} else if !proposal.UnknownRelease {
 		e.noteDraftedDomains(proposal.Changes)
 	}
-	if err := e.warnOfSnippetContentAtRisk(ctx, prior, proposal.Changes); err != nil {
-		return proposal, err
-	}
+	e.warnOfSnippetContentAtRisk(ctx, prior, proposal.Changes)
 	return proposal, e.warnOfEntriesAtRisk(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
 }
 
@@ -83,14 +81,17 @@ func (e Engine) warnOfSharedName(a, b *catalog.Kind, object catalog.Object) {
 }
 
 // warnOfSnippetContentAtRisk warns before a dynamic snippet is deleted whose content the configuration could not write again.
-func (e Engine) warnOfSnippetContentAtRisk(ctx context.Context, prior State, changes []Change) error {
+func (e Engine) warnOfSnippetContentAtRisk(ctx context.Context, prior State, changes []Change) {
 	deletions := changesOf(changes, Delete, catalog.DynamicSnippet)
 	live := make([]catalog.Object, len(deletions))
 	for i, change := range deletions {
 		live[i] = maps.Clone(change.Before)
 	}
+	// The read only decides whether to warn, so its failure is no reason to refuse the plan.
 	if err := e.readSnippets(ctx, prior.ID, live); err != nil {
-		return err
+		e.Warn("A dynamic snippet's content may leave the service", "This plan removes or renames a dynamic snippet, and could not tell whether "+
+			"it has content that its block does not. The error was: "+err.Error())
+		return
 	}
 	for i, change := range deletions {
 		if content := live[i][snippetContent]; !content.Empty() && !change.Kind.Fields.Get(snippetContent).Equal(content, change.Before[snippetContent]) {
@@ -98,5 +99,4 @@ func (e Engine) warnOfSnippetContentAtRisk(ctx context.Context, prior State, cha
 				"removes or renames the block. A renamed snippet starts without that content, unless a fastly_service_dynamic_snippet_content writes it again.")
 		}
 	}
-	return nil
 }
