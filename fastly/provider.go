@@ -19,6 +19,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/resources/account"
 	"terraform-provider-fastly/fastly/internal/resources/domain"
 	"terraform-provider-fastly/fastly/internal/resources/entries"
+	"terraform-provider-fastly/fastly/internal/resources/observability"
 	"terraform-provider-fastly/fastly/internal/resources/purge"
 	"terraform-provider-fastly/fastly/internal/resources/stores"
 	"terraform-provider-fastly/fastly/internal/resources/tls"
@@ -53,6 +54,7 @@ func (p *providerData) ShowsText() bool { return p.summary == summaryFull }
 func allTypes() []shim.Types {
 	return []shim.Types{
 		serviceTypes(), pinnedTypes(),
+		observability.Types(),
 		account.Types(), domain.Types(), entries.Types(), purge.Types(), stores.Types(), tls.Types(), versions.Types(),
 	}
 }

@@ -23,6 +23,8 @@ type account struct {
 	users              *pagedSet[*object]
 	// entitiesByType holds the JSON:API collections, by the name of their type.
 	entitiesByType map[string]*pagedSet[*entity]
+	// observability holds the alerts, integrations and dashboards, by the path of their collection.
+	observability map[string]*pagedSet[*object]
 }
 
 func newAccount(now time.Time) *account {
@@ -37,6 +39,7 @@ func newAccount(now time.Time) *account {
 		versionlessDomains: map[string]*object{},
 		users:              newPagedSet[*object](),
 		entitiesByType:     map[string]*pagedSet[*entity]{},
+		observability:      map[string]*pagedSet[*object]{},
 	}
 	a.addOwner(now)
 	a.addTLSConfigurations(now)

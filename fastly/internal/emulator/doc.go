@@ -80,6 +80,14 @@
 //     or to delete one that it does not have.
 //   - A batch for a Compute ACL or a config store holds at most 1,000 operations.
 //
+// Alerts, integrations and dashboards:
+//
+//   - An update keeps a member that it leaves out or sends as null.
+//   - An update of an alert cannot name its source or service. An ignore_below of 0 is refused.
+//   - An update merges an integration's config. A key is withheld unless a recording shows it in a reply.
+//   - An integration's config must have the keys of its type, and no others.
+//   - A dashboard's items cannot share an ID.
+//
 // TLS, domains and users:
 //
 //   - Logins and versionless domains are stored in lower case.
@@ -100,6 +108,7 @@
 //     and its domains need not be on a service.
 //   - A certificate's chain of trust is not checked.
 //   - The values of secrets are not kept, and cannot be sent encrypted.
+//   - No alert fires, no mailing list is confirmed, and their lists ignore the sort parameter.
 //   - A purge is answered, but has no effect.
 //   - Any text is accepted as a shield, because the emulator does not have Fastly's list of POPs.
 //   - Image Optimizer can be enabled once every backend of the active or the latest version has a shield.

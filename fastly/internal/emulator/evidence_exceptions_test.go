@@ -4,8 +4,8 @@ import "regexp"
 
 // areasNotServed holds the prefixes of the folders of recordings for which the emulator has no routes.
 var areasNotServed = []string{
-	"alerts", "api_security", "dashboards", "diff", "dns_",
-	"event_mappings", "integrations", "managed_logging", "ngwaf_", "object_storage_keys",
+	"api_security", "diff", "dns_",
+	"event_mappings", "managed_logging", "ngwaf_", "object_storage_keys",
 	"pools", "servers",
 }
 
@@ -68,6 +68,8 @@ var exceptions = []exception{
 	tolerate(`^logging_logentries(_compute)?/update#`, `(hostname|port) type`, "this one reply retypes two fields that the request left out"),
 	tolerate(`^(users|tls_(activations|configurations|domains|private_keys))/list#0`,
 		`(data)? length|meta\.(record_count|total_pages) value|links\.(last value|next type)`, "lists what the account already held"),
+	tolerate(`^(dashboards/list_custom_dashboards|integrations/search_integrations)#`, `data length|meta\.total value`, "lists what the account already held"),
+	tolerate(`^integrations/\w+_signing_key#`, `signingKey value`, "the value is opaque"),
 	tolerate(`^users/get_current_user#`, `(login|name) value`, "the recording was made by another user"),
 	tolerate(`^(ips|datacenters)/`, `\w* length|ipv6_addresses\[\] value`, "the emulator's network is made up"),
 	tolerate(`^tls_subscription`, `included\[\]\.attributes\.challenges\[\]\.values\[\] value`, "the emulator's network is made up"),

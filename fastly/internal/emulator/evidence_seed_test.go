@@ -29,7 +29,7 @@ func (r *replayer) seedAccount(run []step) {
 	case "service_authorizations":
 		r.ids["kKJb5bOFI47uHeBVluGfX1"] = r.post("/service", "name=held").id()
 		r.ids["1pnpEMCscfjqgvH7Qofda6"] = r.post("/user", "login=held@example.com", "name=Held").id()
-	case "versionless_domains":
+	case "alerts", "versionless_domains":
 		r.ids["kKJb5bOFI47uHeBVluGfX1"] = r.post("/service", "name=held").id()
 	case "compute_acls":
 		r.post(computeACLs.path, "name=my-compute-acl").ok()

@@ -19,6 +19,7 @@ var routeGroups = []func(*router){
 	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,
 	configStoreRoutes, kvStoreRoutes, secretStoreRoutes, computeACLRoutes, purgeRoutes,
 	versionlessDomainRoutes, tlsRoutes, userRoutes, networkRoutes,
+	observabilityRoutes,
 }
 
 // A handler serves one route, and runs while the account is locked. Its result is encoded after the lock is

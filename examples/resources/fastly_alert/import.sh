@@ -1,0 +1,1 @@
+terraform import fastly_alert.errors ALERT_ID

@@ -1,0 +1,1 @@
+terraform import fastly_custom_dashboard.traffic DASHBOARD_ID

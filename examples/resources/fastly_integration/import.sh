@@ -1,0 +1,1 @@
+terraform import fastly_integration.slack INTEGRATION_ID

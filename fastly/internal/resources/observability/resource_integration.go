@@ -1,0 +1,135 @@
+package observability
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+const mailingList = "mailinglist"
+
+// readableConfigKeys are the keys of config that Fastly is known to return. Every other key is treated as a secret.
+var readableConfigKeys = []string{"address", "baseurl", "issuetype", "projectkey", "site", "username"}
+
+type integration struct {
+	ID          string            `json:"id,omitempty"`
+	CreatedID   string            `json:"integration_id,omitempty"` // It is the only member of the reply to a create.
+	Name        string            `json:"name"`
+	Description string            `json:"description"`
+	Type        string            `json:"type"`
+	Config      map[string]string `json:"config"`
+	Status      string            `json:"status,omitempty"`
+}
+
+func (i integration) ObjectID() string { return cmp.Or(i.ID, i.CreatedID) }
+
+var integrations = api.Collection[integration]{
+	Path:    "/notifications/integrations",
+	Paging:  api.CursorPaging,
+	Filter:  func(sent integration) url.Values { return url.Values{"type": {sent.Type}} },
+	Matches: func(sent, listed integration) bool { return listed.Name == sent.Name && listed.Type == sent.Type },
+	Verify:  func(found integration) error { return api.Expect(found.Type != "", "a type") },
+}
+
+func integrationSchema() crud.Attributes {
+	return crud.Attributes{
+		"name":        crud.RequiredString("Name of the integration."),
+		"description": crud.OptionalString("A free-form description of the integration."),
+		"type": crud.OneOf(crud.RequiredString("Where notifications go."),
+			"datadog", "jiraissue", "jsm", mailingList, "microsoftteams", "newrelic", "opsgenie", "pagerduty", "slack", "splunkoncall", "webhook"),
+		"config": {
+			Type: schema.TypeMap, Required: true, Sensitive: true, Elem: &schema.Schema{Type: schema.TypeString},
+			Description: "The settings that `type` needs: `apikey` and optionally `site` for `datadog`; `baseurl`, `username`, `token`, `projectkey` and `issuetype` for `jiraissue`; " +
+				"`apikey` for `jsm` and `opsgenie`; `address` for `mailinglist`; `webhook` for `microsoftteams`, `slack` and `webhook`; `key` and `account` for `newrelic`; " +
+				"`key` for `pagerduty`; and `url` for `splunkoncall`. White space at either end of a value is dropped. The values are saved in state. " +
+				"Fastly does not return secrets, so a refresh cannot see that one was changed elsewhere, and the first apply after an import sends them again.",
+		},
+		"status": crud.ComputedString("For a mailing list, `confirmed` once its address has been confirmed. It is empty for other types."),
+	}
+}
+
+func expandIntegration(d *schema.ResourceData) integration {
+	config := map[string]string{}
+	before, after := d.GetChange("config")
+	// A removed key is sent empty, because Fastly may merge config into what it has. A new type has keys of its own.
+	if !d.HasChange("type") {
+		for key := range before.(map[string]any) {
+			config[key] = ""
+		}
+	}
+	for key, value := range after.(map[string]any) {
+		text, _ := value.(string)
+		config[key] = strings.TrimSpace(text)
+	}
+	return integration{Name: crud.GetString(d, "name"), Description: crud.GetString(d, "description"), Type: crud.GetString(d, "type"), Config: config}
+}
+
+// flattenIntegration refreshes only the keys of config that state has, so that a key that Fastly adds is no change.
+// An import, which has no type yet, takes every readable key.
+func flattenIntegration(d *schema.ResourceData, i integration) crud.Values {
+	config, importing := d.Get("config").(map[string]any), crud.GetString(d, "type") == ""
+	for _, key := range readableConfigKeys {
+		inState, tracked := config[key].(string)
+		if (tracked || importing) && strings.TrimSpace(inState) != i.Config[key] {
+			config[key] = i.Config[key]
+		}
+	}
+	return crud.Values{"name": i.Name, "description": i.Description, "type": i.Type, "config": config, "status": i.Status}
+}
+
+func integrationSecrets(sent integration) (secrets []string) {
+	for key, value := range sent.Config {
+		if !slices.Contains(readableConfigKeys, key) {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
+}
+
+func integrationNotCleared(sent, stored integration) map[string]bool {
+	kept := map[string]bool{"description": sent.Description == "" && stored.Description != ""}
+	for key, value := range sent.Config {
+		kept["config."+key] = value == "" && stored.Config[key] != ""
+	}
+	return kept
+}
+
+func resourceIntegration() *schema.Resource {
+	resource := crud.Lifecycle[integration]{
+		Noun:          "the integration",
+		Description:   "A destination for the notifications of a `fastly_alert`, such as a Slack channel, a mailing list or a webhook.",
+		Schema:        integrationSchema(),
+		CustomizeDiff: crud.UnknownAfterChange([]string{"type", "config"}, "status"),
+		Collection:    integrations,
+		Expand:        expandIntegration,
+		Flatten:       flattenIntegration,
+		Secrets:       integrationSecrets,
+		Update:        updateAndCheckCleared(integrations, expandIntegration, integrationNotCleared),
+	}.Resource()
+	resource.CreateContext = thenWarnIfUnconfirmed(resource.CreateContext)
+	resource.ReadContext = thenWarnIfUnconfirmed(resource.ReadContext)
+	resource.UpdateContext = thenWarnIfUnconfirmed(resource.UpdateContext)
+	return resource
+}
+
+type sdkOperation = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
+
+func thenWarnIfUnconfirmed(operation sdkOperation) sdkOperation {
+	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		diagnostics := operation(ctx, d, meta)
+		if !diagnostics.HasError() && d.Id() != "" && crud.GetString(d, "type") == mailingList && crud.GetString(d, "status") != "confirmed" {
+			shim.Warn(ctx, "A mailing list is not confirmed", "The address of the integration "+crud.Quote(crud.GetString(d, "name"))+
+				" has not been confirmed. Request a confirmation email in Fastly's control panel, and follow its link.")
+		}
+		return diagnostics
+	}
+}

@@ -1,0 +1,14 @@
+// Package observability manages alerts, the integrations that deliver them, and custom dashboards.
+// Read resource_alert.go first.
+package observability
+
+import "terraform-provider-fastly/fastly/internal/shim"
+
+// Types returns the package's resources.
+func Types() shim.Types {
+	return shim.Types{Resources: []shim.Type{
+		{Name: "fastly_alert", Resource: resourceAlert()},
+		{Name: "fastly_custom_dashboard", Resource: resourceCustomDashboard()},
+		{Name: "fastly_integration", Resource: resourceIntegration()},
+	}}
+}
