@@ -17,12 +17,22 @@ type reply struct {
 	body   []byte
 }
 
+// RawReply receives a reply that is not JSON, such as the value of a KV store's item.
+type RawReply struct {
+	Header http.Header
+	Body   []byte
+}
+
 // errRefused stands for a reply whose status is not 2xx. toError replaces it with the reason in the body.
 var errRefused = errors.New("refused")
 
 func (c *call) decode(answer reply, out any) error {
 	if answer.status < 200 || answer.status > 299 {
 		return errRefused
+	}
+	if raw, ok := out.(*RawReply); ok {
+		*raw = RawReply{Header: answer.header, Body: answer.body}
+		return nil
 	}
 	err := decodeJSON(answer.body, out)
 	// Some newer endpoints answer a write with an empty body, but none that takes a write lock does so with a 200.

@@ -28,6 +28,7 @@ type Request struct {
 	Form   Record
 	JSON   any
 	Upload *Upload
+	Raw    []byte // Header gives its content type.
 
 	// Service is the ID of the service that a write changes, if Path does not start with that service.
 	// Writes to one service are sent one at a time.
@@ -107,6 +108,8 @@ func (c *Client) build(ctx context.Context, r Request) (*retryablehttp.Request, 
 		if body, err = json.Marshal(r.JSON); err == nil {
 			err = request.SetBody(body)
 		}
+	case r.Raw != nil:
+		err = request.SetBody(r.Raw)
 	case r.Upload != nil:
 		err = r.Upload.attach(request)
 	}

@@ -17,7 +17,7 @@ import (
 var ownTests = []string{"actions", "list-resources", "orchestration-actions", "orchestration-cli"}
 
 // newerThanOurOldest are the examples that need more than the oldest Terraform that we support.
-var newerThanOurOldest = map[string]string{"resources/fastly_secretstore_secret": "1.11.0"}
+var newerThanOurOldest = map[string]string{"resources/fastly_secretstore_secret": "1.11.0", "resources/fastly_service_private_dictionary_item": "1.11.0"}
 
 func exampleFolders(t *testing.T) (folders []string) {
 	entries, err := os.ReadDir("../../../examples")

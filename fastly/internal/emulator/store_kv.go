@@ -118,13 +118,13 @@ func (s *store) putValue(c *call) (any, error) {
 func (s *store) putValues(c *call) (any, error) {
 	for lines := json.NewDecoder(strings.NewReader(c.request.Body)); lines.More(); {
 		var line struct {
-			Key   string
-			Value []byte
+			Key, Metadata string
+			Value         []byte
 		}
 		if lines.Decode(&line) != nil || line.Key == "" {
 			return nil, storeProblem(http.StatusBadRequest, "Each line needs a key, and a value in base64")
 		}
-		s.setValue(c, line.Key, fieldValues{"value": string(line.Value)})
+		s.setValue(c, line.Key, fieldValues{"value": string(line.Value), "metadata": line.Metadata})
 	}
 	return jsonObject{"type": "", "title": "success", "errors": []jsonObject{}}, nil
 }

@@ -65,7 +65,11 @@ func PlanUnknown(ctx context.Context, name string) {
 
 // ShowsText reports whether plan_summary lets a message repeat text from the configuration. Terraform does not tell
 // a provider which values are sensitive, so any of that text may be.
-func ShowsText(ctx context.Context) bool { return extrasFrom(ctx).showsText }
+// It is false in an import, which has no extras.
+func ShowsText(ctx context.Context) bool {
+	e, found := ctx.Value(extrasKey{}).(*extras)
+	return found && e.showsText
+}
 
 // addPrivate adds the resource's private state to the SDK's.
 func (e *extras) addPrivate(private *[]byte) error {

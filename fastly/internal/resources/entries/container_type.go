@@ -95,7 +95,7 @@ func (t *containerType) validate(_ context.Context, request schema.ValidateResou
 			})
 		}
 	}
-	if t.ownershipIn(config) == ownsDeclared && crud.RawAttribute(config, t.manageArgument).RawEquals(cty.True) {
+	if t.manageArgument != "" && t.ownershipIn(config) == ownsDeclared && crud.RawAttribute(config, t.manageArgument).RawEquals(cty.True) {
 		refuse("ownership", "%s = true deletes the keys that are not in the configuration, but ownership = %q keeps them: remove one of the two.", t.manageArgument, declared)
 	}
 	known, valueUnknown := t.expand(config)

@@ -1,0 +1,1 @@
+terraform import fastly_service_private_dictionary_item.token SERVICE_ID/DICTIONARY_ID/KEY

@@ -1,0 +1,179 @@
+package entries
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/contents"
+)
+
+const (
+	maxKVKeyLength   = 1024
+	maxKVValueBytes  = 25 << 20
+	reservedKVPrefix = ".well-known/acme-challenge/"
+)
+
+// kvItems only reads, checks and compares the items argument. A KV store cannot list its values, so the resource has its own operations.
+var kvItems = &containerType{
+	ContainerType: contents.ContainerType{Noun: "the KV store", IDArgument: "store_id"},
+	attribute:     "items", normalizeKey: checkKVKey, normalizeValue: checkKVValue,
+}
+
+var kvItemsTracker = contents.Tracker{
+	ContainerType: kvItems.ContainerType, Describe: contents.Describe[contents.Keys],
+	Wanted: func(_, plan cty.Value) contents.Keys { return kvKeysIn(plan) },
+	Owned:  func(state, _ cty.Value) contents.Keys { return kvKeysIn(state) },
+	Find:   findKVItems, Clear: clearKVItems,
+}
+
+func resourceKVStoreItems() *schema.Resource {
+	attributes := containerArguments(kvItems.ContainerType)
+	attributes["items"] = &schema.Schema{
+		Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString},
+		Description: "The items, as a map from key to text. A value can have up to 25 MB, and a key up to 1,024 characters. A key cannot be `.`, `..` or `%`, " +
+			"start with `" + reservedKVPrefix + "`, or contain `#`, `;`, `?`, `^`, `|` or a line break.",
+	}
+	const noun = "the items of the KV store"
+	resource := crud.Operations{
+		Noun: noun,
+		Description: "Items of a KV store. Terraform keeps the declared keys as they are configured, and never touches any other key. " +
+			"Overwriting an item keeps its metadata, but not its time to live, which Fastly does not report. A refresh costs one request for each key.",
+		Schema: attributes, Read: readKVItems, Import: importKVItems,
+		CustomizeDiff: func(context.Context, *schema.ResourceDiff, any) error { return nil }, // The tracker plans all that is needed.
+	}.Resource()
+	// Create and update skip the usual read, which would cost another request for each key.
+	resource.CreateContext, resource.UpdateContext = crud.Adapt("Writing "+noun, writeKVItems), crud.Adapt("Writing "+noun, writeKVItems)
+	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{kvItems.validate}
+	return resource
+}
+
+func checkKVKey(e entry) (entry, error) {
+	switch length := utf8.RuneCountInString(e.key); {
+	case length == 0 || length > maxKVKeyLength:
+		return e, fmt.Errorf("its key has %d characters, but must have 1 to %d", length, maxKVKeyLength)
+	case strings.ContainsAny(e.key, "#;?^|\r\n"):
+		return e, errors.New("a key in a KV store cannot contain #, ;, ?, ^, | or a line break, so choose another key")
+	case e.key == "." || e.key == ".." || strings.HasPrefix(e.key, reservedKVPrefix):
+		return e, fmt.Errorf(`a key in a KV store cannot be "." or "..", or start with %q, so choose another key`, reservedKVPrefix)
+	case reservedKey(e.key):
+		return checkItemKey(e)
+	}
+	return e, nil
+}
+
+func checkKVValue(value string) (string, error) {
+	if len(value) > maxKVValueBytes {
+		return value, fmt.Errorf("its value has %d bytes, but can have at most %d", len(value), maxKVValueBytes)
+	}
+	return value, nil
+}
+
+func kvKeysIn(object cty.Value) contents.Keys {
+	return kvItems.keysOf(kvItems.indexedEntriesIn(object))
+}
+
+// kvEntries returns items as text. Bytes that are not text are replaced, because Terraform cannot hold them.
+func kvEntries(items map[string]kvItem) entries {
+	all := make(entries, len(items))
+	for key, item := range items {
+		all[key] = entry{key: key, value: strings.ToValidUTF8(string(item.Value), string(utf8.RuneError))}
+	}
+	return all
+}
+
+func readKVItems(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	state := d.GetRawState()
+	keys := kvKeysIn(state)
+	found, err := kvStoreOf(client, kvItems.ContainerIn(state)).getExpecting(ctx, keys, keys)
+	if err != nil {
+		return err
+	}
+	refreshed := kvEntries(found)
+	contents.SetRefreshed(ctx, kvItems.keysOf(refreshed))
+	return d.Set("items", kvItems.flatten(refreshed))
+}
+
+func importKVItems(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	id, prefix, _ := strings.Cut(d.Id(), "/")
+	if id == "" {
+		return fmt.Errorf("the import ID %q is not of the form {store_id} or {store_id}/{prefix}", d.Id())
+	}
+	store := kvStoreOf(client, contents.Container{ID: id})
+	listed, err := store.keysWithPrefix(ctx, prefix)
+	if err != nil {
+		return err
+	}
+	keys := contents.Keys{}
+	for _, key := range listed {
+		keys[key] = ""
+	}
+	found, err := store.get(ctx, keys)
+	if err != nil {
+		return err
+	}
+	unfit := maps.Clone(found)
+	maps.DeleteFunc(unfit, func(key string, item kvItem) bool {
+		return utf8.Valid(item.Value) && key == cty.NormalizeString(key) && !reservedKey(key)
+	})
+	if len(unfit) > 0 {
+		return fmt.Errorf("the KV store has %s that Terraform cannot hold, because the value is not UTF-8 text, or the key is %% or is not in Unicode normal form C. "+
+			"Import %s/PREFIX with a prefix that leaves such keys out", contents.Describe(ctx, unfit), id)
+	}
+	d.SetId(id)
+	return crud.SetAll(d, crud.Values{"store_id": id, "items": kvItems.flatten(kvEntries(found))})
+}
+
+// writeKVItems is both create and update. A failed create is not saved, because replacing the tainted
+// resource would delete items that were there before. The next apply writes the rest.
+func writeKVItems(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	state, plan := d.GetRawState(), d.GetRawPlan()
+	id, wanted, prior := kvItems.ContainerIn(plan), kvItems.indexedEntriesIn(plan), contents.Keys{}
+	if !kvItems.MayMove(state, plan) {
+		prior = kvKeysIn(state)
+	}
+	store, run, keys := kvStoreOf(client, id), contents.RunOf(client, id), kvItems.keysOf(wanted)
+	// The items are read first, because a write erases the metadata that it does not repeat.
+	found, err := store.getExpecting(ctx, keys, prior)
+	if err == nil {
+		err = store.put(ctx, crud.Map(kvItems.missingOrChanged(wanted, kvEntries(found)).identities(), func(key string) kvItem {
+			return kvItem{Key: key, Value: []byte(wanted[key].value), Metadata: found[key].Metadata}
+		}))
+	}
+	if err == nil {
+		removed := prior.Without(keys).Without(run.Claimed.All()).Without(contents.Shared(ctx))
+		err = store.delete(ctx, removed)
+		run.Deleted.Add(removed)
+	}
+	if err != nil {
+		crud.KeepPriorState(d)
+		return err
+	}
+	d.SetId(id.ID)
+	return d.Set("items", kvItems.flatten(wanted))
+}
+
+func findKVItems(ctx context.Context, client *api.Client, id contents.Container, keys contents.Keys) (contents.Keys, error) {
+	found, err := kvStoreOf(client, id).getExpecting(ctx, keys, keys)
+	return kvItems.keysOf(kvEntries(found)), err
+}
+
+// clearKVItems reads the items before it deletes them, so that they can be written back if their store then cannot be deleted.
+func clearKVItems(ctx context.Context, client *api.Client, id contents.Container, keys contents.Keys) error {
+	store := kvStoreOf(client, id)
+	found, err := store.get(ctx, keys)
+	if err != nil && !api.IsNotFound(err) {
+		return err
+	}
+	contents.RunOf(client, id).AddUndo(func(ctx context.Context) error { return store.put(ctx, slices.Collect(maps.Values(found))) })
+	return store.delete(ctx, keys)
+}
