@@ -23,7 +23,7 @@ func (t Tracker) warnOfMove(ctx context.Context, client *api.Client, state, plan
 	if t.IsUnknownIn(plan) {
 		verb, subject = "may move", "If "+t.IDArgument+" changes, the apply"
 	}
-	if t.Collection != "" {
+	if t.Collection != "" && t.MayMove(state, plan) {
 		exception = ", unless live traffic or a rollback needs the old one"
 	} else if t.MayMove(state, plan) {
 		exception = ", unless live traffic needs the old one"

@@ -46,7 +46,8 @@ func resourceKVStoreItems() *schema.Resource {
 	const noun = "the items of the KV store"
 	resource := crud.Operations{
 		Noun: noun,
-		Description: "Items of a KV store. Terraform keeps the declared keys as they are configured, and never touches any other key. " +
+		Description: "Items of a KV store. Terraform keeps the declared keys as they are configured, and touches no key that it has not written or imported. " +
+			"The values appear in plans and are saved in state, so keep secrets in a secret store. " +
 			"Overwriting an item keeps its metadata, but not its time to live, which Fastly does not report. A refresh costs one request for each key.",
 		Schema: attributes, Read: readKVItems, Import: importKVItems,
 		CustomizeDiff: func(context.Context, *schema.ResourceDiff, any) error { return nil }, // The tracker plans all that is needed.

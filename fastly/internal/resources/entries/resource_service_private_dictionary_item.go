@@ -36,21 +36,22 @@ func resourcePrivateDictionaryItem() *schema.Resource {
 	})
 	attributes["value_wo"] = crud.Validated(&schema.Schema{
 		Type: schema.TypeString, Required: true, WriteOnly: true, Sensitive: true,
-		Description: "The item's value, of up to 8,000 characters. It is sent when the item is created or moved, and when `value_wo_version` changes.",
+		Description: "The item's value, of up to 8,000 characters. It is sent when the item is created, and when its key, its dictionary or `value_wo_version` changes.",
 	}, func(value string) error {
 		_, err := checkItemValue(value)
 		return err
 	})
 	attributes["value_wo_version"] = &schema.Schema{
 		Type: schema.TypeInt, Optional: true, Default: 1, ValidateFunc: validation.IntAtLeast(1),
-		Description: "Change this number to send `value_wo` again. Defaults to `1`.",
+		Description: "Raise this number to send `value_wo` again. Defaults to `1`.",
 	}
 	const noun = "the private dictionary item"
 	resource := crud.Operations{
 		Noun: noun,
 		Description: "One item of a dictionary that has `write_only = true`. The value is a write-only argument, so it is saved in neither the plan nor state. " +
 			"That needs Terraform or OpenTofu 1.11 or later. Fastly does not show such a dictionary's items, " +
-			"so neither a refresh nor an import can tell whether the item is there or what it holds.",
+			"so neither a refresh nor an import can tell whether the item is there or what it holds. " +
+			"Declare each key in one resource only. If two declare it, the last value written stays, even after its resource is removed, until you raise `value_wo_version`.",
 		Schema: attributes, CustomizeDiff: planPrivateItem, Read: readPrivateItem, Import: importPrivateItem,
 	}.Resource()
 	// The item cannot be read back, so create and update skip the usual read.
