@@ -46,6 +46,8 @@ type officialAttribute struct {
 var deliberate = map[string]string{
 	`^fastly_(tls_(activation|platform_certificate|subscription)|user)\.\w+: force_new is false`: "CustomizeDiff replaces the resource instead, so that a value that is only unknown does not.",
 	`\.backend\.ssl_client_(key|cert): sensitive`:                                                "One sensitive field would hide every backend in a plan. The key is stored as a fingerprint, and a certificate is public.",
+	`^fastly_dns_zone\.name: force_new`:                                                          "Fastly cannot rename a zone.",
+	`^fastly_tsig_key\.secret: (required|optional)`:                                              "Either secret or secret_wo is required.",
 	`\.logging_splunk\.token: (required|optional)`:                                               "The token is required unless its environment variable is set, which the catalog checks.",
 	`^fastly_service_(vcl|compute)\.\w+\.\w+: optional attribute of a set, computed is true`:     "Terraform matches the elements of a set much faster when their optional attributes are computed.",
 	`^fastly_service_(dictionary_items|acl_entries)\.(service|dictionary|acl)_id: force_new`:     "A replacement would empty the live container first, even for an unknown ID that turns out the same. An update fills the new container before it clears the old.",

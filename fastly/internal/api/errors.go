@@ -92,8 +92,10 @@ func (c *call) toError(ctx context.Context, answer reply, cause error) error {
 }
 
 // isBareNotFound recognises a 404 with no body from the API of stores and Compute ACLs, some of whose refusals have none.
+// It does the same for the DNS API, because the body of its 404 is not known.
 func (c *call) isBareNotFound(answer reply) bool {
-	return answer.status == http.StatusNotFound && strings.HasPrefix(c.Path, "/resources/") && strings.TrimSpace(string(answer.body)) == ""
+	mayLackBody := strings.HasPrefix(c.Path, "/resources/") || strings.HasPrefix(c.Path, "/dns/v1/")
+	return answer.status == http.StatusNotFound && mayLackBody && strings.TrimSpace(string(answer.body)) == ""
 }
 
 func refusalReason(answer reply) (reason string, fromFastly bool) {

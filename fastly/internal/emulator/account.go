@@ -17,6 +17,8 @@ type account struct {
 	rateLimiterVersions map[string]*version
 	shuffler            *mathrand.Rand
 
+	dnsZones, tsigKeys, accessKeys *pagedSet[*object]
+
 	stores             map[string]*store
 	lastKVGeneration   int
 	versionlessDomains map[string]*object
@@ -41,6 +43,7 @@ func newAccount(now time.Time) *account {
 		entitiesByType:     map[string]*pagedSet[*entity]{},
 		observability:      map[string]*pagedSet[*object]{},
 	}
+	a.dnsZones, a.tsigKeys, a.accessKeys = newPagedSet[*object](), newPagedSet[*object](), newPagedSet[*object]()
 	a.addOwner(now)
 	a.addTLSConfigurations(now)
 	return a

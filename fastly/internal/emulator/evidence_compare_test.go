@@ -41,7 +41,7 @@ func (r *replayer) compare(path string, want, got any) {
 }
 
 func (r *replayer) compareObjects(path string, want, got jsonObject) {
-	for _, key := range []string{"id", "customer_id", "integration_id", "created_by"} {
+	for _, key := range []string{"id", "customer_id", "integration_id", "created_by", "access_key"} {
 		recorded, _ := want[key].(string)
 		if ours, _ := got[key].(string); recordedID.MatchString(recorded) && r.ids[recorded] == "" {
 			r.ids[recorded] = ours

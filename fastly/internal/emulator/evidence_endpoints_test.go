@@ -59,7 +59,7 @@ func TestEveryPublishedOperationIsAnswered(t *testing.T) {
 			}
 		}
 		if len(unanswered) == len(o.Operations) {
-			assert.Regexp(t, `^(pool|diff|object_storage|api_security|event_mapping|dns_|ngwaf_)`, name)
+			assert.Regexp(t, `^(pool|diff|api_security|event_mapping|ngwaf_)`, name)
 			continue
 		}
 		served++

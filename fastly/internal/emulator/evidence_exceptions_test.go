@@ -4,8 +4,7 @@ import "regexp"
 
 // areasNotServed holds the prefixes of the folders of recordings for which the emulator has no routes.
 var areasNotServed = []string{
-	"api_security", "diff", "dns_",
-	"event_mappings", "managed_logging", "ngwaf_", "object_storage_keys",
+	"api_security", "diff", "event_mappings", "managed_logging", "ngwaf_",
 	"pools", "servers",
 }
 
@@ -80,6 +79,8 @@ var exceptions = []exception{
 	tolerate(`^tls_certificates/update#`, `data\.relationships\.tls_domains\.data length`, "the reply lacks a name that the new certificate adds"),
 	tolerate(`^kv_store/list-store#`, `data length|meta\.total value`, "listed before a delete of the same second that it followed"),
 	tolerate(`^(kv_store|compute_acls)/`, `meta\.next_cursor value`, "the value is opaque"),
+	tolerate(`^object_storage_keys/create#`, `secret_key value`, "the value is opaque"),
+	tolerate(`^dns_zones/create_zone_2#`, `(nameservers|xfr_config_inbound\.notify_ip_addresses\.ipv4)\[\] value`, "Fastly has several sets of name servers"),
 	tolerate(`^secret_store/`, anyDepth+`digest value`, "the value is opaque"),
 	tolerate(`^purges`, `(id|foo|bar|baz) value`, "the value is opaque"),
 	tolerate(`^purges(_compute)?/purge_by_keys#`, `Content-Type value`, "the recorded reply has no Content-Type"),

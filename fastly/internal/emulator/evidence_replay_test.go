@@ -165,7 +165,7 @@ type replayer struct {
 	differences []difference
 }
 
-var recordedID = regexp.MustCompile(`\b[A-Za-z0-9]{21,22}\b|\b[A-Z_]+_(ID|NAME)\b`)
+var recordedID = regexp.MustCompile(`\b[A-Za-z0-9]{21,22}\b|\b[A-Z_]+_(ID|NAME)\b|\bplaceholder-access-key-\d+`)
 
 func (r *replayer) translate(text string) string {
 	return recordedID.ReplaceAllStringFunc(text, func(id string) string { return cmp.Or(r.ids[id], id) })

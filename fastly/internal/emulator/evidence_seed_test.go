@@ -31,6 +31,14 @@ func (r *replayer) seedAccount(run []step) {
 		r.ids["1pnpEMCscfjqgvH7Qofda6"] = r.post("/user", "login=held@example.com", "name=Held").id()
 	case "alerts", "versionless_domains":
 		r.ids["kKJb5bOFI47uHeBVluGfX1"] = r.post("/service", "name=held").id()
+	case "dns_tsig_keys":
+		r.post(tsigKeys.path, "name=test", "description=test desc", "algorithm=hmac-sha256", "secret=aGVsZA==")
+	case "dns_zones":
+		for name, description := range map[string]string{"mytestdomain.com": "Sample domain", "go-fastly-test.com": "go-fastly test zone", "abc.com": "test"} {
+			r.post(dnsZones.path, "name="+name, "description="+description, "type=secondary")
+		}
+	case "object_storage_keys":
+		r.post(accessKeysPath, "description=My access key", "permission=read-write-objects", "buckets[]=my-bucket")
 	case "compute_acls":
 		r.post(computeACLs.path, "name=my-compute-acl").ok()
 	case "tls_configurations":

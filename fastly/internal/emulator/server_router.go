@@ -14,6 +14,7 @@ const (
 
 // routeGroups lists the functions that register routes. A new area of the API adds its function here.
 var routeGroups = []func(*router){
+	dnsRoutes, objectStorageRoutes,
 	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, kindRoutes,
 	domainRoutes, directorRoutes, vclRoutes, snippetRoutes, rateLimiterRoutes, packageRoutes,
 	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,

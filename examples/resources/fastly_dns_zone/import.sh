@@ -1,0 +1,1 @@
+terraform import fastly_dns_zone.example ZONE_ID

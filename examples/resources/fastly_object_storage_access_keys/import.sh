@@ -1,0 +1,1 @@
+terraform import fastly_object_storage_access_keys.logs ACCESS_KEY_ID

@@ -1,0 +1,1 @@
+terraform import fastly_tsig_key.transfer KEY_ID

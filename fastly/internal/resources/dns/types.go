@@ -1,0 +1,19 @@
+// Package dns manages secondary DNS zones, and the TSIG keys that sign their zone transfers.
+// Read resource_zone.go first.
+package dns
+
+import "terraform-provider-fastly/fastly/internal/shim"
+
+// Types returns the package's resources and data sources.
+func Types() shim.Types {
+	return shim.Types{
+		Resources: []shim.Type{
+			{Name: "fastly_dns_zone", Resource: resourceZone()},
+			{Name: "fastly_tsig_key", Resource: resourceTSIGKey()},
+		},
+		DataSources: []shim.Type{
+			{Name: "fastly_dns_zones", Resource: dataSourceZones()},
+			{Name: "fastly_tsig_keys", Resource: dataSourceTSIGKeys()},
+		},
+	}
+}

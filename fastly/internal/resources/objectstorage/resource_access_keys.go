@@ -1,0 +1,87 @@
+package objectstorage
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+type accessKey struct {
+	ID          string   `json:"access_key,omitempty"`
+	Description string   `json:"description"`
+	Permission  string   `json:"permission"`
+	Buckets     []string `json:"buckets,omitempty"`
+	Secret      string   `json:"secret_key,omitempty"` // Only the reply to a create has it.
+}
+
+func (k accessKey) ObjectID() string { return k.ID }
+
+var accessKeys = api.Collection[accessKey]{
+	Path:   "/resources/object-storage/access-keys",
+	Paging: api.UnpagedData,
+	Matches: func(sent, listed accessKey) bool {
+		return listed.Description == sent.Description && listed.Permission == sent.Permission
+	},
+	Verify: func(found accessKey) error { return api.Expect(found.Permission != "", "a permission") },
+}
+
+func accessKeySchema() crud.Attributes {
+	return crud.Attributes{
+		"description": {Type: schema.TypeString, Required: true, ForceNew: true, Description: "A description of the key. Changing it replaces the resource."},
+		"permission": crud.OneOf(crud.RequiredForceNew("What the key may do."),
+			"read-write-admin", "read-only-admin", "read-write-objects", "read-only-objects"),
+		"buckets": {
+			Type: schema.TypeList, Optional: true, ForceNew: true, Elem: &schema.Schema{Type: schema.TypeString, ValidateFunc: validation.StringIsNotWhiteSpace},
+			Description: "Names of the buckets that the key is limited to. Changing them, or their order, replaces the resource.",
+		},
+		"access_key_id": crud.ComputedString("The access key ID, for an S3 client. It is the same as `id`."),
+		"secret_key": {
+			Type: schema.TypeString, Computed: true, Sensitive: true,
+			Description: "The secret access key, for an S3 client. Fastly returns it only when it creates the key, so an imported key has none.",
+		},
+	}
+}
+
+func expandAccessKey(d *schema.ResourceData) accessKey {
+	return accessKey{Description: crud.GetString(d, "description"), Permission: crud.GetString(d, "permission"), Buckets: crud.AsStrings(d.Get("buckets"))}
+}
+
+// flattenAccessKey takes the buckets from Fastly only in an import, which has no permission yet. A key's buckets
+// never change, and a reply that ordered or spelled them differently would replace the key in every apply.
+func flattenAccessKey(d *schema.ResourceData, k accessKey) crud.Values {
+	values := crud.Values{"access_key_id": k.ID, "description": k.Description, "permission": k.Permission}
+	if crud.GetString(d, "permission") == "" {
+		values["buckets"] = k.Buckets
+	}
+	return values
+}
+
+func resourceAccessKeys() *schema.Resource {
+	return crud.Lifecycle[accessKey]{
+		Noun:        "the access key",
+		Description: "One access key for Fastly Object Storage. Its secret is stored in state. A key cannot be edited, so every change makes a new key.",
+		Schema:      accessKeySchema(),
+		Collection:  accessKeys,
+		Expand:      expandAccessKey,
+		Flatten:     flattenAccessKey,
+		Create:      createAccessKey,
+	}.Resource()
+}
+
+func createAccessKey(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	created, err := accessKeys.Create(ctx, client, expandAccessKey(d))
+	if err != nil {
+		return err
+	}
+	d.SetId(created.ID)
+	// A key that was found after a lost reply is of no use. An error with the ID saved makes Terraform taint it.
+	if created.Secret == "" {
+		return fmt.Errorf("the key %s was created, but Fastly's reply with its secret did not arrive, and the secret cannot be read again. Apply again to replace the key", created.ID)
+	}
+	return d.Set("secret_key", created.Secret)
+}
