@@ -5,17 +5,23 @@ import "strings"
 // This file parses the VCL that Fastly generates from conditions, header rules and log formats. Each function returns no
 // tree for text that is unknown.
 
-// parseCondition keeps the wrapper on, so that a statement such as "a) && (b" parses, and a final comment does not.
+// parseWrapped parses the user's text inside code that Fastly generates. After a syntax error it keeps only the first
+// finding, because the rest would be about the generated code or follow from the first.
+func parseWrapped(u *unit) *tree {
+	parsed := parseStatements(u)
+	if parsed.syntaxErrors > 0 {
+		parsed.problems, parsed.statements = parsed.problems[:1], nil
+	}
+	return parsed
+}
+
+// parseCondition parses a statement inside the if that Fastly puts around it, so that a statement such as "a) && (b" parses, and a final comment does not.
 func parseCondition(statement *Source, unused bool) []*tree {
 	if statement.Unknown {
 		return nil
 	}
 	wrapped := (&unit{unproven: unused}).addCode("if((").add(statement).addCode(")) {}")
-	parsed := parseStatements(wrapped)
-	// The wrapper's own tokens would only add findings that follow from the first.
-	if parsed.syntaxErrors > 0 {
-		parsed.problems, parsed.statements = parsed.problems[:1], nil
-	}
+	parsed := parseWrapped(wrapped)
 	if words := strings.FieldsFunc(statement.Text, func(r rune) bool { return r == '(' || r == ' ' }); parsed.syntaxErrors > 0 && len(words) > 0 && words[0] == "if" {
 		parsed.problems[0].hint = say("a condition's statement is only the expression, with no if, braces or semicolon")
 	}
@@ -45,11 +51,7 @@ func parseHeaderRule(rule *HeaderRule) []*tree {
 	default:
 		u.addCode("set " + target.object + ".").add(&rule.Destination).addCode(" = ").add(&rule.Value)
 	}
-	parsed := parseStatements(u.addCode("\n;"))
-	if parsed.syntaxErrors > 0 {
-		parsed.problems, parsed.statements = parsed.problems[:1], nil
-	}
-	return []*tree{parsed}
+	return []*tree{parseWrapped(u.addCode("\n;"))}
 }
 
 // unescapeBraces keeps the length of the text, so that offsets stay those of the format.
