@@ -1,34 +1,76 @@
 package acctest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
-	"github.com/hashicorp/go-hclog"
-	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	"github.com/stretchr/testify/require"
 
+	"terraform-provider-fastly/fastly"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func init() {
+const providerName = "terraform-provider-fastly"
+
+// testProviderDir has a link to the test binary, under the name by which Terraform starts a provider.
+var testProviderDir string
+
+// Main is for TestMain. Terraform starts the test binary as its provider: once for each alias, and again for the apply, as it
+// does for users. Unlike the built binary, that provider has short waits, and the race detector if the tests have it.
+func Main(m *testing.M) {
+	run := func() error { return runTests(m) }
+	if filepath.Base(os.Args[0]) == providerName {
+		run = serveProvider
+	}
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func runTests(m *testing.M) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if testProviderDir, err = os.MkdirTemp("", "provider"); err != nil {
+		return err
+	}
+	// Terraform would follow a symbolic link, and start the binary under its own name.
+	if err = os.Link(self, filepath.Join(testProviderDir, providerName)); err == nil {
+		m.Run()
+	}
+	return errors.Join(err, os.RemoveAll(testProviderDir))
+}
+
+func serveProvider() error {
 	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
 	api.DefaultRetryWait = 10 * time.Millisecond
-	service.GiverWait = time.Second
+	debug.SetGCPercent(400)
 	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
-		_ = os.Setenv(logger, "off")
+		if err := os.Setenv(logger, "off"); err != nil {
+			return err
+		}
 	}
+	server, err := fastly.NewServer("test")
+	if err != nil {
+		return err
+	}
+	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return serverWithFewerTypes{server.(shim.Mux)} })
 }
 
 // build compiles the binary into the repository's ignored folder, where an unchanged one costs nothing.
@@ -40,15 +82,14 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	root := filepath.Dir(strings.TrimSpace(string(module)))
 	// A folder for each test binary, because packages are tested at the same time.
-	path := filepath.Join(root, "bin", filepath.Base(os.Args[0]), "terraform-provider-fastly")
+	path := filepath.Join(root, "bin", filepath.Base(os.Args[0]), providerName)
 	if output, err := exec.CommandContext(ctx, "go", "build", "-o", path, root).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
 	return path, nil
 })
 
-// UseBinary has Terraform start the built provider, as it does for users, and returns its path.
-// Otherwise the provider runs in the test's process, where the race detector sees it.
+// UseBinary has Terraform start the built provider in place of the test binary, and returns its path.
 func (w *Workspace) UseBinary() string {
 	w.t.Helper()
 	path, err := build()
@@ -58,37 +99,19 @@ func (w *Workspace) UseBinary() string {
 }
 
 // UseFolder has Terraform start whatever provider is in a folder.
-func (w *Workspace) UseFolder(dir string) {
-	w.external = true
-	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.ProviderAddress, dir))
-}
+func (w *Workspace) UseFolder(dir string) { w.providerDir = dir }
 
-const cliConfig = "cli.tfrc"
-
-// startProvider returns the environment through which Terraform finds a provider that has served no other command.
-func (w *Workspace) startProvider() (env []string, stop func()) {
+// providerEnv returns the environment through which Terraform finds the provider.
+func (w *Workspace) providerEnv() []string {
 	w.t.Helper()
-	env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, cliConfig)}
-	if w.external {
-		return append(env, api.URLVariable+"="+w.URL, api.TokenVariables[0]+"="+w.token), func() {}
+	const cliConfig = "cli.tfrc"
+	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", crud.ProviderAddress, cmp.Or(w.providerDir, testProviderDir)))
+	env := []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, cliConfig)}
+	if w.providerDir != "" {
+		return append(env, api.URLVariable+"="+w.URL, api.TokenVariables[0]+"="+w.token)
 	}
-	w.Write(cliConfig, "")
-	server := w.newServer()
-
-	ctx, cancel := context.WithCancel(context.Background())
-	started, closed := make(chan *plugin.ReattachConfig), make(chan struct{})
-	go func() {
-		// It fails only on an option that it cannot apply, and these are fixed.
-		_ = tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return server },
-			tf5server.WithDebug(ctx, started, closed), tf5server.WithGoPluginLogger(hclog.NewNullLogger()), tf5server.WithoutLogStderrOverride())
-	}()
-	at := <-started
-	reattach := fmt.Sprintf(`{%q:{"Protocol":"grpc","ProtocolVersion":5,"Pid":%d,"Test":true,"Addr":{"Network":%q,"String":%q}}}`,
-		crud.ProviderAddress, at.Pid, at.Addr.Network(), at.Addr.String())
-	return append(env, "TF_REATTACH_PROVIDERS="+reattach), func() {
-		cancel()
-		<-closed
-	}
+	// A race has to fail the command, and the race detector would otherwise wait a second at each exit.
+	return append(env, "TF_DISABLE_PLUGIN_TLS=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 }
 
 // Subcommand runs the built binary in the workspace, with env as its whole environment.

@@ -29,6 +29,9 @@ type Result struct {
 
 var lineBreaks = regexp.MustCompile(`\s+`)
 
+// overridesWarning comes of the way in which tests install the provider, so it is left out of the output.
+var overridesWarning = regexp.MustCompile(`(?s)\nWarning: Provider development overrides are in effect\n.*?published\s+releases\.\n`)
+
 // Text returns the output on one line, because Terraform wraps its messages.
 func (r Result) Text() string { return lineBreaks.ReplaceAllString(r.Output, " ") }
 
@@ -48,6 +51,7 @@ func RequireNoPanic(t testing.TB, output string) {
 	text := Result{Output: output}.Text()
 	require.NotContains(t, text, "this is a bug", "the provider recovered from a panic")
 	require.NotContains(t, text, "Stack trace from the", "the provider crashed")
+	require.NotContains(t, text, "Plugin did not respond", "the provider exited, as it does when the race detector finds a race")
 }
 
 // start starts a program in the environment that Terraform needs. Every command goes through it, so that no panic goes unnoticed.
@@ -56,8 +60,7 @@ func (w *Workspace) start(program string, arguments []string, prepare func(*exec
 	command := exec.CommandContext(context.WithoutCancel(w.t.Context()), program, arguments...)
 	command.Dir = w.Dir
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
-	provider, stopProvider := w.startProvider()
-	command.Env = slices.Concat(command.Env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, provider, w.Env)
+	command.Env = slices.Concat(command.Env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, w.providerEnv(), w.Env)
 	if _, isTest := w.t.(*testing.T); isTest {
 		// Parallel tests already keep every core busy, and Terraform takes a fifth less CPU on one thread. Benchmarks run it as users do.
 		command.Env = append(command.Env, "GOMAXPROCS=1")
@@ -68,11 +71,10 @@ func (w *Workspace) start(program string, arguments []string, prepare func(*exec
 	require.NoError(w.t, command.Start())
 	return command.Process, func() Result {
 		w.t.Helper()
-		defer stopProvider()
 		if err := command.Wait(); err != nil {
 			require.ErrorAs(w.t, err, new(*exec.ExitError))
 		}
-		result := Result{stdout.String() + stderr.String(), command.ProcessState.ExitCode()}
+		result := Result{overridesWarning.ReplaceAllString(stdout.String()+stderr.String(), ""), command.ProcessState.ExitCode()}
 		RequireNoPanic(w.t, result.Output)
 		return result
 	}

@@ -46,7 +46,8 @@ type Workspace struct {
 	t        testing.TB
 	token    string
 	emulator *emulator.Server // This is nil when the test runs against a real account.
-	external bool             // Terraform starts the built binary, rather than using a provider in the test's process.
+	// providerDir has the provider that Terraform starts, unless that is the test binary.
+	providerDir string
 }
 
 // New returns an empty workspace on an account of its own. Tests that use one run in parallel.
@@ -105,15 +106,20 @@ terraform {
 }
 
 provider "fastly" {
-  base_url = %q
-  api_key  = %q
-  %s
+  base_url = %[2]q
+  api_key  = %[3]q
+  %[4]s
 }
 
 locals {
-  domain = %q
+  domain = %[5]q
 }
 `, crud.ProviderAddress, w.URL, w.token, arguments, w.Domain))
+}
+
+// Alias adds a second configuration of the provider for the same account, which resources choose with provider = fastly.other.
+func (w *Workspace) Alias() {
+	w.Write("alias.tf", fmt.Sprintf("provider \"fastly\" {\n  alias    = \"other\"\n  base_url = %q\n  api_key  = %q\n}\n", w.URL, w.token))
 }
 
 // Write puts a file in the workspace.
