@@ -54,7 +54,7 @@ var serviceResources = []serviceResource{
 func serviceTypes() (types shim.Types) {
 	for _, r := range serviceResources {
 		t := shim.Type{
-			Name: r.name, Build: r.resource, Kinds: r.kinds(), LongLists: []string{service.DomainsArgument},
+			Name: r.name, Build: r.resource, Kinds: r.kinds(), LargeArguments: []string{service.DomainsArgument},
 			PlanDestroy: r.planDestroy, UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks,
 		}
 		if !r.isOfficialType() {
@@ -93,7 +93,7 @@ func (r serviceResource) resource() *schema.Resource {
 }
 
 func newEngine(ctx context.Context, client *api.Client) service.Engine {
-	return service.Engine{Client: client, Warn: shim.Warner(ctx), ListChanges: report.ListChanges}
+	return service.Engine{Client: client, Warn: shim.Warner(ctx), ListChanges: report.ListChanges, Ledger: shim.Ledger(ctx)}
 }
 
 func (r serviceResource) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {

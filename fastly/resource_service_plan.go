@@ -55,9 +55,6 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	if prior, err = engine.StartPlan(ctx, prior, config.State); err != nil {
 		return err
 	}
-	if err := r.checkIgnoredChanges(ctx, engine, prior, config); err != nil {
-		return err
-	}
 	proposal, err := engine.Plan(prior, config)
 	// Terraform plans again during apply, which repeats this check with the values that were unknown.
 	if undoings := proposal.Undoings(); config.RefusesOutsideChanges && len(undoings) > 0 {
@@ -79,13 +76,11 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	if !given.AnyUnknown(ignoreObjects) {
 		setIgnoreObjects(call, config.Ignore, call.Prior, call.Config)
 	}
-	if provider.summary != summaryOff && !call.DuringApply {
+	if provider.summary != summaryOff {
 		summarize(ctx, d, prior, proposal, provider.ShowsText())
 	}
 
-	if !call.DuringApply {
-		engine.WarnOfWrites(prior, proposal)
-	}
+	engine.WarnOfWrites(prior, proposal)
 
 	mayChangeAny := config.UnknownScope || config.UnknownRelease
 	for name, changes := range map[string]bool{"cloned_version": proposal.NewVersion, "active_version": proposal.Activates, "staged_version": proposal.Stages} {

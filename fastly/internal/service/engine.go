@@ -2,6 +2,7 @@ package service
 
 import (
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
 // Engine plans, refreshes and applies the services of one Fastly account.
@@ -11,6 +12,8 @@ type Engine struct {
 	Warn func(title, detail string)
 	// ListChanges renders changes for the errors and warnings of Review, Create and Update. Package report has it, and imports this one.
 	ListChanges func([]Change) string
+	// Ledger has what the other resources of the plan claim and release. It is nil outside a resource's call.
+	Ledger *ledger.Ledger
 	// ProductUsers lets an export skip the products that are off. It is nil otherwise.
 	ProductUsers ProductUsers
 }

@@ -3,19 +3,20 @@ package shim
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"maps"
 
 	"github.com/hashicorp/go-cty/cty"
 	ctymsgpack "github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/vmihailenco/msgpack/v5"
-	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// Call carries a resource's blocks past the SDK, for one call from Terraform.
+// Call is one call from Terraform about a resource. It carries the resource's blocks and private state past the SDK.
 //
 // The SDK's handling of sets loses computed IDs, stores the plan after a failed update, and takes most of the time that
 // a large service needs. So the SDK gets each value with its blocks stripped. The resource's functions read the blocks
@@ -26,22 +27,25 @@ type Call struct {
 	Private                service.PrivateState
 	// TerraformVersion is the version of the CLI, which may be OpenTofu.
 	TerraformVersion string
-	// DuringApply is true in the plan that Terraform makes again during apply, if that can be told.
-	DuringApply bool
 
-	run        *run
-	refusals   diagnostics
-	kinds      catalog.Kinds
-	longLists  []string
-	types      valueTypes
-	blocks     service.Blocks // This is nil until SetResult is called.
-	attributes map[string]cty.Value
-	err        error // After the first error, encoding and decoding do nothing.
+	run       *run
+	showsText bool
+	private   json.RawMessage
+	priorID   string
+	// replacesFor names the arguments whose change replaces the resource, and assumedSame those that would if they were known to change.
+	replacesFor, assumedSame []string
+	refusals                 diagnostics
+	kinds                    catalog.Kinds
+	large                    encodedObject // This has the empty value that the SDK gets for each of the Type's LargeArguments.
+	types                    valueTypes
+	blocks                   service.Blocks // This is nil until SetResult is called.
+	attributes               map[string]cty.Value
+	err                      error // After the first error, encoding and decoding do nothing.
 }
 
 type callKey struct{}
 
-// CallFrom returns the Call of a resource whose Type has Kinds.
+// CallFrom returns the Call for which a resource's function is running.
 func CallFrom(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
 
 // SetResult gives the blocks and the private state of the plan or the new state. If a read or an apply does not call it, the prior state stays.
@@ -55,6 +59,30 @@ func (c *Call) SetAttribute(name string, value cty.Value) {
 		c.attributes = map[string]cty.Value{}
 	}
 	c.attributes[name] = value
+}
+
+// PlanUnknown plans an attribute as not known until apply. Unlike the SDK, it can do so for the ID without a replacement.
+func PlanUnknown(ctx context.Context, name string) {
+	c := CallFrom(ctx)
+	c.SetAttribute(name, cty.UnknownVal(c.AttributeType(name)))
+}
+
+// AttributeType returns the type that SetAttribute takes, which has a list in place of each set.
+func (c *Call) AttributeType(name string) cty.Type { return c.types.whole.AttributeType(name) }
+
+// Replaces returns the ID of the object that the plan of a create replaces, or "". Terraform plans a replacement twice, first
+// as an update and then as this create. It plans a tainted object's replacement, and any create during the apply, as a new one.
+func (c *Call) Replaces() string {
+	if c.Prior.Exists() {
+		return ""
+	}
+	return c.priorID
+}
+
+func (c *Call) release(scope ledger.Scope, id string) {
+	if id != "" {
+		c.run.ledger.Record(ledger.Release, scope, id)
+	}
 }
 
 // Refuse fails a plan with an error that has a title and a detail. The SDK would make all of an error's text its title.
@@ -85,20 +113,25 @@ func (c *Call) stripBlocks(encoded *tfprotov5.DynamicValue, whole *Attributes) *
 			delete(object, kind.Name)
 		}
 	}
-	for _, name := range c.longLists {
-		object[name] = msgpack.RawMessage{msgpcode.Nil}
-	}
+	maps.Copy(object, c.large)
 	return c.join(object)
 }
 
-// restoreBlocks returns the SDK's value with the result's blocks in it. Without a result it returns fallback.
+// restoreBlocks returns the SDK's value with the result's blocks and attributes in it. Without a result, a resource that has
+// Kinds gets all of fallback, and any other gets its large arguments from there.
 func (c *Call) restoreBlocks(encoded, fallback *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
 	object := c.split(encoded)
 	switch {
 	case object == nil:
 		return encoded
-	case c.blocks == nil:
+	case c.kinds != nil && c.blocks == nil:
 		return fallback
+	case c.kinds == nil && len(c.large) > 0:
+		for name, value := range c.split(fallback) {
+			if c.large[name] != nil {
+				object[name] = value
+			}
+		}
 	}
 	attributes := map[string]cty.Value{}
 	for _, kind := range c.kinds {

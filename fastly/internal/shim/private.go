@@ -1,36 +1,74 @@
 package shim
 
 import (
+	"context"
 	"encoding/json"
-
-	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// privateKey is our member of the private state's JSON object. The other members are the SDK's.
-const privateKey = "fastly"
+// These are our members of the private state's JSON object. The other members are the SDK's.
+const (
+	privateKey = "fastly"
+	// priorIDKey is only ever in a plan. Terraform plans a replacement in a second call, which has no prior state but has
+	// the private state of the first.
+	priorIDKey = "fastly_prior_id"
+)
 
-// stripPrivate decodes our member of the private state, and returns the rest for the SDK, which would copy ours several times.
-// Unreadable private state is treated as empty, which only costs a full refresh.
-func (c *Call) stripPrivate(private []byte) []byte {
-	members := privateMembers(private)
-	if json.Unmarshal(members[privateKey], &c.Private) != nil {
-		c.Private = service.PrivateState{}
-	}
-	delete(members, privateKey)
-	if c.err == nil {
-		private, c.err = json.Marshal(members)
+// PrivateState returns the private state of a resource that has no Kinds. It is the zero value if there is none.
+func PrivateState[T any](ctx context.Context) (private T) {
+	if json.Unmarshal(CallFrom(ctx).private, &private) != nil {
+		return *new(T)
 	}
 	return private
 }
 
-// encodePrivate adds the call's private state to the SDK's.
-func (c *Call) encodePrivate(private []byte) []byte {
+// SetPrivateState replaces the private state of a resource that has no Kinds. Terraform stores what an import, a refresh
+// or an apply sets. What a plan sets is lost, because Terraform plans again during the apply.
+func SetPrivateState[T any](ctx context.Context, private T) {
+	if c := CallFrom(ctx); c.err == nil {
+		c.private, c.err = json.Marshal(private)
+	}
+}
+
+// privateMembers treats unreadable private state as empty.
+func privateMembers(private []byte) (members map[string]json.RawMessage) {
+	if json.Unmarshal(private, &members) != nil || members == nil {
+		return map[string]json.RawMessage{}
+	}
+	return members
+}
+
+// stripPrivate takes our members out of the private state, and returns the rest for the SDK, which would copy ours several times.
+func (c *Call) stripPrivate(private []byte) []byte {
 	members := privateMembers(private)
-	if c.err == nil {
-		members[privateKey], c.err = json.Marshal(c.Private)
+	if c.private = members[privateKey]; c.kinds != nil && c.private != nil && c.err == nil {
+		c.err = json.Unmarshal(c.private, &c.Private)
 	}
-	if c.err == nil {
-		private, c.err = json.Marshal(members)
+	if id := members[priorIDKey]; id != nil && c.err == nil {
+		c.err = json.Unmarshal(id, &c.priorID)
 	}
-	return private
+	delete(members, privateKey)
+	delete(members, priorIDKey)
+	return c.marshal(members)
+}
+
+// encodePrivate adds the call's private state to the SDK's. Only a plan gives a priorID.
+func (c *Call) encodePrivate(private []byte, priorID string) []byte {
+	members := privateMembers(private)
+	if c.kinds != nil {
+		c.private = c.marshal(c.Private)
+	}
+	if c.private != nil {
+		members[privateKey] = c.private
+	}
+	if priorID != "" {
+		members[priorIDKey] = c.marshal(priorID)
+	}
+	return c.marshal(members)
+}
+
+func (c *Call) marshal(value any) (encoded []byte) {
+	if c.err == nil {
+		encoded, c.err = json.Marshal(value)
+	}
+	return encoded
 }

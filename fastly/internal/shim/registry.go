@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 // registeredType is a Type with what is worked out from it, each part when it is first needed.
@@ -34,6 +36,24 @@ func newRegisteredType(t Type) *registeredType {
 		return valueTypes{whole: typeOf(r.declared()), stripped: typeOf(r.forSDK)}
 	})
 	return r
+}
+
+// emptyForSDK returns the value that stands for each large argument. The SDK refuses a null where an argument is required,
+// and Terraform never sends one for blocks.
+func (r *registeredType) emptyForSDK() encodedObject {
+	empty := encodedObject{}
+	for _, name := range r.LargeArguments {
+		_, isBlock := r.forSDK.Schema[name].Elem.(*schema.Resource)
+		switch {
+		case isBlock:
+			empty[name] = noBlocks
+		case r.forSDK.Schema[name].Required:
+			empty[name] = msgpack.RawMessage{msgpcode.FixedMapLow}
+		default:
+			empty[name] = msgpack.RawMessage{msgpcode.Nil}
+		}
+	}
+	return empty
 }
 
 // registry holds the resource types, or the data sources, by name.

@@ -3,17 +3,14 @@ package shim
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
-// run is what the provider has seen since Terraform started it. Terraform starts it once for a plan and once for an apply.
+// run is what the provider has seen since Terraform configured it, which it does once for a plan and once for an apply.
 type run struct {
-	refreshed atomic.Bool
+	ledger    ledger.Ledger
 	histories sync.Map // This has a *History for each resource ID.
-	warned    sync.Map // This has the title of each warning that WarnOncePerPlan has given.
-	validated validatedConfigs
 }
 
 // History is what happened to one resource's state earlier in this run. Private state cannot hold it, because Terraform
@@ -32,29 +29,19 @@ func (r *run) history(id string) *History {
 	return history.(*History)
 }
 
-// isApplying returns true for the plan that Terraform makes again during apply. The protocol does not mark that plan, but
-// Terraform allows deferral in every apply, and in a plan only as an experiment or in Stacks. An apply never refreshes.
-// Terraform 1.5 and OpenTofu send the same requests in both plans, and get false.
-func (r *run) isApplying(request *tfprotov5.PlanResourceChangeRequest) bool {
-	return request.ClientCapabilities != nil && request.ClientCapabilities.DeferralAllowed && !r.refreshed.Load()
-}
+// Ledger returns the ledger of the configured provider that serves a resource's current call.
+func Ledger(ctx context.Context) *ledger.Ledger { return &CallFrom(ctx).run.ledger }
 
-type planningRunKey struct{}
-
-// withPlan returns a context for WarnOncePerPlan.
-func (r *run) withPlan(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) context.Context {
-	if r.isApplying(request) {
-		return ctx
-	}
-	return context.WithValue(ctx, planningRunKey{}, r)
-}
-
-// WarnOncePerPlan is Warn for advice from CustomizeDiff. Only the first resource that gives a title shows it,
-// and none does in the plan that Terraform makes again during apply.
+// WarnOncePerPlan is Warn for advice from CustomizeDiff. Only the first resource that gives a title shows it.
 func WarnOncePerPlan(ctx context.Context, title, detail string) {
-	if r, planning := ctx.Value(planningRunKey{}).(*run); planning {
-		if _, repeated := r.warned.LoadOrStore(title, true); !repeated {
-			Warn(ctx, title, detail)
-		}
+	if Ledger(ctx).Record(ledger.Claim, ledger.Scope{Kind: "warning"}, title).Claimed == nil {
+		Warn(ctx, title, detail)
 	}
+}
+
+// ShowsText reports whether plan_summary lets a message repeat text from the configuration. Terraform does not tell
+// a provider which values are sensitive, so any of that text may be.
+func ShowsText(ctx context.Context) bool {
+	c, found := ctx.Value(callKey{}).(*Call)
+	return found && c.showsText
 }

@@ -3,26 +3,29 @@ package shim
 import (
 	"context"
 	"errors"
-
-	"terraform-provider-fastly/fastly/internal/service"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// Server is the SDK's server, with a Call around each operation of a resource that has Kinds. Other calls pass through.
+// Server is the SDK's server, with a Call around each operation of a resource.
 type Server struct {
 	*schema.GRPCProviderServer
 	// Provider is what the SDK runs. Its resources and data sources are empty until a call names them.
 	Provider               *schema.Provider
 	resources, dataSources registry
-	run                    run
+	run                    atomic.Pointer[run]
 }
 
 // NewServer registers the types with the provider, and builds none of them. Two types with one name are an error.
 func NewServer(provider *schema.Provider, areas ...Types) (*Server, error) {
 	server := &Server{GRPCProviderServer: schema.NewGRPCProviderServer(provider), Provider: provider, resources: registry{}, dataSources: registry{}}
+	server.run.Store(&run{})
 	for _, area := range areas {
 		if err := errors.Join(server.resources.add(area.Resources), server.dataSources.add(area.DataSources)); err != nil {
 			return nil, err
@@ -47,9 +50,17 @@ func (s *Server) newCall(ctx context.Context, typeName string) (context.Context,
 	resource := s.resources.load(typeName)
 	types := resource.valueTypes()
 	null := Attributes{cty.NullVal(types.whole)}
-	call := &Call{Prior: null, Planned: null, Config: null, kinds: resource.Kinds, longLists: resource.LongLists, types: types}
-	call.run, call.TerraformVersion = &s.run, s.Provider.TerraformVersion
+	call := &Call{Prior: null, Planned: null, Config: null, kinds: resource.Kinds, large: resource.emptyForSDK(), types: types}
+	call.run, call.TerraformVersion = s.run.Load(), s.Provider.TerraformVersion
+	summary, configured := s.Provider.Meta().(interface{ ShowsText() bool })
+	call.showsText = configured && summary.ShowsText()
 	return context.WithValue(ctx, callKey{}, call), call
+}
+
+// ConfigureProvider starts a run. Only a provider that a debugger holds is configured more than once.
+func (s *Server) ConfigureProvider(ctx context.Context, request *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
+	s.run.Store(&run{})
+	return s.GRPCProviderServer.ConfigureProvider(ctx, request)
 }
 
 func (s *Server) hasKinds(typeName string) bool { return s.resources.load(typeName).Kinds != nil }
@@ -74,32 +85,23 @@ func (s *Server) UpgradeResourceIdentity(ctx context.Context, request *tfprotov5
 
 // ImportResourceState adds empty blocks to the SDK's state. The refresh that follows an import fills them.
 func (s *Server) ImportResourceState(ctx context.Context, request *tfprotov5.ImportResourceStateRequest) (*tfprotov5.ImportResourceStateResponse, error) {
-	resource := s.resources.load(request.TypeName)
-	ctx, extras := s.withExtras(ctx, request.TypeName, nil)
+	ctx, call := s.newCall(ctx, request.TypeName)
 	response, err := s.GRPCProviderServer.ImportResourceState(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if resource.Kinds == nil {
-		for _, imported := range response.ImportedResources {
-			err = errors.Join(err, extras.addPrivate(&imported.Private))
-		}
-		return response, err
+	if call.kinds != nil {
+		call.kinds = s.resources.load(request.TypeName).blockKinds()
+		call.SetResult(service.Blocks{}, service.PrivateState{})
 	}
-	_, call := s.newCall(ctx, request.TypeName)
-	call.kinds, call.blocks = resource.blockKinds(), service.Blocks{}
 	for _, imported := range response.ImportedResources {
-		imported.State = call.restoreBlocks(imported.State, nil)
+		imported.State, imported.Private = call.restoreBlocks(imported.State, imported.State), call.encodePrivate(imported.Private, "")
 	}
 	return response, call.err
 }
 
 // ValidateResourceTypeConfig gives the resource's validators a Call with Config.
 func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
-	s.run.validated.add(request.TypeName, request.Config)
-	if !s.hasKinds(request.TypeName) {
-		return s.GRPCProviderServer.ValidateResourceTypeConfig(ctx, request)
-	}
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
 	if call.err != nil {
@@ -110,15 +112,6 @@ func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprot
 
 // ReadResource gives the resource's read a Call with Prior.
 func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
-	s.run.refreshed.Store(true)
-	if !s.hasKinds(request.TypeName) {
-		ctx, extras := s.withExtras(ctx, request.TypeName, request.Private)
-		response, err := s.GRPCProviderServer.ReadResource(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		return response, extras.addPrivate(&response.Private)
-	}
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.Private = call.stripPrivate(request.Private)
 	prior := request.CurrentState
@@ -130,74 +123,54 @@ func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResour
 	if err != nil {
 		return nil, err
 	}
-	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private)
+	if response.NewState != nil && call.split(response.NewState) == nil {
+		call.release(ledger.Replaced, call.Prior.GetString("id", ""))
+	}
+	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private, "")
 	return response, call.err
 }
 
-// PlanResourceChange gives CustomizeDiff a Call with Prior and Config.
+// PlanResourceChange gives CustomizeDiff, or the Type's PlanDestroy, a Call with Prior and Config.
 func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	ctx, extras := s.withExtras(s.run.withPlan(ctx, request), request.TypeName, request.PriorPrivate)
-	ctx, err := s.withIgnoredChanges(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.planDestroy(ctx, request); err != nil {
-		refusal := &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: "This " + request.TypeName + " cannot be destroyed", Detail: err.Error()}
-		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: diagnostics{refusal}}, nil
-	}
-	if !s.hasKinds(request.TypeName) {
-		response, err := s.GRPCProviderServer.PlanResourceChange(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		return response, extras.finishPlan(response, func() cty.Type { return s.resources.load(request.TypeName).valueTypes().whole })
-	}
+	resource := s.resources.load(request.TypeName)
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.PriorPrivate = call.stripPrivate(request.PriorPrivate)
-	call.DuringApply = s.run.isApplying(request)
 	proposed := request.ProposedNewState
 	request.PriorState = call.stripBlocks(request.PriorState, &call.Prior)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
 	request.ProposedNewState = call.stripBlocks(proposed, nil)
+	call.hideUnknownForceNew(resource, request)
 	if call.err != nil {
 		return nil, call.err
+	}
+	call.release(ledger.Replaced, call.Replaces())
+	priorID := call.Prior.GetString("id", "")
+	if call.Prior.Exists() && call.split(proposed) == nil {
+		if err := s.planDestroy(ctx, resource, call); err != nil {
+			call.Refuse("This "+request.TypeName+" cannot be destroyed", err.Error())
+		}
+		priorID = ""
 	}
 	response, err := s.GRPCProviderServer.PlanResourceChange(ctx, request)
 	if err != nil {
 		return nil, err
 	}
+	call.finishReplacement(ctx, response)
 	response.Diagnostics = append(response.Diagnostics, call.refusals...)
-	response.PlannedState, response.PlannedPrivate = call.restoreBlocks(response.PlannedState, proposed), call.encodePrivate(response.PlannedPrivate)
+	response.PlannedState, response.PlannedPrivate = call.restoreBlocks(response.PlannedState, proposed), call.encodePrivate(response.PlannedPrivate, priorID)
 	return response, call.err
 }
 
-// planDestroy runs the resource's PlanDestroy, if it has one and this plan destroys it.
-func (s *Server) planDestroy(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) error {
-	hook := s.resources.load(request.TypeName).PlanDestroy
-	if hook == nil || request.ProposedNewState == nil {
+func (s *Server) planDestroy(ctx context.Context, resource *registeredType, call *Call) error {
+	call.release(ledger.Destroyed, call.Prior.GetString("id", ""))
+	if resource.PlanDestroy == nil {
 		return nil
 	}
-	if destroys, err := request.ProposedNewState.IsNull(); err != nil || !destroys {
-		return err
-	}
-	ctx, call := s.newCall(ctx, request.TypeName)
-	call.stripPrivate(request.PriorPrivate)
-	if call.Prior.Value = call.decode(request.PriorState, call.types.whole); call.err != nil || !call.Prior.Exists() {
-		return call.err
-	}
-	return hook(ctx, call.Prior, s.Provider.Meta())
+	return resource.PlanDestroy(ctx, call.Prior, s.Provider.Meta())
 }
 
 // ApplyResourceChange gives the resource's create, update or delete a Call with Prior, Planned and Config.
 func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
-	if !s.hasKinds(request.TypeName) {
-		ctx, extras := s.withExtras(ctx, request.TypeName, request.PlannedPrivate)
-		response, err := s.GRPCProviderServer.ApplyResourceChange(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		return response, extras.addPrivate(&response.Private)
-	}
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.PlannedPrivate = call.stripPrivate(request.PlannedPrivate)
 	prior := request.PriorState
@@ -211,6 +184,6 @@ func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.App
 	if err != nil {
 		return nil, err
 	}
-	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private)
+	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private, "")
 	return response, call.err
 }

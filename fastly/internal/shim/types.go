@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -23,10 +22,9 @@ type Type struct {
 	// PlanDestroy, which may be nil, runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
 	// An error fails the plan. Terraform does not call it for a replacement, or again during apply.
 	PlanDestroy func(ctx context.Context, prior Attributes, meta any) error
-	// AlsoIgnores, which may be nil, runs before the plan of an update. It returns the arguments and blocks to treat as if ignore_changes listed them.
-	AlsoIgnores func(ctx context.Context, state, config cty.Value) []string
-	// HasExtras lets a resource that has no Kinds use the functions in extras.go: private state, edits to its plan, and ShowsText.
-	HasExtras bool
+	// LargeArguments names the arguments and blocks that are empty to the SDK, which is slow with thousands of elements.
+	// The resource reads them from its Call, and returns them with SetAttribute.
+	LargeArguments []string
 	// MoveFrom, which may be nil, accepts a moved block from another resource type. For a resource that has UpgradeBlocks,
 	// it returns the attributes that the source's state lacks. Any other resource takes the source's state as it is.
 	MoveFrom func(sourceType string, sourceSchemaVersion int64) (added map[string]any, err error)
@@ -34,9 +32,6 @@ type Type struct {
 	// Kinds are the kinds of block that the resource finds in its Call, rather than in the SDK's ResourceData.
 	// The hooks below are for a resource that has Kinds, and each may be nil.
 	Kinds catalog.Kinds
-	// LongLists names the arguments that are null to the SDK, which is slow with thousands of elements. The resource
-	// reads them from its Call, and returns them with SetAttribute.
-	LongLists []string
 	// UpgradeBlocks completes the blocks of a stored state, whose other attributes are in stored and may be added to.
 	// It replaces the SDK's state upgraders.
 	UpgradeBlocks func(stored map[string]any, blocks service.Blocks) service.Blocks

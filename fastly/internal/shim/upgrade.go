@@ -56,7 +56,7 @@ func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.Ra
 		return nil, fmt.Errorf("reading the state of %s: %w", typeName, err)
 	}
 	if maps.Copy(stored, added); added != nil {
-		s.run.history(fmt.Sprint(stored["id"])).Moved = true
+		s.run.Load().history(fmt.Sprint(stored["id"])).Moved = true
 	}
 
 	blocks := service.Blocks{}

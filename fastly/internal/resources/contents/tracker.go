@@ -110,7 +110,7 @@ func (t Tracker) Type(name string, build func() *schema.Resource) shim.Type {
 	if t.Moves == nil {
 		t.Moves = t.MayMove
 	}
-	return shim.Type{Name: name, Build: func() *schema.Resource { return t.complete(build()) }, HasExtras: true, PlanDestroy: t.planDestroy}
+	return shim.Type{Name: name, Build: func() *schema.Resource { return t.complete(build()) }, PlanDestroy: t.planDestroy}
 }
 
 func (t Tracker) complete(resource *schema.Resource) *schema.Resource {

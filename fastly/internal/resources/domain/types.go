@@ -17,10 +17,10 @@ func Types() shim.Types {
 			{Name: "fastly_domain", Build: resourceDomain, MoveFrom: moveFromFormerName("fastly_domain_v1", "fastly_domain")},
 			{Name: "fastly_domain_v1", Build: deprecatedAliasOf("fastly_domain", resourceDomain)},
 			{
-				Name: "fastly_domain_service_link", Build: resourceDomainServiceLink, HasExtras: true,
+				Name: "fastly_domain_service_link", Build: resourceDomainServiceLink,
 				MoveFrom: moveFromFormerName("fastly_domain_v1_service_link", "fastly_domain_service_link"),
 			},
-			{Name: "fastly_domain_v1_service_link", Build: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink), HasExtras: true},
+			{Name: "fastly_domain_v1_service_link", Build: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink)},
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_domains", Build: dataSourceDomains},

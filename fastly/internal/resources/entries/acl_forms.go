@@ -88,7 +88,7 @@ func (t *containerType) planForm(ctx context.Context, state, plan cty.Value) {
 	case ignoresEdits && t.changesForm(state, plan):
 		t.planConversion(ctx, state, plan)
 	case !ignoresEdits && t.usesACLMap(state) && t.usesACLMap(plan):
-		shim.EditPlan(ctx, t.attribute, func(planned cty.Value) cty.Value { return t.keepSpellings(t.indexedEntriesIn(state), planned) })
+		shim.CallFrom(ctx).SetAttribute(t.attribute, t.keepSpellings(t.indexedEntriesIn(state), plan.GetAttr(t.attribute)))
 	}
 }
 
@@ -124,7 +124,7 @@ func (t *containerType) planConversion(ctx context.Context, state, plan cty.Valu
 		shim.PlanUnknown(ctx, t.attribute)
 		return
 	}
-	shim.EditPlan(ctx, argument, func(planned cty.Value) cty.Value {
+	shim.CallFrom(ctx).SetAttribute(argument, func(planned cty.Value) cty.Value {
 		if argument == blockName {
 			return plannedBlocks(prior, planned.Type().ElementType())
 		}
@@ -133,7 +133,7 @@ func (t *containerType) planConversion(ctx context.Context, state, plan cty.Valu
 			comments[e.keyInMap()] = cty.StringVal(e.value)
 		}
 		return cty.MapVal(comments)
-	})
+	}(plan.GetAttr(argument)))
 }
 
 func plannedBlocks(all entries, blockType cty.Type) cty.Value {

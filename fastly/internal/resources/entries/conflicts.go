@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -18,7 +17,7 @@ import (
 
 // checkConflicts compares the entries that a plan will keep in place with those of other resources, and of other writers.
 func (t *containerType) checkConflicts(ctx context.Context, client *api.Client, state, plan cty.Value) error {
-	if t.IsUnknownIn(plan) || t.ignoresEdits(state, plan) || slices.ContainsFunc(t.arguments(), func(name string) bool { return shim.IsIgnored(ctx, name) }) {
+	if t.IsUnknownIn(plan) || t.ignoresEdits(state, plan) {
 		return nil
 	}
 	id, wanted := t.ContainerIn(plan), t.indexedEntriesIn(plan)

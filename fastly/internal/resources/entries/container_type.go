@@ -64,9 +64,6 @@ func (t *containerType) resourceType(name string) shim.Type {
 		ContainerType: t.ContainerType, Describe: contents.Describe[contents.Keys],
 		Wanted: t.wantedKeys, Owned: t.ownedKeys, Find: t.find, Clear: t.clear,
 	}.Type(name, t.resource)
-	if t.takesBlocks() {
-		resource.AlsoIgnores = t.ignoredForms
-	}
 	return resource
 }
 

@@ -91,7 +91,7 @@ func (t *containerType) planMove(ctx context.Context, client *api.Client, d *sch
 		}
 	}
 	if t.takesBlocks() {
-		shim.EditPlan(ctx, blockName, withUnknownIDs)
+		shim.CallFrom(ctx).SetAttribute(blockName, withUnknownIDs(shim.CallFrom(ctx).Config.Get(blockName)))
 	}
 	for _, argument := range t.arguments() {
 		// The edits are written to a new container, but are ignored if the container turns out the same.

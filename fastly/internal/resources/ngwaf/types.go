@@ -28,7 +28,7 @@ func Types() shim.Types {
 		prefix := "fastly_ngwaf_" + s.name
 		types.Resources = append(types.Resources,
 			shim.Type{Name: prefix + "_list", Build: s.builder(resourceList)},
-			shim.Type{Name: prefix + "_rule", Build: s.builder(resourceRule), HasExtras: true},
+			shim.Type{Name: prefix + "_rule", Build: s.builder(resourceRule)},
 			shim.Type{Name: prefix + "_signal", Build: s.builder(resourceSignal)})
 		types.DataSources = append(types.DataSources,
 			shim.Type{Name: prefix + "_lists", Build: s.builder(dataSourceLists)},

@@ -5,5 +5,5 @@ import "terraform-provider-fastly/fastly/internal/shim"
 
 // Types returns the package's resource.
 func Types() shim.Types {
-	return shim.Types{Resources: []shim.Type{{Name: "fastly_purge", Build: resourcePurge, HasExtras: true}}}
+	return shim.Types{Resources: []shim.Type{{Name: "fastly_purge", Build: resourcePurge}}}
 }

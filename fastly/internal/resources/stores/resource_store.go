@@ -105,7 +105,7 @@ func (t storeType) lifecycle() crud.Lifecycle[store] {
 }
 
 func (t storeType) resourceType(name string, lifecycle func() crud.Lifecycle[store]) shim.Type {
-	return shim.Type{Name: name, Build: func() *schema.Resource { return t.resource(lifecycle()) }, PlanDestroy: t.planDestroy, HasExtras: true}
+	return shim.Type{Name: name, Build: func() *schema.Resource { return t.resource(lifecycle()) }, PlanDestroy: t.planDestroy}
 }
 
 func (t storeType) resource(lifecycle crud.Lifecycle[store]) *schema.Resource {
