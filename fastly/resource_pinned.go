@@ -47,6 +47,8 @@ var pinnedResources = sync.OnceValue(func() map[string]pinnedResource {
 	return resources
 })
 
+const allowOverwrite = "allow_overwrite"
+
 func pinnedTypes() (types shim.Types) {
 	for _, r := range pinnedResources() {
 		types.Resources = append(types.Resources,
@@ -62,10 +64,15 @@ func (r pinnedResource) generateBlocks(ctx context.Context, state shim.Attribute
 
 func (r pinnedResource) resource() *schema.Resource {
 	attributes := map[string]*schema.Schema{
-		"service_id": {Type: schema.TypeString, Required: true, ValidateFunc: validation.StringIsNotWhiteSpace, Description: "ID of the service. When it changes, the provider removes the object from the old service and writes it to the new one."},
+		"service_id": {Type: schema.TypeString, Required: true, ValidateFunc: validation.StringIsNotWhiteSpace, Description: "ID of the service. Changing it replaces the resource."},
 		"version": {
 			Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntAtLeast(1),
 			Description: "Number of the version that holds the object. When the number changes, the provider writes the object to the new version and leaves the old version as it is.",
+		},
+		allowOverwrite: {
+			Type: schema.TypeBool, Optional: true,
+			Description: "Whether this resource may take over an object that the version already has, and write its own values to it. Without it, the plan fails. " +
+				"Take any other resource that manages the object out of state first, because destroying that one deletes the object.",
 		},
 		"locked": {Type: schema.TypeBool, Computed: true, Description: "Whether the version is active or locked. If it is, clone it and set `version` to the clone before you change the object."},
 	}
@@ -89,7 +96,10 @@ func (r pinnedResource) resource() *schema.Resource {
 
 func newPinned(ctx context.Context, meta any) service.Pinned {
 	provider := meta.(*providerData)
-	return service.Pinned{Engine: newEngine(ctx, provider.client), Cache: &provider.versions}
+	// A plan that does not know the argument leaves the refusal to the plan that Terraform makes during the apply.
+	config := shim.CallFrom(ctx).Config
+	allowed := config.GetBool(allowOverwrite, config.AnyUnknown(allowOverwrite))
+	return service.Pinned{Engine: newEngine(ctx, provider.client), Cache: &provider.versions, AllowOverwrite: allowed}
 }
 
 // withPinned adapts an operation to the SDK, and gives it the cache that all pinned resources of one run share.
@@ -138,11 +148,12 @@ func (r pinnedResource) apply(ctx context.Context, pinned service.Pinned, d *sch
 		return err
 	}
 	result, locked, err := pinned.Apply(ctx, prior, planned, config)
-	if err != nil {
+	if err != nil && (prior.ID != "" || result.ID == "") {
 		// Without a result, the shim keeps the prior state.
+		shim.CallFrom(ctx).Private.Pinned = result.Private.Pinned
 		return err
 	}
-	return r.store(ctx, d, result, locked)
+	return errors.Join(err, r.store(ctx, d, result, locked))
 }
 
 func (r pinnedResource) read(ctx context.Context, pinned service.Pinned, d *schema.ResourceData) error {

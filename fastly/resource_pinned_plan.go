@@ -19,24 +19,28 @@ func (r pinnedResource) validate(ctx context.Context, _ schema.ValidateResourceC
 	response.Diagnostics = problemDiagnostics(multierror.Append(err, service.CheckValues(r.kinds, config.Blocks)))
 }
 
-func (r pinnedResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDiff, meta any) error {
 	prior, _, config, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	if prior.ID == "" {
-		// The second plan of a replacement has no prior state, and is still the same resource.
-		prior = service.State{Private: service.PrivateState{Pinned: prior.Private.Pinned}}
-	}
-	pinned := newPinned(ctx, meta)
-	// An unknown service_id is planned as an update, because it may turn out the same. When Terraform plans again during the
-	// apply, that update may not become a replacement.
-	if prior.ID != "" && config.ID != "" && prior.ID != config.ID && pinned.WasRefreshed(prior) {
-		if err := d.ForceNew("service_id"); err != nil {
+	call, pinned := shim.CallFrom(ctx), newPinned(ctx, meta)
+	switch {
+	case prior.ID == "":
+		prior = service.State{}
+	case prior.ID == config.ID:
+	case !shim.RequireReplace(ctx, "service_id"):
+		config.ID = prior.ID
+	case config.ID == "":
+		// The service itself is replaced, and the object goes with it.
+		prior = service.State{}
+	default:
+		if err := pinned.PlanDestroy(ctx, prior); err != nil {
 			return err
 		}
+		prior = service.State{}
 	}
-	planned, locked, err := pinned.Plan(ctx, prior, config)
+	planned, locked, err := pinned.Plan(ctx, prior, config, call.Replaces())
 	if err != nil {
 		return err
 	}
@@ -44,14 +48,13 @@ func (r pinnedResource) customizeDiff(ctx context.Context, d *schema.ResourceDif
 	if err := meta.(*providerData).CheckVCL(ctx, subject, service.VCLChangeOf(prior, planned, config), vcl.CheckSyntax); err != nil {
 		return err
 	}
-	call := shim.CallFrom(ctx)
 	call.SetResult(planned.Blocks, planned.Private)
 	call.SetAttribute("id", cty.UnknownVal(cty.String))
 	if id := r.id(planned); id != "" {
 		call.SetAttribute("id", cty.StringVal(id))
 	}
 	switch unchanged := r.id(planned) == r.id(prior) && prior.ID != "" && r.same(prior.Blocks, planned.Blocks); {
-	case unchanged && !planned.Private.Pinned.Reclaim:
+	case unchanged:
 	case locked:
 		call.SetAttribute("locked", cty.True)
 	default:
@@ -68,11 +71,7 @@ func (r pinnedResource) same(before, after service.Blocks) bool {
 	})
 }
 
-func (r pinnedResource) planDestroy(ctx context.Context, stored shim.Attributes, meta any) error {
-	if stored.GetBool("locked", false) {
-		shim.Warn(ctx, "An object cannot be removed from a locked version",
-			"The object will only leave Terraform's state. To take it out of the service, clone the version, set version to the number of the clone, apply, then remove the resource.")
-	}
+func (r pinnedResource) planDestroy(ctx context.Context, _ shim.Attributes, meta any) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err

@@ -17,47 +17,66 @@ type versionArguments struct {
 	Version   int    `tfsdk:"version"`
 }
 
-func versionActions() []simpleAction[versionArguments] {
-	return []simpleAction[versionArguments]{
-		versionAction("clone", "Cloning", cloneVersion, "Copies a version into a new draft, and reports the draft's number. Each run makes another draft."),
-		versionAction("activate", "Activating", activateVersion,
-			"Validates a version and puts it in production, which locks it. Activating an older version is a rollback. "+
-				"The action warns if a dictionary or an ACL that has entries leaves production."),
-		versionAction("stage", "Staging", stageVersion,
-			"Validates a version and puts it in the staging environment. Fastly stages nothing until some version has been in production."),
-	}
+// activateArguments has the one argument that only the activate action takes.
+type activateArguments struct {
+	versionArguments
+	ForceDestroy *bool `tfsdk:"force_destroy"`
 }
 
-// versionStep acts on a version that is known to exist, and returns the message for the user.
-type versionStep func(context.Context, *api.Client, api.Service, api.VersionRef) (string, error)
+func cloneAction() simpleAction[versionArguments] {
+	return versionAction("clone", "Cloning", cloneVersion, "Copies a version into a new draft, and reports the draft's number. Each run makes another draft.")
+}
 
-func versionAction(verb, activity string, step versionStep, doc string) simpleAction[versionArguments] {
-	return simpleAction[versionArguments]{
+func stageAction() simpleAction[versionArguments] {
+	return versionAction("stage", "Staging", stageVersion,
+		"Validates a version and puts it in the staging environment. Fastly stages nothing until some version has been in production.")
+}
+
+func activateAction() simpleAction[activateArguments] {
+	activate := versionAction("activate", "Activating", activateVersion,
+		"Validates a version and puts it in production, which locks it. Activating an older version is a rollback.")
+	activate.attributes["force_destroy"] = actionschema.BoolAttribute{
+		Optional:    true,
+		Description: "Whether the activation may take a dictionary, an ACL or a dynamic snippet that is not empty out of production. Its contents stay with the version that was active.",
+	}
+	return activate
+}
+
+func (a versionArguments) ref() api.VersionRef {
+	return api.VersionRef{Service: a.ServiceID, Number: a.Version}
+}
+
+// versionAction runs step on a version that is known to exist. The step returns the message for the user.
+func versionAction[Arguments interface{ ref() api.VersionRef }](
+	verb, activity string, step func(context.Context, *api.Client, api.Service, Arguments) (string, error), doc string,
+) simpleAction[Arguments] {
+	return simpleAction[Arguments]{
 		name: "fastly_service_version_" + verb, doc: doc, activity: activity + " the version",
 		attributes: map[string]actionschema.Attribute{
 			"service_id": actionschema.StringAttribute{Required: true, Description: "ID of the service."},
 			"version":    actionschema.Int64Attribute{Required: true, Description: "Number of the version to " + verb + "."},
 		},
-		run: func(ctx context.Context, client *api.Client, given versionArguments) (string, error) {
-			current, err := versions.ReadService(ctx, client, given.ServiceID)
+		run: func(ctx context.Context, client *api.Client, given Arguments) (string, error) {
+			current, err := versions.ReadService(ctx, client, given.ref().Service)
 			if err != nil {
 				return "", err
 			}
-			if _, exists := current.Version(given.Version); !exists {
-				return "", fmt.Errorf("service %s has no version %d: give one from 1 to %d", current.ID, given.Version, current.LatestVersion())
+			if _, exists := current.Version(given.ref().Number); !exists {
+				return "", fmt.Errorf("service %s has no version %d: give one from 1 to %d", current.ID, given.ref().Number, current.LatestVersion())
 			}
-			return step(ctx, client, current, api.VersionRef{Service: current.ID, Number: given.Version})
+			return step(ctx, client, current, given)
 		},
 	}
 }
 
-func cloneVersion(ctx context.Context, client *api.Client, _ api.Service, version api.VersionRef) (string, error) {
+func cloneVersion(ctx context.Context, client *api.Client, _ api.Service, given versionArguments) (string, error) {
+	version := given.ref()
 	draft, err := client.Clone(ctx, version)
 	return fmt.Sprintf("Cloned version %d of service %s to version %d.", version.Number, version.Service, draft.Number), err
 }
 
-func activateVersion(ctx context.Context, client *api.Client, current api.Service, version api.VersionRef) (string, error) {
-	active := current.ActiveVersion()
+func activateVersion(ctx context.Context, client *api.Client, current api.Service, given activateArguments) (string, error) {
+	version, active := given.ref(), current.ActiveVersion()
 	if version.Number == active {
 		return fmt.Sprintf("Version %d of service %s is already active.", active, version.Service), nil
 	}
@@ -65,7 +84,11 @@ func activateVersion(ctx context.Context, client *api.Client, current api.Servic
 	if err := engine.Validate(ctx, version); err != nil {
 		return "", err
 	}
-	engine.WarnOfEntriesLeavingProduction(ctx, current, version.Number)
+	if given.ForceDestroy == nil || !*given.ForceDestroy {
+		if err := engine.CheckContentsStayInProduction(ctx, current, version.Number); err != nil {
+			return "", err
+		}
+	}
 	outcome := fmt.Sprintf("Activated version %d of service %s.", version.Number, version.Service)
 	if version.Number < active {
 		outcome = fmt.Sprintf("Rolled service %s back from version %d to version %d.", version.Service, active, version.Number)
@@ -74,7 +97,8 @@ func activateVersion(ctx context.Context, client *api.Client, current api.Servic
 }
 
 // stageVersion also stages a version that is staged already, because a draft may have changed since.
-func stageVersion(ctx context.Context, client *api.Client, _ api.Service, version api.VersionRef) (string, error) {
+func stageVersion(ctx context.Context, client *api.Client, _ api.Service, given versionArguments) (string, error) {
+	version := given.ref()
 	if err := (service.Engine{Client: client, Warn: shim.Warner(ctx)}).Validate(ctx, version); err != nil {
 		return "", err
 	}

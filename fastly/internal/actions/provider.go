@@ -54,12 +54,13 @@ func (p Provider) ListResources(context.Context) []func() list.ListResource {
 	return []func() list.ListResource{func() list.ListResource { return serviceList{p} }}
 }
 
-func (p Provider) Actions(context.Context) (constructors []func() action.Action) {
-	constructors = append(constructors, func() action.Action {
-		return purgeAction(p.SDK.DeclaredResource(purgeTypeName).Schema).withClient(p.client)
-	})
-	for _, declared := range versionActions() {
-		constructors = append(constructors, func() action.Action { return declared.withClient(p.client) })
+func (p Provider) Actions(context.Context) []func() action.Action {
+	return []func() action.Action{
+		func() action.Action {
+			return purgeAction(p.SDK.DeclaredResource(purgeTypeName).Schema).withClient(p.client)
+		},
+		func() action.Action { return cloneAction().withClient(p.client) },
+		func() action.Action { return activateAction().withClient(p.client) },
+		func() action.Action { return stageAction().withClient(p.client) },
 	}
-	return constructors
 }

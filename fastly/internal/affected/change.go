@@ -78,7 +78,7 @@ func (c change) mayDiffer(name string) bool {
 
 // unversionedAttributes returns the attributes of a pinned resource that can change without a write to the version.
 func unversionedAttributes(kinds catalog.Kinds) []string {
-	names := []string{"id", "version", "locked", "timeouts"}
+	names := []string{"id", "version", "locked", "allow_overwrite", "timeouts"}
 	for _, kind := range kinds {
 		for _, field := range kind.Fields {
 			if field.Role != catalog.Versioned && field.Role != catalog.InlineCondition {

@@ -22,14 +22,15 @@ func madeInTheUI(w *acctest.Workspace, name, wireType string) remote {
 }
 
 // invoke runs one of the three actions on a version.
-func (r remote) invoke(verb string, version int) acctest.Result {
+func (r remote) invoke(verb string, version int, more ...string) acctest.Result {
 	r.Config(fmt.Sprintf(`
 action "fastly_service_version_%s" "it" {
   config {
     service_id = %q
     version    = %d
+    %s
   }
-}`, verb, r.id, version))
+}`, verb, r.id, version, strings.Join(more, "\n")))
 	return r.Run("apply", "-auto-approve", "-invoke=action.fastly_service_version_"+verb+".it")
 }
 

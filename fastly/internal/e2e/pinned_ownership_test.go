@@ -49,10 +49,7 @@ func TestAShiftingListCannotLoseContents(t *testing.T) {
 	want := r.pinnedDictionaries()
 	w.Emulator().ResetRequests()
 
-	refused := w.ApplyFails(config("b", "c"), "passes from one resource to another", "Use for_each in place of count").Text()
-	for _, loss := range []string{"and it has items", "and it has entries", "and it has content that the configuration does not"} {
-		assert.Contains(t, refused, loss)
-	}
+	w.PlanFails(config("b", "c"), "for_each in place of count")
 	assert.Empty(t, w.Writes())
 
 	// The way out that the error gives removes the first of each list, and nothing else.
@@ -69,45 +66,51 @@ func TestAShiftingListCannotLoseContents(t *testing.T) {
 	assert.Len(t, w.Writes(), 3)
 }
 
-// Whichever of the two resources that have b in state is refreshed first, and whichever is applied first, b survives.
-func TestTheRerunOfAHalfShiftedListKeepsWhatIsDeclared(t *testing.T) {
-	for name, order := range map[string][2]string{
-		"the one that keeps b goes first":    {"", "depends_on = [fastly_service_backend.first]"},
-		"the one that gives b up goes first": {"depends_on = [fastly_service_backend.second]", ""},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := acctest.New(t)
-			config := func(first, second string, order [2]string) string {
-				return bareService + pinned("backend", "first", 1, fmt.Sprintf(`name = %q; address = "%[1]s.example.net"; %s`, first, order[0])) +
-					pinned("backend", "second", 1, fmt.Sprintf(`name = %q; address = "%[1]s.example.net"; %s`, second, order[1]))
-			}
-			w.ApplyOnly(config("a", "b", [2]string{}))
-			version := remoteOf(w, www).path("1")
-			w.Do("POST", version+"/director", "name", "pool")
-			w.Do("POST", version+"/director/pool/backend/b")
-			on(w, "POST /backend", with(refusal))
-			w.ApplyFails(config("b", "c", [2]string{"", "depends_on = [fastly_service_backend.first]"}), "Fastly's own reason")
-
-			w.Apply(config("b", "c", order))
-			assert.Equal(t, []string{"b.example.net", "c.example.net"}, w.Get(version+"/backend").Each("address"))
-			assert.Equal(t, []string{"b"}, w.Get(version+"/director/pool").At("backends").Each())
-		})
+func TestAFailedPinnedCreateOrRenameCanBeAppliedAgain(t *testing.T) {
+	w := acctest.New(t)
+	base := bareService + pinned("backend", "origin", 1, `name = "origin"; address = "o.example.net"`)
+	config := func(name string) string {
+		return base + pinned("director", "pool", 1, fmt.Sprintf(`name = %q; backends = [fastly_service_backend.origin.name]`, name))
 	}
+	for _, name := range []string{"created", "renamed"} {
+		on(w, "POST /director/"+name+"/backend/origin", with(refusal))
+		w.ApplyFails(config(name), "Fastly's own reason")
+		directors := remoteOf(w, www).path("1") + "/director"
+		require.Contains(t, w.Get(directors).Each("name"), name)
+		w.Apply(config(name))
+		assert.Equal(t, []string{name}, w.Get(directors).Each("name"))
+		assert.Equal(t, []string{"origin"}, w.Get(directors).At(name, "backends").Each())
+	}
+	w.Must("apply", "-auto-approve", "-replace=fastly_service_backend.origin")
+	w.RequireEmptyPlan()
 }
 
-func TestTwoResourcesForOneObject(t *testing.T) {
+func TestAnInterruptedPinnedCreateCanBeAppliedAgain(t *testing.T) {
 	w := acctest.New(t)
-	backend := func(label string, port int) string {
-		return pinned("backend", label, 1, fmt.Sprintf(`name = "origin"; address = "origin.example.net"; port = %d`, port))
-	}
-	const clash = "is declared by two resources, which would overwrite each other's port"
-	w.ApplyFails(bareService+backend("one", 80)+backend("two", 443), clash)
-	assert.Len(t, w.Writes(), 2, "the service and one backend, since the service's ID was unknown in the plan")
-	w.PlanFails(bareService+backend("one", 80)+backend("two", 443)+pinnedList("dictionary", "", "d", "d"), clash, "removing either could delete its contents")
+	w.ApplyOnly(bareService)
+	config := bareService + pinned("dictionary", "d", 1, `name = "d"`)
+	interruptDuring(t, w, config+`resource "terraform_data" "next" { input = fastly_service_dictionary.d.id }`, "POST /dictionary")
+	require.Len(t, remoteOf(w, www).pinnedDictionaries(), 1)
+	w.Apply(config)
+}
 
-	assert.Contains(t, w.Apply(bareService+backend("one", 80)+backend("two", 80)).Text(), "Two resources manage one object")
-	w.ApplyOnly(bareService + backend("two", 80))
-	assert.Equal(t, "80", w.Get(remoteOf(w, www).path("1")+"/backend").Text("origin", "port"))
+func TestAPinnedObjectPassesToAnotherResourceThroughARemovedBlock(t *testing.T) {
+	w := acctest.New(t)
+	w.NeedsTerraform("1.7.0")
+	w.ApplyOnly(bareService + pinned("dictionary", "old", 1, `name = "d"; force_destroy = true`))
+	r := remoteOf(w, www)
+	r.pinnedFill()
+	want := r.pinnedDictionaries()
+	w.Apply(bareService + pinned("dictionary", "new", 1, `name = "d"; allow_overwrite = true`) +
+		"removed {\nfrom = fastly_service_dictionary.old\nlifecycle { destroy = false }\n}\n")
+	assert.Equal(t, want, r.pinnedDictionaries())
+	assert.Contains(t, want["d"], w.State("fastly_service_dictionary.new").Text("dictionary_id"))
+
+	// A dictionary that someone made under the same name in another version is not this resource's.
+	w.Do("PUT", r.path("1")+"/clone")
+	w.Do("DELETE", r.path("2")+"/dictionary/d")
+	w.Do("POST", r.path("2")+"/dictionary", "name", "d")
+	w.PlanFails(bareService+pinned("dictionary", "new", 2, `name = "d"`), `already has dictionary "d"`)
 }
 
 func TestAnUnknownServiceIDIsNoChangeToAPinnedResource(t *testing.T) {
@@ -126,50 +129,37 @@ resource "terraform_data" "id" {
 	want := r.pinnedDictionaries()
 	w.Emulator().ResetRequests()
 
-	assert.Contains(t, w.ApplyOnly(config("www", 2)).Text(), "If either changes, its contents do not follow it")
+	w.ApplyOnly(config("www", 2))
 	assert.Equal(t, want, r.pinnedDictionaries())
 	assert.Empty(t, w.Writes())
 
+	w.ApplyFails(config("other", 2), "inconsistent final plan")
+	assert.Empty(t, w.Writes())
 	w.Apply(config("other", 2))
 	assert.Empty(t, r.pinnedDictionaries())
 	assert.Equal(t, map[string]string{"d": w.State("fastly_service_dictionary.d").Text("dictionary_id") + "[]"}, other.pinnedDictionaries())
-
-	known := strings.Replace(config("other", 2), "terraform_data.id.output", "fastly_service.www.id", 1)
-	assert.Contains(t, w.ApplyOnly(known).Text(), "fastly_service_dictionary.d must be replaced")
-	assert.Empty(t, other.pinnedDictionaries())
-	assert.Contains(t, r.pinnedDictionaries(), "d")
 }
 
-func TestADeposedPinnedResourceLeavesItsObject(t *testing.T) {
+func TestCreateBeforeDestroyLosesNoPinnedObject(t *testing.T) {
 	w := acctest.New(t)
-	// Terraform destroys a deposed object after whatever depends on its resource, so a failure there leaves it for a later run.
-	config := func(port int) string {
-		return bareService + pinned("backend", "origin", 1, fmt.Sprintf(`name = "origin"; address = "o.example.net"; port = %d; depends_on = [fastly_service_dictionary.all]`, port)) +
-			pinnedList("dictionary", "force_destroy = true; lifecycle { create_before_destroy = true }", "a", "b", "c", "d")
+	config := func(more string) string {
+		return bareService + pinned("dictionary", "d", 1, `name = "d"; force_destroy = true; lifecycle { create_before_destroy = true }; `+more)
 	}
-	w.ApplyOnly(config(1))
+	const address = "fastly_service_dictionary.d"
+	w.ApplyOnly(config("allow_overwrite = true"))
 	r := remoteOf(w, www)
 	r.pinnedFill()
 	want := r.pinnedDictionaries()
-	replaceAll := []string{"apply", "-auto-approve"}
-	for i := range len(want) {
-		replaceAll = append(replaceAll, fmt.Sprintf("-replace=fastly_service_dictionary.all[%d]", i))
-	}
-	w.Must(replaceAll...)
+	w.Must("apply", "-auto-approve", "-replace="+address)
 	assert.Equal(t, want, r.pinnedDictionaries())
 
-	for port, parallelism := range []string{"-parallelism=1", "-parallelism=10"} {
-		w.Config(config(port + 2))
-		on(w, "PUT /backend/origin", with(refusal))
-		require.Equal(t, 1, w.Run(replaceAll...).Status)
-		require.Contains(t, w.Read("terraform.tfstate"), `"deposed"`)
-		on(w, "PUT /backend/origin", with(refusal))
-		w.ApplyFails(config(port+2), "Fastly's own reason")
-		w.Must("apply", "-auto-approve", parallelism)
-		assert.NotContains(t, w.Read("terraform.tfstate"), `"deposed"`)
-		assert.Equal(t, want, r.pinnedDictionaries())
-	}
-	w.RequireEmptyPlan()
+	w.Config(config(""))
+	assert.Contains(t, w.Run("apply", "-auto-approve", "-replace="+address).Text(), "terraform state rm")
+	w.Run("apply", "-auto-approve")
+	assert.Equal(t, want, r.pinnedDictionaries())
+	w.Must("state", "rm", address)
+	w.Apply(config("allow_overwrite = true"))
+	assert.Equal(t, want, r.pinnedDictionaries())
 }
 
 func TestAPinnedResourceStaysInStateWhenTheTokenCannotSeeItsService(t *testing.T) {
@@ -186,7 +176,7 @@ func TestAPinnedResourceStaysInStateWhenTheTokenCannotSeeItsService(t *testing.T
 	assert.Contains(t, r.pinnedDictionaries(), "d")
 }
 
-func TestTheActivateActionWarnsOfItemsThatLeaveProduction(t *testing.T) {
+func TestTheActivateActionKeepsItemsInProduction(t *testing.T) {
 	w := acctest.New(t)
 	w.NeedsTerraform("1.14.0")
 	r := madeInTheUI(w, "www", "vcl")
@@ -202,8 +192,10 @@ func TestTheActivateActionWarnsOfItemsThatLeaveProduction(t *testing.T) {
 	w.Do("POST", r.path("2")+"/dictionary", "name", "remade")
 
 	output := r.invoke("activate", 2).Text()
-	assert.Contains(t, output, "Activating version 2 takes entries out of production")
+	assert.Contains(t, output, "set force_destroy = true in the action")
 	assert.Contains(t, output, `dictionary "remade": it has items`)
 	assert.NotRegexp(t, `"kept"|"empty"`, output)
+	assert.Equal(t, "1", r.active())
+	assert.Zero(t, r.invoke("activate", 2, "force_destroy = true").Status)
 	assert.Equal(t, "2", r.active())
 }

@@ -74,21 +74,5 @@ func TestPinsAndLockedVersions(t *testing.T) {
 
 	destroyed := w.Destroy().Text()
 	assert.Contains(t, destroyed, "cannot be removed from a locked version")
-	assert.Contains(t, destroyed, "An object was left in a locked version")
 	assert.NotEmpty(t, r.details().Text("deleted_at"))
-}
-
-func TestPinnedResourcesNeverDeleteEachOthersObjects(t *testing.T) {
-	w := acctest.New(t)
-	config := func(label string, names ...string) string {
-		list := `["` + strings.Join(names, `","`) + `"]`
-		return bareService + pinned("acl", label, 1, fmt.Sprintf("count = %d; name = %s[count.index]", len(names), list))
-	}
-	held := func() []string { return w.Get(remoteOf(w, www).path("1") + "/acl").Each("name") }
-	names := []string{"a", "b", "c", "d", "e", "f"}
-	w.ApplyOnly(config("old", names...))
-	w.ApplyOnly(config("old", names[1:]...))
-	assert.Equal(t, names[1:], held(), "a list that shifts")
-	w.Apply(config("new", names[1:]...))
-	assert.Equal(t, names[1:], held(), "a new address")
 }

@@ -7,9 +7,11 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
 // Pinned manages single objects in versions that the configuration names by number, and that someone else clones and
@@ -20,6 +22,32 @@ import (
 type Pinned struct {
 	Engine
 	Cache *VersionCache
+	// AllowOverwrite lets the resource take an object that its version already has.
+	AllowOverwrite bool
+}
+
+// PinnedPrivateState is the part of private state that only pinned resources have.
+type PinnedPrivateState struct {
+	// Unfinished is the pinnedKey of an object that a failed apply may have created, and that the next may therefore take.
+	Unfinished string `json:"unfinished,omitempty"`
+}
+
+// pinnedObject returns the one object of a pinned resource, or nil for a state that has none.
+func pinnedObject(blocks Blocks) (*catalog.Kind, catalog.Object) {
+	for _, kind := range catalog.For(catalog.AnyType) {
+		if object := blocks.One(kind.Name); object != nil {
+			return kind, object
+		}
+	}
+	return nil, nil
+}
+
+// identity returns the kind and name of the one object of a pinned resource.
+func identity(blocks Blocks) reference {
+	if kind, object := pinnedObject(blocks); object != nil {
+		return reference{kind.Name, kind.Key(object)}
+	}
+	return reference{}
 }
 
 // ErrAbsent is the error for an object that its version does not have.
@@ -30,12 +58,8 @@ func lockedError(version api.VersionRef) error {
 	return fmt.Errorf("version %d of service %s is active or locked, and cannot change: clone it, then set version to the number of the clone", version.Number, version.Service)
 }
 
-// changesFor returns the changes that give this version the planned object. They delete the object under its prior name,
-// unless another resource has claimed that name.
+// changesFor returns the changes that give this version the planned object, and delete the object under its prior name.
 func (v *cachedVersion) changesFor(ctx context.Context, prior, planned State) ([]Change, error) {
-	if was := identity(prior.Blocks); v.claimed[was] && was != identity(planned.Blocks) {
-		prior.Blocks = nil
-	}
 	held, err := v.find(ctx, planned.Blocks, prior.Blocks)
 	if err != nil {
 		return nil, err
@@ -53,15 +77,9 @@ func (v *cachedVersion) changesFor(ctx context.Context, prior, planned State) ([
 	return diff(v.kinds, before, after), nil
 }
 
-// Apply writes nothing if the version already has the object as planned. On failure, state stays as it was.
+// Apply writes nothing if the version already has the object as planned. If it fails, the result is the prior state, except
+// that a create which may have left an object returns that object, for Terraform to taint.
 func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result State, locked bool, err error) {
-	// A service_id that was unknown in the plan has turned out to be another service's.
-	if prior.ID != "" && prior.ID != planned.ID {
-		if err := p.Destroy(ctx, prior); err != nil {
-			return prior, false, err
-		}
-		prior = State{}
-	}
 	service, unlock := p.Cache.lock(planned.ID)
 	defer unlock()
 	v, err := service.open(ctx, p.Engine, planned.version(planned.Cloned))
@@ -73,32 +91,48 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	if ctx, err = v.keys.prepare(ctx, planned, config, prior); err != nil {
 		return prior, false, err
 	}
-	p.addOthersClaim(v, prior)
-	changes, err := v.changesFor(ctx, prior, planned)
-	if err == nil {
-		v.claimed[identity(planned.Blocks)] = true
-		err = v.apply(ctx, changes)
+	changes, err := p.checkedChanges(ctx, v, prior, planned)
+	if err != nil {
+		return prior, false, err
 	}
-	if err == nil {
+	if err = v.apply(ctx, changes); err == nil {
 		err = p.writeSnippets(ctx, planned, changes)
 	}
 	if err != nil {
 		service.invalidate()
-		return prior, false, withVCLPlaces(err, planned)
+		return v.afterFailure(prior, planned, changes, err), v.locked, withVCLPlaces(err, planned)
 	}
+	p.Ledger.Record(ledger.Write, applied, pinnedKey(planned))
 	v.copyIDs(planned.Blocks, catalog.Value{})
-	planned.Private.Imported = stillImported(prior, planned, config)
-	created := slices.ContainsFunc(changes, func(change Change) bool { return change.Action == Create })
-	tookOver := prior.ID == "" || prior.Private.Pinned.TookOver && identity(prior.Blocks) == identity(planned.Blocks)
-	planned.Private.Pinned = PinnedPrivateState{Owner: planned.Private.Pinned.Owner, TookOver: tookOver && !created}
+	planned.Private.Imported, planned.Private.Pinned = stillImported(prior, planned, config), PinnedPrivateState{}
 	return planned, v.locked, nil
 }
 
-// addOthersClaim keeps the object of prior from being deleted if another resource, which need not be in this apply, has it too.
-func (p Pinned) addOthersClaim(v *cachedVersion, prior State) {
-	if p.Cache.owners.claimedByAnother(prior, v.Number) {
-		v.claimed[identity(prior.Blocks)] = true
+// checkedChanges is changesFor, but fails if the changes would take another's object or lose contents.
+func (p Pinned) checkedChanges(ctx context.Context, v *cachedVersion, prior, planned State) ([]Change, error) {
+	if err := p.checkNotTaken(ctx, v, prior, planned); err != nil {
+		return nil, err
 	}
+	changes, err := v.changesFor(ctx, prior, planned)
+	if err != nil {
+		return nil, err
+	}
+	return changes, p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes)
+}
+
+// afterFailure records an object that the failed changes may have created, so that the next apply knows it as its own.
+func (v *cachedVersion) afterFailure(prior, planned State, changes []Change, err error) State {
+	kind, object := pinnedObject(planned.Blocks)
+	creates := len(changesOf(changes, Create, kind.Name))+len(changesOf(changes, Recreate, kind.Name)) > 0 || !kind.HasNames()
+	if stored, sent := v.stored[objectKey(kind, object)]; !creates || !stored && (!sent || !api.MayHaveTakenEffect(err)) {
+		return prior
+	}
+	if prior.ID == "" {
+		v.copyIDs(planned.Blocks, catalog.Value{})
+		prior = planned
+	}
+	prior.Private.Pinned.Unfinished = pinnedKey(planned)
+	return prior
 }
 
 func (v *cachedVersion) apply(ctx context.Context, changes []Change) error {
@@ -127,11 +161,40 @@ func (v *cachedVersion) apply(ctx context.Context, changes []Change) error {
 	}
 	if refused(err, http.StatusUnprocessableEntity) {
 		return fmt.Errorf("%w\n\n%w", lockedError(v.VersionRef), err)
+	} else if err != nil {
+		return err
 	}
-	return err
+	return v.readBack(ctx, changes)
 }
 
-// restoreLinks puts a backend back in its directors if another resource deleted it earlier in this run, which broke the links.
+// readBack fails unless the version holds what the changes wrote. The message names fields, because a value may be secret.
+func (v *cachedVersion) readBack(ctx context.Context, changes []Change) error {
+	wanted := map[reference]Change{}
+	for _, change := range changes {
+		wanted[reference{change.Kind.Name, change.Kind.Key(change.Object())}] = change
+	}
+	for key, change := range wanted {
+		kind := change.Kind
+		objects, err := v.list(ctx, kind)
+		if err != nil {
+			return err
+		}
+		read := keepStateOnlyValues(v.kinds, Blocks{kind.Name: objects}, Blocks{kind.Name: {change.Object()}})
+		difference, differs := compare(kind, byKey(kind, read[kind.Name])[key.name], change.After)
+		if !differs || difference.Object() == nil {
+			continue
+		}
+		problem := map[Action]string{Create: "is missing", Delete: "is still there"}[difference.Action]
+		for _, field := range difference.Fields {
+			problem += ", " + field.Name
+		}
+		return fmt.Errorf("after the write to version %d, %s %s. Fastly lost or altered the write, or someone else edited the version: apply again",
+			v.Number, Label(kind, change.Object()), strings.Replace(problem, ", ", "has another ", 1))
+	}
+	return nil
+}
+
+// restoreLinks puts a backend back in its directors if its replacement deleted it earlier in this run, which broke the links.
 func (v *cachedVersion) restoreLinks(ctx context.Context, changes []Change) error {
 	for _, change := range changes {
 		if change.Kind.Name == catalog.Backend && change.Action == Create {
@@ -144,13 +207,6 @@ func (v *cachedVersion) restoreLinks(ctx context.Context, changes []Change) erro
 
 // Refresh reads the object again. For an import, prior needs nothing but its name.
 func (p Pinned) Refresh(ctx context.Context, prior State, importing bool) (current State, locked bool, err error) {
-	if current, locked, err = p.read(ctx, prior, importing); err == nil {
-		current.Private.Pinned = p.Cache.owners.recordRefresh(ctx, current)
-	}
-	return current, locked, err
-}
-
-func (p Pinned) read(ctx context.Context, prior State, importing bool) (current State, locked bool, err error) {
 	service, unlock := p.Cache.lock(prior.ID)
 	defer unlock()
 	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
@@ -166,6 +222,10 @@ func (p Pinned) read(ctx context.Context, prior State, importing bool) (current 
 		if held[name] == nil && objects != nil {
 			return prior, false, ErrAbsent
 		}
+	}
+	if prior.Private.Pinned.Unfinished == pinnedKey(prior) {
+		// Terraform plans the replacement of a tainted resource next, as a create with neither state nor private state.
+		p.Ledger.Record(ledger.Release, unowned, pinnedKey(prior))
 	}
 	if importing {
 		prior.Blocks = nil
@@ -186,23 +246,13 @@ func (p Pinned) read(ctx context.Context, prior State, importing bool) (current 
 func (p Pinned) Destroy(ctx context.Context, prior State) error {
 	service, unlock := p.Cache.lock(prior.ID)
 	defer unlock()
-	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
-	if errors.Is(err, ErrDeleted) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	prior.Type = TypeOf(service.details.Service)
-	// Settings go back to their defaults. A package and Image Optimizer's settings cannot be taken away.
-	nothing := InitialState(prior)
-	maps.DeleteFunc(nothing.Blocks, func(name string, _ []catalog.Object) bool { return prior.Blocks[name] == nil })
-	p.addOthersClaim(v, prior)
-	changes, err := v.changesFor(ctx, prior, nothing)
+	v, changes, err := p.removal(ctx, service, prior)
 	switch {
-	case err != nil || changes == nil || v.claimed[identity(prior.Blocks)]:
+	case v == nil || err != nil:
 		return err
-	case v.locked:
-		return p.leaveInLockedVersion(ctx, service, prior, nothing, Label(changes[len(changes)-1].Kind, changes[len(changes)-1].Before))
+	case v.locked || changes == nil:
+		p.Ledger.Record(ledger.Release, unowned, pinnedKey(prior))
+		return nil
 	}
 	if err = p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes); err == nil {
 		err = v.apply(ctx, changes)
@@ -213,25 +263,42 @@ func (p Pinned) Destroy(ctx context.Context, prior State) error {
 	return err
 }
 
-// leaveInLockedVersion warns that the object stays in its locked version. It fails if a later draft has the object too.
-func (p Pinned) leaveInLockedVersion(ctx context.Context, service *cachedService, prior, nothing State, what string) error {
+// removal returns the pinned version, or nil if there is nothing to do, and the changes that take the object out of it.
+// It fails if that version is locked and a later draft has the object too.
+func (p Pinned) removal(ctx context.Context, service *cachedService, prior State) (*cachedVersion, []Change, error) {
+	// Under create_before_destroy, the replacement has the object by now.
+	if p.Ledger.Find(applied, pinnedKey(prior)).Written != nil {
+		return nil, nil, nil
+	}
+	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
+	if errors.Is(err, ErrDeleted) {
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	prior.Type = TypeOf(service.details.Service)
+	// Settings go back to their defaults. A package and Image Optimizer's settings cannot be taken away.
+	nothing := InitialState(prior)
+	maps.DeleteFunc(nothing.Blocks, func(name string, _ []catalog.Object) bool { return prior.Blocks[name] == nil })
+	changes, err := v.changesFor(ctx, prior, nothing)
+	if err != nil || changes == nil || !v.locked {
+		return v, changes, err
+	}
 	for _, later := range slices.Backward(service.details.Versions) {
 		if int(later.Number) < prior.Cloned || !later.Editable() {
 			continue
 		}
-		v, err := service.open(ctx, p.Engine, prior.version(int(later.Number)))
+		draft, err := service.open(ctx, p.Engine, prior.version(int(later.Number)))
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
-		p.addOthersClaim(v, prior)
-		if changes, err := v.changesFor(ctx, prior, nothing); err != nil {
-			return err
-		} else if changes != nil && !v.claimed[identity(prior.Blocks)] {
-			return fmt.Errorf("version %d is locked, and the draft %d still has %s, which would go live unnoticed: "+
-				"set version = %[2]d, apply, then remove the resource. If another resource has taken the object over, run terraform state rm on this one instead", prior.Cloned, later.Number, what)
+		if inDraft, err := draft.changesFor(ctx, prior, nothing); err != nil {
+			return nil, nil, err
+		} else if inDraft != nil {
+			return nil, nil, fmt.Errorf("version %d is locked, and the draft %d still has %s, which would go live unnoticed: "+
+				"set version = %[2]d, apply, then remove the resource. To leave the object there, use a removed block or terraform state rm",
+				prior.Cloned, later.Number, Label(pinnedObject(prior.Blocks)))
 		}
 	}
-	p.Warn("An object was left in a locked version", fmt.Sprintf(
-		"Version %d of service %s cannot change, so %s only leaves Terraform's state. Any clone of that version will have it.", prior.Cloned, prior.ID, what))
-	return nil
+	return v, changes, nil
 }

@@ -10,29 +10,26 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// WarnOfEntriesLeavingProduction names the dictionaries and ACLs that have entries, are in the active version, and are not in
-// the version that is about to replace it. It never stops the activation, which may be an urgent rollback.
-func (e Engine) WarnOfEntriesLeavingProduction(ctx context.Context, current api.Service, next int) {
+// CheckContentsStayInProduction fails if the active version has a dictionary, an ACL or a dynamic snippet that holds anything,
+// and the version that is about to replace it does not.
+func (e Engine) CheckContentsStayInProduction(ctx context.Context, current api.Service, next int) error {
 	active := current.ActiveVersion()
-	if active == 0 {
-		return
-	}
 	var lines []string
 	for _, kind := range catalog.For(TypeOf(current)) {
-		if kind.Fields.Get(forceDestroy) == nil {
+		if active == 0 || !hasContents(kind) {
 			continue
 		}
 		leaving, err := e.entriesOnlyIn(ctx, kind, api.VersionRef{Service: current.ID, Number: active}, next)
 		if err != nil {
-			e.Warn("The check for entries that leave production failed", err.Error())
+			return err
 		}
 		lines = append(lines, leaving...)
 	}
-	if lines != nil {
-		e.Warn(fmt.Sprintf("Activating version %d takes entries out of production", next), fmt.Sprintf(
-			"Version %d of service %s lacks these, which version %d has. Their entries stay with that version, so activate it again to bring them back.\n\n  %s",
-			next, current.ID, active, strings.Join(lines, "\n  ")))
+	if lines == nil {
+		return nil
 	}
+	return fmt.Errorf("version %d lacks these, which the active version %d has:\n\n  %s\n\n"+
+		"To take them out of production, set force_destroy = true in the action. Their contents stay with version %[2]d", next, active, strings.Join(lines, "\n  "))
 }
 
 // entriesOnlyIn compares by ID, because a dictionary that was created again has the same name and none of the items.

@@ -14,7 +14,8 @@ import (
 // ready for use.
 type VersionCache struct {
 	services sync.Map
-	owners   owners
+	// planning makes one step of the several records that a resource's plan has in the ledger.
+	planning sync.Mutex
 }
 
 // cachedService is what has been read of one service. Whoever holds its mutex may read and write all of its versions.
@@ -22,9 +23,6 @@ type cachedService struct {
 	mutex    sync.Mutex
 	details  *api.Details
 	versions map[int]*cachedVersion
-	// claimed has, by version, the objects that a resource has taken as its own in this run. A resource that had one of them
-	// before must not delete it: when a list shifts under count, each resource takes the name of the next one.
-	claimed map[int]map[reference]bool
 }
 
 // cachedVersion is a version whose kinds are read when they are first needed.
@@ -32,13 +30,12 @@ type cachedVersion struct {
 	*draft
 	embedded api.VersionDetails
 	locked   bool
-	claimed  map[reference]bool
 }
 
 var errNoVersion = errors.New("clone one, then set version to the number of the clone")
 
 func (s *VersionCache) lock(serviceID string) (service *cachedService, unlock func()) {
-	entry, _ := s.services.LoadOrStore(serviceID, &cachedService{versions: map[int]*cachedVersion{}, claimed: map[int]map[reference]bool{}})
+	entry, _ := s.services.LoadOrStore(serviceID, &cachedService{versions: map[int]*cachedVersion{}})
 	service = entry.(*cachedService)
 	service.mutex.Lock()
 	return service, service.mutex.Unlock
@@ -76,11 +73,7 @@ func (s *cachedService) open(ctx context.Context, e Engine, ref api.VersionRef) 
 		opened := unreadDraft(catalog.For(TypeOf(s.details.Service)))
 		s.versions[ref.Number] = &cachedVersion{draft: opened, embedded: embedded, locked: !summary.Editable()}
 	}
-	if s.claimed[ref.Number] == nil {
-		s.claimed[ref.Number] = map[reference]bool{}
-	}
 	v := s.versions[ref.Number]
-	v.claimed = s.claimed[ref.Number]
 	v.version = version{Engine: e, VersionRef: ref, keys: keyring{}}
 	return v, nil
 }

@@ -4,129 +4,145 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
-// checkOtherResources compares a plan with those of the other pinned resources. Whichever of two is planned second finds their
-// conflict, so the result does not depend on their order.
-func (p Pinned) checkOtherResources(ctx context.Context, plan intent) (err error) {
-	duplicates, handovers := p.Cache.owners.recordPlan(plan)
-	if len(duplicates) > 0 {
-		err = p.checkDuplicate(plan, duplicates[0])
-	}
-	for _, h := range handovers {
-		err = errors.Join(err, p.checkHandover(ctx, h))
-	}
-	return err
-}
-
-// checkDuplicate refuses two resources for one object. It only warns if neither can undo what the other writes.
-func (p Pinned) checkDuplicate(plan, other intent) error {
-	kind, object := pinnedObject(plan.config.Blocks)
-	problem := fmt.Sprintf("%s in version %d of service %s is declared by two resources", kind.Label(object), plan.config.Cloned, plan.config.ID)
-	const advice = "give each its own name, or keep only one of them"
-	if field := firstDifference(plan.config.Blocks, other.config.Blocks); field != "" {
-		return fmt.Errorf("%s, which would overwrite each other's %s: %s", problem, field, advice)
-	}
-	if hasContents(kind) && (!plan.keepsObject() || !other.keepsObject()) {
-		return fmt.Errorf("%s, and removing either could delete its contents: %s", problem, advice)
-	}
-	p.Warn("Two resources manage one object", fmt.Sprintf("The %s: %s.", problem, advice))
-	return nil
-}
-
-// keepsObject is true if the resource already has in state the object that it claims.
-func (i intent) keepsObject() bool {
-	_, releases := i.release()
-	return i.prior.ID != "" && !releases
-}
-
-// firstDifference names a field to which two configurations are known to give different values.
-func firstDifference(a, b Blocks) string {
-	for _, kind := range catalog.For(catalog.AnyType) {
-		first, second := a.One(kind.Name), b.One(kind.Name)
-		if first == nil || second == nil {
-			continue
-		}
-		one, other := withDefaults(kind.Fields, first), withDefaults(kind.Fields, second)
-		for i := range kind.Fields {
-			field := &kind.Fields[i]
-			written := field.Role == catalog.Versioned || field.Role == catalog.Immediate || field.Role == catalog.InlineCondition
-			leftToOther := (field.KeptWhenOmitted || field.KeptWhenEmpty) && (!first.Has(field.Name) || !second.Has(field.Name))
-			x, y := one[field.Name], other[field.Name]
-			if written && !leftToOther && x.Known() && y.Known() && !field.Equal(x, y) {
-				return field.Name
-			}
-		}
-	}
-	return ""
-}
-
-// checkHandover refuses to pass an object from one resource to another if that could lose its contents. The resource that gives
-// the object up may be both planned and applied first. It then cannot tell the handover from a plain removal, and deletes it.
-func (p Pinned) checkHandover(ctx context.Context, h handover) error {
-	kind, object := pinnedObject(h.from.prior.Blocks)
-	// Terraform destroys a deposed object only after it has applied the resource that replaced it.
-	deposed := h.from.destroys() && h.to.keepsObject() && h.to.prior.Private.Pinned.TookOver
-	if !hasContents(kind) || deposed {
+// checkNotTaken refuses to give a resource an object that the version already has, unless it is the resource's own.
+func (p Pinned) checkNotTaken(ctx context.Context, v *cachedVersion, prior, planned State) error {
+	kind, object := pinnedObject(planned.Blocks)
+	id := pinnedKey(planned)
+	if p.AllowOverwrite || !hasKnownName(kind, object) || prior.Private.Pinned.Unfinished == id || p.Ledger.Find(unowned, id).Released != nil {
 		return nil
 	}
-	atRisk, loss, err := p.lossInHandover(ctx, h)
-	if err != nil || !atRisk {
+	held, err := v.find(ctx, planned.Blocks)
+	if err != nil || held[kind.Name] == nil || isOwn(prior, held.One(kind.Name), planned) || isFastlysDefault(v.kinds, held) {
 		return err
 	}
-	problem := kind.Label(object) + " passes from one resource to another, as when a list shifts under count. " +
-		"Terraform may apply the one that gives it up first, which would delete it"
-	const advice = "Use for_each in place of count, and a moved block for each new address, so that each object stays with its resource. " +
-		"Or take the resource that gives it up out of state, with terraform state rm"
-	if loss != "" {
-		return fmt.Errorf("%s, and %s. %s", problem, loss, advice)
+	return fmt.Errorf("version %d of service %s already has %s, and this resource does not manage it. "+
+		"If another resource does, use a moved block, and for_each in place of count. Otherwise import it with the ID %q, "+
+		"or set allow_overwrite = true to take it over. A resource that is tainted or deposed has to leave state first, with terraform state rm",
+		v.Number, v.Service, kind.Label(object), PinnedID(v.Service, v.Number, object.Name()))
+}
+
+// isOwn is true for the object in state, in its version or in a clone. A clone keeps the ID of an object that has contents.
+func isOwn(prior State, held catalog.Object, planned State) bool {
+	kind, inState := pinnedObject(prior.Blocks)
+	if prior.ID == "" || identity(prior.Blocks) != identity(planned.Blocks) {
+		return false
 	}
-	p.Warn("An object may be created again, with a new ID", fmt.Sprintf("The %s. %s.", problem, advice))
+	return !hasContents(kind) || contentsID(kind, held) == contentsID(kind, inState)
+}
+
+// isFastlysDefault is true for settings that nobody has changed, which Fastly makes by itself.
+func isFastlysDefault(kinds catalog.Kinds, held Blocks) bool {
+	for name, objects := range keepStateOnlyValues(kinds, held, nil) {
+		if kind := kinds.Get(name); kind.HasNames() || differing(kind, objects[0], withDefaults(kind.Fields, nil)) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+var (
+	// unowned has a Release for an object that its resource has let go without deleting it, and that a create may therefore take.
+	unowned = ledger.Scope{Kind: "unowned pinned object"}
+	// applied has a Write for each object that this apply has given to a resource.
+	applied = ledger.Scope{Kind: "applied pinned object"}
+)
+
+// pinnedKey names the object of a pinned resource in the ledger and in private state.
+func pinnedKey(s State) string {
+	return PinnedID(s.ID, s.Cloned, objectKey(pinnedObject(s.Blocks)))
+}
+
+// exclusiveKeys returns what only one object of a version can have: its name, which is "" while unknown, and its unique values.
+func exclusiveKeys(blocks Blocks) (keys []reference) {
+	kind, object := pinnedObject(blocks)
+	switch {
+	case object == nil:
+		return nil
+	case !kind.HasNames():
+		return []reference{{kind.Namespace(), kind.Name}}
+	}
+	for i := range kind.Fields {
+		if field, value := &kind.Fields[i], object[kind.Fields[i].Name]; field.Unique && value.Known() && !value.Empty() {
+			keys = append(keys, reference{kind.Name + "." + field.Name, field.Format(value)})
+		}
+	}
+	return append(keys, reference{kind.Namespace(), kind.Key(object)})
+}
+
+// meetOthers records what a resource claims and releases in the version of config, and fails if another resource of the plan
+// conflicts with that. For a destroy, config has no blocks.
+func (p Pinned) meetOthers(prior, config State) error {
+	kind, object := pinnedObject(config.Blocks)
+	if object == nil {
+		kind, object = pinnedObject(prior.Blocks)
+	} else if prior.ID != "" && !hasKnownName(kind, object) {
+		config.Blocks = prior.Blocks // An unknown is not a change.
+	}
+	version := ""
+	if config.Cloned != 0 {
+		version = strconv.Itoa(config.Cloned)
+	}
+	p.Cache.planning.Lock()
+	defer p.Cache.planning.Unlock()
+	claims, handover := exclusiveKeys(config.Blocks), false
+	for _, key := range claims {
+		owner := ledger.Scope{Kind: "owner of pinned " + key.kind, ID: config.ID + "/" + key.name}
+		if config.ID != "" && key.name != "" && p.recordPlace(ledger.Claim, owner, version).Claimed != nil {
+			return fmt.Errorf("%s: another resource declares the same %s in this version. Change one of them, or take one out of "+
+				"the configuration and out of state, with terraform state rm", kind.Label(object), describeKey(kind, key))
+		}
+		handover = p.recordPlace(ledger.Claim, ledger.Scope{Kind: "pinned " + key.kind}, config.ID, version, key.name).Released != nil || handover
+	}
+	for _, key := range exclusiveKeys(prior.Blocks) {
+		// Fastly moves the role of the main VCL in one request, so that needs no order.
+		if !slices.Contains(claims, key) && key.kind != catalog.VCL+"."+mainFile {
+			handover = p.recordPlace(ledger.Release, ledger.Scope{Kind: "pinned " + key.kind}, config.ID, version, key.name).Claimed != nil || handover
+		}
+	}
+	if handover {
+		return fmt.Errorf("%s: %w", kind.Label(object), errHandover)
+	}
 	return nil
 }
 
-// lossInHandover says whether the object may be deleted, and what would be lost with it.
-func (p Pinned) lossInHandover(ctx context.Context, h handover) (atRisk bool, loss string, err error) {
-	prior := h.from.prior
-	service, unlock := p.Cache.lock(prior.ID)
-	defer unlock()
-	v, err := service.open(ctx, p.Engine, prior.version(prior.Cloned))
-	if err != nil {
-		return false, "", err
+var errHandover = errors.New("one resource gives up a name or a link that another claims, or may claim once all is known, and Terraform applies the two in any order. " +
+	"To keep the object, use a moved block, and for_each in place of count, or take the old resource out of state with a removed block or terraform state rm. " +
+	"Otherwise apply the removal first")
+
+func describeKey(kind *catalog.Kind, key reference) string {
+	if key.kind == kind.Namespace() {
+		return "object"
 	}
-	deletesFrom, exists := service.details.Version(h.from.releasedIn())
-	if exists && !deletesFrom.Editable() || service.claimed[h.from.releasedIn()][identity(prior.Blocks)] {
-		return false, "", nil
-	}
-	found, err := v.find(ctx, prior.Blocks)
-	kind, inState := pinnedObject(prior.Blocks)
-	held := found.One(kind.Name)
-	switch {
-	case err != nil || held == nil:
-		return false, "", err
-	case kind.Name == catalog.DynamicSnippet:
-		snippets := []catalog.Object{held.With(snippetContent, catalog.Value{})}
-		err = p.readSnippets(ctx, prior.ID, snippets)
-		live, declared := snippets[0][snippetContent], h.to.config.Blocks.One(kind.Name)[snippetContent]
-		if !live.Empty() && !kind.Fields.Get(snippetContent).Equal(live, declared) {
-			loss = "it has content that the configuration does not"
-		}
-	case inState[forceDestroy].Bool:
-		// Without force_destroy, the deletion of a dictionary or an ACL that has entries is itself refused.
-		loss, err = p.describeEntries(ctx, v.VersionRef, kind, held)
-	}
-	return true, loss, err
+	return key.kind[len(kind.Name)+1:]
 }
 
-// warnOfUnknownTarget warns where an unknown value keeps the plan from telling whether contents will be deleted.
-func (p Pinned) warnOfUnknownTarget(plan intent) {
-	kind, object := pinnedObject(plan.prior.Blocks)
-	if _, named := plan.claim(); object == nil || !hasContents(kind) || named && plan.config.ID != "" {
-		return
+// recordPlace records a place, of which any part may be "" for unknown. It returns the earlier records that may be the same place.
+func (p Pinned) recordPlace(role ledger.Role, scope ledger.Scope, parts ...string) ledger.Earlier {
+	const anything = "*"
+	recorded, sought := []string{""}, []string{""}
+	extend := func(names []string, endings ...string) (longer []string) {
+		for _, name := range names {
+			for _, ending := range endings {
+				longer = append(longer, name+ending)
+			}
+		}
+		return longer
 	}
-	p.Warn("The plan cannot tell whether an object keeps its contents", fmt.Sprintf(
-		"The service_id or the name of %s is not known until apply. If both turn out the same, it keeps its ID and its contents. "+
-			"If either changes, its contents do not follow it.", kind.Label(object)))
+	for _, part := range parts {
+		recorded = extend(recorded, strconv.Quote(part), anything)
+		if part == "" {
+			sought = extend(sought, anything)
+		} else {
+			sought = extend(sought, strconv.Quote(part), strconv.Quote(""))
+		}
+	}
+	defer p.Ledger.Record(role, scope, recorded...)
+	return p.Ledger.Find(scope, sought...)
 }

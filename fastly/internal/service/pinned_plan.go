@@ -7,32 +7,58 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
-// Plan returns the object and the private state as state will hold them. A change to a locked version is only a warning, because
-// people plan to learn which versions to clone.
-func (p Pinned) Plan(ctx context.Context, prior, config State) (planned State, locked bool, err error) {
-	prior.Private.Pinned.ensureOwner()
-	if err := p.checkOtherResources(ctx, intent{prior, config}); err != nil {
-		return planned, false, err
+// Plan returns the object and the private state as state will hold them. Replaces is the ID of the resource that a create
+// replaces, if any. A change to a locked version is only a warning, because people plan to learn which versions to clone.
+func (p Pinned) Plan(ctx context.Context, prior, config State, replaces string) (planned State, locked bool, err error) {
+	// The first of the two plans of a replacement has been to the ledger already.
+	if replaces == "" {
+		if err := p.meetOthers(prior, config); err != nil {
+			return planned, false, err
+		}
 	}
-	p.warnOfUnknownTarget(intent{prior, config})
+	_, object := pinnedObject(config.Blocks)
+	inPlace := replaces != "" && replaces == PinnedID(config.ID, config.Cloned, object.Name())
+	p.AllowOverwrite = p.AllowOverwrite || inPlace
 	planned = config
 	planned.Private = prior.Private
-	if planned.Blocks, locked, err = p.planBlocks(ctx, prior, config); err != nil {
-		return planned, false, err
+	if planned.Blocks, locked, err = p.planBlocks(ctx, prior, config); err == nil && inPlace && locked {
+		err = lockedError(config.version(config.Cloned))
 	}
-	planned.Private.Pinned.Reclaim = prior.Private.Pinned.Reclaim && !locked
-	if kind, object := pinnedObject(planned.Blocks); idField(kind) != nil && (planned.Private.Pinned.Reclaim || prior.ID != config.ID) {
-		planned.Blocks[kind.Name] = []catalog.Object{object.With(idField(kind).Name, catalog.Unknown)}
-	}
-	return planned, locked, nil
+	return planned, locked, err
 }
 
-// PlanDestroy refuses to destroy a resource if that could lose the contents of an object that another resource declares.
+// PlanDestroy fails if Destroy would, or if another resource claims the object.
 func (p Pinned) PlanDestroy(ctx context.Context, prior State) error {
-	prior.Private.Pinned.ensureOwner()
-	return p.checkOtherResources(ctx, intent{prior: prior})
+	service, unlock := p.Cache.lock(prior.ID)
+	defer unlock()
+	v, changes, err := p.removal(ctx, service, prior)
+	switch {
+	case err != nil || changes == nil:
+		return err
+	case v.locked:
+		p.Warn("An object cannot be removed from a locked version", fmt.Sprintf(
+			"Version %d of service %s keeps %s, which only leaves Terraform's state. Unless the service is destroyed too, %s.",
+			v.Number, v.Service, Label(pinnedObject(prior.Blocks)), removeFromClone))
+		return p.meetService(ledger.Release, prior.ID)
+	}
+	return p.meetOthers(prior, State{ID: prior.ID, Cloned: prior.Cloned})
+}
+
+const removeFromClone = "clone the version, set version to the number of the clone, apply, and then remove the resource"
+
+// KeepService is for the plan of a service that stays. It fails if the plan destroys a pinned resource whose object would stay too.
+func (e Engine) KeepService(id string) error { return e.meetService(ledger.Claim, id) }
+
+func (e Engine) meetService(role ledger.Role, id string) error {
+	earlier := e.Ledger.Record(role, ledger.Scope{Kind: "service with a locked pinned object"}, id)
+	if role == ledger.Claim && earlier.Released != nil || role == ledger.Release && earlier.Claimed != nil {
+		return fmt.Errorf("the plan destroys a pinned resource of service %s whose version is locked, so its object would stay: %s. "+
+			"To leave the object there, use a removed block or terraform state rm", id, removeFromClone)
+	}
+	return nil
 }
 
 func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
@@ -49,9 +75,6 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 	if config.Blocks, err = p.planForType(prior, config); err != nil {
 		return nil, false, err
 	}
-	if prior.ID != config.ID {
-		prior = State{}
-	}
 	prior.Type = config.Type
 	changes := diff(config.kinds(), prior.expanded(), config.expanded())
 	moves := prior.ID != config.ID || prior.Cloned != config.Cloned
@@ -64,17 +87,16 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 		return nil, false, err
 	}
 	if v != nil && (moves || changes != nil) {
-		if changes, err = v.changesFor(ctx, prior, config); err != nil {
+		if changes, err = p.checkedChanges(ctx, v, prior, config); err != nil {
 			return nil, false, err
 		}
-		p.warnOfUnrecordedValues(prior, changes)
+		if err := checkValuesRecorded(prior, changes); err != nil {
+			return nil, false, err
+		}
 		if v.locked && slices.ContainsFunc(changes, Change.needsVersion) {
 			p.Warn("The pinned version is locked, so the apply will fail", lockedError(v.VersionRef).Error())
 		}
-		if err := p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes); err != nil {
-			return nil, false, err
-		}
-		// If the name changes, the resource that has that name now may delete the object first, so its ID stays unknown.
+		// A replacement has no prior state, and deletes the object that is there now.
 		if identity(prior.Blocks) == identity(config.Blocks) {
 			v.copyIDs(config.Blocks, catalog.Unknown)
 		}
@@ -83,9 +105,9 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 	return config.Blocks, v != nil && v.locked, p.reviewNewValues(ctx, changes)
 }
 
-// warnOfUnrecordedValues announces the loss of a value that Terraform's diff cannot show, because the release that wrote
+// checkValuesRecorded refuses the loss of a value that Terraform's diff cannot show, because the release that wrote
 // the state lacked the argument and no refresh has run since.
-func (p Pinned) warnOfUnrecordedValues(prior State, changes []Change) {
+func checkValuesRecorded(prior State, changes []Change) error {
 	for _, change := range changes {
 		inState := prior.Blocks.One(change.Kind.Name)
 		if inState == nil || change.Before == nil || change.After == nil {
@@ -93,11 +115,12 @@ func (p Pinned) warnOfUnrecordedValues(prior State, changes []Change) {
 		}
 		for _, field := range change.Fields {
 			if !inState.Has(field.Name) && field.IsEmpty(change.After[field.Name]) {
-				p.Warn("A value that state lacks will be removed", fmt.Sprintf(
-					"Fastly has a value for %s in %s, and the apply removes it. To keep the value, add it to the configuration.", field.Name, change.Kind.Label(change.Before)))
+				return fmt.Errorf("%s: Fastly has a value for %s that state lacks, and the apply would remove it unseen: plan without -refresh=false",
+					change.Kind.Label(change.Before), field.Name)
 			}
 		}
 	}
+	return nil
 }
 
 func (p Pinned) planForType(prior, config State) (Blocks, error) {
