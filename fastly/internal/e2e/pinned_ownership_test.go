@@ -193,7 +193,7 @@ func TestTheActivateActionKeepsItemsInProduction(t *testing.T) {
 
 	output := r.invoke("activate", 2).Text()
 	assert.Contains(t, output, "set force_destroy = true in the action")
-	assert.Contains(t, output, `dictionary "remade": it has items`)
+	assert.Contains(t, output, `dictionary "remade"`)
 	assert.NotRegexp(t, `"kept"|"empty"`, output)
 	assert.Equal(t, "1", r.active())
 	assert.Zero(t, r.invoke("activate", 2, "force_destroy = true").Status)

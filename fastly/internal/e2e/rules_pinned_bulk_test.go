@@ -176,7 +176,9 @@ func init() {
 		},
 		"handover with no gap": func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 			w.Must(append([]string{"state", "rm"}, all.each(func(s pinnedSample) string { return s.typeName() + ".old" })...)...)
-			return ruleChange{Config: all.config("new", pinnedOverwrite+"provider = fastly.other"), Then: func() { assert.Empty(t, w.Writes()) }}
+			// A gzip rule is made again, which is the only way to be sure that it has the lists that Fastly fills in.
+			all = all.only(func(kind *catalog.Kind) bool { return kind.Name != "gzip" })
+			return ruleChange{Config: all.config("new", pinnedOverwrite+"provider = fastly.other"), Live: all.live, Then: func() { assert.Empty(t, w.Writes()) }}
 		},
 		"replacement": func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 			return ruleChange{Config: all.config("old", ""), Live: all.names, Flags: all.each(func(s pinnedSample) string { return "-replace=" + s.typeName() + ".old" }),

@@ -28,7 +28,7 @@ func (e Engine) CheckContentsStayInProduction(ctx context.Context, current api.S
 	if lines == nil {
 		return nil
 	}
-	return fmt.Errorf("version %d lacks these, which the active version %d has:\n\n  %s\n\n"+
+	return fmt.Errorf("version %d lacks these, which the active version %d has and which may not be empty:\n\n  %s\n\n"+
 		"To take them out of production, set force_destroy = true in the action. Their contents stay with version %[2]d", next, active, strings.Join(lines, "\n  "))
 }
 
@@ -50,7 +50,7 @@ func (e Engine) entriesOnlyIn(ctx context.Context, kind *catalog.Kind, active ap
 		if reason, err := e.describeEntries(ctx, active, kind, container); err != nil {
 			return lines, err
 		} else if reason != "" {
-			lines = append(lines, kind.Label(container)+": "+reason)
+			lines = append(lines, kind.Label(container))
 		}
 	}
 	return lines, nil
