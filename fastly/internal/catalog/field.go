@@ -82,7 +82,7 @@ type Field struct {
 	HasDefault      bool
 	Env             string // Env names an environment variable that takes precedence over Default.
 	KeptWhenOmitted bool   // The field keeps its previous value when the configuration leaves it out.
-	KeptWhenEmpty   bool   // The field keeps its previous value when the configured one is empty.
+	KeptWhenEmpty   bool   // Like KeptWhenOmitted, for a field that the schema gives an empty default instead of computing it.
 
 	// These members limit the values that Check accepts.
 	Allowed   []string

@@ -54,8 +54,10 @@ var dynamicSnippet = Kind{
 	Fields: Fields{
 		uniqueName, snippetType, snippetPriority,
 		vclContent("The VCL code, which may be at most 1 MB. " +
-			"The provider sends it only when you change it to a value that is not empty, and it is then live immediately.").
+			"The provider sends it when you change it, and it is then live immediately. A change to `\"\"` empties the snippet. If it is left out, the content is left alone.").
 			defaultEmpty().withRole(Immediate).with(func(f *Field) { f.KeptWhenEmpty = true }),
+		boolean("force_destroy", "Whether the provider may delete this snippet while it has content that `content` did not declare. "+
+			"Set it to `true` and apply before you remove or rename the snippet.").withRole(StateOnly),
 		assignedID("snippet_id", "The ID of the snippet."),
 	},
 }

@@ -177,7 +177,9 @@ func (u *update) commit(d *draft, comment string, cache bool) {
 	u.result.Private.Priorities, u.result.Private.LeftBehind, u.result.Private.Discarded = nil, nil, nil
 	u.result.Private.Unfinished, u.writing = UnfinishedDraft{}, nil
 	if u.result.Active != d.Number {
-		u.result.Private.Discarded = slices.Concat(u.prior.Private.Discarded, droppedIDs(u.changes, allowsDestroy))
+		u.result.Private.Discarded = slices.Concat(u.prior.Private.Discarded, droppedIDs(u.prior.withDeclaredContent(u.changes), func(change Change) bool {
+			return allowsDestroy(change) || !change.Before[snippetContent].Empty()
+		}))
 	}
 	u.result.clearCached()
 	if cache {

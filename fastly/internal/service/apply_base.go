@@ -28,10 +28,7 @@ func (u *update) planVersions(ctx context.Context) (plan versionPlan, err error)
 			return plan, err
 		}
 	}
-	planner := u.newVersionPlanner(u.prior, u.planned, u.release, details)
-	// The plan has already given these warnings.
-	planner.Warn = func(string, string) {}
-	if plan, err = planner.plan(ctx); err != nil || u.prior.ID == "" || plan.restored != nil {
+	if plan, err = u.newVersionPlanner(u.prior, u.planned, u.release, details).plan(ctx); err != nil || u.prior.ID == "" || plan.restored != nil {
 		return plan, err
 	}
 	return plan, u.checkBaseUnchanged(plan.base)
@@ -77,7 +74,7 @@ func (u *update) checkBeforeWriting(ctx context.Context, plan versionPlan) error
 	return errors.Join(found.err(), u.keys.requireKeys(plan.changes), u.checkEntries(ctx, plan), u.domainMoves().checkNoneRefused(u.work.gives))
 }
 
-// checkEntries refuses to drop a dictionary or an ACL that has entries. It goes by the real base where it can, because an
+// checkEntries refuses to drop an object that has contents. It goes by the real base where it can, because an
 // object that the plan showed as new may exist already.
 func (u *update) checkEntries(ctx context.Context, plan versionPlan) error {
 	changes := plan.changes

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/report"
 	"terraform-provider-fastly/fastly/internal/service"
 )
@@ -45,7 +46,7 @@ func newRunWith(t tester, options emulator.Options) *run {
 	r.url = listener.URL
 	client, err := api.New(api.Config{BaseURL: listener.URL, Token: "token", MaxRetries: 2, RetryWait: time.Microsecond})
 	require.NoError(t, err)
-	r.engine = service.Engine{Client: client, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
+	r.engine = service.Engine{Client: client, Ledger: &ledger.Ledger{}, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
 	return r
 }
 

@@ -14,6 +14,14 @@ import (
 
 const snippetContent = "content"
 
+func dynamicSnippetKind() *catalog.Kind {
+	return catalog.For(catalog.AnyType).Get(catalog.DynamicSnippet)
+}
+
+func sameContent(a, b catalog.Object) bool {
+	return dynamicSnippetKind().Fields.Get(snippetContent).Equal(a[snippetContent], b[snippetContent])
+}
+
 func snippetPath(serviceID string, snippet catalog.Object) string {
 	return api.Path("service", serviceID, "snippet", snippet["snippet_id"].Text)
 }
@@ -35,7 +43,7 @@ func (e Engine) readSnippets(ctx context.Context, serviceID string, snippets []c
 
 // changesContent is true if an existing dynamic snippet gets new content, which takes effect at once.
 func changesContent(change Change) bool {
-	return change.Kind.Name == catalog.DynamicSnippet && change.Action == Update && change.touches(snippetContent) && !change.After[snippetContent].Empty()
+	return change.Kind.Name == catalog.DynamicSnippet && change.Action == Update && change.touches(snippetContent)
 }
 
 // setSnippet records content in the state's snippet of the same name.
@@ -56,7 +64,22 @@ func (e Engine) writeSnippets(ctx context.Context, result State, changes []Chang
 		if err := e.Client.Do(ctx, api.Request{Method: http.MethodPut, Path: snippetPath(result.ID, change.Before), Form: form, Idempotent: true}, nil); err != nil {
 			return fmt.Errorf("writing the content of %s: %w", change.Kind.Label(change.After), err)
 		}
+		if err := e.readBackSnippet(ctx, result.ID, change.Before.With(snippetContent, change.After[snippetContent])); err != nil {
+			return err
+		}
 		result.setSnippet(change.After)
+	}
+	return nil
+}
+
+// readBackSnippet fails unless Fastly has the snippet's content.
+func (e Engine) readBackSnippet(ctx context.Context, serviceID string, snippet catalog.Object) error {
+	var reply struct{ Content string }
+	err := e.Client.Do(ctx, api.Request{Path: snippetPath(serviceID, snippet), RetryNotFound: true, Verify: func() error {
+		return api.Expect(sameContent(snippet, catalog.Object{snippetContent: {Text: reply.Content}}), "the content that was sent")
+	}}, &reply)
+	if err != nil {
+		return fmt.Errorf("reading back the content of %s: %w", dynamicSnippetKind().Label(snippet), err)
 	}
 	return nil
 }

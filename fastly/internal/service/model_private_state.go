@@ -21,7 +21,8 @@ type PrivateState struct {
 	Verified bool `json:"verified,omitempty"`
 	// DraftDigest is the digest of the whole version in state, as the last refresh read it, if that is a draft.
 	DraftDigest string `json:"draft_digest,omitempty"`
-	// Discarded has the IDs of the dictionaries and ACLs that our drafts dropped with force_destroy, and that the active version may still have.
+	// Discarded has the IDs of the dictionaries, ACLs and dynamic snippets that our drafts were allowed to drop with their contents,
+	// and that the active version may still have.
 	Discarded []string `json:"discarded,omitempty"`
 	// LeftBehind has the dictionaries, ACLs and dynamic snippets that left state because someone activated another version,
 	// by kind/name. The value is a version that has the object.

@@ -1,26 +1,31 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
 const forceDestroy = "force_destroy"
 
-// entriesAtRisk is a dictionary or an ACL that a change drops without force_destroy.
+// entriesAtRisk is a dictionary, an ACL or a dynamic snippet that a change drops without force_destroy.
 type entriesAtRisk struct {
 	Change
-	// version has the dictionary or the ACL.
+	// version has the object.
 	version api.VersionRef
 	// onlyInActive is true if the version in state no longer has it, so that there is no block in which to set force_destroy.
 	onlyInActive bool
 	// pinned is true if it belongs to a pinned resource, which has no block either.
 	pinned bool
+	// inUse is true if a plan has found that the active version uses it.
+	inUse bool
 }
 
 // checkPinnedEntriesSurvive refuses a pinned resource's changes if they would lose the entries of a dictionary or an ACL.
@@ -44,7 +49,7 @@ func droppedFrom(base api.VersionRef, changes []Change) (risks []entriesAtRisk) 
 // risksOf returns what the changes drop from the version in state, and what else activating drops from production.
 // The first are checked even in a draft, because anyone may activate that draft at Fastly.
 func risksOf(prior, planned State, changes, inProduction []Change) []entriesAtRisk {
-	risks := droppedFrom(prior.version(prior.Cloned), changes)
+	risks := droppedFrom(prior.version(prior.Cloned), prior.withDeclaredContent(changes))
 	covered := slices.Concat(prior.Private.Discarded, droppedIDs(changes, func(Change) bool { return true }))
 	for _, change := range inProduction {
 		if !dropsEntries(change) || slices.Contains(covered, contentsID(change.Kind, change.Before)) {
@@ -57,7 +62,18 @@ func risksOf(prior, planned State, changes, inProduction []Change) []entriesAtRi
 	return risks
 }
 
-// droppedIDs returns the IDs of the dictionaries and ACLs that the selected changes drop.
+// withDeclaredContent clears, in each dynamic snippet before a change, the content that state has only because it was read.
+func (s State) withDeclaredContent(changes []Change) []Change {
+	changes = slices.Clone(changes)
+	for i, change := range changes {
+		if change.Kind.Name == catalog.DynamicSnippet && change.Before != nil && s.Private.isImported(contentKey(change.Kind, change.Before)) {
+			changes[i].Before = change.Before.With(snippetContent, catalog.Value{})
+		}
+	}
+	return changes
+}
+
+// droppedIDs returns the IDs of the dictionaries, ACLs and dynamic snippets that the selected changes drop.
 func droppedIDs(changes []Change, selected func(Change) bool) (ids []string) {
 	for _, change := range changes {
 		if dropsEntries(change) && selected(change) {
@@ -67,20 +83,57 @@ func droppedIDs(changes []Change, selected func(Change) bool) (ids []string) {
 	return ids
 }
 
-// warnOfEntriesAtRisk is the plan's check. It cannot refuse entries that it sees, because the same apply may first
-// destroy the resource that manages them. A write-only dictionary is never known to be empty, so that is refused now.
-func (e Engine) warnOfEntriesAtRisk(ctx context.Context, prior, planned State, changes, inProduction []Change) error {
-	risks := risksOf(prior, planned, changes, inProduction)
-	if slices.ContainsFunc(risks, func(risk entriesAtRisk) bool { return isWriteOnly(risk.Before) }) {
-		return e.refuseIfNotEmpty(ctx, risks)
+// reviewContents is the plan's check. Terraform destroys the resource that manages an object's contents before it updates the
+// service, so live VCL would find the object empty. Only for one that is not in use is the refusal left to the apply.
+func (e Engine) reviewContents(ctx context.Context, prior, planned State, changes, inProduction []Change) error {
+	inUse, err := e.containersInUse(ctx, prior, slices.Concat(changes, inProduction))
+	if err != nil {
+		return err
 	}
-	found, err := e.findEntries(ctx, risks)
-	if refusal := found.err(); refusal != nil {
+	risks := risksOf(prior, planned, changes, inProduction)
+	certain := false
+	for i, risk := range risks {
+		risks[i].inUse = inUse[contentsID(risk.Kind, risk.Before)]
+		certain = certain || isWriteOnly(risk.Before)
+	}
+	used, err := e.findEntries(ctx, slices.DeleteFunc(slices.Clone(risks), func(risk entriesAtRisk) bool { return !certain && !risk.inUse }))
+	if err != nil || used.err() != nil {
+		return cmp.Or(err, used.err())
+	}
+	if err := e.claimLiveContents(prior, changes, inUse); err != nil {
+		return err
+	}
+	unused, err := e.findEntries(ctx, slices.DeleteFunc(risks, func(risk entriesAtRisk) bool { return risk.inUse }))
+	if refusal := unused.err(); refusal != nil {
 		e.Warn("The apply will fail if these entries remain", refusal.Error()+
 			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it stops before it changes the service. "+
 			"A resource that only follows a renamed block moves its entries too late for that.")
 	}
 	return err
+}
+
+// claimLiveContents refuses the changes that would empty an object while it is in use.
+func (e Engine) claimLiveContents(prior State, changes []Change, inUse map[string]bool) error {
+	var found problems
+	for _, change := range changes {
+		switch label := change.Kind.Label(change.Before); {
+		case changesContent(change) && change.After[snippetContent].Empty() && !allowsDestroy(change) && prior.Private.isImported(contentKey(change.Kind, change.Before)):
+			found.add(label, `content = "" would empty it, and this block has never declared its content: leave content out to keep it, or set force_destroy = true`)
+		case dropsEntries(change) && inUse[contentsID(change.Kind, change.Before)]:
+			if e.Ledger.Record(ledger.Claim, ledger.LiveContainers, contentsID(change.Kind, change.Before)).Released != nil {
+				found.add(label, "the active version uses it, and another resource in this plan would empty it before that version is replaced. %s", stopUsingFirst(change.Kind))
+			}
+		}
+	}
+	return found.err()
+}
+
+func stopUsingFirst(kind *catalog.Kind) string {
+	if kind.Name == catalog.DynamicSnippet {
+		return `Use two applies: first stop using it, with type = "none" and no include, and then remove it`
+	}
+	return "Use two applies: first stop using it, and then remove it. The provider cannot see what Compute code uses, so there the second step is " +
+		"to remove the items, and a third to remove the block"
 }
 
 func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) error {
@@ -91,7 +144,7 @@ func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) err
 	return found.err()
 }
 
-// findEntries returns a problem for each dictionary or ACL that is not empty.
+// findEntries returns a problem for each object that has contents to lose.
 func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found problems, err error) {
 	reasons, err := inParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
 		reason, err := e.describeEntries(ctx, risk.version, risk.Kind, risk.Before)
@@ -109,6 +162,9 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 		case risk.onlyInActive:
 			found.add(label, "the active version %d has it and the version that replaces it would not, and %s. To keep them, add its block. "+
 				"To drop them, add the block with force_destroy = true, apply, and then remove it", risk.version.Number, reasons[i])
+		case risk.inUse:
+			found.add(label, "it would be removed or recreated, the active version uses it, and %s. %s. Or set force_destroy = true in it and apply that first",
+				reasons[i], stopUsingFirst(risk.Kind))
 		case risk.Action == Recreate:
 			found.add(label, "it would be recreated, and %s: undo the change that recreates it, or set force_destroy = true to drop them", reasons[i])
 		case risk.pinned:
@@ -123,11 +179,18 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 
 func isWriteOnly(dictionary catalog.Object) bool { return dictionary["write_only"].Bool }
 
-// describeEntries says what dropping a dictionary or an ACL would lose. It returns "" if there is nothing to lose.
+// describeEntries says what dropping a dictionary, an ACL or a dynamic snippet would lose. It returns "" if there is nothing to lose.
 func (e Engine) describeEntries(ctx context.Context, version api.VersionRef, kind *catalog.Kind, container catalog.Object) (string, error) {
 	id := contentsID(kind, container)
 	if isWriteOnly(container) {
 		return "it is write-only, so it may have items", nil
+	}
+	if kind.Name == catalog.DynamicSnippet {
+		live := maps.Clone(container)
+		if err := e.readSnippets(ctx, version.Service, []catalog.Object{live}); err != nil || live[snippetContent].Empty() || sameContent(live, container) {
+			return "", err
+		}
+		return "it has content that its configuration did not declare", nil
 	}
 	if kind.Name == catalog.ACL {
 		var entries []api.Record
@@ -147,9 +210,9 @@ func (e Engine) describeEntries(ctx context.Context, version api.VersionRef, kin
 	return "it has items", nil
 }
 
-// dropsEntries returns true for a change that deletes or recreates a dictionary or an ACL.
+// dropsEntries returns true for a change that deletes or recreates a dictionary, an ACL or a dynamic snippet.
 func dropsEntries(change Change) bool {
-	return (change.Action == Delete || change.Action == Recreate) && change.Kind.Fields.Get(forceDestroy) != nil
+	return (change.Action == Delete || change.Action == Recreate) && hasContents(change.Kind)
 }
 
 // allowsDestroy is true if force_destroy is set in state or in the configuration, or may be once it is known.

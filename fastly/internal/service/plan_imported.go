@@ -9,7 +9,8 @@ import (
 // An import stores things that a configuration may leave out, or have in another form. PrivateState.Imported lists them,
 // so that the first plan after an import is empty.
 
-// optionalAfterImport lists the single blocks, the ordered headers, and the values that Fastly may have filled in.
+// optionalAfterImport lists the single blocks, the ordered headers, the values that Fastly may have filled in, and the
+// content of dynamic snippets.
 func optionalAfterImport(imported State) (names []string) {
 	for _, kind := range imported.kinds() {
 		if len(imported.Blocks[kind.Name]) > 0 && !kind.Versionless && (kind.IsSingleBlock() || kind.Shape == catalog.Ordered) {
@@ -17,7 +18,7 @@ func optionalAfterImport(imported State) (names []string) {
 		}
 		for i := range kind.Fields {
 			for _, object := range imported.Blocks[kind.Name] {
-				if field := &kind.Fields[i]; field.DefaultedByFastly {
+				if field := &kind.Fields[i]; field.DefaultedByFastly || field.KeptWhenEmpty {
 					names = append(names, fieldKey(kind, object, field))
 				}
 			}
@@ -39,6 +40,12 @@ func stillImported(prior, result, config State) []string {
 			}
 		}
 	}
+	kind := dynamicSnippetKind()
+	stored := byKey(kind, result.Blocks[kind.Name])
+	for key, snippet := range byKey(kind, config.Blocks[kind.Name]) {
+		declared := snippet.Has(snippetContent) && sameContent(snippet, stored[key])
+		named[contentKey(kind, snippet)], named[storedEmptyKey(kind, snippet)] = declared, declared
+	}
 	named[catalog.OrderedHeader] = sameOrder(result.Blocks, config.Blocks)
 	for _, product := range productsOf(config.kinds().Get(catalog.Products)) {
 		// A product that is off was listed only in case the configuration named it, and this apply has shown whether it does.
@@ -50,6 +57,17 @@ func stillImported(prior, result, config State) []string {
 // fieldKey names one value in PrivateState.Imported.
 func fieldKey(kind *catalog.Kind, object catalog.Object, field *catalog.Field) string {
 	return kind.Name + "/" + kind.Key(object) + "/" + field.Name
+}
+
+// contentKey is in PrivateState.Imported while state has content of a dynamic snippet that was read, and that no block has declared.
+func contentKey(kind *catalog.Kind, snippet catalog.Object) string {
+	return fieldKey(kind, snippet, kind.Fields.Get(snippetContent))
+}
+
+// storedEmptyKey is there too if that state came from the official provider. It stores "" whatever the snippet holds, so
+// content = "" is then no edit.
+func storedEmptyKey(kind *catalog.Kind, snippet catalog.Object) string {
+	return contentKey(kind, snippet) + "/stored empty"
 }
 
 func sameOrder(a, b Blocks) bool {

@@ -87,12 +87,15 @@ func (p planner) isLeftToState(kind *catalog.Kind, field *catalog.Field, configu
 	switch {
 	case field.Role == catalog.AssignedID:
 		return true
-	case field.KeptWhenOmitted && !configured.Has(field.Name):
+	case (field.KeptWhenOmitted || field.KeptWhenEmpty) && !configured.Has(field.Name):
 		return true
 	case !value.Empty():
 		return false
 	}
-	return field.KeptWhenEmpty || field.DefaultedByFastly && p.prior.Private.isImported(fieldKey(kind, configured, field))
+	if field.KeptWhenEmpty {
+		return p.prior.Private.isImported(storedEmptyKey(kind, configured))
+	}
+	return field.DefaultedByFastly && p.prior.Private.isImported(fieldKey(kind, configured, field))
 }
 
 // hasOtherSpellings returns true for a field for which state may hold a different text that means the same.

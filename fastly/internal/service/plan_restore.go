@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -50,7 +49,7 @@ func versionWithContents(prior State, changes []Change) (number int) {
 }
 
 // restoreContents returns a plan that clones the version with the contents, if that changes nothing else. Otherwise it
-// warns, and returns the plan as it is.
+// fails if production would get an empty object in place of one that has contents.
 func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (versionPlan, error) {
 	number := versionWithContents(p.prior, plan.changes)
 	if _, exists := p.details.Version(number); !exists {
@@ -72,15 +71,23 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 	if !plan.leftovers && p.hasSameUnownedObjects(plan.base, other) && p.hasSameContents(plan.base, other) {
 		return versionPlan{base: other, changes: diff(p.owned.allKinds, p.owned.filter(other.content), p.wanted), restored: restored}, nil
 	}
+	var found problems
 	for _, change := range restored {
+		if !p.release.Activates || allowsDestroy(change) {
+			continue
+		}
 		old := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
-		p.Warn(fmt.Sprintf("%s will be new and empty, and its contents stay in version %d", change.Kind.Label(change.After), number), fmt.Sprintf(
-			"Version %d has an object of this name, and version %d, which the apply clones, does not. Cloning version %[1]d instead would lose "+
-				"something else: an object that this resource does not manage, or the contents of another dictionary, ACL or dynamic snippet. "+
-				"Fastly keeps the old contents, so you can copy them from the ID %[3]s into the new object. "+
-				"To do that before the new object serves traffic, apply with activate = false first.", number, plan.base.number, contentsID(change.Kind, old)))
+		reason, err := p.describeEntries(ctx, p.prior.version(number), change.Kind, old.With(snippetContent, change.After[snippetContent]))
+		if err != nil {
+			return plan, err
+		}
+		if reason != "" {
+			found.add(change.Kind.Label(change.After), "it would go live new and empty, although it is in version %d and %s there. The apply has to clone version %d, "+
+				"which lacks it, to keep another object that only that version has. Apply with activate = false, copy the contents from the ID %s into the new object, "+
+				"and then activate. Or set force_destroy = true in it to start empty", number, reason, plan.base.number, contentsID(change.Kind, old))
+		}
 	}
-	return plan, nil
+	return plan, found.err()
 }
 
 // restores returns true if a version has the object that a change creates, in a form that need not be recreated.

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -54,8 +53,7 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (Pro
 	} else if !proposal.UnknownRelease {
 		e.noteDomains(e.domainMoves().drafted, proposal.Changes, Create)
 	}
-	e.warnOfSnippetContentAtRisk(ctx, prior, proposal.Changes)
-	return proposal, e.warnOfEntriesAtRisk(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
+	return proposal, e.reviewContents(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
 }
 
 // changesInProduction returns what activating changes. Planned has the changes from the version in state.
@@ -87,25 +85,4 @@ func (e Engine) warnOfSharedName(a, b *catalog.Kind, object catalog.Object) {
 	labels := slices.Sorted(slices.Values([]string{a.Label(object), b.Label(object)}))
 	e.Warn("Two logging endpoints share a name", fmt.Sprintf(
 		"%s and %s have the same name. Fastly is likely to refuse that, even for different types of endpoint: rename one.", labels[0], labels[1]))
-}
-
-// warnOfSnippetContentAtRisk warns before a dynamic snippet is deleted whose content the configuration could not write again.
-func (e Engine) warnOfSnippetContentAtRisk(ctx context.Context, prior State, changes []Change) {
-	deletions := changesOf(changes, Delete, catalog.DynamicSnippet)
-	live := make([]catalog.Object, len(deletions))
-	for i, change := range deletions {
-		live[i] = maps.Clone(change.Before)
-	}
-	// The read only decides whether to warn, so its failure is no reason to refuse the plan.
-	if err := e.readSnippets(ctx, prior.ID, live); err != nil {
-		e.Warn("A dynamic snippet's content may leave the service", "This plan removes or renames a dynamic snippet, and could not tell whether "+
-			"it has content at Fastly that no dynamicsnippet block holds. The error was: "+err.Error())
-		return
-	}
-	for i, change := range deletions {
-		if content := live[i][snippetContent]; !content.Empty() && !change.Kind.Fields.Get(snippetContent).Equal(content, change.Before[snippetContent]) {
-			e.Warn("A dynamic snippet's content will leave the service", change.Kind.Label(change.Before)+" has content at Fastly that no dynamicsnippet block holds, "+
-				"and this plan removes or renames the snippet. A renamed snippet starts without that content, unless a fastly_service_dynamic_snippet_content writes it again.")
-		}
-	}
 }

@@ -94,6 +94,10 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 
 	if importing {
 		imported = append(imported, optionalAfterImport(current)...)
+	} else if kind := dynamicSnippetKind(); prior.Private.Catalog == "" {
+		for _, snippet := range current.Blocks[kind.Name] {
+			imported = append(imported, contentKey(kind, snippet), storedEmptyKey(kind, snippet))
+		}
 	}
 	current.Private.Imported = slices.Compact(slices.Sorted(slices.Values(slices.Concat(prior.Private.Imported, imported))))
 	if current.Private.Draft = 0; base.Editable() && prior.ManagesVersions {
