@@ -18,7 +18,8 @@ var diffHelp = `Shows what differs between two versions, of one service or of tw
 
 A and B are each SERVICE_ID or SERVICE_ID@VERSION. A version is a number, active (the default), staged or latest.
 
-It hides credential arguments and passwords in URLs. It cannot know of a secret that is written into VCL or a header.
+It always hides credential arguments. VCL and other text may hold a secret too, so Markdown and JSON, which are made
+to be posted, say only that it changed, unless you add --show-text.
 Items, entries, the content of dynamic snippets, products and versionless domains are not compared.
 
 The exit status is 2 for an error. Otherwise it is 0, or with --exit-code 1 if the versions differ.
@@ -57,7 +58,8 @@ func diffCommand(version string, getenv func(string) string) *cobra.Command {
 			if err := cmp.Or(fromErr, toErr, clientErr); err != nil {
 				return err
 			}
-			result, differ, err := review.Versions(command.Context(), service.Engine{Client: client}, from, to)
+			showText := format.showText || !format.markdown && !format.json
+			result, differ, err := review.Versions(command.Context(), service.Engine{Client: client}, from, to, showText)
 			if _, isBadRequest := api.Refusal(err, http.StatusBadRequest); isBadRequest || api.IsNotFound(err) {
 				return fmt.Errorf("%w; check the ID, and that the API token belongs to the service's account", err)
 			} else if err != nil {

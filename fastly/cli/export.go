@@ -17,7 +17,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/export"
 )
 
-const secretsInTextWarning = "VCL, headers and other text are written as they are, so check them for secrets before you commit the files."
+const secretsInTextWarning = "VCL and conditions are code, and are written as they are. Check them for secrets before you commit the files."
 
 var exportHelp = `Writes a Terraform root module for services that already exist at Fastly. The module's first plan imports the
 services and changes nothing. The command only reads from Fastly, and never overwrites a file.
@@ -28,8 +28,9 @@ give SERVICE_ID@VERSION.
 With --contents, it also writes resources for dictionary items, ACL entries and the content of dynamic snippets.
 Terraform then owns all of those, so a later apply deletes the keys that others add.
 
-Secret arguments, such as passwords and keys, are not written to the files. Each becomes a sensitive variable that
-you have to set. Terraform 1.5 plans an update for them, which only marks them as sensitive in the state.
+Credentials are not written to the files. Each becomes a sensitive variable that you have to set. Without --keep-text,
+so does each argument that can carry one: a health check's headers and query, the text that a request header is set
+to, and a logging endpoint's URL. The first plan may show an update, which only marks them as sensitive in state.
 ` + secretsInTextWarning + `
 
 The API token is read from ` + strings.Join(api.TokenVariables, " or ") + `, and the API's address from ` + api.URLVariable + `.`
@@ -70,6 +71,7 @@ func exportCommand(version string, getenv func(string) string) *cobra.Command {
 	command.Flags().StringVar(&options.Source, "source", crud.ProviderAddress, "the source `address` of this provider, to write in required_providers")
 	command.Flags().BoolVar(&options.All, "all", false, "export every service that the API token can read")
 	command.Flags().BoolVar(&options.Contents, "contents", false, "also export dictionary items, ACL entries and the content of dynamic snippets")
+	command.Flags().BoolVar(&options.KeepsText, "keep-text", false, "write request headers, health checks and logging URLs as they are, though they can carry credentials")
 	return command
 }
 

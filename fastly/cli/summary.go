@@ -16,7 +16,8 @@ const summaryHelp = `Describes what a saved plan does at Fastly, for the people 
 
 PLAN.json is the output of terraform show -json, or - for standard input. The command sends no request to Fastly.
 
-It shows text values and diffs of VCL, and hides credentials and whatever Terraform marks as sensitive.
+It shows the new text from the configuration, and hides credentials and whatever Terraform marks as sensitive.
+Old text may have come from Fastly, where nothing marks a secret, so only --show-text shows it.
 The exit status is 0 whatever the plan does, and 1 for bad input or a plan that failed.
 To fail on a danger, check the output of --json.`
 
@@ -26,7 +27,7 @@ const summaryExample = `  terraform plan -out=tfplan
 func summaryCommand() *cobra.Command {
 	var format reportFormat
 	command := &cobra.Command{
-		Use:     "summary [--markdown | --json] PLAN.json",
+		Use:     "summary [flags] PLAN.json",
 		Short:   "Describe a saved plan for a review",
 		Long:    summaryHelp,
 		Example: summaryExample,
@@ -36,7 +37,7 @@ func summaryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return format.print(command.OutOrStdout(), review.Plan(plan))
+			return format.print(command.OutOrStdout(), review.Plan(plan, format.showText))
 		},
 	}
 	format.addFlags(command)
@@ -44,11 +45,12 @@ func summaryCommand() *cobra.Command {
 }
 
 // reportFormat holds the flags that summary and diff share.
-type reportFormat struct{ markdown, json bool }
+type reportFormat struct{ markdown, json, showText bool }
 
 func (f *reportFormat) addFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&f.markdown, "markdown", false, "print Markdown that fits in a comment on a pull request")
 	command.Flags().BoolVar(&f.json, "json", false, "print JSON for policy checks")
+	command.Flags().BoolVar(&f.showText, "show-text", false, "show text that came from Fastly, which may hold a secret")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if f.markdown && f.json {
 			return errors.New("a report has one format: give either --markdown or --json")

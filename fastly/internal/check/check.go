@@ -1,7 +1,6 @@
 // Package check finds mistakes in VCL files, and in the VCL of a Terraform plan or state, for the check subcommand. It sends no request.
 //
-// Read check.go first: it tells the kinds of input apart. terraform.go checks each resource of a plan or a state, and values.go
-// turns a resource's JSON into the blocks that package service takes.
+// Read check.go first: it tells the kinds of input apart. terraform.go checks each resource of a plan or a state.
 package check
 
 import (

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -27,6 +28,9 @@ func (r *Result) addPlanOrState(name string, content []byte) error {
 		}
 		for _, resource := range planfile.Managed(plan.ResourceChanges) {
 			before, after := planfile.Sides(resource.Change)
+			if before.HasPlaceholder() {
+				before = planfile.Value{} // The old VCL is not all there, so every finding counts as new.
+			}
 			r.add(resource.Address, resourceFindings(resource.Type, before, after))
 		}
 		return nil
@@ -36,23 +40,29 @@ func (r *Result) addPlanOrState(name string, content []byte) error {
 		return fmt.Errorf("%q is not the output of terraform show -json: %s", name, planfile.HowToSave)
 	}
 	if state.Values != nil {
-		r.addModule(state.Values.RootModule)
+		return r.addModule(state.Values.RootModule)
 	}
 	return nil
 }
 
-func (r *Result) addModule(module *tfjson.StateModule) {
+func (r *Result) addModule(module *tfjson.StateModule) (err error) {
 	if module == nil {
-		return
+		return nil
 	}
 	for _, resource := range module.Resources {
-		if resource != nil && resource.Mode == tfjson.ManagedResourceMode {
-			r.add(resource.Address, resourceFindings(resource.Type, planfile.Value{}, planfile.Known(resource.AttributeValues)))
+		if resource == nil || resource.Mode != tfjson.ManagedResourceMode {
+			continue
 		}
+		values := planfile.Known(resource.AttributeValues)
+		if values.HasPlaceholder() {
+			return fmt.Errorf("a failed apply left placeholders in the state of %s, so check a plan instead: %s", resource.Address, planfile.HowToSave)
+		}
+		r.add(resource.Address, resourceFindings(resource.Type, planfile.Value{}, values))
 	}
 	for _, child := range module.ChildModules {
-		r.addModule(child)
+		err = cmp.Or(err, r.addModule(child))
 	}
+	return err
 }
 
 // resourceFindings returns the findings that a resource has after a change, and did not have before it.

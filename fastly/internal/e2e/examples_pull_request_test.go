@@ -173,9 +173,9 @@ func useMirror(t *testing.T, w *acctest.Workspace) {
 	require.NoError(t, os.MkdirAll(folder, 0o700))
 	// Terraform hashes a provider for each command, so the mirror has a short script in its place.
 	require.NoError(t, os.WriteFile(filepath.Join(folder, filepath.Base(binary)), []byte("#!/bin/sh\nexec terraform-provider-fastly\n"), 0o700))
-	w.Write("cli.tfrc", "provider_installation {\nfilesystem_mirror { path = \"./mirror\" }\n}\n")
 	w.Env = []string{"RUNNER_TEMP=" + w.Dir, "PULL_REQUEST=7", "GITHUB_REPOSITORY=o/r", "COMMIT=c0ffee",
 		"PATH=" + filepath.Dir(binary) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	useCLIConfig(w, "provider_installation {\nfilesystem_mirror { path = \"./mirror\" }\n}\n")
 }
 
 // runWorkflow runs the example's commands as GitHub would, with a gh that saves the comment. It returns the steps that failed.

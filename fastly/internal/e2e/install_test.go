@@ -35,10 +35,14 @@ func writeRelease(t *testing.T, w *acctest.Workspace, build string) {
 	}
 }
 
+// useCLIConfig replaces the harness's development override, with which Terraform would install nothing.
+func useCLIConfig(w *acctest.Workspace, config string) {
+	w.Write("own.tfrc", config)
+	w.Env = append(w.Env, "TF_CLI_CONFIG_FILE="+filepath.Join(w.Dir, "own.tfrc"))
+}
+
 func TestInstallingFromAMirror(t *testing.T) {
 	w := acctest.New(t)
-	// Terraform ignores a provider's installation while it is attached to a running one.
-	w.UseFolder(w.Dir)
 	mirror := filepath.Join(w.Dir, "mirror")
 	const guideMirror, lockFile = "/srv/terraform-mirror", ".terraform.lock.hcl"
 	publish := func(build string) {
@@ -63,7 +67,7 @@ func TestInstallingFromAMirror(t *testing.T) {
 	}
 	lock := func() { runGuideCommands(t, w, "install", "providers lock", guideMirror, mirror) }
 	publish("first")
-	w.Write("cli.tfrc", strings.ReplaceAll(guideExample(t, "install", "filesystem_mirror"), guideMirror, mirror))
+	useCLIConfig(w, strings.ReplaceAll(guideExample(t, "install", "filesystem_mirror"), guideMirror, mirror))
 
 	// A lock file from another platform refuses this one's zip, until it has the hashes of all.
 	another := slices.DeleteFunc([]string{"darwin_arm64", "linux_amd64"}, func(p string) bool { return strings.HasPrefix(p, runtime.GOOS) })[0]
@@ -89,7 +93,7 @@ func TestInstallingFromAMirror(t *testing.T) {
 	w.Env = append(w.Env, "SSL_CERT_FILE="+filepath.Join(w.Dir, "mirror.pem"))
 	w.Write(filepath.Join("mirror", crud.ProviderAddress, "index.json"), guideExample(t, "install", `"versions"`))
 	w.Write(filepath.Join("mirror", crud.ProviderAddress, "0.1.0.json"), guideExample(t, "install", `"archives"`))
-	w.Write("cli.tfrc", strings.ReplaceAll(guideExample(t, "install", "network_mirror"), "https://mirror.example.com", server.URL))
+	useCLIConfig(w, strings.ReplaceAll(guideExample(t, "install", "network_mirror"), "https://mirror.example.com", server.URL))
 	requireInstalls("second")
 	fromFolder := w.Read(lockFile)
 	require.NoError(t, os.Remove(filepath.Join(w.Dir, lockFile)))

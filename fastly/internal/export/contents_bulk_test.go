@@ -23,7 +23,7 @@ func TestContentsAreWrittenOnlyIfOneResourceCanHoldThem(t *testing.T) {
 		entries[i].IP = fmt.Sprintf("10.0.%d.%d", i/256, i%256)
 	}
 	containers := []catalog.Object{{catalog.NameField: {Text: "full"}}, {catalog.NameField: {Text: "over"}}}
-	module := New("example.com/team/fastly", []Service{{
+	module := New(Options{Source: "example.com/team/fastly"}, []Service{{
 		State: service.State{Type: catalog.Delivery, Blocks: service.Blocks{catalog.Dictionary: containers, catalog.ACL: containers}},
 		Contents: &Contents{
 			Items:   map[string][]api.Item{"full": items[1:], "over": items},
@@ -45,7 +45,7 @@ func TestALargeACLThatTheMapCannotHoldIsWrittenAsBlocks(t *testing.T) {
 	for i := range 200 {
 		entries = append(entries, api.ACLEntry{IP: fmt.Sprint("10.0.0.", i)})
 	}
-	module := New("example.com/team/fastly", []Service{{
+	module := New(Options{Source: "example.com/team/fastly"}, []Service{{
 		State:    service.State{Type: catalog.Delivery, Blocks: service.Blocks{catalog.ACL: {{catalog.NameField: {Text: "office"}}}}},
 		Contents: &Contents{Entries: map[string][]api.ACLEntry{"office": entries}},
 	}}, false)

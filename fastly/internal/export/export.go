@@ -22,6 +22,8 @@ type Options struct {
 	All bool
 	// Contents adds resources for dictionary items, ACL entries and the content of dynamic snippets.
 	Contents bool
+	// KeepsText writes the arguments that can carry a credential as they are, and not as variables.
+	KeepsText bool
 	// Source is this provider's address, for required_providers.
 	Source string
 	// Dir is the folder to write to.
@@ -54,7 +56,7 @@ func Run(ctx context.Context, client *api.Client, options Options) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	module := New(options.Source, services, configuresProvider(options.Dir))
+	module := New(options, services, configuresProvider(options.Dir))
 	if err := module.Write(options.Dir); err != nil {
 		return Result{}, err
 	}

@@ -26,15 +26,17 @@ type Module struct {
 	// Notes are what the user should know before the first plan.
 	Notes []string
 
+	keepsText                                   bool
 	files                                       map[string][]byte // The keys are paths with forward slashes.
 	resourceNames, contentsNames, variableNames nameSet
 }
 
-// New generates the module for some services. It sorts them, so that the same services always get the same resource names. The
-// source is this provider's address. With hasProviderBlock, the folder configures the provider already, so the module does not.
-func New(source string, services []Service, hasProviderBlock bool) *Module {
+// New generates the module for some services. It sorts them, so that the same services always get the same resource names.
+// With hasProviderBlock, the folder configures the provider already, so the module does not.
+func New(options Options, services []Service, hasProviderBlock bool) *Module {
 	m := &Module{
-		files:         map[string][]byte{"versions.tf": versionsFile(source, hasProviderBlock)},
+		files:         map[string][]byte{"versions.tf": versionsFile(options.Source, hasProviderBlock)},
+		keepsText:     options.KeepsText,
 		resourceNames: nameSet{}, contentsNames: nameSet{}, variableNames: nameSet{},
 	}
 	if hasProviderBlock {

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const resourceType = "fastly_service"
@@ -110,7 +111,7 @@ func (r resourceWriter) expression(kind *catalog.Kind, field *catalog.Field, obj
 		return withComment(literal(field, value), "left out, it would come from "+field.Env)
 	case value.Empty():
 		return literal(field, value)
-	case field.HoldsSecret(value):
+	case field.HoldsSecret(value) || !r.keepsText && shim.CarriesCredentials(kind, field, object):
 		return r.secretVariable(kind, field, object)
 	case field.IsVCL:
 		return r.vclFile(kind, object, value.Text)

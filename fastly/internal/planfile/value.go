@@ -3,10 +3,12 @@ package planfile
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // Value is a value in Terraform's JSON. A plan writes it as three trees of the same shape: one has what is known, and the
@@ -38,6 +40,12 @@ func (v Value) HasUnknown() bool {
 // HasSensitive reports whether the value, or anything in it, is marked.
 func (v Value) HasSensitive() bool {
 	return v.IsSensitive() || slices.ContainsFunc(v.children(), Value.HasSensitive)
+}
+
+// HasPlaceholder reports whether the provider has hidden some text in the value, as it does after a failed apply.
+func (v Value) HasPlaceholder() bool {
+	isPlaceholder := func(text string) bool { return strings.HasPrefix(text, shim.PlaceholderPrefix) }
+	return isPlaceholder(v.Text()) || slices.ContainsFunc(v.Keys(), isPlaceholder) || slices.ContainsFunc(v.children(), Value.HasPlaceholder)
 }
 
 // Member returns an attribute of an object, or an element of a map.

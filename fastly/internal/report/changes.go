@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -17,11 +18,22 @@ func listChanges(changes []service.Change, full bool) string {
 	if full {
 		level = fullDetail
 	}
-	described := make([]Change, len(changes))
-	for i, change := range changes {
-		described[i] = describer{change, level, HidesNothing}.describe()
+	var described []Change
+	domains := map[Action]int{}
+	for _, change := range changes {
+		// A domain's name is data, which a configuration may mark, and not a label as the names of other blocks are.
+		if !full && change.Kind.Name == catalog.Domain && change.Action != service.Undecided {
+			domains[actions[change.Action]]++
+		} else {
+			described = append(described, describer{change, level, HidesNothing}.describe())
+		}
 	}
 	var texts []string
+	for _, action := range []Action{Create, Update, Recreate, Delete} {
+		if domains[action] > 0 {
+			texts = append(texts, line{sign: signs[action], text: plural(domains[action], "domain")}.indented())
+		}
+	}
 	for _, each := range (layout{maxChanges: maxSummaryChanges, maxDiffLines: maxDiffLines, quote: Quote}).lines(described) {
 		texts = append(texts, each.indented())
 	}

@@ -47,6 +47,8 @@ func (d describer) describe() Change {
 		}
 	case d.Kind.HasNames() && d.Action != service.Undecided && d.hides(d.Change, catalog.NameField) == Sensitive:
 		described.Label = d.Kind.Name + " (sensitive name)"
+	case d.Kind.HasNames() && d.Action != service.Undecided && d.hides(d.Change, catalog.NameField) == OldText:
+		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (old name hidden)", true
 	case d.Kind.HasNames() && d.Action != service.Undecided:
 		described.Name = catalog.HideURLPasswords(object.Name())
 		described.Label = service.Label(d.Kind, catalog.Object{catalog.NameField: {Text: described.Name}})
@@ -57,17 +59,18 @@ func (d describer) describe() Change {
 		before, after := d.Before[field.Name], d.After[field.Name]
 		var fields []Field
 		if hidden := d.hides(d.Change, field.Name); d.Kind.Name == catalog.Products && hidden != Sensitive {
-			fields = d.product(field, before, after)
+			fields = d.product(field, before, after, hidden)
 		} else {
 			fields = []Field{d.field(field, before, after, hidden)}
 		}
 		for _, each := range fields {
 			each.Immediate = field.Role == catalog.Immediate && field.Name != service.VersionCommentField && d.Before != nil && d.After != nil
+			described.HidesUnmarkedText = described.HidesUnmarkedText || each.Hidden == OldText || each.Hidden == PossiblySensitive
 			described.Fields = append(described.Fields, each)
 		}
 	}
 	// Of an object that comes or goes, a list of fields that are all hidden says nothing.
-	if (d.Before == nil || d.After == nil) && !slices.ContainsFunc(described.Fields, func(field Field) bool { return field.Hidden != Sensitive }) {
+	if (d.Before == nil || d.After == nil) && !slices.ContainsFunc(described.Fields, func(field Field) bool { return field.Hidden != Sensitive && field.Hidden != OldText }) {
 		described.Fields = slices.DeleteFunc(described.Fields, func(field Field) bool { return field.Lines == nil })
 	}
 	return described
@@ -97,11 +100,11 @@ func namesAPlace(field *catalog.Field) bool {
 func (d describer) field(field *catalog.Field, before, after catalog.Value, hidden Hidden) Field {
 	described := Field{Name: field.Name, Unknown: after.Unknown}
 	isFreeText := field.Type != catalog.Number && field.Type != catalog.Bool && field.Allowed == nil && !namesAPlace(field)
-	if hidden == PossiblySensitive && (!isFreeText || before.Empty()) {
+	if hidden != Sensitive && (!isFreeText || field.RefersTo != "") || hidden == OldText && before.Empty() {
 		hidden = ""
 	}
 	isCredential := field.HoldsSecret(before) || field.HoldsSecret(after)
-	hasLines := field.IsVCL || d.detail == commandDetail && !isCredential && hidden == "" && strings.Contains(before.Text+after.Text, "\n")
+	hasLines := field.IsVCL || d.detail == commandDetail && !isCredential && hidden != Sensitive && strings.Contains(before.Text+after.Text, "\n")
 	if hasLines && !after.Unknown {
 		before, after = field.Canonical(before), field.Canonical(after)
 		described.Lines = countLines(before.Text, after.Text)
@@ -109,6 +112,12 @@ func (d describer) field(field *catalog.Field, before, after catalog.Value, hidd
 	switch {
 	case isCredential && d.detail == commandDetail:
 		described.Hidden = credential
+	case hidden == OldText && d.After != nil && !after.Unknown:
+		if described.Hidden = hidden; hasLines {
+			described.Diff = withoutOldLines(unified(catalog.HideURLPasswords(before.Text), catalog.HideURLPasswords(after.Text)))
+		} else {
+			described.After = plainValue(field, after)
+		}
 	case hidden != "":
 		described.Hidden = hidden
 	case isCredential || after.Unknown || isFreeText && d.detail == briefDetail:
@@ -145,7 +154,7 @@ func plainValue(field *catalog.Field, value catalog.Value) any {
 }
 
 // product describes a product that is switched on or off, and its settings.
-func (d describer) product(product *catalog.Field, before, after catalog.Value) (fields []Field) {
+func (d describer) product(product *catalog.Field, before, after catalog.Value, hidden Hidden) (fields []Field) {
 	switch on := service.IsOn(after); {
 	case !on && !service.IsOff(after):
 		return []Field{{Name: product.Name, Unknown: true}}
@@ -159,7 +168,7 @@ func (d describer) product(product *catalog.Field, before, after catalog.Value) 
 	for i := range product.Fields {
 		setting := &product.Fields[i]
 		if old, wanted := before.Block[setting.Name], after.Block[setting.Name]; setting.Name != catalog.Enabled && !setting.Equal(old, wanted) {
-			described := d.field(setting, old, wanted, "")
+			described := d.field(setting, old, wanted, hidden)
 			described.Name = product.Name + "." + setting.Name
 			fields = append(fields, described)
 		}

@@ -50,7 +50,10 @@ func (l layout) lines(changes []Change) (lines []line) {
 	return lines
 }
 
-const undoesOutside = " (undoes a change made outside Terraform)"
+const (
+	undoesOutside = " (undoes a change made outside Terraform)"
+	oldTextHidden = "(old text hidden)"
+)
 
 func (l layout) changeLines(change Change) []line {
 	var fields []string
@@ -91,6 +94,8 @@ func (l layout) fieldText(field Field) string {
 		text += " on"
 	case field.isProduct:
 		text += " off"
+	case field.Hidden == OldText && field.After != nil:
+		text += " " + oldTextHidden + " -> " + l.valueText(field.After)
 	case field.Before != nil && field.After != nil:
 		text += " " + l.valueText(field.Before) + " -> " + l.valueText(field.After)
 	case field.Before != nil:
@@ -98,7 +103,9 @@ func (l layout) fieldText(field Field) string {
 	case field.After != nil:
 		text += " " + l.valueText(field.After)
 	}
-	if field.Hidden != "" {
+	if field.Hidden == OldText && field.After == nil && field.Diff == nil {
+		text += " " + oldTextHidden
+	} else if field.Hidden != "" && field.Hidden != OldText {
 		text += " (" + strings.ReplaceAll(string(field.Hidden), "_", " ") + ")"
 	}
 	if field.Immediate {

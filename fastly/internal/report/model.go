@@ -86,6 +86,8 @@ type Change struct {
 	Label         string  `json:"label"`
 	UndoesOutside bool    `json:"undoes_outside_change,omitempty"`
 	Fields        []Field `json:"fields"`
+	// HidesUnmarkedText is true if the name or a field is hidden as PossiblySensitive or as OldText.
+	HidesUnmarkedText bool `json:"-"`
 }
 
 // Action is what a Change does.
@@ -121,15 +123,17 @@ type Field struct {
 	isProduct bool // The values are written as on and off.
 }
 
-// Hidden is the reason why a Field has no values, or is empty.
+// Hidden is the reason why a Field lacks values, or is empty.
 type Hidden string
 
 // These are the reasons.
 const (
 	Sensitive Hidden = "sensitive"
-	// PossiblySensitive is for old text that Terraform has not marked, but that may be a secret all the same.
+	// PossiblySensitive is for text that may have come from Fastly, where nothing marks a secret.
 	PossiblySensitive Hidden = "possibly_sensitive"
-	credential        Hidden = "credential"
+	// OldText is PossiblySensitive for the old value alone, so the Field still has the new one.
+	OldText    Hidden = "old_text"
+	credential Hidden = "credential"
 )
 
 // LineCounts counts the lines of a diff.

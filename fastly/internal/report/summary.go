@@ -22,7 +22,8 @@ const (
 )
 
 // Summary says what an apply would do. The title is empty if it would do nothing. Unless full is set, the summary shows no
-// text values other than names, because Terraform does not tell a provider which values are sensitive.
+// text values other than the names of blocks, and only counts domains,
+// because Terraform does not tell a provider which values are sensitive.
 func Summary(p service.Proposal, full bool) (title, detail string) {
 	changes := changesToShow(p)
 	count := plural(len(changes), "change")

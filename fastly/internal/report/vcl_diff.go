@@ -18,6 +18,17 @@ func unified(before, after string) []string {
 	return lines
 }
 
+// withoutOldLines leaves one line in place of each run of removed ones. The lines of context are in the new text too.
+func withoutOldLines(diff []string) []string {
+	const removed = "-" + oldTextHidden
+	for i, line := range diff {
+		if strings.HasPrefix(line, "-") {
+			diff[i] = removed
+		}
+	}
+	return slices.CompactFunc(diff, func(a, b string) bool { return a == removed && b == removed })
+}
+
 func countLines(before, after string) *LineCounts {
 	var counts LineCounts
 	for _, line := range unified(before, after) {

@@ -14,7 +14,7 @@ const purgeType = "fastly_purge"
 func dangersOfAction(action *tfjson.ActionInvocation, services map[string]*resource) []report.Danger {
 	r := newResource(&tfjson.ResourceChange{Address: action.Address, Type: action.Type, Change: &tfjson.Change{
 		After: action.ConfigValues, AfterUnknown: action.ConfigUnknown, AfterSensitive: action.ConfigSensitive,
-	}}, nil, nil)
+	}}, nil)
 	r.services = services
 	switch verb := strings.TrimPrefix(r.Type, "fastly_service_version_"); verb {
 	case purgeType:

@@ -46,7 +46,6 @@ func keyed(name string, fields ...catalog.Field) *catalog.Kind {
 
 // markWhole hides the keys too, because a sensitive key is what makes Terraform mark a whole map.
 func markWhole(kind *catalog.Kind, object catalog.Object, attribute string, m marks) {
-	m.addField(kind.Name, kind.Key(object), &kind.Fields[0])
 	m.reasons[place{kind.Name, kind.Key(object), ""}] = fmt.Sprintf(
 		"No keys or values are shown: Terraform marks all of %s as sensitive, and does not say whether the secret is in a key.", attribute)
 }

@@ -3,6 +3,7 @@ package review
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planfile"
@@ -31,6 +32,8 @@ func plannedKeys(resources []*resource) declaredKeys {
 func (r *resource) describeContents(c container, keys declaredKeys) {
 	read := func(side planfile.Value) []catalog.Object { return c.read(c.kind, side, r.marks) }
 	before, after := read(r.before), read(r.after)
+	// An address is no place for a secret.
+	r.hasKeysFromFastly = !strings.HasSuffix(r.Type, "_acl_entries") && (managesAll(r.before) || r.Imported || r.before.Member("imported").Is(true))
 	drift := service.ChangesOfKind(c.kind, read(r.beforeRefresh), read(r.afterRefresh))
 	oldID, newID := r.before.Member(c.idArgument), r.after.Member(c.idArgument)
 	if r.Type == snippetContentType && r.Action == destroy && r.before.Member("manage_snippets").Is(true) && !keys[declaredKey{oldID.Text(), ""}] {

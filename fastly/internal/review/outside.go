@@ -23,6 +23,11 @@ func markUndoing(drift service.Drift, change service.Change, described *report.C
 
 func (r *resource) hasDrift() bool { return !r.beforeRefresh.IsNull() && !r.afterRefresh.IsNull() }
 
+func (r *resource) wasRolledBack() bool {
+	active := r.afterRefresh.Member("active_version").Number()
+	return active > 0 && active < r.beforeRefresh.Member("active_version").Number()
+}
+
 func (r *resource) warnOfUndoing() {
 	if r.Action == create && !r.beforeRefresh.IsNull() && r.afterRefresh.IsNull() {
 		r.warn(report.UndoesOutside, "It was deleted outside Terraform, and the apply creates it again.")

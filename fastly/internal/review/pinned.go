@@ -25,6 +25,7 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 	}
 	changes := between(r.before, r.after)
 	if r.Action == replace || r.Action == update && r.changesKnownText("service_id") {
+		r.carriesOldText = true
 		changes = slices.Concat(between(r.before, planfile.Value{}), between(planfile.Value{}, r.after))
 	}
 	var drift []service.Change

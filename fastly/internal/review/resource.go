@@ -42,14 +42,19 @@ type resource struct {
 	// keepsValues is true of an update that changes only marks.
 	keepsValues bool
 	marks       marks
-	refreshed   map[place]bool
+	// showsText is true if the user has asked for the text that may have come from Fastly.
+	showsText bool
+	// carriesOldText is true if objects are created from the old ones, whose text ignore_changes or a left-out argument keeps.
+	carriesOldText bool
+	// hasKeysFromFastly is true if state may have keys that no configuration declared.
+	hasKeysFromFastly bool
 	// services has the plan's service resources by ID.
 	services map[string]*resource
 	// pinsWereChecked is true of a service once a pinned resource has warned of its active version.
 	pinsWereChecked bool
 }
 
-func newResource(planned *tfjson.ResourceChange, drift *tfjson.Change, secrets []string) *resource {
+func newResource(planned *tfjson.ResourceChange, drift *tfjson.Change) *resource {
 	actions := planned.Change.Actions
 	r := &resource{
 		Resource: report.Resource{
@@ -62,7 +67,7 @@ func newResource(planned *tfjson.ResourceChange, drift *tfjson.Change, secrets [
 	}
 	switch creates := slices.Contains(actions, tfjson.ActionCreate); {
 	case creates && r.destroys:
-		r.Action = replace
+		r.Action, r.carriesOldText = replace, true
 	case creates:
 		r.Action = create
 	case r.destroys:
@@ -78,7 +83,7 @@ func newResource(planned *tfjson.ResourceChange, drift *tfjson.Change, secrets [
 	if drift != nil {
 		r.beforeRefresh, r.afterRefresh = planfile.Sides(drift)
 	}
-	r.marks = newMarks(secrets, r.before, r.after, r.beforeRefresh, r.afterRefresh)
+	r.marks = newMarks(r.before, r.after, r.beforeRefresh, r.afterRefresh)
 	if r.forgets {
 		r.before = planfile.Value{} // The object stays at Fastly, so nothing that it has is removed.
 	}
@@ -133,13 +138,15 @@ func (r *resource) quoted(side planfile.Value, attribute string) string {
 
 // list adds changes to the report. The drift has the changes that the refresh found.
 func (r *resource) list(changes, drift []service.Change) {
-	r.Detailed, r.refreshed = true, refreshedBy(drift)
+	r.Detailed = true
 	outside := service.DriftOf(drift)
 	for _, change := range changes {
 		described := report.Describe(change, r.hides)
 		markUndoing(outside, change, &described)
 		r.Changes = append(r.Changes, described)
-		r.noteWhatIsHidden(change, described)
+		if reason := r.marks.reasonForWhole(change); reason != "" && !slices.Contains(r.Notes, reason) {
+			r.Notes = append(r.Notes, reason)
+		}
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package review makes the reports of the summary and diff subcommands. Package report renders them.
 //
 // Read review.go first. Each family of resource types is read in one file: services.go, pinned.go, containers.go, domains.go and actions.go.
-// marks.go and unmarked.go decide what is hidden, outside.go what a plan undoes, and versions.go compares two versions for diff.
+// marks.go and hidden.go decide what is hidden, outside.go what a plan undoes, and versions.go compares two versions for diff.
 package review
 
 import (
@@ -16,9 +16,12 @@ import (
 	"terraform-provider-fastly/fastly/internal/report"
 )
 
-// Plan describes what a saved plan does at Fastly.
-func Plan(plan *tfjson.Plan) report.Report {
+// Plan describes what a saved plan does at Fastly. With showText, it shows old text that has no mark.
+func Plan(plan *tfjson.Plan, showText bool) report.Report {
 	resources, others := fastlyResources(plan)
+	for _, r := range resources {
+		r.showsText = showText
+	}
 	domains, keys := plannedDomains(resources), plannedKeys(resources)
 	services := servicesByID(resources)
 	var result report.Report
@@ -28,7 +31,10 @@ func Plan(plan *tfjson.Plan) report.Report {
 		}
 		r.services = services
 		r.describe(keys)
-		r.warnOfRemovedDomains(domains)
+		if !r.StateOnly {
+			r.warnOfRemovedDomains(domains)
+		}
+		r.allowForPlaceholders()
 		result.Resources, result.Dangers = append(result.Resources, r.Resource), append(result.Dangers, r.dangers...)
 	}
 	actions := 0
@@ -48,6 +54,7 @@ func Plan(plan *tfjson.Plan) report.Report {
 	} else if !slices.ContainsFunc(result.Resources, func(r report.Resource) bool { return !r.StateOnly }) {
 		result.Title = nothingChanges
 	}
+	noteHiddenText(&result)
 	if others > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("The plan also changes %s of other providers.", report.Count(others, "resource")))
 	}
@@ -66,10 +73,9 @@ func fastlyResources(plan *tfjson.Plan) (resources []*resource, others int) {
 	for _, drift := range planfile.Managed(plan.ResourceDrift) {
 		drifts[drift.Address+drift.DeposedKey] = drift.Change
 	}
-	secrets := sensitiveVariables(plan)
 	for _, planned := range planfile.Managed(plan.ResourceChanges) {
 		if strings.HasPrefix(planned.Type, typePrefix) {
-			resources = append(resources, newResource(planned, drifts[planned.Address+planned.DeposedKey], secrets))
+			resources = append(resources, newResource(planned, drifts[planned.Address+planned.DeposedKey]))
 		} else if !planned.Change.Actions.NoOp() {
 			others++
 		}

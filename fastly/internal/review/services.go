@@ -51,6 +51,10 @@ func (r *resource) describeService() {
 		drift = service.ChangesBetween(r.serviceState(r.beforeRefresh), r.serviceState(r.afterRefresh))
 	}
 	changes := service.ChangesBetween(prior, planned)
+	if !r.Version.New && r.Action == update && r.before.HasPlaceholder() {
+		// The provider compared the real text, and found nothing to write to a version.
+		changes = slices.DeleteFunc(changes, service.NeedsVersion)
+	}
 	r.list(changes, drift)
 	r.Outcome = fmt.Sprintf("Service %s%s.", r.quoted(r.after, "name"), r.serviceOutcome(prior, planned))
 	if r.Action != update {

@@ -10,7 +10,8 @@ import (
 )
 
 // Versions reads two versions, of one service or of two, and describes what leads from the first to the second.
-func Versions(ctx context.Context, engine service.Engine, from, to service.Selector) (result report.Report, differ bool, err error) {
+// Without showText, it shows no text but names.
+func Versions(ctx context.Context, engine service.Engine, from, to service.Selector, showText bool) (result report.Report, differ bool, err error) {
 	var snapshots [2]service.Snapshot
 	for i, selector := range []service.Selector{from, to} {
 		if snapshots[i], err = engine.ReadSnapshot(ctx, selector); err != nil {
@@ -24,22 +25,27 @@ func Versions(ctx context.Context, engine service.Engine, from, to service.Selec
 	}
 	compared := report.Resource{
 		Address: fmt.Sprintf("%s@%d -> %s@%d", a.ServiceID, a.Number, b.ServiceID, b.Number), Action: report.Compared, Detailed: true,
-		Outcome: "From " + describeVersion(a) + " to " + describeVersion(b) + ".",
+		Outcome: "From " + describeVersion(a, showText) + " to " + describeVersion(b, showText) + ".",
+	}
+	hides := hidesAllText
+	if showText {
+		hides = report.HidesNothing
 	}
 	for _, change := range a.ChangesTo(b) {
-		compared.Changes = append(compared.Changes, report.Describe(change, report.HidesNothing))
+		compared.Changes = append(compared.Changes, report.Describe(change, hides))
 	}
 	result = report.Report{
 		Title: "The versions do not differ", Resources: []report.Resource{compared},
 		Notes: []string{"Items, entries, the content of dynamic snippets, products and versionless domains are in no version, and are not compared."},
 	}
+	noteHiddenText(&result)
 	if differ = compared.Changes != nil; differ {
 		result.Title = "The versions differ in " + report.Count(len(compared.Changes), "object")
 	}
 	return result, differ, nil
 }
 
-func describeVersion(version service.Snapshot) string {
+func describeVersion(version service.Snapshot, showText bool) string {
 	text := fmt.Sprintf("version %d of service %s", version.Number, report.Quote(version.ServiceName))
 	var facts []string
 	if version.Active {
@@ -47,7 +53,7 @@ func describeVersion(version service.Snapshot) string {
 	} else if version.Staged {
 		facts = []string{"staged"}
 	}
-	if version.Comment != "" {
+	if version.Comment != "" && showText {
 		facts = append(facts, "comment "+report.Quote(version.Comment))
 	}
 	if facts != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	ctymsgpack "github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/vmihailenco/msgpack/v5"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -32,6 +33,8 @@ type Call struct {
 	showsText bool
 	private   json.RawMessage
 	priorID   string
+	hidden    []placedText // These are the texts for which state has placeholders.
+	declared  func() *schema.Resource
 	// replacesFor names the arguments whose change replaces the resource, and assumedSame those that would if they were known to change.
 	replacesFor, assumedSame []string
 	refusals                 diagnostics

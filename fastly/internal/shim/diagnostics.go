@@ -10,6 +10,13 @@ import (
 
 type diagnostics = []*tfprotov5.Diagnostic
 
+// startedCallKey holds the place where newCall leaves its Call for withDiagnostics.
+type startedCallKey struct{}
+
+func isError(diagnostic *tfprotov5.Diagnostic) bool {
+	return diagnostic.Severity == tfprotov5.DiagnosticSeverityError
+}
+
 // withDiagnostics handles one call from Terraform. A panic, an error and each warning become diagnostics of the response.
 func withDiagnostics[Request, Response any](
 	ctx context.Context,
@@ -18,6 +25,8 @@ func withDiagnostics[Request, Response any](
 	diagnosticsOf func(*Response) *diagnostics,
 ) (response *Response, err error) {
 	ctx, warnings := collectWarnings(ctx)
+	var call *Call
+	ctx = context.WithValue(ctx, startedCallKey{}, &call)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("this is a bug, please report it: %v\n\n%s", cause, debug.Stack())
@@ -33,6 +42,7 @@ func withDiagnostics[Request, Response any](
 		for _, warning := range warnings() {
 			*all = append(*all, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: warning.title, Detail: warning.detail})
 		}
+		call.hideListedDomains(*all)
 	}()
 	return handle(ctx, request)
 }

@@ -52,7 +52,7 @@ func RunInFramework(ctx context.Context, activity string, work func(context.Cont
 		return nil, nil
 	}, func(all *diagnostics) *diagnostics { return all })
 	for _, diagnostic := range *reported {
-		if diagnostic.Severity == tfprotov5.DiagnosticSeverityError {
+		if isError(diagnostic) {
 			converted.AddError(diagnostic.Summary, diagnostic.Detail)
 		} else {
 			converted.AddWarning(diagnostic.Summary, diagnostic.Detail)

@@ -11,6 +11,7 @@ const (
 	// priorIDKey is only ever in a plan. Terraform plans a replacement in a second call, which has no prior state but has
 	// the private state of the first.
 	priorIDKey = "fastly_prior_id"
+	hiddenKey  = "fastly_hidden"
 )
 
 // PrivateState returns the private state of a resource that has no Kinds. It is the zero value if there is none.
@@ -46,6 +47,10 @@ func (c *Call) stripPrivate(private []byte) []byte {
 	if id := members[priorIDKey]; id != nil && c.err == nil {
 		c.err = json.Unmarshal(id, &c.priorID)
 	}
+	if texts := members[hiddenKey]; texts != nil && c.err == nil {
+		c.err = json.Unmarshal(texts, &c.hidden)
+	}
+	delete(members, hiddenKey)
 	delete(members, privateKey)
 	delete(members, priorIDKey)
 	return c.marshal(members)
@@ -54,16 +59,24 @@ func (c *Call) stripPrivate(private []byte) []byte {
 // encodePrivate adds the call's private state to the SDK's. Only a plan gives a priorID.
 func (c *Call) encodePrivate(private []byte, priorID string) []byte {
 	members := privateMembers(private)
-	if c.kinds != nil {
-		c.private = c.marshal(c.Private)
+	if own := c.ownPrivate(); own != nil {
+		members[privateKey] = own
 	}
-	if c.private != nil {
-		members[privateKey] = c.private
+	if c.hidden != nil {
+		members[hiddenKey] = c.marshal(c.hidden)
 	}
 	if priorID != "" {
 		members[priorIDKey] = c.marshal(priorID)
 	}
 	return c.marshal(members)
+}
+
+// ownPrivate returns the private state of the resource's own code.
+func (c *Call) ownPrivate() []byte {
+	if c.kinds != nil {
+		return c.marshal(c.Private)
+	}
+	return c.private
 }
 
 func (c *Call) marshal(value any) (encoded []byte) {

@@ -3,6 +3,7 @@ package shim
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -50,10 +51,13 @@ func (s *Server) newCall(ctx context.Context, typeName string) (context.Context,
 	resource := s.resources.load(typeName)
 	types := resource.valueTypes()
 	null := Attributes{cty.NullVal(types.whole)}
-	call := &Call{Prior: null, Planned: null, Config: null, kinds: resource.Kinds, large: resource.emptyForSDK(), types: types}
+	call := &Call{Prior: null, Planned: null, Config: null, kinds: resource.Kinds, large: resource.emptyForSDK(), types: types, declared: resource.declared}
 	call.run, call.TerraformVersion = s.run.Load(), s.Provider.TerraformVersion
 	summary, configured := s.Provider.Meta().(interface{ ShowsText() bool })
 	call.showsText = configured && summary.ShowsText()
+	if started, isWanted := ctx.Value(startedCallKey{}).(**Call); isWanted {
+		*started = call
+	}
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
@@ -114,7 +118,7 @@ func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprot
 func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.Private = call.stripPrivate(request.Private)
-	prior := request.CurrentState
+	prior := call.reveal(request.CurrentState)
 	request.CurrentState = call.stripBlocks(prior, &call.Prior)
 	if call.err != nil {
 		return nil, call.err
@@ -126,7 +130,7 @@ func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResour
 	if response.NewState != nil && call.split(response.NewState) == nil {
 		call.release(ledger.Replaced, call.Prior.GetString("id", ""))
 	}
-	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private, "")
+	response.NewState, response.Private = call.hide(call.restoreBlocks(response.NewState, prior)), call.encodePrivate(response.Private, "")
 	return response, call.err
 }
 
@@ -135,8 +139,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 	resource := s.resources.load(request.TypeName)
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.PriorPrivate = call.stripPrivate(request.PriorPrivate)
-	proposed := request.ProposedNewState
-	request.PriorState = call.stripBlocks(request.PriorState, &call.Prior)
+	if call.refusePlaceholders(request.Config); call.refusals != nil {
+		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: call.refusals}, nil
+	}
+	proposed := call.reveal(request.ProposedNewState)
+	request.PriorState = call.stripBlocks(call.reveal(request.PriorState), &call.Prior)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
 	request.ProposedNewState = call.stripBlocks(proposed, nil)
 	call.hideUnknownForceNew(resource, request)
@@ -173,10 +180,11 @@ func (s *Server) planDestroy(ctx context.Context, resource *registeredType, call
 func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	ctx, call := s.newCall(ctx, request.TypeName)
 	request.PlannedPrivate = call.stripPrivate(request.PlannedPrivate)
-	prior := request.PriorState
+	prior, planned, priorPrivate := call.reveal(request.PriorState), request.PlannedState, call.ownPrivate()
+	call.hidden = nil
 	request.PriorState = call.stripBlocks(prior, &call.Prior)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
-	request.PlannedState = call.stripBlocks(request.PlannedState, &call.Planned)
+	request.PlannedState = call.stripBlocks(planned, &call.Planned)
 	if call.err != nil {
 		return nil, call.err
 	}
@@ -184,6 +192,10 @@ func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.App
 	if err != nil {
 		return nil, err
 	}
-	response.NewState, response.Private = call.restoreBlocks(response.NewState, prior), call.encodePrivate(response.Private, "")
+	response.NewState = call.restoreBlocks(response.NewState, prior)
+	if slices.ContainsFunc(response.Diagnostics, isError) {
+		response.NewState = call.stateAfterFailure(response.NewState, prior, planned, priorPrivate)
+	}
+	response.Private = call.encodePrivate(response.Private, "")
 	return response, call.err
 }

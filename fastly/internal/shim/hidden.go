@@ -1,0 +1,157 @@
+package shim
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
+
+// Terraform puts the sensitive marks of the plan on whatever state an apply returns, even one that failed. An old secret that
+// was being moved or removed would then have no mark, and the next plan would print it.
+//
+// So a failed update that changed nothing returns no state, and Terraform keeps the old one with its marks. Any other returns
+// a placeholder for each text that the plan does not have in the same place, and keeps the texts in private state until an
+// apply succeeds. A resource's own code never sees a placeholder. They are numbered, because a digest of a short secret
+// could be reversed.
+
+// PlaceholderPrefix starts each text that stands for one that may be a secret.
+const PlaceholderPrefix = "(hidden by the provider: "
+
+// placedText is a text of a resource's value, and its path. The elements of a set share one path, because they share one mark.
+type placedText struct{ Path, Text string }
+
+func placeholder(index int) string { return fmt.Sprintf("%sold text %d)", PlaceholderPrefix, index+1) }
+
+// stateAfterFailure returns what Terraform should store, which is null if neither state nor private state has changed.
+func (c *Call) stateAfterFailure(state, prior, planned *tfprotov5.DynamicValue, priorPrivate []byte) *tfprotov5.DynamicValue {
+	value := c.decode(state, c.types.whole)
+	if !present(value) || !c.Prior.Exists() {
+		return state
+	}
+	if bytes.Equal(priorPrivate, c.ownPrivate()) && value.RawEquals(c.decode(prior, c.types.whole)) {
+		return c.encode(cty.NullVal(c.types.whole), c.types.whole)
+	}
+	seen := map[placedText]bool{}
+	c.rewriteTexts(planned, func(text placedText) string {
+		seen[text] = true
+		return text.Text
+	})
+	c.rewriteTexts(state, func(text placedText) string {
+		if !seen[text] {
+			seen[text], c.hidden = true, append(c.hidden, text)
+		}
+		return text.Text
+	})
+	return c.hide(state)
+}
+
+// hide is also for the result of a refresh, which reads the same texts from Fastly again.
+func (c *Call) hide(state *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
+	if c.hidden == nil {
+		return state
+	}
+	placeholders := map[placedText]string{}
+	for i, text := range c.hidden {
+		placeholders[text] = placeholder(i)
+	}
+	return c.rewriteTexts(state, func(text placedText) string {
+		if replacement, isHidden := placeholders[text]; isHidden {
+			return replacement
+		}
+		return text.Text
+	})
+}
+
+// reveal undoes hide.
+func (c *Call) reveal(state *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
+	if c.hidden == nil {
+		return state
+	}
+	originals := map[string]string{}
+	for i, text := range c.hidden {
+		originals[placeholder(i)] = text.Text
+	}
+	return c.rewriteTexts(state, func(text placedText) string {
+		if original, isHidden := originals[text.Text]; isHidden {
+			return original
+		}
+		return text.Text
+	})
+}
+
+// refusePlaceholders keeps a placeholder from reaching Fastly.
+func (c *Call) refusePlaceholders(config *tfprotov5.DynamicValue) {
+	if config == nil || !bytes.Contains(config.MsgPack, []byte(PlaceholderPrefix)) {
+		return
+	}
+	var names []string
+	for name, raw := range c.split(config) {
+		if bytes.Contains(raw, []byte(PlaceholderPrefix)) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	c.Refuse("A placeholder is in "+strings.Join(names, " and "),
+		"Text that starts with "+strconv.Quote(PlaceholderPrefix)+" stands for text that may be a secret. If Terraform generated this configuration, "+
+			"put there the value that Fastly has, from a sensitive variable if it is a secret. Otherwise, it comes from the state of a failed apply: "+
+			"apply that resource once with the argument in its configuration, and not in ignore_changes.")
+}
+
+// rewriteTexts replaces each text that a configuration can mark, the keys of maps included.
+func (c *Call) rewriteTexts(encoded *tfprotov5.DynamicValue, replace func(placedText) string) *tfprotov5.DynamicValue {
+	value := c.decode(encoded, c.types.whole)
+	if !present(value) {
+		return encoded
+	}
+	return c.encode(rewrite(value, "", &schema.Schema{Elem: c.declared()}, replace), c.types.whole)
+}
+
+// rewrite is given the schema of the argument or the block that the value is, or is an element of.
+func rewrite(value cty.Value, path string, declared *schema.Schema, replace func(placedText) string) cty.Value {
+	switch valueType := value.Type(); {
+	case !present(value):
+	case valueType == cty.String && value.AsString() != "":
+		return cty.StringVal(replace(placedText{path, value.AsString()}))
+	case valueType.IsObjectType():
+		attributes := value.AsValueMap()
+		members := declared.Elem.(*schema.Resource).SchemaMap()
+		for _, name := range slices.Sorted(maps.Keys(attributes)) {
+			if member := members[name]; member != nil && takesMarks(name, member) {
+				attributes[name] = rewrite(attributes[name], path+"."+name, member, replace)
+			}
+		}
+		return cty.ObjectVal(attributes)
+	case valueType.IsMapType() && value.LengthInt() > 0:
+		elements, rewritten := value.AsValueMap(), map[string]cty.Value{}
+		for _, key := range slices.Sorted(maps.Keys(elements)) {
+			rewritten[replace(placedText{path, key})] = rewrite(elements[key], path+"."+key, declared, replace)
+		}
+		return cty.MapVal(rewritten)
+	case valueType.IsListType() && value.LengthInt() > 0:
+		elements := value.AsValueSlice()
+		for i, element := range elements {
+			elementPath := path
+			if declared.Type != schema.TypeSet {
+				elementPath += "." + strconv.Itoa(i)
+			}
+			elements[i] = rewrite(element, elementPath, declared, replace)
+		}
+		return cty.ListVal(elements)
+	}
+	return value
+}
+
+// takesMarks is false for what only the provider sets, such as an ID, and for what is hidden whatever the configuration says.
+func takesMarks(name string, attribute *schema.Schema) bool {
+	field := catalog.For(catalog.AnyType).Get(catalog.Backend).Fields.Get(name)
+	return (attribute.Optional || attribute.Required) && !attribute.Sensitive && (field == nil || field.Secrecy != catalog.Fingerprinted)
+}

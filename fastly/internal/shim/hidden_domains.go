@@ -1,0 +1,55 @@
+package shim
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/service"
+)
+
+// quotedOrHostName matches each part of a message that could be a name in domains: as we quote it, or as a URL or Fastly has it.
+var quotedOrHostName = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|` + hostName.String())
+
+var hostName = regexp.MustCompile(`[\w*%-]+(?:\.[\w-]+)+`)
+
+// hideListedDomains gives positions in place of the names in domains, which may be sensitive. It works on finished messages,
+// because Fastly's own errors repeat a name too.
+func (c *Call) hideListedDomains(all diagnostics) {
+	if c == nil || c.kinds == nil || c.showsText || len(all) == 0 {
+		return
+	}
+	positions := map[string]string{}
+	for _, side := range []struct {
+		Attributes
+		format string
+	}{{c.Prior, "domains[%d] in state"}, {c.Planned, "domains[%d]"}, {c.Config, "domains[%d]"}} {
+		if list := side.Get(service.DomainsArgument); present(list) {
+			for i, name := range list.AsValueSlice() {
+				if present(name) {
+					positions[strings.ToLower(strings.TrimSpace(name.AsString()))] = fmt.Sprintf(side.format, i)
+				}
+			}
+		}
+	}
+	delete(positions, "")
+	var hide func(string) string
+	hide = func(part string) string {
+		name, err := strconv.Unquote(part)
+		if err != nil {
+			name, _ = url.PathUnescape(part)
+		}
+		if position, isListed := positions[strings.ToLower(name)]; isListed {
+			return "(" + position + ")"
+		} else if strings.HasPrefix(part, `"`) {
+			return hostName.ReplaceAllStringFunc(part, hide)
+		}
+		return part
+	}
+	for _, diagnostic := range all {
+		diagnostic.Summary = quotedOrHostName.ReplaceAllStringFunc(diagnostic.Summary, hide)
+		diagnostic.Detail = quotedOrHostName.ReplaceAllStringFunc(diagnostic.Detail, hide)
+	}
+}
