@@ -106,7 +106,7 @@ func exportSamples(a cliAccount, serviceType catalog.ServiceType, round acctest.
 	}
 	a.ApplyOnly(fmt.Sprintf("resource \"fastly_service\" \"www\" {\nname = \"www\"\ntype = %q\n%s}", serviceType, body))
 
-	report, files, exported := a.export(a.State("fastly_service.www").Text("id"))
+	report, files, exported := a.export("--keep-text", a.State("fastly_service.www").Text("id"))
 	assert.NotContains(a.t, fmt.Sprint(report, files), "hidden.example.net")
 	assert.NotContains(a.t, report, "will refuse")
 	assert.Equal(a.t, serviceType == catalog.Compute, strings.Contains(report, "no package block"))
@@ -120,7 +120,7 @@ func exportSamples(a cliAccount, serviceType catalog.ServiceType, round acctest.
 		assert.Contains(a.t, report, variable)
 		exported.Env = append(exported.Env, "TF_VAR_"+variable+"="+secret)
 	}
-	_, again, _ := a.export("--all")
+	_, again, _ := a.export("--keep-text", "--all")
 	assert.Equal(a.t, files, again)
 	a.requireOnlyImports(exported, 1)
 }
@@ -135,7 +135,7 @@ func TestExportLeavesDefaultsOut(t *testing.T) {
 	a.Do("PUT", draft+"/activate")
 	report, files, _ := a.export(id, id, "--source", "example.com/team/fastly")
 	assert.Contains(t, report, "Exported 1 service to")
-	assert.Contains(t, report, "VCL, headers and other text are written as they are")
+	assert.Contains(t, report, "are written as they are")
 	files["service-cafe-shop.tf"] = strings.Replace(files["service-cafe-shop.tf"], id, "SERVICEID", 1)
 	assert.Equal(t, filesIn(t, "testdata/exported"), files)
 }

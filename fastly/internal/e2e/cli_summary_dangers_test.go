@@ -84,7 +84,7 @@ resource "fastly_purge" "all" {
 }`)
 	const deletes = "the apply writes its contents to the new one. Unless the old one has left the service, or is the only one live, the apply deletes from it: "
 	assert.Equal(t, []string{
-		`data_loss fastly_configstore_entries.moving: Its store_id changes, so ` + deletes + `entry "a".`,
+		`data_loss fastly_configstore_entries.moving: Its store_id changes, so ` + deletes + `entry (old name hidden).`,
 		`data_loss fastly_kvstore.k: KV store "k" is deleted. It has no force_destroy, so the apply fails unless it is empty.`,
 		`data_loss fastly_secretstore.s: Secret store "first" is deleted, with all that it holds.`,
 		`data_loss fastly_secretstore_secret.s: Its store_id is not known until apply. If it changes, ` + deletes + `secret "token".`,
@@ -95,7 +95,7 @@ resource "fastly_purge" "all" {
 		`immediate fastly_purge.all: The apply purges the whole cache of service "www".`,
 	}, a.dangers())
 	text := a.summaryWithoutSecrets()
-	assert.Contains(t, text, `~ entry "192.0.2.0/24": value "ALLOW" -> "BLOCK"`)
+	assert.Contains(t, text, `~ entry "192.0.2.0/24": value (old text hidden) -> "BLOCK"`)
 	assert.Contains(t, text, "fastly_purge.marked\n"+stateOnly)
 	assert.NotContains(t, text, "0 changes")
 }

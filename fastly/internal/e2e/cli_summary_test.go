@@ -20,9 +20,9 @@ func (a cliAccount) summary(flags ...string) string {
 }
 
 // summaryWithoutSecrets returns the plain text, and checks that no format has "hunter", with which every secret of these tests starts.
-func (a cliAccount) summaryWithoutSecrets() string {
-	text := a.summary()
-	for _, output := range []string{text, a.summary("--markdown"), a.summary("--json")} {
+func (a cliAccount) summaryWithoutSecrets(flags ...string) string {
+	text := a.summary(flags...)
+	for _, output := range []string{text, a.summary(append(flags, "--markdown")...), a.summary(append(flags, "--json")...)} {
 		assert.NotContains(a.t, strings.ToLower(output), "hunter")
 	}
 	return text
@@ -209,7 +209,7 @@ resource "fastly_service_dictionary" "flags" {
 	a.Do("PUT", "/service/"+items.Text("service_id")+"/dictionary/"+items.Text("dictionary_id")+"/item/hotfixed", "item_value", "2")
 	a.savePlan(strings.NewReplacer(`old"`, `new"`, "old.", "new.", `, removed = "1", moved = "1"`, "", "other =", `moved = "1", other =`,
 		"value_wo_version = 1", "value_wo_version = 2").Replace(config))
-	text := a.summaryWithoutSecrets()
+	text := a.summaryWithoutSecrets("--show-text")
 	for _, shown := range []string{
 		"It is pinned to version 1 of service \"pinned\", which it does not activate.\n" + `  ~ backend "origin": address "old.example.net" -> "new.example.net"`,
 		`  It stops managing 1 key, which will stay at Fastly.
@@ -236,7 +236,7 @@ func TestSummaryInMarkdownKeepsTextAsTextAndFitsAComment(t *testing.T) {
 		return strings.Replace(site(block("snippet", "s", `type = "recv"`+"\ncontent = "+vcl)), `= "www"`, "= "+acctest.Quote(name), 1)
 	}
 	a.savePlan(config(acctest.Quote("/*\n```\n</details> @team\n````\n\x1b[2J */")))
-	markdown := a.summary("--markdown")
+	markdown := a.summary("--markdown", "--show-text")
 	assert.Contains(t, markdown, "Service `` \"@team `a` | <b>\\\"#1\\\" </details>\" ``: 3 changes")
 	prose, block, _ := strings.Cut(markdown, "<details><summary>3 changes</summary>\n\n`````diff\n")
 	assert.Contains(t, prose, "- **Data is lost:** `fastly_service.www`: dictionary `\"d\"` is removed. It has no force_destroy, so the apply fails unless it is empty.")

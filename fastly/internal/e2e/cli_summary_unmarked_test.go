@@ -44,10 +44,10 @@ func TestSummaryOfWhatOnlyFastlyHas(t *testing.T) {
 
 	sections := a.changesByResource()
 	for name, phrases := range map[string][]string{
-		"back":     {"port 81 -> 80", "content (+1 -1 lines) (possibly sensitive)", "a rollback", fmt.Sprintf("diff %[1]s@2 %[1]s@1", at("back").id)},
-		"renamed":  {`- header "h2"`, "source (possibly sensitive)", `address "theirs.test" ->`, "Terraform marks"},
+		"back":     {"port 81 -> 80", "-(old text hidden)\n      +# public"},
+		"renamed":  {`- header "h2"`, "source (old text hidden)", `address (old text hidden) -> "origin.example.net"`},
 		"imported": {"- domain (sensitive name)", `- header "old"`},
-		"hotfixed": {"-# theirs"},
+		"hotfixed": {"-(old text hidden)\n      +# ours"},
 		"both":     {"priorities of ordered_header blocks"},
 	} {
 		for _, phrase := range phrases {

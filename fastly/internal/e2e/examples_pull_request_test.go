@@ -125,16 +125,16 @@ func TestExamplesPullRequestShowsNoSecret(t *testing.T) {
 	assert.Equal(t, "--method PATCH repos/o/r/issues/comments/3\n", a.Read("target"))
 	require.Contains(t, a.Read("plan.json"), "hunter-new")
 	assert.Equal(t, "<!-- fastly-plan -->\n"+a.summary("--markdown")+"\nThis is for commit c0ffee.\n", a.Read("posted.md"))
-	text := a.summaryWithoutSecrets()
+	text := a.summaryWithoutSecrets("--show-text")
 	for _, shown := range []string{
 		`~ service: comment (sensitive) (takes effect at once)`,
 		`~ backend "origin": address "one.example.net" -> "two.example.net"`,
 		"       # café\n      -# one\n      +# two\n",
-		`~ snippet "auth": content (+2 -2 lines) (sensitive)`,
-		"No values of snippet blocks are shown: Terraform marks them all as sensitive, because one of them has a sensitive value.",
-		`~ header "token": source (sensitive)`,
+		`~ snippet (sensitive name): content (+2 -2 lines) (sensitive)`,
+		"No names or values of snippet blocks are shown: Terraform marks them all as sensitive, because one of them has a sensitive value.",
+		`~ header (sensitive name): source (sensitive)`,
 		`~ header "first": destination "http.one" -> "http.two", source (sensitive)`,
-		`~ logging_datadog "logs": token (credential)`,
+		`~ logging_datadog (sensitive name): token (credential)`,
 		`- condition (sensitive name)`,
 		`~ item "plain": value "one" -> "two"`,
 		`~ item "token": value (sensitive)`,
@@ -151,13 +151,13 @@ func TestExamplesPullRequestShowsNoSecret(t *testing.T) {
 	require.NoError(t, err)
 	for _, saved := range []string{withMark, wide} {
 		a.Write("plan.json", saved)
-		assert.Equal(t, text, a.summary())
+		assert.Equal(t, text, a.summary("--show-text"))
 	}
 
 	// The old values are still secret once the configuration no longer has them.
 	a.Write("terraform.tfvars", "")
 	a.savePlan("variable \"secret\" {\nsensitive = true\ndefault = \"hunter-old\"\n}\n" + site(origin))
-	assert.Contains(t, a.summaryWithoutSecrets(), `- snippet "auth": content (+0 -2 lines) (sensitive)`)
+	assert.Contains(t, a.summaryWithoutSecrets(), `- snippet (sensitive name): content (+0 -2 lines) (sensitive)`)
 
 	// GitHub empties RUNNER_TEMP for each job.
 	require.NoError(t, os.Remove(filepath.Join(a.Dir, "plan.json")))

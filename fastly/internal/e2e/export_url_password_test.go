@@ -23,7 +23,7 @@ func exportServiceWithPasswordInURL(w *acctest.Workspace) remote {
 
 func TestExportMakesAVariableOfAURLWithAPassword(t *testing.T) {
 	a := newCLIAccount(t)
-	report, files, exported := a.export(exportServiceWithPasswordInURL(a.Workspace).id)
+	report, files, exported := a.export("--keep-text", exportServiceWithPasswordInURL(a.Workspace).id)
 	assert.NotContains(t, fmt.Sprint(report, files), "hunter2")
 	assert.Contains(t, files["service-www.tf"], "https://open.example.net/in")
 	assert.Contains(t, report, "snippet-note.vcl has a password in a URL")
@@ -39,7 +39,8 @@ func TestGeneratedConfigLeavesOutAURLWithAPassword(t *testing.T) {
 	r := exportServiceWithPasswordInURL(w)
 	for address, id := range map[string]string{www: r.id, "fastly_service_logging_https.audit": r.id + "/1/audit"} {
 		adopter, result := generate(w, address, id)
-		assert.Contains(t, result.Text(), `logging_https "audit": url`)
+		assert.NotZero(t, result.Status, "an apply would overwrite the URL")
+		assert.Contains(t, adopter.Read("generated.tf"), "fill this in")
 		assert.Contains(t, adopter.Read("generated.tf"), `"audit"`)
 		assert.NotContains(t, adopter.Read("generated.tf")+result.Output, "hunter2")
 	}

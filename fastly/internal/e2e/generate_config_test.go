@@ -35,6 +35,7 @@ func TestGeneratedConfigPlansNothingOnceItHasItsSecrets(t *testing.T) {
 	for name, value := range map[string]string{"s3_access_key": "AKIAEXAMPLE", "s3_secret_key": "s3-secret"} {
 		config = regexp.MustCompile(name+` += null # sensitive`).ReplaceAllString(config, fmt.Sprintf("%s = %q", name, value))
 	}
+	config = strings.Replace(config, `"(hidden by the provider: fill this in)"`, `"X-B: 2", "X-A:1"`, 1)
 	// Older Terraform leaves out the whole of a block that has a sensitive attribute.
 	config = strings.Replace(config, "logging_s3 {} # sensitive", regexp.MustCompile(`(?s)logging_s3.*`).FindString(production), 1)
 	adopter.Write("generated.tf", config)

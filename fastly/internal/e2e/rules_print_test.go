@@ -104,7 +104,7 @@ func init() {
 	for failure, status := range map[string]int{"refused": http.StatusBadRequest, "at the write limit": http.StatusTooManyRequests} {
 		stories = append(stories,
 			secretThatGoes{"snippet " + failure, snippet(`sensitive("# hunter")`), snippet(`"# public"`), "/snippet", status, www, active("snippet")},
-			secretThatGoes{"domains " + failure, site(`domains = [sensitive("hunter.test")]`), site(`domains = ["a.test"]`), "/domain", status, www, active("domain")},
+			secretThatGoes{"domains " + failure, site(`domains = [sensitive("hunter.test")]`), site(`domains = []`), "/domain", status, www, active("domain")},
 			secretThatGoes{"ordered_header " + failure, site(orderedHeader("key", secret)),
 				site(orderedHeader("first", `"req.url"`) + orderedHeader("key", secret)), "/header", status, www, active("header")})
 	}
