@@ -126,6 +126,17 @@ func (all pinnedSamples) names() table {
 	return held
 }
 
+// filledPinnedContainers applies a dictionary, an ACL and a dynamic snippet, and fills them outside Terraform.
+func filledPinnedContainers(w *acctest.Workspace) pinnedSamples {
+	full := everyPinnedType(w).only(func(kind *catalog.Kind) bool { return kind.Fields.Get("force_destroy") != nil })
+	w.ApplyOnly(full.config("old", ""))
+	in := "/service/" + full[0].service.id
+	w.Do("POST", in+"/dictionary/"+w.State("fastly_service_dictionary.old").Text("dictionary_id")+"/item", "item_key", "key", "item_value", "value")
+	w.Do("POST", in+"/acl/"+w.State("fastly_service_acl.old").Text("acl_id")+"/entry", "ip", "192.0.2.1")
+	w.Do("PUT", in+"/snippet/"+w.State("fastly_service_dynamicsnippet.old").Text("snippet_id"), "content", "# from another tool")
+	return full
+}
+
 // pinnedRow is a story that starts with an object of every type, under the label "old".
 func pinnedRow(name string, change func(*testing.T, *acctest.Workspace, pinnedSamples) ruleChange) ruleRow {
 	return ruleRow{"pinned " + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
@@ -190,6 +201,81 @@ func init() {
 	} {
 		addRows(createTakesNothing, pinnedRow(name, change))
 	}
+
+	for name, change := range map[string]func(pinnedSamples) ruleChange{
+		"removal": func(pinnedSamples) ruleChange { return ruleChange{ApplyRefuses: []string{}} },
+		"rename":  func(full pinnedSamples) ruleChange { return ruleChange{Config: full.renamed().config("old", "")} },
+		"replacement": func(full pinnedSamples) ruleChange {
+			return ruleChange{Config: full.config("old", ""), Flags: full.each(func(s pinnedSample) string { return "-replace=" + s.typeName() + ".old" })}
+		},
+	} {
+		addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned " + name + " of a container", func(t *testing.T, w *acctest.Workspace) ruleChange {
+			full := filledPinnedContainers(w)
+			c := change(full)
+			if phrases := append(full.phrases("%s: it would be removed"), "force_destroy = true"); c.ApplyRefuses != nil {
+				c.ApplyRefuses = phrases
+			} else {
+				c.PlanRefuses = phrases
+			}
+			c.Live = full.live
+			c.Then = func() {
+				w.ApplyOnly(full.config("old", "force_destroy = true"))
+				w.ApplyOnly("")
+				assert.Equal(t, table{"acl": "[]", "dictionary": "[]", "dynamicsnippet": "[]"}, full.names())
+			}
+			return c
+		}})
+	}
+	addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned removal of a snippet that is live", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		full := filledPinnedContainers(w)
+		r := full[0].service
+		w.Do("PUT", r.path("2")+"/clone")
+		w.Do("PUT", r.path("3")+"/activate")
+		return ruleChange{Live: full.live, PlanRefuses: []string{"the active version uses it, and it has content"}}
+	}})
+
+	for name, content := range map[string]string{"pinned snippet that is emptied": "# first", "pinned snippet that is taken over and emptied": ""} {
+		addRows(successMeansLive, ruleRow{name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			config := func(content string) string {
+				return bareService + pinned("dynamicsnippet", "s", 1, fmt.Sprintf(`name = "s"; type = "recv"; content = %q; `, content)+pinnedOverwrite)
+			}
+			w.ApplyOnly(strings.Replace(config("# first"), pinnedOverwrite, "", 1))
+			r, id := remoteOf(w, www), w.State("fastly_service_dynamicsnippet.s").Text("snippet_id")
+			if content == "" {
+				w.Must("state", "rm", "fastly_service_dynamicsnippet.s")
+			}
+			return ruleChange{Config: config(""), Want: table{"content": ""}, Live: func() table {
+				return table{"content": w.Get("/service/" + r.id + "/snippet/" + id).Text("content")}
+			}}
+		}})
+	}
+	addRows(successMeansLive, ruleRow{"pinned package that changes after the plan", func(t *testing.T, w *acctest.Workspace) ruleChange {
+		code := everyPinnedType(w).only(func(kind *catalog.Kind) bool { return kind.Name == catalog.Package })
+		w.ApplyOnly(code.config("old", ""))
+		return ruleChange{Config: code.config("old", ""), Live: code.live, Then: func() {
+			before := code.live()
+			w.Package("app.tar.gz", "reviewed")
+			w.Must("plan", "-out=saved")
+			w.Package("app.tar.gz", "not reviewed")
+			assert.NotZero(t, w.Run("apply", "saved").Status)
+			assert.Equal(t, before, code.live())
+		}}
+	}})
+
+	addRows(orderIsRefused, ruleRow{"pinned dictionary in use that goes with its items", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		w.ApplyOnly(bareService + pinned("dictionary", "d", 1, `name = "d"; force_destroy = true`) + `
+resource "fastly_service_dictionary_items" "d" {
+  service_id    = fastly_service.www.id
+  dictionary_id = fastly_service_dictionary.d.dictionary_id
+  items         = { key = "value" }
+}`)
+		r := remoteOf(w, www)
+		w.Do("PUT", r.path("1")+"/clone")
+		w.Do("POST", r.path("2")+"/domain", "name", "www."+w.Domain)
+		w.Do("POST", r.path("2")+"/condition", "name", "c", "type", "REQUEST", "statement", `table.contains(d, "key")`)
+		w.Do("PUT", r.path("2")+"/activate")
+		return ruleChange{Config: bareService, Live: r.pinnedDictionaries, PlanRefuses: []string{"active version", "uses it"}}
+	}})
 
 	addRows(unknownIsNoChange, pinnedRow("service_id, version and name", func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 		return ruleChange{Config: all.config("old", "", "service_id", "version", "name"), Then: func() { assert.Empty(t, w.Writes()) }}

@@ -96,7 +96,7 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 		return prior, false, err
 	}
 	if err = v.apply(ctx, changes); err == nil {
-		err = p.writeSnippets(ctx, planned, changes)
+		err = p.writeContent(ctx, v, prior, planned, config, changes)
 	}
 	if err != nil {
 		service.invalidate()
@@ -108,6 +108,26 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	return planned, v.locked, nil
 }
 
+// writeContent makes a dynamic snippet's content live.
+func (p Pinned) writeContent(ctx context.Context, v *cachedVersion, prior, planned, config State, changes []Change) error {
+	kind, snippet := pinnedObject(planned.Blocks)
+	if kind.Name != catalog.DynamicSnippet {
+		return nil
+	}
+	held := v.objects[kind.Name][kind.Key(snippet)]
+	switch {
+	case len(changesOf(changes, Create, kind.Name)) > 0:
+		return p.readBackSnippet(ctx, planned.ID, held.With(snippetContent, snippet[snippetContent]))
+	case isOwn(prior, held, planned):
+	case config.Blocks.One(kind.Name).Has(snippetContent):
+		// State says nothing about the content of a snippet that is taken over.
+		changes = []Change{{Kind: kind, Action: Update, Before: held, After: snippet, Fields: []*catalog.Field{kind.Fields.Get(snippetContent)}}}
+	default:
+		return nil
+	}
+	return p.writeSnippets(ctx, planned, changes)
+}
+
 // checkedChanges is changesFor, but fails if the changes would take another's object or lose contents.
 func (p Pinned) checkedChanges(ctx context.Context, v *cachedVersion, prior, planned State) ([]Change, error) {
 	if err := p.checkNotTaken(ctx, v, prior, planned); err != nil {
@@ -117,7 +137,7 @@ func (p Pinned) checkedChanges(ctx context.Context, v *cachedVersion, prior, pla
 	if err != nil {
 		return nil, err
 	}
-	return changes, p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes)
+	return changes, p.checkPinnedEntriesSurvive(ctx, v.VersionRef, prior.withDeclaredContent(changes))
 }
 
 // afterFailure records an object that the failed changes may have created, so that the next apply knows it as its own.
@@ -254,7 +274,7 @@ func (p Pinned) Destroy(ctx context.Context, prior State) error {
 		p.Ledger.Record(ledger.Release, unowned, pinnedKey(prior))
 		return nil
 	}
-	if err = p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes); err == nil {
+	if err = p.checkPinnedEntriesSurvive(ctx, v.VersionRef, prior.withDeclaredContent(changes)); err == nil {
 		err = v.apply(ctx, changes)
 	}
 	if err != nil {

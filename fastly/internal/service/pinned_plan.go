@@ -21,13 +21,39 @@ func (p Pinned) Plan(ctx context.Context, prior, config State, replaces string) 
 	}
 	_, object := pinnedObject(config.Blocks)
 	inPlace := replaces != "" && replaces == PinnedID(config.ID, config.Cloned, object.Name())
-	p.AllowOverwrite = p.AllowOverwrite || inPlace
+	if inPlace {
+		if err := p.checkReplacement(ctx, config); err != nil {
+			return planned, false, err
+		}
+		p.AllowOverwrite = true
+	}
 	planned = config
 	planned.Private = prior.Private
-	if planned.Blocks, locked, err = p.planBlocks(ctx, prior, config); err == nil && inPlace && locked {
-		err = lockedError(config.version(config.Cloned))
-	}
+	planned.Blocks, locked, err = p.planBlocks(ctx, prior, config)
 	return planned, locked, err
+}
+
+// checkReplacement fails if the object cannot be deleted to be created again. With allow_overwrite it may not be deleted at
+// all, because the plan cannot tell whether create_before_destroy is set.
+func (p Pinned) checkReplacement(ctx context.Context, config State) error {
+	service, unlock := p.Cache.lock(config.ID)
+	defer unlock()
+	v, changes, err := p.removal(ctx, service, config)
+	switch {
+	case v == nil || err != nil:
+		return err
+	case v.locked:
+		return lockedError(v.VersionRef)
+	case p.AllowOverwrite:
+		return nil
+	}
+	return p.checkPinnedEntriesSurvive(ctx, v.VersionRef, changes)
+}
+
+// reviewPinnedContents is the check that a service's plan makes, since a draft shares contents with the active version.
+func (p Pinned) reviewPinnedContents(ctx context.Context, service *cachedService, prior State, changes []Change) error {
+	prior.Type, prior.Active = TypeOf(service.details.Service), service.details.ActiveVersion()
+	return p.reviewContents(ctx, prior, prior, changes, nil)
 }
 
 // PlanDestroy fails if Destroy would, or if another resource claims the object.
@@ -44,7 +70,10 @@ func (p Pinned) PlanDestroy(ctx context.Context, prior State) error {
 			v.Number, v.Service, Label(pinnedObject(prior.Blocks)), removeFromClone))
 		return p.meetService(ledger.Release, prior.ID)
 	}
-	return p.meetOthers(prior, State{ID: prior.ID, Cloned: prior.Cloned})
+	if err := p.meetOthers(prior, State{ID: prior.ID, Cloned: prior.Cloned}); err != nil {
+		return err
+	}
+	return p.reviewPinnedContents(ctx, service, prior, changes)
 }
 
 const removeFromClone = "clone the version, set version to the number of the clone, apply, and then remove the resource"
@@ -90,7 +119,9 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 		if changes, err = p.checkedChanges(ctx, v, prior, config); err != nil {
 			return nil, false, err
 		}
-		if err := checkValuesRecorded(prior, changes); err != nil {
+		moved := prior
+		moved.ID, moved.Cloned = config.ID, config.Cloned
+		if err := errors.Join(checkValuesRecorded(prior, changes), p.reviewPinnedContents(ctx, service, moved, changes)); err != nil {
 			return nil, false, err
 		}
 		if v.locked && slices.ContainsFunc(changes, Change.needsVersion) {
