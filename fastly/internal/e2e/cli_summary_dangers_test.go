@@ -21,6 +21,8 @@ func TestSummaryOfLockedVersions(t *testing.T) {
 	r := remoteOf(a.Workspace, www)
 	a.Do("PUT", r.path("1")+"/activate")
 	a.Do("PUT", r.path("1")+"/clone")
+	a.Do("DELETE", r.path("2")+"/domain/a.test")
+	a.Do("DELETE", r.path("2")+"/dictionary/d")
 	a.savePlan(config(2, "# b"))
 	immediate := `immediate fastly_service_dynamicsnippet.p: These change with no new version, so a rollback does not undo them: the content of dynamicsnippet "s".`
 	assert.Equal(t, []string{immediate}, a.dangers())
@@ -30,6 +32,7 @@ func TestSummaryOfLockedVersions(t *testing.T) {
 	assert.Contains(t, sections["fastly_service_backend.p"], fmt.Sprintf("diff %[1]s@1 %[1]s@2", r.id))
 
 	a.Do("PUT", r.path("2")+"/backend/origin", "port", "8080")
+	a.Do("POST", r.path("2")+"/domain", "name", "b.test")
 	a.Do("PUT", r.path("2")+"/activate")
 	a.Do("PUT", r.path("2")+"/clone")
 	a.savePlan(config(3, "# b"))

@@ -84,6 +84,9 @@ func newResource(planned *tfjson.ResourceChange, drift *tfjson.Change) *resource
 		r.beforeRefresh, r.afterRefresh = planfile.Sides(drift)
 	}
 	r.marks = newMarks(r.before, r.after, r.beforeRefresh, r.afterRefresh)
+	if r.Action == destroy && r.hasDrift() {
+		r.before = r.afterRefresh // Terraform 1.11 plans the removal of a resource from the state before the refresh.
+	}
 	if r.forgets {
 		r.before = planfile.Value{} // The object stays at Fastly, so nothing that it has is removed.
 	}
