@@ -33,6 +33,9 @@ var testProviderDir string
 // Main is for TestMain. Terraform starts the test binary as its provider: once for each alias, and again for the apply, as it
 // does for users. Unlike the built binary, that provider has short waits, and the race detector if the tests have it.
 func Main(m *testing.M) {
+	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
+		_ = os.Setenv(logger, "off")
+	}
 	run := func() error { return runTests(m) }
 	if filepath.Base(os.Args[0]) == providerName {
 		run = serveProvider
@@ -61,11 +64,6 @@ func serveProvider() error {
 	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
 	api.DefaultRetryWait = 10 * time.Millisecond
 	debug.SetGCPercent(400)
-	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
-		if err := os.Setenv(logger, "off"); err != nil {
-			return err
-		}
-	}
 	server, err := fastly.NewServer("test")
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ func TestIgnoringOneFormKeepsAnACLThatStateHoldsInEither(t *testing.T) {
 		c.Plan(config("", asMap, "entries, manage_entries") + c.aclImport("")),
 	} {
 		assert.Contains(t, planned.Text(), importsOnly)
-		assert.NotContains(t, planned.Text(), "Warning")
+		assert.Contains(t, planned.Text(), warning)
 	}
 	// Here the ignored form is the one in state, so Terraform shows the provider both.
 	for _, planned := range []acctest.Result{
@@ -35,27 +35,11 @@ func TestIgnoringOneFormKeepsAnACLThatStateHoldsInEither(t *testing.T) {
 	}
 
 	// An update of another argument keeps the entries too.
-	assert.NotContains(t, c.Apply(config("", asMap, "entries")+c.aclImport("")).Text(), "Warning")
+	c.Apply(config("", asMap, "entries") + c.aclImport(""))
 	c.ApplyOnly(config(manageAll, asMap, "entries"))
 	assert.Empty(t, c.Writes())
 
-	// Ignoring another argument does not keep them.
-	assert.Contains(t, c.ApplyOnly(config("", "", "manage_entries")).Text(), "Every entry of this resource will be deleted")
-	assert.Empty(t, c.storedACL())
-}
-
-func TestIgnoringOneFormAmongResourcesOfOneACL(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	const asBlock, asMap = `entry { ip = "10.0.1.${count.index}" }`, `entries = { "10.0.0.${count.index}" = "" }`
-	six := func(name, body string) string { return renamed(c.aclConfig(ownDeclared+"\ncount = 6\n"+body), name) }
-	c.ApplyOnly(six("x", asMap) + six("y", asBlock))
-	c.Emulator().ResetRequests()
-
-	// Each goes to the other form and ignores it, so Terraform gives all twelve plans the same configuration.
-	c.Config(six("x", asBlock+"\nlifecycle { ignore_changes = [entry] }") + six("y", asMap+"\nlifecycle { ignore_changes = [entries] }"))
-	c.RequireEmptyPlan()
-
-	// Blocks that are removed are still deleted beside a resource that has the map.
-	c.ApplyOnly(six("x", asMap) + six("y", ""))
-	assert.Len(t, c.storedACL(), 6)
+	// The entries that were only ever imported outlive the resource.
+	c.Destroy()
+	assert.Len(t, c.storedACL(), 2)
 }

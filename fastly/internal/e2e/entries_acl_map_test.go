@@ -61,7 +61,7 @@ func TestACLMapIsSetChangedRestoredAndCleared(t *testing.T) {
 	c.Apply(changed)
 	assert.Equal(t, wanted, c.storedACL())
 
-	c.Apply(config("null"))
+	c.Apply(config("{}"))
 	assert.Empty(t, c.storedACL())
 }
 
@@ -76,7 +76,7 @@ func TestACLChangesFormWithoutAWrite(t *testing.T) {
 		}`
 	const asMap = `
 		entries = { "10.0.0.1/32" = "", "!2001:db8::/32" = "guests" }`
-	for name, mode := range map[string]string{"managed": manageAll, "declared": ownDeclared, "written once": ""} {
+	for name, mode := range map[string]string{"managed": manageAll, "declared": ownDeclared, "default": "", "written once": writeOnce} {
 		t.Run(name, func(t *testing.T) {
 			c := newContainers(acctest.New(t))
 			c.ApplyOnly(c.aclConfig(mode + asMap))
@@ -98,26 +98,23 @@ func TestACLMapThatIsWrittenOnceIgnoresEdits(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.ApplyOnly(c.aclConfig(`entry { ip = "10.0.0.1" }`))
 	c.Emulator().ResetRequests()
-	assert.Contains(t, c.Apply(c.aclConfig(`entries = { "10.0.0.2" = "" }`)).Text(), "entries changed in 2 keys")
+	assert.Contains(t, c.Apply(c.aclConfig(writeOnce+"\n"+`entries = { "10.0.0.2" = "" }`)).Text(), "Edits to the ACL are ignored")
 	assert.Equal(t, []string{one}, c.State(aclAddress).At("entries").Keys(), "state has what was written, in the new form")
 	assert.Empty(t, c.Writes())
 }
 
-func TestACLMapTouchesOnlyDeclaredEntries(t *testing.T) {
+func TestAnACLsRangeIsOneKeyInAnySpellingOrNegation(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.editACL(object{"op": "create", "ip": otherWritersIP}, object{"op": "create", "ip": one, "subnet": 32, "comment": "theirs"})
-	c.ApplyOnly(c.aclConfig(ownDeclared + "\n" + `entries = { "10.0.0.1" = "ours", "10.0.0.2" = "" }`))
-	assert.Equal(t, table{otherWritersIP: "", one + "/32": "ours", two: ""}, c.storedACL())
+	c.editACL(object{"op": "create", "ip": otherWritersIP}, object{"op": "create", "ip": one, "subnet": 32, "negated": 1}, object{"op": "create", "ip": "11.0.0.0", "subnet": 8})
+	const ours = `entries = { "10.0.0.1" = "ours", "11.0.0.1/8" = "", "10.0.0.2" = "" }`
+	c.PlanFails(c.aclConfig(ours), "Fastly already has 2 keys")
+	c.PlanFails(c.aclConfig(`entry { ip = "10.0.0.2" }`)+renamed(c.aclConfig(`entries = { "!10.0.0.2/32" = "" }`), "y"), "both declare 1 key")
+	c.Apply(c.aclConfig("allow_overwrite = true\n" + ours))
+	assert.Equal(t, table{otherWritersIP: "", one + "/32": "ours", two: "", "11.0.0.0/8": ""}, c.storedACL())
 
 	c.refuseNthWrite(1)
-	c.ApplyFails(c.aclConfig(ownDeclared+"\n"+`entries = { "10.0.0.3" = "" }`), "no room")
-	assert.ElementsMatch(t, []string{one, two}, c.State(aclAddress).At("entries").Keys())
-
-	// Another resource takes over one entry in the other spelling, and is applied first.
-	c.ApplyOnly(strings.Replace(c.aclConfig(ownDeclared+"\n"+`entries = { "10.0.0.2/32" = "moved" }`), `"x"`, `"y"`, 1) +
-		c.aclConfig(ownDeclared+"\nentries = {}\ndepends_on = [fastly_service_acl_entries.y]"))
-	assert.Equal(t, table{otherWritersIP: "", two: "moved"}, c.storedACL())
-
+	c.ApplyFails(c.aclConfig(`entries = { "10.0.0.3" = "" }`), "no room")
+	assert.Len(t, c.State(aclAddress).At("entries").Keys(), 3)
 	c.Destroy()
 	assert.Equal(t, table{otherWritersIP: ""}, c.storedACL())
 }
@@ -174,13 +171,13 @@ func TestACLImportSettlesWithEitherForm(t *testing.T) {
 func TestBadACLMapsAreRefusedInThePlan(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.PlanFails(c.aclConfig(`
-		entry { ip = "10.0.0.9" }
 		entries = {
 		  "10.0.0.1" = "", "10.0.0.1/32" = "", "!10.0.0.2" = "", "10.0.0.2" = "", "2001:DB8::/32" = "", "2001:db8::1/32" = terraform_data.late.output
 		  "10.0.0.3" = null, "10.0.0.4/" = "", "10.0.0.0/33" = "", "!!10.0.0.5" = "", "" = ""
 		}`)+`resource "terraform_data" "late" { input = "" }`,
-		"cannot be combined with entry blocks", `"10.0.0.1/32": it is the same range as "10.0.0.1"`, `"10.0.0.2": it is the same range as "!10.0.0.2"`,
-		`"2001:db8::1/32": it is the same range as "2001:DB8::/32"`, `"10.0.0.3": its comment is null`,
-		`"10.0.0.4/": its key is not`, `"10.0.0.0/33": its key is not`, `"!!10.0.0.5": its key is not`, `"": its key is not`)
+		`keys(entries)[5]: it is the same range as keys(entries)[4]`, `keys(entries)[6]: it is the same range as keys(entries)[2]`,
+		`keys(entries)[10]: it is the same range as keys(entries)[9]`, `keys(entries)[7]: its comment is null`,
+		`keys(entries)[8]: its key is not`, `keys(entries)[3]: its key is not`, `keys(entries)[1]: its key is not`, `keys(entries)[0]: its key is not`)
+	c.PlanFails(c.aclConfig("entry { ip = \"10.0.0.9\" }\nentries = {}"), "cannot be combined with entry blocks")
 	require.Empty(t, c.Emulator().Requests())
 }

@@ -114,3 +114,5 @@ func (c containers) storedInEach() []table {
 }
 
 func sameInEach(each table) []table { return []table{each, each, each, each} }
+
+func renamed(config, name string) string { return strings.ReplaceAll(config, `"x" {`, `"`+name+`" {`) }

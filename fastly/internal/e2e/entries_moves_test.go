@@ -44,23 +44,23 @@ func entriesWithUnknownIDs(config string, run int) string {
 }
 
 func TestAnUnknownContainerThatEndsTheSameIsNoChange(t *testing.T) {
-	for mode, edited := range map[string]table{ownDeclared: {one: allow}, "": {one: deny, two: allow}} {
+	for mode, edited := range map[string]table{ownDeclared: {one: allow}, writeOnce: {one: deny, two: allow}} {
 		t.Run(mode, func(t *testing.T) {
 			c := newContainers(acctest.New(t))
 			c.putInEach(otherWritersIP, deny)
-			c.ApplyOnly(entriesWithUnknownIDs(c.configForEach(mode, table{one: allow})+c.snippetConfig(mode != "", "# "+allow), 1))
+			c.ApplyOnly(entriesWithUnknownIDs(c.configForEach(mode, table{one: allow})+c.snippetConfig(mode != writeOnce, "# "+allow), 1))
 			c.Emulator().ResetRequests()
-			applied := c.Apply(entriesWithUnknownIDs(c.configForEach(mode, edited)+c.snippetConfig(mode != "", "# "+edited[one]), 2))
+			applied := c.Apply(entriesWithUnknownIDs(c.configForEach(mode, edited)+c.snippetConfig(mode != writeOnce, "# "+edited[one]), 2))
 			assert.Contains(t, applied.Output, "0 to add, 6 to change, 0 to destroy")
 			assert.Empty(t, c.Writes())
 
 			// Here the IDs do change, so the new containers get the configuration as it is now.
 			next := c.secondSet("1")
-			c.Apply(entriesWithUnknownIDs(next.configForEach(mode, edited)+next.snippetConfig(mode != "", "# "+edited[one]), 3))
+			c.Apply(entriesWithUnknownIDs(next.configForEach(mode, edited)+next.snippetConfig(mode != writeOnce, "# "+edited[one]), 3))
 			assert.Equal(t, sameInEach(edited), next.storedInEach())
 			assert.Equal(t, "# "+edited[one], next.storedVCL())
 			assert.Equal(t, sameInEach(table{otherWritersIP: deny}), c.storedInEach())
-			assert.Equal(t, map[bool]string{true: "# " + allow}[mode == ""], c.storedVCL())
+			assert.Equal(t, map[bool]string{true: "# " + allow}[mode == writeOnce], c.storedVCL())
 		})
 	}
 }
@@ -90,12 +90,8 @@ func TestAMoveBetweenLiveContainersFillsTheNewBeforeItClearsTheOld(t *testing.T)
 	assert.Equal(t, sameInEach(table{one: allow}), old.storedInEach())
 	assert.Equal(t, "# vcl", old.storedVCL())
 
-	refuseWritesTo(old)
-	old.ApplyFails(config(next), "the next apply tries to delete again")
-	assert.Equal(t, sameInEach(table{one: allow}), next.storedInEach())
-
 	old.Emulator().Inject(nil)
-	assert.Contains(t, old.Apply(config(next)).Text(), "The old contents will be deleted")
+	old.Apply(config(next))
 	assert.Equal(t, sameInEach(table{}), old.storedInEach())
 	assert.Equal(t, sameInEach(table{one: allow}), next.storedInEach())
 	assert.Equal(t, []string{"", "# vcl"}, []string{old.storedVCL(), next.storedVCL()})
@@ -103,7 +99,7 @@ func TestAMoveBetweenLiveContainersFillsTheNewBeforeItClearsTheOld(t *testing.T)
 	assert.Equal(t, next.Get(next.aclPath()).Each("id"), old.State(entriesAddresses[1]).At("entry").Each("id"))
 }
 
-func TestOldContentsStayUntilTheNewContainerIsLive(t *testing.T) {
+func TestOldContentsStayIfTheNewContainerIsNotLive(t *testing.T) {
 	old := newContainers(acctest.New(t))
 	versions := "/service/" + old.service + "/version/"
 	old.linkStores("1")
@@ -115,16 +111,10 @@ func TestOldContentsStayUntilTheNewContainerIsLive(t *testing.T) {
 	old.ApplyOnly(old.configForEach(ownDeclared, held) + old.snippetConfig(true, "# vcl"))
 
 	config := next.configForEach(ownDeclared, held) + next.snippetConfig(true, "# vcl")
-	assert.Contains(t, old.Apply(config).Text(), "The old contents stay while they are live")
+	assert.Contains(t, old.Apply(config).Text(), "Live traffic or a rollback still needs")
 	assert.Equal(t, sameInEach(held), old.storedInEach())
 	assert.Equal(t, "# vcl", old.storedVCL())
-
-	old.Do("PUT", versions+"2/activate")
-	old.putInEach(two, deny)
-	old.Apply(config)
-	assert.Equal(t, sameInEach(table{two: deny}), old.storedInEach(), "an entry that someone changed meanwhile is theirs")
 	assert.Equal(t, sameInEach(held), next.storedInEach())
-	assert.Equal(t, []string{"", "# vcl"}, []string{old.storedVCL(), next.storedVCL()})
 }
 
 func TestRenamingADictionaryInADraftLeavesTheLiveOneFull(t *testing.T) {
@@ -192,6 +182,6 @@ func TestASecretMovesOnlyWhenItsStoreReallyChanges(t *testing.T) {
 	c.Do("POST", versions+"2/resource", "resource_id", second)
 	c.Do("PUT", versions+"2/activate")
 	c.Apply(config(second, 2, "a", "renamed"))
-	assert.Equal(t, [][]string{nil, {"a", "renamed"}}, stored())
-	assert.Contains(t, c.Plan(config(second, 2, "renamed", "a")).Output, "2 to add, 0 to change, 2 to destroy")
+	assert.Equal(t, [][]string{{"a", "b"}, {"a", "renamed"}}, stored())
+	c.PlanFails(config(second, 2, "renamed", "a"), "Two resources conflict")
 }

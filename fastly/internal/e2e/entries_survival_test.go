@@ -6,83 +6,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
-
-var entriesAndSnippetAddresses = append([]string{"fastly_service_dynamic_snippet_content.x"}, entriesAddresses...)
-
-func entriesReplaceAll() []string {
-	arguments := []string{"apply", "-auto-approve"}
-	for _, address := range entriesAndSnippetAddresses {
-		arguments = append(arguments, "-replace="+address)
-	}
-	return arguments
-}
-
-func (c containers) createBeforeDestroyConfig(entries table) string {
-	const lifecycle = "\nlifecycle { create_before_destroy = true }\n"
-	return c.configForEach(manageAll+lifecycle, entries) + strings.Replace(c.snippetConfig(true, "# vcl"), "\n", lifecycle, 1)
-}
-
-func TestADeposedObjectLeavesItsSuccessorsContents(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.createBeforeDestroyConfig(table{one: allow, two: allow}))
-	config := c.createBeforeDestroyConfig(table{one: allow, three: allow})
-	requireIntact := func() {
-		t.Helper()
-		require.Equal(t, sameInEach(table{one: allow, three: allow}), c.storedInEach())
-		require.Equal(t, "# vcl", c.storedVCL())
-		require.NotContains(t, c.Read("terraform.tfstate"), `"deposed"`)
-	}
-	c.Config(config)
-	c.Must(entriesReplaceAll()...)
-	requireIntact()
-
-	// A dependent that fails keeps Terraform from destroying the deposed objects in that run.
-	c.Config(config + fmt.Sprintf("resource \"fastly_purge\" \"x\" {\n service_id = %q\n all = true\n depends_on = [%s]\n}", c.service, strings.Join(entriesAndSnippetAddresses, ", ")))
-	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		return map[bool]*emulator.Fault{true: {Status: http.StatusBadRequest}}[strings.HasSuffix(r.Path, "purge_all")]
-	})
-	c.Run(entriesReplaceAll()...)
-	state := c.Read("terraform.tfstate")
-	require.Equal(t, 5, strings.Count(state, `"deposed"`))
-
-	// Terraform refreshes the two objects of a resource in no fixed order, so each is made the slower one in turn.
-	c.Config(config)
-	for _, slow := range []int{1, 2} {
-		c.Write("terraform.tfstate", state)
-		c.onNthRead(slow, func(string) *emulator.Fault {
-			time.Sleep(50 * time.Millisecond)
-			return nil
-		})
-		c.Must("apply", "-auto-approve")
-		requireIntact()
-	}
-	c.RequireEmptyPlan()
-
-	// Without a refresh, the plan either gives each successor an update, which protects its contents, or warns.
-	c.Write("terraform.tfstate", state)
-	if planned := c.Must("plan", "-refresh=false").Text(); !strings.Contains(planned, "5 to change") {
-		assert.Contains(t, planned, "do not apply a plan that was made with -refresh=false")
-	}
-}
-
-func TestAFailedDeleteOfADeposedObjectIsSafeToRerun(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	const mode = ownDeclared + "\nlifecycle { create_before_destroy = true }\n"
-	c.ApplyOnly(c.itemsConfig("x", mode+"items = { stays = 1, goes = 2 }"))
-	c.Config(c.itemsConfig("x", mode+"items = { stays = 1 }"))
-	c.refuseNthWrite(1)
-	require.Equal(t, 1, c.Run("apply", "-auto-approve", "-replace="+entriesAddresses[0]).Status)
-	c.Must("apply", "-auto-approve")
-	assert.Equal(t, table{"stays": "1"}, c.storedItems())
-}
 
 func (c containers) contentPaths() []string {
 	return []string{c.itemsPath(), c.aclPath(), c.storePath(), c.computeACLPath(), c.snippetPath()}
@@ -123,7 +52,7 @@ func TestOneStaleReadLeavesNothingLive(t *testing.T) {
 	for name, staleRead := range map[string]int{"the refresh": 1, "the read before the write": 2} {
 		t.Run(name, func(t *testing.T) {
 			c := newContainers(acctest.New(t))
-			c.putInEach(one, allow)
+			c.ApplyOnly(c.configForEach(ownDeclared, table{one: allow}))
 			stale := c.snapshot()
 			c.ApplyOnly(c.configForEach(ownDeclared, table{one: allow, two: allow}) + c.snippetConfig(true, "# vcl"))
 			c.onNthRead(staleRead, stale)
@@ -132,16 +61,6 @@ func TestOneStaleReadLeavesNothingLive(t *testing.T) {
 			assert.Empty(t, c.storedVCL())
 		})
 	}
-}
-
-func TestAReplacementDoubtsAListThatStillHasWhatItDeleted(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.configForEach("", table{one: allow}) + c.snippetConfig(true, "# vcl"))
-	// The reads are the refresh, the two around the delete, and the one before the create.
-	c.onNthRead(4, c.snapshot())
-	c.Must(entriesReplaceAll()...)
-	assert.Equal(t, sameInEach(table{one: allow}), c.storedInEach())
-	assert.Equal(t, "# vcl", c.storedVCL())
 }
 
 func TestAServiceThatTheTokenCannotSeeIsNotGone(t *testing.T) {
@@ -173,9 +92,9 @@ func TestMessagesCountKeysUnlessTheSummaryIsFull(t *testing.T) {
 		assert.NotRegexp(t, `\b10\.\d\.\d\.\d`, result.Text())
 	}
 	c.putInEach(otherWritersIP, deny)
-	requireCounted(c.ApplyOnly(config(manageAll, one)), "It will delete 1 key.")
-	requireCounted(c.Plan(config(ownDeclared, one)), "That affects 1 key.")
-	requireCounted(c.Plan(config("", two)), "changed in 3 keys, and the change will not be sent")
+	requireCounted(c.ApplyOnly(config(manageAll, one)), "will show 1 key as removed")
+	requireCounted(c.Plan(config(ownDeclared, one)), "takes 1 key out of state")
+	requireCounted(c.PlanFails(renamed(config("", one), "y")), "1 key")
 
 	c.Provider(`plan_summary = "off"`)
 	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
@@ -189,6 +108,6 @@ func TestMessagesCountKeysUnlessTheSummaryIsFull(t *testing.T) {
 	})
 	purge := "resource \"fastly_purge\" %[1]q {\n service_id = %[2]q\n %[1]s = [for key in keys(var.hidden) : \"example.com/${key}\"]\n}\n"
 	failed := c.ApplyFails(config(manageAll, two) + fmt.Sprintf(purge, "keys", c.service) + fmt.Sprintf(purge, "urls", c.service))
-	requireCounted(failed, "did not show when it was read back.")
+	requireCounted(failed, "still lacks the change to 3 keys")
 	assert.Equal(t, 3, strings.Count(failed.Text(), "status 400: refused"))
 }

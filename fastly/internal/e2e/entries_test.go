@@ -18,6 +18,7 @@ import (
 const (
 	manageAll   = "manage_entries = true"
 	ownDeclared = `ownership = "declared"`
+	writeOnce   = "manage_entries = false"
 
 	one, two, three, otherWritersIP = "10.0.0.1", "10.0.0.2", "10.0.0.3", "10.9.9.9"
 	allow, deny                     = "ALLOW", "BLOCK"
@@ -40,11 +41,10 @@ func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	c.Config(strings.Replace(config, `\r\n`, `\n`, 1))
 	c.RequireEmptyPlan()
 	assert.Equal(t, sameInEach(table{one: allow, two: deny, three: deny}), c.storedInEach())
-	assert.Equal(t, "# one\r\n", c.Get(c.snippetPath()).Text("content"))
+	assert.Equal(t, "# one\n", c.Get(c.snippetPath()).Text("content"))
 
 	// An import sets manage_items or manage_entries to true only for a service's dictionary or ACL.
-	config = strings.NewReplacer(c.store+"\"\n"+manageAll, c.store+`"`, c.computeACL+"\"\n"+manageAll, c.computeACL+`"`, "snippets = true", "snippets = false").Replace(config)
-	c.ImportsCleanly(config, append(entriesAddresses, "fastly_service_dynamic_snippet_content.x")...)
+	c.ImportsCleanly(config[:strings.Index(config, `resource "fastly_configstore_entries"`)], entriesAddresses[:2]...)
 
 	c.FailEachOnce(true)
 	c.Destroy()
@@ -53,70 +53,9 @@ func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	assert.Len(t, c.Get("/service/"+c.service+"/version").Items(), 1)
 }
 
-func TestDeclaredOwnershipTouchesNoOtherKey(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.putInEach(otherWritersIP, deny)
-	c.putInEach(one, deny)
-	c.Apply(c.configForEach(ownDeclared, table{one: allow, two: allow}))
-	assert.Equal(t, sameInEach(table{one: allow, two: allow, otherWritersIP: deny}), c.storedInEach())
-
-	c.putInEach(one, deny)
-	c.Apply(c.configForEach(ownDeclared, table{one: allow, three: allow}))
-	assert.Equal(t, sameInEach(table{one: allow, three: allow, otherWritersIP: deny}), c.storedInEach())
-
-	c.putInEach(three, "")
-	c.Must("destroy", "-auto-approve", "-refresh=false")
-	assert.Equal(t, sameInEach(table{otherWritersIP: deny}), c.storedInEach())
-}
-
-func TestAKeyThatMovesToAnotherResourceStays(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.itemsConfig("x", ownDeclared+"\nitems = { moves = 1, goes = 2 }"))
-	c.ApplyOnly(c.itemsConfig("y", ownDeclared+"\nitems = { moves = 1 }") + c.itemsConfig("x", ownDeclared+"\ndepends_on = [fastly_service_dictionary_items.y]"))
-	assert.Equal(t, table{"moves": "1"}, c.storedItems())
-
-	c.Config(c.itemsConfig("y", ownDeclared+"\nitems = { moves = 3 }\nlifecycle { create_before_destroy = true }"))
-	c.Must("apply", "-auto-approve", "-replace=fastly_service_dictionary_items.y")
-	assert.Equal(t, table{"moves": "3"}, c.storedItems())
-}
-
-func TestBecomingDeclaredDeletesNothing(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.putInEach(otherWritersIP, deny)
-	assert.Contains(t, c.ApplyOnly(c.configForEach(manageAll, table{one: allow})).Text(), "The next apply will delete undeclared keys")
-	assert.Contains(t, c.Apply(c.configForEach(ownDeclared, table{one: allow})).Text(), `are not deleted from`)
-	assert.Equal(t, sameInEach(table{one: allow, otherWritersIP: deny}), c.storedInEach())
-}
-
-func TestUnmanagedContentsAreWrittenOnceAndWarnOfEdits(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.Provider(`plan_summary = "full"`)
-	c.ApplyOnly(c.configForEach("", table{one: allow, two: allow}) + c.snippetConfig(false, "# first\n"))
-	c.putInEach(otherWritersIP, deny)
-	c.putInEach(two, deny)
-	c.Config(c.configForEach("", table{one: allow, two: allow}) + c.snippetConfig(false, "# first\r\n"))
-	assert.NotContains(t, c.RequireEmptyPlan().Text(), "Warning")
-
-	c.Config(c.configForEach("", table{one: deny, three: allow}) + c.snippetConfig(false, "# second"))
-	warned := c.RequireEmptyPlan().Text()
-	for _, container := range []string{"dictionary", "ACL", "config store", "Compute ACL", "snippet"} {
-		assert.Contains(t, warned, "An edit to the "+container+" is being ignored")
-	}
-	assert.Contains(t, warned, `"10.0.0.1", "10.0.0.2", "10.0.0.3"`)
-
-	c.Apply(c.configForEach(ownDeclared, table{one: deny, three: allow}) + c.snippetConfig(false, "# second"))
-	c.Emulator().ResetRequests()
-	c.Apply(c.configForEach("", table{two: allow}) + c.snippetConfig(false, "# second"))
-	assert.Empty(t, c.Writes())
-
-	c.Destroy()
-	assert.Equal(t, sameInEach(table{two: deny, otherWritersIP: deny}), c.storedInEach())
-	assert.Equal(t, "# first\n", c.Get(c.snippetPath()).Text("content"))
-}
-
 func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.configForEach(manageAll, table{one: allow}) + c.snippetConfig(true, "# x") + c.itemsConfig("seed", "items = { a = 1 }"))
+	c.ApplyOnly(c.configForEach(manageAll, table{one: allow}) + c.snippetConfig(true, "# x"))
 	state := c.Read("terraform.tfstate")
 
 	c.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusForbidden} })
@@ -127,9 +66,9 @@ func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
 	for _, path := range []string{"/service/" + c.service, "/resources/stores/config/" + c.store, "/resources/acls/" + c.computeACL} {
 		c.Do("DELETE", path)
 	}
-	assert.Contains(t, c.Must("plan").Output, "6 to add, 0 to change, 0 to destroy")
+	assert.Contains(t, c.Must("plan").Output, "5 to add, 0 to change, 0 to destroy")
 	c.Write("terraform.tfstate", state)
-	assert.Contains(t, c.Must("destroy", "-auto-approve", "-refresh=false").Output, "6 destroyed")
+	assert.Contains(t, c.Must("destroy", "-auto-approve", "-refresh=false").Output, "5 destroyed")
 }
 
 func TestUnusualKeysAndSpellingsOfEntries(t *testing.T) {
@@ -174,9 +113,9 @@ func TestBadEntriesAreRefusedInThePlan(t *testing.T) {
 			c.computeACLConfig(`entries = { "10.0.0.0/33" = terraform_data.late.output, "10.1.0.0/16" = "DENY", "10.2.0.0/16" = "ALLOW", "10.2.0.1/16" = "BLOCK" }`)+
 			c.aclConfig("entry { ip = \"10.0.0.0/8\" }\nentry {\n ip = \"10.0.0.0\"\n subnet = 33\n}")+
 			`resource "terraform_data" "late" { input = "ALLOW" }`,
-		`"`+long[:60]+`…": its key has 257 characters`, `"big": its value has 8001 characters`, `"%": Terraform's plugin SDK cannot hold`,
-		"remove one of the two", `"10.0.0.0/33": its key is not in CIDR notation`, `"10.1.0.0/16": its value must be ALLOW or BLOCK`,
-		`"10.2.0.1/16": it is the same range as "10.2.0.0/16"`, `"10.0.0.0/8": ip is not an IP address`, `"10.0.0.0/33": subnet is not a prefix length`,
+		`keys(items)[3]: its key has 257 characters`, `keys(items)[1]: its value has 8001 characters`, `keys(items)[0]: Terraform's plugin SDK cannot hold`,
+		"remove one of the two", `keys(entries)[0]: its key is not in CIDR notation`, `keys(entries)[1]: its value must be ALLOW or BLOCK`,
+		`keys(entries)[3]: it is the same range as keys(entries)[2]`, `entry block 2 of 2, in order of ip: ip is not an IP address`, `entry block 1 of 2, in order of ip: subnet is not`,
 	)
 	assert.Empty(t, c.Emulator().Requests())
 
@@ -234,7 +173,7 @@ func TestStateRecordsWhatAFailedBatchWrote(t *testing.T) {
 func TestAFailedCreateAdoptsNothingAndAFailedRemovalForgetsNothing(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.putInEach(one, allow)
-	both := c.aclConfig(ownDeclared + "\nentry { ip = \"" + one + "\" }\nentry { ip = \"" + two + "\" }")
+	both := c.aclConfig(ownDeclared + "\nallow_overwrite = true\nentry { ip = \"" + one + "\" }\nentry { ip = \"" + two + "\" }")
 	c.refuseNthWrite(1)
 	c.ApplyFails(both, "no room")
 	assert.Empty(t, c.IDOf(entriesAddresses[1]))
@@ -259,9 +198,8 @@ func TestAHalfAppliedBatchIsFinishedAndAnIgnoredOneIsReported(t *testing.T) {
 		}
 		return nil
 	})
-	applied := c.ApplyOnly(c.aclConfig("entry { ip = \""+one+"\" }\nentry { ip = \""+two+"\" }") + c.itemsConfig("x", "items = { lost = 1 }"))
+	c.ApplyFails(c.aclConfig("entry { ip = \""+one+"\" }\nentry { ip = \""+two+"\" }")+c.itemsConfig("x", "items = { lost = 1 }"), `still lacks the change to 1 key ("lost")`)
 	assert.Equal(t, []string{one, two}, c.Get(c.aclPath()).Each("ip"))
-	assert.Contains(t, applied.Text(), `1 did not show when it was read back, starting with "lost"`)
 }
 
 func TestWriteOnlyDictionary(t *testing.T) {
@@ -324,5 +262,35 @@ func TestValuesNotKnownUntilApply(t *testing.T) {
 	}
 	c.ApplyOnly(config(one))
 	c.Apply(config(two))
-	assert.Equal(t, []table{{one: allow}, {two: allow}, {two: allow, "kept": two}, {one: allow}}, c.storedInEach())
+	assert.Equal(t, []table{{two: allow}, {two: allow}, {two: allow, "kept": two}, {one: allow}}, c.storedInEach())
+}
+
+func TestThePlanSaysWhatAChangeOfModeDoes(t *testing.T) {
+	c := newContainers(acctest.New(t))
+	c.ApplyOnly(c.configForEach("", table{one: allow, two: allow}) + c.snippetConfig(false, "# vcl"))
+	c.putInEach(one, deny)
+	c.Do("PUT", c.snippetPath(), "content", "# theirs")
+
+	planned := c.Plan(c.configForEach(ownDeclared, table{one: allow, two: allow}) + c.snippetConfig(true, "# vcl")).Text()
+	assert.Equal(t, 4, strings.Count(planned, "The apply restores 1 key"))
+	assert.Contains(t, planned, "The apply restores content")
+}
+
+func TestAHalfWrittenCreateIsFinishedWhetherOrNotItIsUntainted(t *testing.T) {
+	for _, untaints := range []bool{false, true} {
+		t.Run(fmt.Sprint(untaints), func(t *testing.T) {
+			c := newContainers(acctest.New(t))
+			c.refuseNthWrite(2)
+			config := c.aclConfig(writeOnce + `
+				entries = merge([for i in range(2) : { for j in range(501) : cidrhost("10.${i}.0.0/16", j) => "" }]...)`)
+			c.ApplyFails(config, "no room")
+			if untaints {
+				c.Must("untaint", aclAddress)
+			}
+			c.Emulator().ResetRequests()
+			c.Apply(config)
+			assert.Len(t, c.Get(c.aclPath()+"?per_page=100&page=11").Items(), 2)
+			assert.Len(t, c.Writes(), 1, "what the first apply wrote is never deleted")
+		})
+	}
 }

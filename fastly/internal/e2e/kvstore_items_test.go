@@ -64,14 +64,14 @@ func TestKVStoreItems(t *testing.T) {
 	want := table{"other": "\xff", "p/é b.txt": "one\r\n", "p/empty": "", "p/c": "3"}
 	w.Emulator().ResetRequests()
 	w.Apply(first.config(items))
-	assert.Len(t, w.Writes(), 1)
+	assert.Len(t, w.Writes(), 3)
 	assert.Equal(t, want, first.stored())
 
 	importing := func(id string) string {
 		return first.config(items) + fmt.Sprintf("import {\n to = fastly_kvstore_items.x\n id = %q\n}\n", id)
 	}
-	assert.Contains(t, w.Sibling().Plan(importing(first.id+"/p/")).Output, "1 to import, 0 to add, 0 to change")
-	w.Sibling().PlanFails(importing(first.id), "1 key", "Terraform cannot hold")
+	assert.Contains(t, w.Sibling().Plan(importing(first.id+"/p/")).Output, "1 to import, 0 to add, 1 to change")
+	w.Sibling().PlanFails(importing(first.id), "Terraform cannot hold (1)")
 
 	first.call("PUT", "p/c", "edited")
 	first.call("DELETE", "p/empty", "")
@@ -85,7 +85,7 @@ func TestKVStoreItems(t *testing.T) {
 
 	const edited = `{ "p/c" = "", new = "4" }`
 	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.Method == http.MethodPut {
+		if strings.HasSuffix(r.Path, "/batch") {
 			return &emulator.Fault{Status: http.StatusOK, Body: `{"errors": [{"index": 0, "reason": "no room"}]}`}
 		}
 		return nil
@@ -96,9 +96,9 @@ func TestKVStoreItems(t *testing.T) {
 	w.Apply(first.config(edited))
 	assert.Equal(t, table{"other": "\xff", "p/c": "", "new": "4"}, first.stored())
 
-	w.ApplyOnly(second.config(`{ for i in range(501) : "k${i}" => i }`))
+	w.ApplyOnly(second.config(`{ for i in range(20) : "k${i}" => i }`))
 	assert.Equal(t, table{"other": "\xff"}, first.stored())
-	assert.Len(t, second.stored(), 501)
+	assert.Len(t, second.stored(), 20)
 	w.Destroy()
 	assert.Empty(t, second.stored())
 

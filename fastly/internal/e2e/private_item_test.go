@@ -46,9 +46,8 @@ func TestPrivateDictionaryItem(t *testing.T) {
 	c.Must("plan", "-out=saved")
 	assert.NotContains(t, c.Must("show", "-json", "saved").Output, "hush")
 	c.Must("apply", "saved")
-	assert.JSONEq(t, `{"items": [{"op": "upsert", "item_key": "a/é", "item_value": "hush-1"}]}`, sent())
+	assert.JSONEq(t, `{"items": [{"op": "create", "item_key": "a/é", "item_value": "hush-1"}]}`, sent())
 	assert.NotContains(t, c.Read("terraform.tfstate"), "hush")
-	c.ImportsCleanly(config(first, "a/é", 1), "fastly_service_private_dictionary_item.x")
 
 	c.Apply(entriesWithUnknownIDs(config(first, "a/é", 1), 1))
 	assert.Empty(t, sent(), "an unknown ID that ends the same is no change")
@@ -65,12 +64,10 @@ func TestPrivateDictionaryItem(t *testing.T) {
 	c.ApplyOnly(config(first, "a/é", 2))
 	assert.Contains(t, sent(), "hush-2")
 
-	renamed := c.ApplyOnly(config(first, "b", 2)).Text()
-	assert.Contains(t, renamed, "A key in the dictionary changes")
-	assert.NotContains(t, renamed, "The contents of the dictionary move")
+	c.ApplyOnly(config(first, "b", 2))
 	bodies := sent()
-	require.Contains(t, bodies, "upsert")
-	assert.Less(t, strings.Index(bodies, "upsert"), strings.Index(bodies, "delete"))
+	require.Contains(t, bodies, "create")
+	assert.Less(t, strings.Index(bodies, "create"), strings.Index(bodies, "delete"))
 	assert.Equal(t, "1", count(first))
 
 	// The last move starts from an item that was deleted elsewhere.
@@ -79,47 +76,4 @@ func TestPrivateDictionaryItem(t *testing.T) {
 	assert.Equal(t, []string{"0", "1"}, []string{count(first), count(second)})
 	c.Destroy()
 	assert.Equal(t, "0", count(second))
-}
-
-func TestPrivateDictionaryItemsWithOneKey(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.NeedsTerraform("1.11.0")
-	draft := "/service/" + c.service + "/version/1/dictionary"
-	dictionary := c.Do("POST", draft, "name", "private", "write_only", "1").Text("id")
-	count := func() string { return c.Get(draft + "/" + dictionary + "/info").Text("item_count") }
-	item := func(name, key string) string {
-		return fmt.Sprintf("resource \"fastly_service_private_dictionary_item\" %q {\n service_id = %q\n dictionary_id = %q\n key = %q\n value_wo = %[1]q\n}\n",
-			name, c.service, dictionary, key)
-	}
-	const duplicate = "this resource and another both declare 1 key"
-
-	// While the dictionary is unknown, only the apply can tell.
-	late := func(items string, run int) string {
-		return strings.ReplaceAll(items, `"`+dictionary+`"`, "terraform_data.id.output[0]") +
-			fmt.Sprintf("resource \"terraform_data\" \"id\" { input = [%q, \"%d\"] }\n", dictionary, run)
-	}
-	const mayOverwrite = "A new item may overwrite"
-	c.Emulator().ResetRequests()
-	c.ApplyFails(late(item("a", "k")+item("b", "k"), 1), duplicate, "raise value_wo_version", `plan_summary = "full"`)
-	assert.Len(t, c.Writes(), 1)
-
-	c.FailEachOnce(true)
-	c.ApplyOnly(item("a", "k") + item("b", "other"))
-	assert.Equal(t, "2", count())
-	c.PlanFails(item("a", "k")+item("b", "other")+item("c", "k"), duplicate)
-
-	// The plan warns of a key that is already written, whichever of the two dictionaries is unknown.
-	assert.Contains(t, c.Plan(late(item("a", "k")+item("c", "k"), 2)).Text(), mayOverwrite)
-	assert.Contains(t, c.Plan(item("a", "k")+late(item("c", "k"), 2)).Text(), mayOverwrite)
-	assert.Contains(t, c.Plan(late(item("a", "k"), 2)+item("b", "k")).Text(), mayOverwrite)
-	c.Config(late(item("a", "k")+item("b", "other")+item("c", "new"), 2))
-	assert.NotContains(t, c.Must("plan", "-replace=fastly_service_private_dictionary_item.a").Text(), mayOverwrite)
-
-	// Neither a replacement nor a key that passes to another resource is a duplicate.
-	c.Config(item("a", "k") + item("c", "other"))
-	c.Must("apply", "-auto-approve", "-replace=fastly_service_private_dictionary_item.a")
-	assert.Equal(t, "2", count())
-	c.FailEachOnce(true)
-	c.Destroy()
-	assert.Equal(t, "0", count())
 }

@@ -30,7 +30,7 @@ func newFixtureWorkspace(t *testing.T) *acctest.Workspace {
 	return w
 }
 
-func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
+func TestReleasedStateOpensWholeAndWritesNothing(t *testing.T) {
 	t.Parallel()
 	scenarios, err := filepath.Glob(filepath.Join(releasedDir, "*", "*"))
 	require.NoError(t, err)
@@ -52,8 +52,10 @@ func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
 			released := withNewIDs.Replace(string(read("terraform.tfstate")))
 			w.Write("terraform.tfstate", released)
 
-			w.Must("plan", "-detailed-exitcode", "-out=plan")
+			w.Must("plan", "-out=plan")
+			requireOnlyStartingPoints(t, w, "plan")
 			w.Must("apply", "plan")
+			w.RequireEmptyPlan()
 			assert.Empty(t, w.Writes())
 			for _, resource := range w.Parse([]byte(released)).At("resources").Items() {
 				address := strings.TrimPrefix(resource.Text("mode")+"."+resource.Text("type")+"."+resource.Text("name"), "managed.")
@@ -63,6 +65,21 @@ func TestReleasedStateOpensWholeAndPlansNothing(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// requireOnlyStartingPoints requires that a saved plan changes nothing, except to record the configuration of contents in the default mode.
+func requireOnlyStartingPoints(t *testing.T, w *acctest.Workspace, plan string) {
+	t.Helper()
+	for _, resource := range w.Parse([]byte(w.Must("show", "-json", plan).Output)).At("resource_changes").Items() {
+		before, after := resource.At("change", "before"), resource.At("change", "after")
+		if resource.Text("change", "actions", "0") != "no-op" {
+			require.Equal(t, "false", after.Text("imported"), resource.Text("address"))
+			delete(before.Value.(object), "imported")
+			delete(after.Value.(object), "imported")
+			require.Equal(t, before, after)
+			require.Equal(t, "false", after.Text("manage_items")+after.Text("manage_entries")+after.Text("manage_snippets")+after.Text("ownership"))
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -10,14 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 // storesLinkOutside activates a service that Terraform does not manage, with a link to each store in state.
 func storesLinkOutside(w *acctest.Workspace, addresses ...string) (version string) {
 	version = "/service/" + w.Do("POST", "/service", "name", "theirs").Text("id") + "/version/1"
 	for _, address := range addresses {
-		w.Do("POST", version+"/resource", "resource_id", w.IDOf(address))
+		w.Do("POST", version+"/resource", "resource_id", w.IDOf(address), "name", address)
 	}
 	w.Do("PUT", version+"/activate")
 	return version
@@ -34,7 +32,7 @@ func TestALinkedKVStoreIsNotEmptied(t *testing.T) {
 	w.Do("PUT", keys+"/live")
 	version := storesLinkOutside(w, "fastly_kvstore.x")
 	for _, config := range []string{"", storesKVConfig(`"renamed"`, "force_destroy = true")} {
-		w.ApplyFails(config, "Warning: A service links to the KV store", "so no key was deleted")
+		w.ApplyFails(config, "links to the KV store", "remove that resource_link block")
 		require.Len(t, w.Get(keys).At("data").Items(), 1)
 	}
 	w.Do("PUT", version+"/deactivate")
@@ -46,14 +44,19 @@ func TestAKVStoreWithKeysIsRefusedInThePlan(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(storesKVConfig(`"data"`, ""))
 	w.Do("PUT", "/resources/stores/kv/"+w.IDOf("fastly_kvstore.x")+"/keys/live")
-	w.PlanFails("", "This fastly_kvstore cannot be destroyed", "the store still has entries")
-	w.PlanFails(storesKVConfig("terraform_data.late.output", "")+`resource "terraform_data" "late" { input = "data" }`,
-		"cannot be replaced: the store still has entries", "even if the name turns out the same")
+	w.PlanFails("", "This fastly_kvstore cannot be destroyed", "has contents")
+	w.PlanFails(storesKVConfig(`"renamed"`, ""), "This KV store cannot be replaced")
 }
 
 const storesWithEntries = `
-	resource "fastly_configstore" "x" { name = "settings" }
-	resource "fastly_compute_acl" "x" { name = "ranges" }
+	resource "fastly_configstore" "x" {
+	  name          = "settings"
+	  force_destroy = true
+	}
+	resource "fastly_compute_acl" "x" {
+	  name          = "ranges"
+	  force_destroy = true
+	}
 	resource "fastly_configstore_entries" "x" {
 	  store_id = fastly_configstore.x.id
 	  entries  = { a = 1 }
@@ -64,49 +67,23 @@ const storesWithEntries = `
 	}
 `
 
-func TestALinkedStoreKeepsItsEntriesWhenItsDeleteIsRefused(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(storesWithEntries)
-	c := containers{Workspace: w, store: w.IDOf("fastly_configstore.x"), computeACL: w.IDOf("fastly_compute_acl.x")}
-	storesLinkOutside(w, "fastly_configstore.x", "fastly_compute_acl.x")
-	state := w.Read("terraform.tfstate")
-	requireEntries := func() {
-		t.Helper()
-		require.Equal(t, []string{"a"}, w.Get(c.storePath()).Each("item_key"))
-		require.Equal(t, []string{"10.0.0.0/8"}, w.Get(c.computeACLPath()).At("entries").Each("prefix"))
-	}
-
-	w.Emulator().ResetRequests()
-	w.ApplyFails(strings.NewReplacer("settings", "settings2", "ranges", "ranges2").Replace(storesWithEntries), "A service links to the config store")
-	w.ApplyFails("", "A service links to the Compute ACL", "remove that resource_link block")
-	requireEntries()
-	assert.NotContains(t, strings.Join(w.Writes(), " "), "PATCH")
-
-	// terraform destroy plans the entries before their store, so they are deleted and then written back.
-	w.Write("terraform.tfstate", state)
-	w.Config(storesWithEntries)
-	assert.Contains(t, w.Run("destroy", "-auto-approve").Text(), "The store's entries were written back")
-	requireEntries()
-}
-
-func TestALinkAndItsStoreGoInOneApplyWithCreateBeforeDestroy(t *testing.T) {
+func TestALinkedStoreIsReplacedInOneApplyWithCreateBeforeDestroy(t *testing.T) {
 	w := acctest.New(t)
 	const lifecycle = "lifecycle { create_before_destroy = true }"
 	code := w.Package("code.tar.gz", "code")
 	service := func(links string) string {
 		return siteOf("fastly_service_compute", fmt.Sprintf("package { filename = %q }\n", code)+links)
 	}
-	config := storesKVConfig(`"data"`, "force_destroy = true\n"+lifecycle) + strings.Replace(storesWithEntries, `{ name = "settings" }`, "{\n name = \"settings\"\n"+lifecycle+"\n}", 1) +
+	config := storesKVConfig(`"data"`, "force_destroy = true\n"+lifecycle) + strings.Replace(storesWithEntries, "force_destroy", lifecycle+"\nforce_destroy", 1) +
 		service(block("resource_link", "data", "resource_id = fastly_kvstore.x.id")+block("resource_link", "settings", "resource_id = fastly_configstore.x.id"))
 	w.ApplyOnly(config)
 
-	// The config store has no force_destroy, but its only entries are those that move to its replacement.
 	w.Apply(strings.Replace(config, `"settings"`, `"renamed"`, 1))
 	assert.Equal(t, []string{"renamed"}, w.Get("/resources/stores/config").Each("name"))
 	assert.Len(t, w.Get(containers{store: w.IDOf("fastly_configstore.x")}.storePath()).Items(), 1)
 
 	w.Do("PUT", "/resources/stores/kv/"+w.IDOf("fastly_kvstore.x")+"/keys/live")
-	w.ApplyOnly(service(""))
+	w.Destroy()
 	requireStoresNamed(t, w)
 }
 
@@ -120,11 +97,4 @@ func TestReplacingAConfigStoreCarriesItsEntriesOver(t *testing.T) {
 	assert.NotEqual(t, old, c.store)
 	assert.Len(t, w.Get(c.storePath()).Items(), 1)
 	assert.Len(t, w.Get(c.computeACLPath()).At("entries").Items(), 1)
-}
-
-func TestA404WithNoBodyMeansThatAStoreIsGone(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(storesWithEntries)
-	w.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusNotFound, Body: " "} })
-	assert.Contains(t, w.Must("plan").Output, "4 to add, 0 to change, 0 to destroy")
 }

@@ -28,10 +28,15 @@ var (
 	Destroyed = Scope{Kind: "destroyed resource"}
 	// Replaced has a Release for the ID of each resource that the plan replaces, or that a refresh found to be gone.
 	Replaced = Scope{Kind: "replaced resource"}
+	// Created has a Claim for the name of each resource type of which the plan creates an object.
+	Created = Scope{Kind: "created type"}
 	// LiveContainers has the IDs of dictionaries, ACLs and dynamic snippets. A service claims one that it removes while
 	// its active VCL still uses it, and the resource that would empty it releases it.
 	LiveContainers = Scope{Kind: "live container"}
 )
+
+// Keys is the scope of the keys in one dictionary, ACL, dynamic snippet or store.
+func Keys(containerID string) Scope { return Scope{Kind: "key", ID: containerID} }
 
 // Earlier has those of the given names that were already recorded, by role and in the order given.
 type Earlier struct{ Claimed, Released, Written []string }

@@ -1,26 +1,31 @@
 package entries
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/resources/contents"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // entry is one key and its value. In a service's ACL the key is an address and the value a comment.
 type entry struct {
 	key, value string
+	// isOpaque is true if the value cannot be compared: it is not known until apply, or Fastly does not show it.
+	isOpaque bool
+	// isVacant is true of a snippet at Fastly that has no content. Fastly makes it by itself, so it is there to be taken.
+	isVacant bool
+	// id is what Fastly keeps beside the value: the ID of an ACL's entry, the digest of a secret, or the metadata of a KV item.
+	id string
 
 	// Only the entries of a service's ACL have these.
 	subnet  string
 	negated bool
-	id      string
 	mapKey  string // This is the whole key as the entries map spells it, if the entry came from there.
 }
 
@@ -35,135 +40,140 @@ func (e entry) identity() string {
 // entries holds entries as their source spells them, each under the identity of its normalized form.
 type entries map[string]entry
 
-func (e entries) identities() []string { return slices.Sorted(maps.Keys(e)) }
+func (all entries) identities() []string { return slices.Sorted(maps.Keys(all)) }
 
-// without returns the entries whose identities are not in others.
-func (e entries) without(others entries) entries {
-	rest := maps.Clone(e)
-	maps.DeleteFunc(rest, func(name string, _ entry) bool { return others.has(name) })
-	return rest
-}
-
-// withoutKeys is without for keys that another resource or private state has.
-func (e entries) withoutKeys(keys contents.Keys) entries {
-	rest := maps.Clone(e)
-	maps.DeleteFunc(rest, func(name string, _ entry) bool { return keys.Has(name) })
-	return rest
-}
-
-func (e entries) has(name string) bool {
-	_, found := e[name]
+func (all entries) has(name string) bool {
+	_, found := all[name]
 	return found
 }
 
+func (all entries) where(keep func(name string, e entry) bool) entries {
+	kept := entries{}
+	for name, e := range all {
+		if keep(name, e) {
+			kept[name] = e
+		}
+	}
+	return kept
+}
+
+func (all entries) without(others entries) entries {
+	return all.where(func(name string, _ entry) bool { return !others.has(name) })
+}
+
+func (all entries) alsoIn(others entries) entries {
+	return all.where(func(name string, _ entry) bool { return others.has(name) })
+}
+
+// union takes an entry that several have from the last of them.
+func union(sets ...entries) entries {
+	all := entries{}
+	for _, set := range sets {
+		maps.Copy(all, set)
+	}
+	return all
+}
+
+// keysOnly returns entries of which only the identities are known.
+func keysOnly(identities []string) entries {
+	all := make(entries, len(identities))
+	for _, name := range identities {
+		all[name] = entry{key: name, isOpaque: true}
+	}
+	return all
+}
+
 // normalize returns the one spelling that is sent and compared. An invalid key or value stays as it is.
-func (t *containerType) normalize(e entry) entry {
+func (t *resourceType) normalize(e entry) entry {
 	// Terraform puts every string in Unicode normal form C and Fastly does not, so both sides are compared in that form.
 	e.key, e.value = cty.NormalizeString(e.key), cty.NormalizeString(e.value)
-	if normalized, err := t.normalizeKey(e); err == nil {
-		e = normalized
+	if t.normalizeKey != nil {
+		if normalized, err := t.normalizeKey(e); err == nil {
+			e = normalized
+		}
 	}
-	if normalized, err := t.normalizeValue(e.value); err == nil {
-		e.value = normalized
+	if t.normalizeValue != nil {
+		if normalized, err := t.normalizeValue(e.value); err == nil {
+			e.value = normalized
+		}
 	}
 	return e
 }
 
-func (t *containerType) index(list []entry) entries {
+func (t *resourceType) index(list []entry) entries {
 	indexed := make(entries, len(list))
 	for _, e := range list {
-		indexed[t.normalize(e).identity()] = e
+		indexed[t.normalize(entry{key: e.key, subnet: e.subnet}).identity()] = e
 	}
 	return indexed
 }
 
-// missingOrChanged returns the entries of wanted that current lacks, or has with other content.
-func (t *containerType) missingOrChanged(wanted, current entries) entries {
-	rest := maps.Clone(wanted)
-	maps.DeleteFunc(rest, func(name string, e entry) bool {
-		return current.has(name) && t.sameContent(current[name], e)
-	})
-	return rest
-}
-
 // sameContent compares two entries that have the same identity.
-func (t *containerType) sameContent(a, b entry) bool {
-	return a.negated == b.negated && (a.value == b.value || t.normalize(a).value == t.normalize(b).value)
+func (t *resourceType) sameContent(a, b entry) bool {
+	return !a.isOpaque && !b.isOpaque && a.negated == b.negated && (a.value == b.value || t.normalize(a).value == t.normalize(b).value)
 }
 
-// expand reads the entries in a raw configuration, plan or state. Those whose key is known
-// but whose value is not are returned separately.
-func (t *containerType) expand(object cty.Value) (known, valueUnknown []entry) {
-	argument := t.argumentIn(object)
-	all := crud.RawAttribute(object, argument)
-	if all.IsNull() || !all.IsKnown() {
-		return nil, nil
+// missingOrChanged returns the entries of wanted that current lacks, or has with other content.
+func (t *resourceType) missingOrChanged(wanted, current entries) entries {
+	return wanted.where(func(name string, e entry) bool { return !current.has(name) || !t.sameContent(current[name], e) })
+}
+
+// matchedTo returns all, with each entry that names has only in another spelling moved to that identity.
+func (t *resourceType) matchedTo(names, all entries) entries {
+	if t.meaning == nil {
+		return all
 	}
-	for elements := all.ElementIterator(); elements.Next(); {
-		key, value := elements.Element()
-		switch {
-		case value.IsNull():
-		case argument != blockName:
-			e := entry{key: key.AsString()}
-			if t.takesBlocks() {
-				e = entryOfACLKey(e.key)
-			}
-			if e.value = crud.KnownString(value); value.IsKnown() {
-				known = append(known, e)
-			} else {
-				valueUnknown = append(valueUnknown, e)
-			}
-		case value.GetAttr("ip").IsKnown() && value.GetAttr("subnet").IsKnown():
-			e := entry{
-				key: crud.KnownString(value.GetAttr("ip")), subnet: crud.KnownString(value.GetAttr("subnet")), value: crud.KnownString(value.GetAttr("comment")),
-				negated: value.GetAttr("negated").RawEquals(cty.True), id: crud.KnownString(value.GetAttr("id")),
-			}
-			if value.GetAttr("comment").IsKnown() && value.GetAttr("negated").IsKnown() {
-				known = append(known, e)
-			} else {
-				valueUnknown = append(valueUnknown, e)
-			}
+	unmatched := map[string]string{}
+	for _, name := range names.without(all).identities() {
+		unmatched[t.meaning(name)] = name
+	}
+	if len(unmatched) == 0 {
+		return all
+	}
+	matched := maps.Clone(all)
+	for _, name := range all.without(names).identities() {
+		if other, found := unmatched[t.meaning(name)]; found && !matched.has(other) {
+			matched[other] = all[name]
+			delete(matched, name)
 		}
 	}
-	return known, valueUnknown
+	return matched
 }
 
-func (t *containerType) indexedEntriesIn(object cty.Value) entries {
-	known, _ := t.expand(object)
-	return t.index(known)
-}
-
-// setEntries stores entries in the argument that a plan or a state uses.
-func (t *containerType) setEntries(d *schema.ResourceData, object cty.Value, all entries) error {
-	if t.argumentIn(object) == blockName {
-		return d.Set(blockName, flattenBlocks(all))
+// meanings returns one name for each entry, which is the same in every resource however it spells the entry.
+func (t *resourceType) meanings(all entries) []string {
+	if t.meaning == nil {
+		return slices.Collect(maps.Keys(all))
 	}
-	return d.Set(t.attribute, t.flatten(all))
+	return slices.Compact(slices.Sorted(slices.Values(crud.Map(all.identities(), t.meaning))))
 }
 
-func flattenBlocks(all entries) []any {
-	return crud.Map(slices.Collect(maps.Values(all)), func(e entry) any {
-		return crud.Values{"id": e.id, "ip": e.key, "subnet": e.subnet, "negated": e.negated, "comment": e.value}
-	})
-}
-
-// flatten returns the value of the map that holds the entries.
-func (t *containerType) flatten(all entries) any {
-	values := make(crud.Values, len(all))
-	for _, e := range all {
-		if !api.IsReservedKey(e.key) {
-			values[e.keyInMap()] = e.value
-		}
+// withoutMeanings is without, whatever the spelling.
+func (t *resourceType) withoutMeanings(all, others entries) entries {
+	if t.meaning == nil || len(all) == 0 {
+		return all.without(others)
 	}
-	return values
+	meant := keysOnly(t.meanings(others))
+	return all.where(func(name string, _ entry) bool { return !meant.has(t.meaning(name)) })
 }
 
-// keysOf returns the identities of entries, each with a fingerprint of its content.
-func (t *containerType) keysOf(all entries) contents.Keys {
-	keys := make(contents.Keys, len(all))
-	for name, e := range all {
-		e = t.normalize(e)
-		keys[name] = contents.Fingerprint(fmt.Sprintf("%t %s", e.negated, e.value))
+const maxKeysInMessage = 5
+
+// describe counts keys for a message. It names the first few only with plan_summary = "full", because they may be sensitive.
+func (t *resourceType) describe(ctx context.Context, keys []string) string {
+	text := fmt.Sprintf("%d keys", len(keys))
+	switch {
+	case t.collection == "snippet":
+		return "content"
+	case len(keys) == 1:
+		text = "1 key"
 	}
-	return keys
+	if !shim.ShowsText(ctx) || len(keys) == 0 {
+		return text
+	}
+	names := crud.Map(slices.Sorted(slices.Values(keys))[:min(len(keys), maxKeysInMessage)], crud.Quote)
+	if more := len(keys) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return text + " (" + strings.Join(names, ", ") + ")"
 }

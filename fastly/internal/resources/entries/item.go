@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -33,9 +34,13 @@ func checkItemValue(value string) (string, error) {
 	return value, nil
 }
 
-func itemOperation(c change) api.Record {
-	if c.op == opDelete {
-		return api.Record{"op": opDelete, "item_key": c.key}
+func itemOperation(_ context.Context, op operation) api.Record {
+	switch op.verb {
+	case opDelete:
+		return api.Record{"op": opDelete, "item_key": op.key}
+	case opUpdate:
+		// Someone may have deleted the item, and nothing shows that in a write-only dictionary.
+		op.verb = "upsert"
 	}
-	return api.Record{"op": "upsert", "item_key": c.key, "item_value": c.value}
+	return api.Record{"op": op.verb, "item_key": op.key, "item_value": op.value}
 }

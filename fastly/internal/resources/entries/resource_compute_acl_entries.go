@@ -10,21 +10,22 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
-var computeACLEntries = &containerType{
-	ContainerType: contents.ContainerType{Noun: "the Compute ACL", IDArgument: "compute_acl_id"},
-	description:   "The entries of a Compute ACL.",
-	idFormat:      "{compute_acl_id}/entries",
-	path:          func(c contents.Container) string { return api.Path("resources", "acls", c.ID, "entries") },
-	attribute:     "entries", manageArgument: "manage_entries",
-	entriesSchema: func() *schema.Schema {
-		return &schema.Schema{
+var computeACLEntries = &resourceType{
+	containerType: containerType{
+		noun: "the Compute ACL", idArgument: "compute_acl_id", storeType: "fastly_compute_acl",
+		path: func(c container) string { return api.Path("resources", "acls", c.id, "entries") },
+	},
+	description: "The entries of a Compute ACL.",
+	idFormat:    "{compute_acl_id}/entries", form: mapForm("entries"),
+	attributes: func() crud.Attributes {
+		return crud.Attributes{"entries": {
 			Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString},
 			Description: "The entries, as a map from an IP range in CIDR notation to its action, `ALLOW` or `BLOCK`.",
-		}
+		}}
 	},
+	manageArgument: "manage_entries", managedMode: ownsAll,
 	normalizeKey: func(e entry) (entry, error) {
 		prefix, err := netip.ParsePrefix(strings.TrimSpace(e.key))
 		if err != nil {
@@ -39,16 +40,16 @@ var computeACLEntries = &containerType{
 		}
 		return action, nil
 	},
-	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
+	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
 		type rule struct{ Prefix, Action string }
-		rules, err := api.List[rule](ctx, client, api.Request{Path: path}, api.CursorPaging)
-		return crud.Map(rules, func(r rule) entry { return entry{key: r.Prefix, value: r.Action} }), err
+		rules, err := api.List[rule](ctx, r.client, api.Request{Path: r.path(r.in)}, api.CursorPaging)
+		return crud.Map(rules, func(found rule) entry { return entry{key: found.Prefix, value: found.Action} }), err
 	},
-	batchMember: "entries",
-	operation: func(c change) api.Record {
-		if c.op == opDelete {
-			return api.Record{"op": c.op, "prefix": c.key}
+	send: patch{"entries", func(_ context.Context, op operation) api.Record {
+		if op.verb == opDelete {
+			return api.Record{"op": op.verb, "prefix": op.key}
 		}
-		return api.Record{"op": c.op, "prefix": c.key, "action": c.value}
-	},
+		return api.Record{"op": op.verb, "prefix": op.key, "action": op.value}
+	}}.send,
+	isDelayed: true,
 }

@@ -7,23 +7,26 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/resources/contents"
 )
 
-var configStoreEntries = &containerType{
-	ContainerType: contents.ContainerType{Noun: "the config store", IDArgument: "store_id"},
-	description:   "The entries of a config store.",
-	idFormat:      "{store_id}/entries",
-	path:          func(c contents.Container) string { return api.Path("resources", "stores", "config", c.ID, "items") },
-	attribute:     "entries", manageArgument: "manage_entries",
-	entriesSchema: func() *schema.Schema {
-		return &schema.Schema{Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: "The entries, as a map from key to value. " + itemLimits}
+var configStoreEntries = &resourceType{
+	containerType: containerType{
+		noun: "the config store", idArgument: "store_id", storeType: "fastly_configstore",
+		path: func(c container) string { return api.Path("resources", "stores", "config", c.id, "items") },
 	},
+	description: "The entries of a config store.",
+	idFormat:    "{store_id}/entries", form: mapForm("entries"),
+	attributes: func() crud.Attributes {
+		return crud.Attributes{"entries": {
+			Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: "The entries, as a map from key to value. " + itemLimits,
+		}}
+	},
+	manageArgument: "manage_entries", managedMode: ownsAll,
 	normalizeKey: checkItemKey, normalizeValue: checkItemValue,
-	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
+	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
 		var items []api.Item
-		err := client.Get(ctx, path, &items)
+		err := r.client.Get(ctx, r.path(r.in), &items)
 		return crud.Map(items, entryOfItem), err
 	},
-	batchMember: "items", operation: itemOperation,
+	send: patch{"items", itemOperation}.send,
 }

@@ -8,28 +8,47 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"terraform-provider-fastly/fastly/internal/aclmap"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/resources/contents"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-var aclEntries = &containerType{
-	ContainerType: contents.ContainerType{Noun: "the ACL", IDArgument: "acl_id", Collection: "acl"},
-	description:   "The entries of a service's ACL. Changes take effect at once, without a new service version.",
-	idFormat:      "{service_id}/{acl_id}",
-	path:          func(c contents.Container) string { return api.ACLEntriesPath(c.Service, c.ID) },
-	attribute:     "entries", maxEntries: api.MaxACLEntries, manageArgument: "manage_entries", manageAfterImport: true,
-	entriesSchema: func() *schema.Schema {
-		return &schema.Schema{
+// maxImportedBlocks is the most that an import stores as blocks. With more, the plan that follows would take minutes even if the configuration has the map.
+const maxImportedBlocks = 1000
+
+var aclEntries = &resourceType{
+	containerType: containerType{
+		noun: "the ACL", idArgument: "acl_id", collection: "acl",
+		path: func(c container) string { return api.ACLEntriesPath(c.service, c.id) },
+	},
+	description: "The entries of a service's ACL. Changes take effect at once, without a new service version.",
+	idFormat:    "{service_id}/{acl_id}", form: aclForm{}, attributes: aclAttributes, maxEntries: api.MaxACLEntries,
+	manageArgument: "manage_entries", managedMode: ownsAll, manageAfterImport: true,
+	normalizeKey: normalizeAddress,
+	meaning: func(identity string) string {
+		addresses, _ := aclmap.Range(identity)
+		return addresses.String()
+	},
+	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
+		listed, err := r.client.ACLEntries(ctx, r.path(r.in))
+		return crud.Map(listed, entryOfACL), err
+	},
+	send: patch{"entries", aclOperation}.send, importer: importACL, checkPlan: suggestMap,
+}
+
+func aclAttributes() crud.Attributes {
+	return crud.Attributes{
+		aclMap: {
 			Type: schema.TypeMap, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
 			Description: "The entries, as a map from an IP address or a CIDR range to its comment, which may be `\"\"`. A leading `!` negates an entry. " +
-				"No two keys may stand for the same range. There can be up to 10,000. It cannot be combined with `entry` blocks, and is much faster for a large ACL.",
-		}
-	},
-	blockSchema: func() *schema.Schema {
-		return crud.With64BitHash(&schema.Schema{
+				"No two keys may stand for the same range. There can be up to 10,000. It cannot be combined with `entry` blocks, and is much faster for a large ACL. " +
+				"A configuration with neither form leaves the entries as they are, so write `entries = {}` to delete the last one.",
+		},
+		aclBlocks: {
 			Type: schema.TypeSet, Optional: true, MaxItems: api.MaxACLEntries,
 			Description: "An IP address or range. Each entry must have a different combination of `ip` and `subnet`. There can be up to 10,000, but use `entries` for more than a few hundred.",
 			Elem: &schema.Resource{Schema: crud.Attributes{
@@ -39,28 +58,47 @@ var aclEntries = &containerType{
 				"negated": crud.OptionalBool("Excludes the address or range from the ACL instead of including it."),
 				"comment": crud.OptionalString("A free-form comment on the entry."),
 			}},
-		})
-	},
-	normalizeKey: normalizeAddress, otherSpelling: otherSpellingOfAddress,
-	normalizeValue: func(comment string) (string, error) { return comment, nil },
-	list: func(ctx context.Context, client *api.Client, path string) ([]entry, error) {
-		listed, err := client.ACLEntries(ctx, path)
-		return crud.Map(listed, entryOfACL), err
-	},
-	batchMember: "entries",
-	operation: func(c change) api.Record {
-		operation := api.Record{"op": c.op}
-		if c.op != opCreate {
-			operation["id"] = c.id
+		},
+	}
+}
+
+func aclOperation(_ context.Context, op operation) api.Record {
+	record := api.Record{"op": op.verb}
+	if op.verb != opCreate {
+		record["id"] = op.id
+	}
+	if op.verb != opDelete {
+		record["ip"], record["comment"], record["negated"] = op.key, op.value, map[bool]int{true: 1}[op.negated]
+		if bits, err := strconv.Atoi(op.subnet); err == nil {
+			record["subnet"] = bits
 		}
-		if c.op != opDelete {
-			operation["ip"], operation["comment"], operation["negated"] = c.key, c.value, map[bool]int{true: 1}[c.negated]
-			if bits, err := strconv.Atoi(c.subnet); err == nil {
-				operation["subnet"] = bits
-			}
-		}
-		return operation
-	},
+	}
+	return record
+}
+
+// importACL chooses the form by the import ID and the ACL's size, because Terraform does not show an import the configuration.
+func importACL(ctx context.Context, t *resourceType, client *api.Client, d *schema.ResourceData) error {
+	id, asksForMap := strings.CutSuffix(d.Id(), aclmap.ImportSuffix)
+	d.SetId(id)
+	if err := crud.SplitID(d, t.idFormat); err != nil {
+		return fmt.Errorf("%w, or %s to import the entries map", err, t.idFormat+aclmap.ImportSuffix)
+	}
+	all, err := t.importAll(ctx, client, d)
+	var like shim.Attributes
+	if asksForMap || len(all) > maxImportedBlocks {
+		like.Value = cty.ObjectVal(map[string]cty.Value{aclMap: cty.MapValEmpty(cty.String)})
+	}
+	t.form.write(shim.CallFrom(ctx), like, all)
+	return err
+}
+
+func suggestMap(ctx context.Context, _ *resourceType, _ change, _ any) error {
+	if count := len(shim.CallFrom(ctx).Config.KnownBlocks(aclBlocks)); count >= aclmap.ManyBlocks {
+		shim.WarnOncePerPlan(ctx, "Large ACLs are faster with the entries argument", fmt.Sprintf(
+			"This resource has %d entry blocks, and Terraform is slow with that many. The entries argument takes the same entries as a map, such as "+
+				`{ "192.0.2.0/24" = "a comment", "!192.0.2.99" = "" }. Changing to it writes nothing to Fastly.`, count))
+	}
+	return nil
 }
 
 func entryOfACL(a api.ACLEntry) entry {

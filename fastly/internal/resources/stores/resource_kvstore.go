@@ -2,14 +2,14 @@ package stores
 
 import (
 	"context"
-	"errors"
-	"net/url"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -18,21 +18,28 @@ const parallelKeyDeletes = 8
 // kvStoreLifecycle adds a location to what every store has.
 func kvStoreLifecycle() crud.Lifecycle[store] {
 	lifecycle := kvStores.lifecycle()
-	lifecycle.Schema["location"] = crud.OneOf(crud.OptionalString("The region in which the data is kept. It is used only when the store is created. "+
-		"Fastly does not report it, so it is not refreshed or imported."), "US", "EU", "ASIA", "AUS")
+	lifecycle.Schema["location"] = crud.OneOf(crud.OptionalString("The region in which the data is kept. It cannot be changed later. "+
+		"Fastly does not report it, so after an import the provider takes your word for it."), "US", "EU", "ASIA", "AUS")
 	lifecycle.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, meta any) error {
-		if crud.PlansChange(d, "location") && !crud.PlansChange(d, "name") {
-			shim.Warn(ctx, "A KV store cannot move", "The new location of the store "+d.Id()+" will be recorded in state, but its data stays where it is. "+
-				"To keep the data in another region, replace the store.")
+		call := shim.CallFrom(ctx)
+		before, after := call.Prior.GetString("location", ""), call.Config.GetString("location", "")
+		isKnown := before != "" || !shim.PrivateState[privateState](ctx).Imported
+		if call.Prior.Exists() && after != "" && after != before && isKnown && !crud.PlansChange(d, "name") {
+			call.Refuse("A KV store cannot move", "Fastly cannot change the location of the store "+d.Id()+". Declare a new store in that location and copy the data, "+
+				"or change name too, which replaces this store. If the store is already there, remove location or list it in ignore_changes.")
+		}
+		if before != "" && after == "" && !call.Config.AnyUnknown("location") && !crud.PlansChange(d, "name") {
+			// State is the only record of where the store is.
+			call.SetAttribute("location", cty.StringVal(before))
 		}
 		return kvStores.planReplacement(ctx, d, meta)
 	}
 	return lifecycle
 }
 
-func firstKVStoreKey(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
+func firstKVStoreKeys(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
 	var page struct{ Data []string }
-	err := client.Do(ctx, api.Request{Path: storePath + "/keys", Query: url.Values{"limit": {"1"}}}, &page)
+	err := client.Do(ctx, api.Request{Path: storePath + "/keys", Verify: func() error { return api.Expect(page.Data != nil, "a list of keys") }}, &page)
 	return page.Data, err
 }
 
@@ -46,11 +53,7 @@ func deleteKVStoreKeys(ctx context.Context, client *api.Client, storePath string
 	group.SetLimit(parallelKeyDeletes)
 	for _, key := range keys {
 		group.Go(func() error {
-			err := client.Delete(ctx, api.Request{Path: storePath + api.Path("keys", key)})
-			if failure, ok := errors.AsType[*api.Error](err); ok && !shim.ShowsText(ctx) {
-				failure.Path, failure.Reason = storePath+"/keys/{key}", client.Redact(api.WithSecrets(ctx, key), failure.Reason)
-			}
-			return crud.IgnoreNotFound(err)
+			return crud.IgnoreNotFound(entries.HideKey(ctx, client, key, client.Delete(ctx, api.Request{Path: storePath + api.Path("keys", key)})))
 		})
 	}
 	return group.Wait()

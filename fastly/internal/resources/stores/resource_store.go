@@ -6,7 +6,6 @@ import (
 	"net/url"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -29,13 +28,12 @@ type storeType struct {
 	paging            api.Paging
 	encoding          api.Encoding
 	filtersByName     bool
-	// someKeys gives the resource a force_destroy argument, without which a store that has entries is not deleted.
-	// It returns every key if the store hasEntriesResource, and otherwise at least one.
+	// someKeys returns the keys in a store. A KV store may have millions, so there it returns only the first page.
 	someKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
-	// lostKeys is set for a type that has no force_destroy. It lists the keys that Fastly deletes with the store.
-	lostKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
-	// hasEntriesResource is true if another resource may delete the entries earlier in the same apply.
-	hasEntriesResource bool
+	// forceDestroyIsNew is true if the official provider has no such argument. It then has no default, so that its state plans no change.
+	forceDestroyIsNew bool
+	// isWrittenByServices is true if contents that no resource deletes are the usual case, so that the plan of a destroy refuses them.
+	isWrittenByServices bool
 	// deleteEntries is set if Fastly refuses to delete a store of this type until it is empty.
 	deleteEntries func(ctx context.Context, client *api.Client, storePath string) error
 }
@@ -44,20 +42,20 @@ var (
 	configStores = storeType{
 		noun: "config store", description: "A config store, which holds small values that Compute services read.",
 		path: "/resources/stores/config", paging: api.UnpagedArray, encoding: api.FormEncoding, filtersByName: true,
-		someKeys: configStoreKeys, hasEntriesResource: true,
+		someKeys: configStoreKeys,
 	}
 	kvStores = storeType{
 		noun: "KV store", description: "A KV store, which holds data that Compute services read and write.",
 		path: "/resources/stores/kv", paging: api.CursorPaging, filtersByName: true,
-		someKeys: firstKVStoreKey, deleteEntries: deleteKVStoreKeys,
+		someKeys: firstKVStoreKeys, deleteEntries: deleteKVStoreKeys, isWrittenByServices: true,
 	}
 	secretStores = storeType{
-		noun: "secret store", description: "A secret store, which holds credentials that Compute services read. Destroying the store deletes its secrets.",
-		path: "/resources/stores/secret", paging: api.CursorPaging, filtersByName: true, lostKeys: secretNames,
+		noun: "secret store", description: "A secret store, which holds credentials that Compute services read.",
+		path: "/resources/stores/secret", paging: api.CursorPaging, filtersByName: true, someKeys: secretNames, forceDestroyIsNew: true,
 	}
 	computeACLs = storeType{
-		noun: "Compute ACL", description: "An ACL in which Compute services look up IP addresses. Destroying the ACL deletes its entries.",
-		path: "/resources/acls", paging: api.CursorPaging, lostKeys: computeACLPrefixes,
+		noun: "Compute ACL", description: "An ACL in which Compute services look up IP addresses.",
+		path: "/resources/acls", paging: api.CursorPaging, someKeys: computeACLPrefixes, forceDestroyIsNew: true,
 	}
 )
 
@@ -76,11 +74,11 @@ func (t storeType) collection() api.Collection[store] {
 }
 
 func (t storeType) schema() crud.Attributes {
-	attributes := crud.Attributes{"name": crud.RequiredForceNew("Name of the " + t.noun + ".")}
-	if t.someKeys != nil {
-		attributes["force_destroy"] = crud.OptionalBool("Allows the store to be destroyed while it has entries. Apply this setting before you destroy the store.")
+	forceDestroy := crud.OptionalBool("Allows the " + t.noun + " to be destroyed or replaced while it has contents, which are then lost. Apply this setting first.")
+	if t.forceDestroyIsNew {
+		forceDestroy.Default = nil
 	}
-	return attributes
+	return crud.Attributes{"name": crud.RequiredForceNew("Name of the " + t.noun + "."), "force_destroy": forceDestroy}
 }
 
 func expandStore(d *schema.ResourceData) store { return store{Name: crud.GetString(d, "name")} }
@@ -105,21 +103,23 @@ func (t storeType) lifecycle() crud.Lifecycle[store] {
 }
 
 func (t storeType) resourceType(name string, lifecycle func() crud.Lifecycle[store]) shim.Type {
-	return shim.Type{Name: name, Build: func() *schema.Resource { return t.resource(lifecycle()) }, PlanDestroy: t.planDestroy}
+	return shim.Type{Name: name, PlanDestroy: t.planDestroy, Build: func() *schema.Resource {
+		resource := lifecycle().Resource()
+		prepare := resource.Importer.StateContext
+		resource.Importer.StateContext = func(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
+			shim.SetPrivateState(ctx, privateState{Imported: true})
+			return prepare(ctx, d, meta)
+		}
+		return resource
+	}}
 }
 
-func (t storeType) resource(lifecycle crud.Lifecycle[store]) *schema.Resource {
-	resource := lifecycle.Resource()
-	read := resource.ReadContext
-	// A tainted store is refreshed, but no plan is given its state.
-	resource.ReadContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-		diagnostics := read(ctx, d, meta)
-		if d.Id() != "" {
-			t.remember(crud.Client(meta), shim.Attributes{Value: d.GetRawState()})
-		}
-		return diagnostics
-	}
-	return resource
+// privateState is stored in Terraform's state, so every later release has to read it.
+type privateState struct {
+	// Imported is true if Terraform did not create the store, and so does not know its location.
+	Imported bool `json:"imported,omitempty"`
+	// MustBeEmpty is only ever in a plan. It tells the second plan of a replacement that the store has no force_destroy.
+	MustBeEmpty bool `json:"must_be_empty,omitempty"`
 }
 
 func (t storeType) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -136,6 +136,7 @@ func (t storeType) create(ctx context.Context, client *api.Client, d *schema.Res
 }
 
 func secretNames(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
+	type secret struct{ Name string }
 	all, err := api.List[secret](ctx, client, api.Request{Path: storePath + "/secrets"}, api.CursorPaging)
 	return crud.Map(all, func(s secret) string { return s.Name }), err
 }

@@ -1,5 +1,5 @@
-// Package stores manages the account's config stores, KV stores, secret stores and Compute ACLs, and the
-// secrets in a secret store. The entries of the other stores are in the package entries. Read resource_store.go first.
+// Package stores manages the account's config stores, KV stores, secret stores and Compute ACLs. Their contents are in the
+// package entries. Read resource_store.go first.
 package stores
 
 import "terraform-provider-fastly/fastly/internal/shim"
@@ -12,7 +12,6 @@ func Types() shim.Types {
 			configStores.resourceType("fastly_configstore", configStores.lifecycle),
 			kvStores.resourceType("fastly_kvstore", kvStoreLifecycle),
 			secretStores.resourceType("fastly_secretstore", secretStores.lifecycle),
-			secretTracker.Type("fastly_secretstore_secret", resourceSecret),
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_compute_acls", Build: computeACLs.dataSource("acls")},

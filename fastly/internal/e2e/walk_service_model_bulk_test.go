@@ -18,10 +18,10 @@ var contentsResources = map[string]string{
 
 // walkConfig is the configuration of a walk. Only its dictionary has force_destroy, so renaming its ACL is refused at first.
 type walkConfig struct {
-	port, generation       int
-	activate, createsFirst bool
-	names                  map[string]string
-	keys                   []int
+	port, generation int
+	activate         bool
+	names            map[string]string
+	keys             []int
 }
 
 func keyText(kind string, key int) string {
@@ -60,8 +60,8 @@ resource "terraform_data" "ids" {
 			"dynamicsnippet": ofService + fmt.Sprintf("snippet_id = ID.snippet\nmanage_snippets = true\ncontent = \"# %d\"", c.keys[0]),
 			"store":          declared + "store_id = ID.store\nentries = {\n" + items + "}",
 		}[kind]
-		config += fmt.Sprintf("resource %q \"it\" {\n%s\nlifecycle { create_before_destroy = %t }\n}\n",
-			contentsResources[kind], strings.ReplaceAll(body, "ID.", "terraform_data.ids.output."), c.createsFirst)
+		config += fmt.Sprintf("resource %q \"it\" {\n%s\n}\n",
+			contentsResources[kind], strings.ReplaceAll(body, "ID.", "terraform_data.ids.output."))
 	}
 	return config
 }

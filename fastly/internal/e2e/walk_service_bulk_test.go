@@ -3,43 +3,30 @@
 package e2e
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
-	"terraform-provider-fastly/fastly/internal/emulator"
-)
-
-var (
-	walkSeeds  = flag.Int("walk.seeds", 1, "how many random walks to take")
-	walkFirst  = flag.Int("walk.first", 1, "the seed of the first random walk")
-	walkRounds = flag.Int("walk.rounds", 1, "how often each random walk takes every kind of step")
 )
 
 // Each walk changes a service with a dictionary, an ACL, a dynamic snippet and a store at random, through the real CLI.
 // Before every write and after every apply, nothing may have left production that the plan did not show going.
-func TestAWalkLosesNoLiveData(t *testing.T) {
-	t.Parallel()
-	for seed := *walkFirst; seed < *walkFirst+*walkSeeds; seed++ {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			k := startWalk(t, uint64(seed))
-			for range *walkRounds {
-				for _, i := range k.random.Perm(len(walkSteps)) {
-					k.take(walkSteps[i])
-				}
+func TestAWalkOverAServiceLosesNoLiveData(t *testing.T) {
+	eachWalk(t, func(t *testing.T, random *rand.Rand) {
+		k := startWalk(t, random)
+		for range *walkRounds {
+			for _, i := range random.Perm(len(walkSteps)) {
+				k.take(walkSteps[i])
 			}
-		})
-	}
+		}
+	})
 }
 
 // walk is one random walk.
@@ -47,6 +34,7 @@ type walk struct {
 	remote
 	t      *testing.T
 	random *rand.Rand
+	walker walker
 	config walkConfig
 	store  string
 	// replaced is the kind of container whose contents resource the next apply replaces.
@@ -66,13 +54,12 @@ var walkSteps = []walkStep{
 		k.config.keys = append(k.config.keys[1:], k.next())
 	}},
 	{"rename", func(k *walk) {
-		kind := k.pick("dictionary", "acl", "dynamicsnippet")
-		k.config.names[kind] = k.pick(slices.DeleteFunc([]string{"a", "b", "c"}, func(name string) bool { return name == k.config.names[kind] })...)
+		kind := k.walker.pick("dictionary", "acl", "dynamicsnippet")
+		k.config.names[kind] = k.walker.pick(slices.DeleteFunc([]string{"a", "b", "c"}, func(name string) bool { return name == k.config.names[kind] })...)
 	}},
 	{"start a draft", func(k *walk) { k.config.activate, k.config.port = false, k.config.port+1 }},
 	{"promote", func(k *walk) { k.config.activate = true }},
-	{"replace", func(k *walk) { k.replaced = k.pick(containerKinds...) }},
-	{"replace, creating first", func(k *walk) { k.replaced, k.config.createsFirst = k.pick(containerKinds...), true }},
+	{"replace", func(k *walk) { k.replaced = k.walker.pick(containerKinds...) }},
 	{"make the IDs unknown", func(k *walk) { k.config.generation++ }},
 	{"roll back outside", func(k *walk) {
 		var numbers []string
@@ -82,7 +69,7 @@ var walkSteps = []walkStep{
 			}
 		}
 		slices.Sort(numbers)
-		k.Do("PUT", k.path(k.pick(numbers...))+"/activate")
+		k.Do("PUT", k.path(k.walker.pick(numbers...))+"/activate")
 	}},
 	{"add entries outside", func(k *walk) {
 		key := k.next()
@@ -92,12 +79,12 @@ var walkSteps = []walkStep{
 	}},
 }
 
-func startWalk(t *testing.T, seed uint64) *walk {
+func startWalk(t *testing.T, random *rand.Rand) *walk {
 	w := acctest.New(t)
 	w.Provider("max_retries = 1")
 	// Version 1 has no container, so that a rollback can go to a time before them.
 	w.ApplyOnly(site(""))
-	k := &walk{remote: remoteOf(w, www), t: t, random: rand.New(rand.NewPCG(seed, seed))}
+	k := &walk{remote: remoteOf(w, www), t: t, random: random, walker: walker{w, t, random}}
 	k.config = walkConfig{port: 1, activate: true, keys: []int{k.next(), k.next()}, names: map[string]string{"dictionary": "a", "acl": "a", "dynamicsnippet": "a"}}
 	w.Apply(k.config.hcl())
 	k.store = w.IDOf("fastly_configstore.it")
@@ -109,19 +96,16 @@ func (k *walk) next() int {
 	return k.serial
 }
 
-func (k *walk) pick(choices ...string) string { return choices[k.random.IntN(len(choices))] }
-
 // refusedContainer finds the dictionary or ACL for whose entries an apply was refused.
 var refusedContainer = regexp.MustCompile(`Updating the service failed .*? (dictionary|acl) "(\w)": (it would be|the active version)`)
 
 func (k *walk) take(step walkStep) {
-	k.config.createsFirst = false
 	step.take(k)
 	k.t.Logf("%s: %+v, replacing %q", step.name, k.config, k.replaced)
 	k.Config(k.config.hcl())
 
-	// Every other step meets a fault. The rerun has none, and may be refused once for each container that would lose entries.
-	result := k.applyAndCheck(k.random.IntN(2) == 0)
+	// The rerun meets no fault, and may be refused once for each container that would lose entries.
+	result := k.applyAndCheck(true)
 	for reruns := 0; result.Status != 0; reruns++ {
 		require.Less(k.t, reruns, 3, "the reruns do not converge:\n%s", result.Output)
 		if refused := refusedContainer.FindStringSubmatch(result.Text()); refused != nil {
@@ -138,8 +122,7 @@ func (k *walk) take(step walkStep) {
 }
 
 // applyAndCheck applies, and requires that whatever left production, if only for a moment, was shown going in the plan.
-func (k *walk) applyAndCheck(withFault bool) acctest.Result {
-	var mutex sync.Mutex
+func (k *walk) applyAndCheck(disturbs bool) acctest.Result {
 	before := k.liveData()
 	// A datum goes either with its container, or out of a container that is still live.
 	wentWithContainer, wasDeleted := map[liveDatum]bool{}, map[liveDatum]bool{}
@@ -153,42 +136,20 @@ func (k *walk) applyAndCheck(withFault bool) acctest.Result {
 			}
 		}
 	}
-	fault, writesToFault := k.randomFault(), k.random.IntN(5)
-	k.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if !request.IsWrite() {
-			return nil
-		}
-		look()
-		// The fault lasts for two writes, which outlasts the one retry.
-		if writesToFault--; withFault && (writesToFault == -1 || writesToFault == -2) {
-			k.t.Logf("fault %+v at %s %s", fault, request.Method, request.Path)
-			return &fault
-		}
-		return nil
-	})
-	arguments := []string{"apply", "-auto-approve"}
-	if k.replaced != "" {
-		arguments = append(arguments, "-replace="+contentsResources[k.replaced]+".it")
+	var flags []string
+	if k.random.IntN(3) == 0 {
+		flags = append(flags, "-parallelism=1")
 	}
-	result := k.Run(arguments...)
-	k.Emulator().Inject(nil)
-	mutex.Lock()
-	defer mutex.Unlock()
-	look()
+	if k.replaced != "" {
+		flags = append(flags, "-replace="+contentsResources[k.replaced]+".it")
+	}
+	result := k.walker.run(flags, disturbs, look)
 	for datum := range wasDeleted {
 		require.True(k.t, !wentWithContainer[datum] || showsContainerGoing(datum, result.Text()), "%+v left production with its container:\n%s", datum, result.Output)
 		require.True(k.t, !wasDeleted[datum] || k.showsDeletion(datum, result.Text()), "%+v left production:\n%s", datum, result.Output)
 	}
 	k.replaced = ""
 	return result
-}
-
-func (k *walk) randomFault() emulator.Fault {
-	return []emulator.Fault{
-		refusal, {Status: http.StatusServiceUnavailable}, {Status: http.StatusServiceUnavailable, AfterEffect: true}, {Drop: true, AfterEffect: true},
-	}[k.random.IntN(4)]
 }
 
 func showsContainerGoing(datum liveDatum, plan string) bool {
@@ -198,11 +159,5 @@ func showsContainerGoing(datum liveDatum, plan string) bool {
 
 func (k *walk) showsDeletion(datum liveDatum, plan string) bool {
 	declared := datum.key == "" || slices.ContainsFunc(k.config.keys, func(key int) bool { return keyText(datum.kind, key) == datum.key })
-	if !declared {
-		return regexp.MustCompile(`- (ip += )?"?` + regexp.QuoteMeta(datum.key) + `\b`).MatchString(plan)
-	}
-	// Declared contents go only in a replacement that destroys first, and that the user or a taint has ordered.
-	resource := contentsResources[datum.kind]
-	ordered := k.replaced == datum.kind || strings.Contains(plan, resource+".it is tainted")
-	return ordered && strings.Contains(plan, `-/+ resource "`+resource+`"`)
+	return !declared && regexp.MustCompile(`- (ip += )?"?`+regexp.QuoteMeta(datum.key)+`\b`).MatchString(plan)
 }

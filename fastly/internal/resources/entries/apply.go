@@ -1,0 +1,193 @@
+package entries
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// write is both create and update. It takes the entries from the plan, because the configuration does not reflect ignore_changes.
+func (t *resourceType) write(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	call, private := shim.CallFrom(ctx), shim.PrivateState[privateState](ctx)
+	c := t.newChange(t.declaredIn(call.Prior), t.declaredIn(call.Planned), private)
+	if private.StateOnly {
+		c.added, c.written, c.removed = nil, nil, nil
+	}
+	r, result, err := t.carryOut(ctx, client, c)
+	if err != nil {
+		return t.recordFailure(ctx, d, c, result, err)
+	}
+
+	d.SetId(t.id(call.Planned))
+	if !call.Planned.IsWhollyKnown() && (hasBlocks(call.Planned) || t.form.largeArguments() == nil) {
+		t.form.write(call, call.Planned, r.withIDs(c.next.entries, result))
+	} else {
+		for _, name := range t.form.largeArguments() {
+			call.SetAttribute(name, call.Planned.Get(name))
+		}
+	}
+	// An update that leaves the import's mark has not seen which keys are declared.
+	kept := privateState{}
+	if c.next.origin != fromApply {
+		kept.Undeclared = private.Undeclared
+	}
+	shim.SetPrivateState(ctx, kept)
+	call.SetAttribute(importedAttribute, call.Planned.Get(importedAttribute))
+	shim.Ledger(ctx).Record(ledger.Write, ledger.Keys(c.container.id), t.meanings(c.added)...)
+
+	if others := r.current.without(c.next.entries).without(c.removed).where(canBeInState); c.next.mode == ownsAll && len(others) > 0 {
+		shim.Warn(ctx, "The next apply will delete undeclared keys", fmt.Sprintf(
+			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. The next plan will show %[3]s as removed. "+
+				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.manageArgument, t.noun, t.describe(ctx, others.identities()), declared))
+	}
+	if c.moves {
+		return t.finishMove(ctx, client, c, t.leftBehind(c.prior, c.next, private))
+	}
+	return nil
+}
+
+func canBeInState(_ string, e entry) bool { return !api.IsReservedKey(e.key) }
+
+// carryOut reads the container and writes to it under a lock, so that no other resource shifts the pages that are being read.
+func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c change) (*remote, outcome, error) {
+	touched := union(c.removed, c.written)
+	r := t.remote(client, c.container, union(c.held, c.next.entries, touched))
+	if needsIDs := shim.CallFrom(ctx).Planned.AnyUnknown(aclBlocks); len(touched) == 0 && !needsIDs && c.prior.exists && !c.moves {
+		return r, outcome{}, nil
+	}
+	unlock, err := client.Lock(ctx, api.Path("contents", c.container.service, c.container.id))
+	if err != nil {
+		return r, outcome{}, err
+	}
+	defer unlock()
+	if err := r.openExpecting(ctx, touched, c.held.alsoIn(touched)); err != nil {
+		return r, outcome{}, err
+	}
+	if t.checkWrite != nil && len(c.written) > 0 {
+		if err := t.checkWrite(r); err != nil {
+			return r, outcome{}, err
+		}
+	}
+	mustBeNew := c.added.without(t.handedOver(ctx, c.container, c.added))
+	if c.next.allowOverwrite {
+		mustBeNew = nil
+	}
+	if taken := r.existing(mustBeNew); len(taken) > 0 {
+		return r, outcome{}, errors.New(t.existsAlready(ctx, c.container, t.describe(ctx, taken.identities())))
+	}
+	if r.writeOnly {
+		r.current = c.held.without(keysOnly(shim.PrivateState[privateState](ctx).Unsettled))
+	}
+	before := r.existing(c.added)
+	result, err := r.apply(ctx, r.operations(c.written, mustBeNew, c.removed))
+	if isConflict(err) {
+		err = fmt.Errorf("%w\n\n%s", err, t.existsAlready(ctx, c.container, "a key"))
+	}
+	if err != nil && !c.prior.exists {
+		// Terraform taints a resource whose create failed, and destroying it must not delete what was there before.
+		maps.DeleteFunc(result.done, func(name string, _ operation) bool { return before.has(name) })
+		maps.DeleteFunc(result.unsettled, func(name string, _ operation) bool { return before.has(name) })
+	}
+	return r, result, err
+}
+
+// withIDs returns the entries with the IDs that Fastly has given to those that were written, or that the plan had none for.
+func (r *remote) withIDs(all entries, result outcome) entries {
+	all = maps.Clone(all)
+	for name, e := range all {
+		if _, written := result.done[name]; written || e.id == "" {
+			e.id = r.current[name].id
+			all[name] = e
+		}
+	}
+	return all
+}
+
+// recordFailure records in state what a failed write did change, so that the next apply neither refuses those keys nor forgets them.
+func (t *resourceType) recordFailure(ctx context.Context, d *schema.ResourceData, c change, result outcome, err error) error {
+	if len(result.done)+len(result.unsettled) == 0 {
+		crud.KeepPriorState(d)
+		return err
+	}
+	call, unsettled := shim.CallFrom(ctx), entries{}
+	if !c.moves {
+		unsettled = keysOnly(shim.PrivateState[privateState](ctx).Unsettled)
+	}
+	held := c.held.alsoIn(union(c.removed, c.next.entries))
+	for name, op := range result.done {
+		delete(unsettled, name)
+		if held[name] = c.next.entries[name]; op.verb == opDelete {
+			delete(held, name)
+		}
+	}
+	for name, op := range result.unsettled {
+		// The destroy of a tainted resource is given no private state, so what a create may have written is in state too.
+		if unsettled[name] = op.entry; !c.prior.exists || c.moves {
+			held[name] = c.next.entries[name]
+		}
+	}
+	if t.form.largeArguments() == nil && len(held) > 1 {
+		unsettled, held = union(unsettled, held.without(c.next.entries)), held.alsoIn(c.next.entries)
+	}
+	d.SetId(t.id(call.Planned))
+	t.form.write(call, call.Planned, held)
+	call.SetAttribute(importedAttribute, cty.False)
+	shim.SetPrivateState(ctx, privateState{Failed: true, Unsettled: slices.Sorted(maps.Keys(unsettled))})
+	if c.moves {
+		return fmt.Errorf("%w\n\nThe next apply finishes the move. The old contents stay in %s %s, so delete them there once nothing uses them", err, t.noun, c.prior.container.id)
+	}
+	return err
+}
+
+// finishMove runs once the new container is complete.
+func (t *resourceType) finishMove(ctx context.Context, client *api.Client, c change, left entries) error {
+	if len(left) == 0 {
+		return nil
+	}
+	old := c.prior.container
+	needed, err := t.isStillNeeded(ctx, client, old, c.container)
+	if err == nil && !needed {
+		err = t.clear(ctx, client, old, left)
+	}
+	if err != nil {
+		return fmt.Errorf("the new contents are written, but %s %s still has %s, which you will have to delete there: %w", t.noun, old.id, t.describe(ctx, left.identities()), err)
+	}
+	if needed {
+		shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("Live traffic or a rollback still needs %s %s, so it keeps %s, which Terraform no longer manages.",
+			t.noun, old.id, t.describe(ctx, left.identities())))
+	}
+	return nil
+}
+
+func (t *resourceType) destroy(ctx context.Context, client *api.Client, _ *schema.ResourceData) error {
+	prior, private := t.declaredIn(shim.CallFrom(ctx).Prior), shim.PrivateState[privateState](ctx)
+	successor := keysOnly(private.Successor)
+	if err := t.clear(ctx, client, prior.container, t.withoutMeanings(t.leftBehind(prior, declaration{}, private), successor)); err != nil {
+		return err
+	}
+	t.handOver(ctx, prior.container, successor.without(t.withoutMeanings(successor, prior.entries)))
+	return nil
+}
+
+// clear deletes entries from a container, unless that is gone.
+func (t *resourceType) clear(ctx context.Context, client *api.Client, from container, all entries) error {
+	if all = all.without(t.writtenInThisApply(ctx, from, all)); len(all) == 0 {
+		return nil
+	}
+	r, _, err := t.carryOut(ctx, client, change{prior: declaration{exists: true}, container: from, held: all, removed: all})
+	// A batch also gets a 404 for a key that someone has just deleted, so only a read shows that the container is gone.
+	if api.IsNotFound(err) && !api.IsNotFound(r.load(ctx, all)) {
+		return crud.MaskNotFound(err)
+	}
+	return crud.IgnoreNotFound(err)
+}

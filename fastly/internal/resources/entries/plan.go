@@ -1,0 +1,246 @@
+package entries
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// plan is the resource's CustomizeDiff.
+func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	call, private := shim.CallFrom(ctx), shim.PrivateState[privateState](ctx)
+	prior, config := t.declaredIn(call.Prior), t.configuredIn(call.Config)
+	if !prior.exists {
+		return t.planCreate(ctx, t.newChange(prior, config, privateState{}), meta)
+	}
+	c := t.newChange(prior, config, private)
+	_, isACL := t.form.(aclForm)
+	saysNothing := isACL && hasNoOneForm(call.Config)
+	private.StateOnly = !saysNothing && t.onlyRecords(c)
+	ignoresEdits := saysNothing || config.mode == writesOnce && !c.moves && !private.Failed && !private.StateOnly
+	if ignoresEdits {
+		t.warnOfIgnoredEdits(ctx, c, saysNothing)
+		config.entries, config.hasUnknownKeys = prior.entries, false
+		c = t.newChange(prior, config, private)
+	}
+	if private.StateOnly {
+		c.added, c.written, c.removed = nil, nil, nil
+	}
+	shim.SetPrivateState(ctx, private)
+
+	mayMove := c.moves || !t.isKnown(config.container)
+	edited := t.planEntries(ctx, c, ignoresEdits, mayMove)
+	if mayMove || len(private.Unsettled) > 0 || t.id(call.Config) != t.id(call.Prior) {
+		shim.PlanUnknown(ctx, "id")
+	}
+	// Terraform calls a provider only for a plan that changes something, so this attribute changes when there is something to record.
+	// Owning the whole container does not depend on which keys were declared.
+	records := private.StateOnly || prior.origin == fromImport && config.mode != ownsAll
+	imported := call.Prior.Get(importedAttribute)
+	switch {
+	case imported.RawEquals(cty.False):
+	case call.Config.AnyUnknown(slices.Concat(t.settings(), t.form.arguments())...):
+		imported = cty.UnknownVal(cty.Bool)
+	case !saysNothing && (records || edited || crud.PlansChange(d, t.settings()...)):
+		imported = cty.False
+	}
+	call.SetAttribute(importedAttribute, imported)
+
+	// Nothing in a container matters once the plan replaces it, or its service.
+	isReplaced := !t.isKnown(config.container) && shim.Ledger(ctx).Find(ledger.Replaced, prior.container.id, prior.container.service).Released != nil
+	if isReplaced || !t.claim(ctx, c, private) {
+		return nil
+	}
+	if err := t.explain(ctx, crud.Client(meta), c, private); err != nil {
+		return err
+	}
+	return t.checkAdditions(ctx, c, meta)
+}
+
+func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error {
+	call := shim.CallFrom(ctx)
+	t.planEntries(ctx, c, false, true)
+	call.SetAttribute(importedAttribute, cty.False)
+	// The destroy of a replacement is given this private state. It leaves alone what the new object declares, which the create then takes.
+	private, replaces := shim.PrivateState[privateState](ctx), call.Replaces()
+	if replaces == t.id(call.Config) || replaces != "" && !t.isKnown(c.container) {
+		private.Successor = c.next.entries.identities()
+	} else if replaces == "" {
+		private.Successor = t.handedOver(ctx, c.container, c.added).identities()
+	}
+	shim.SetPrivateState(ctx, private)
+	// The first plan of a replacement has made the checks.
+	if replaces != "" || !t.claim(ctx, c, private) {
+		return nil
+	}
+	return t.checkAdditions(ctx, c, meta)
+}
+
+// planEntries plans the arguments that hold the entries, and reports whether they change.
+func (t *resourceType) planEntries(ctx context.Context, c change, ignoresEdits, mayMove bool) (edited bool) {
+	call, wanted := shim.CallFrom(ctx), c.next.entries
+	_, isACL := t.form.(aclForm)
+	like := call.Config
+	if isACL && call.Prior.Exists() && hasNoOneForm(like) {
+		like = call.Prior
+	}
+	isBlocks := isACL && !usesMap(like)
+	before, configured := t.matchedTo(wanted, c.prior.entries), t.declaredIn(like)
+	edited = !c.prior.exists || c.next.hasUnknownKeys || isACL && usesMap(like) != usesMap(call.Prior) ||
+		len(before) != len(wanted) || len(t.missingOrChanged(wanted, before)) > 0
+
+	// The plan that Terraform makes during the apply may keep the entries in state, and may not contradict this one.
+	mayIgnoreEdits := c.next.mode == modeUnknown || c.next.mode == writesOnce && mayMove && !c.moves
+	isUnknown := like.AnyUnknown(t.form.largeArguments()...) && c.prior.exists && (edited || isACL && hasBlocks(like) != hasBlocks(call.Prior))
+	switch {
+	case c.next.hasUnknownKeys && isBlocks, isUnknown,
+		c.prior.exists && mayIgnoreEdits && (len(configured.entries) != len(before) || len(t.missingOrChanged(configured.entries, before)) > 0):
+		for _, name := range t.form.arguments() {
+			if !isACL || isSet(like, name) || isSet(call.Prior, name) {
+				shim.PlanUnknown(ctx, name)
+			}
+		}
+		return true
+	case !edited && (!isBlocks || !mayMove):
+		for _, name := range t.form.arguments() {
+			call.SetAttribute(name, call.Prior.Get(name))
+		}
+	case isBlocks || ignoresEdits:
+		planned := maps.Clone(wanted)
+		for name, e := range planned {
+			if e.id = ""; before.has(name) && t.sameContent(before[name], e) {
+				e = before[name]
+			}
+			if mayMove {
+				e.id = ""
+			}
+			planned[name] = e
+		}
+		t.form.write(call, like, planned)
+	}
+	return edited
+}
+
+func isSet(value shim.Attributes, name string) bool {
+	all := value.Get(name)
+	return !all.IsKnown() || !all.IsNull() && (name != aclBlocks || all.LengthInt() > 0)
+}
+
+// checkAdditions refuses to add what Fastly already has. Reading Fastly covers what no ledger can: other aliases, -target and other states.
+func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) error {
+	if t.checkPlan != nil {
+		if err := t.checkPlan(ctx, t, c, meta); err != nil {
+			return err
+		}
+	}
+	added, client := c.added.without(t.handedOver(ctx, c.container, c.added)), crud.Client(meta)
+	// Terraform plans again during the apply, when all of this is known.
+	if len(added) == 0 || c.next.allowOverwrite || c.next.mode == modeUnknown || !t.isKnown(c.container) || client.IsUnavailable() {
+		return nil
+	}
+	r := t.remote(client, c.container, c.next.entries)
+	if err := r.open(ctx, added); err != nil {
+		// The apply reports a container that is still missing then.
+		return crud.IgnoreNotFound(err)
+	}
+	if taken := r.existing(added); len(taken) > 0 {
+		shim.CallFrom(ctx).Refuse("This resource would take over contents that exist", t.existsAlready(ctx, c.container, t.describe(ctx, taken.identities())))
+	}
+	return nil
+}
+
+func (t *resourceType) existsAlready(ctx context.Context, in container, what string) string {
+	return fmt.Sprintf("Fastly already has %s in %s %s that this resource would add. If you renamed the resource, add a moved block. "+
+		"If you tainted it, untaint it and use -replace. Otherwise import it, or set allow_overwrite = true to take that over. %s", what, t.noun, in.id, handOverAdvice(ctx))
+}
+
+func handOverAdvice(ctx context.Context) string {
+	advice := "To hand contents from one resource to another, set skip_delete = true in the one that gives them up, and allow_overwrite = true in the other. " +
+		"If the first resource goes altogether, give it a removed block with destroy = false."
+	if !shim.ShowsText(ctx) {
+		advice += ` To see the keys, set plan_summary = "full" in the provider block.`
+	}
+	return advice
+}
+
+func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _ any) error {
+	prior := t.declaredIn(state)
+	deleted := t.leftBehind(prior, declaration{}, shim.PrivateState[privateState](ctx))
+	if kept := prior.entries.without(deleted); len(kept) > 0 {
+		shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This destroy takes %s out of state, and leaves that in %s.", t.describe(ctx, kept.identities()), prior.container.id))
+	}
+	return t.releaseAll(ctx, prior.container, deleted)
+}
+
+// explain says where an update does something other than what its diff shows.
+func (t *resourceType) explain(ctx context.Context, client *api.Client, c change, private privateState) error {
+	if !private.StateOnly {
+		if kept := c.held.without(c.next.entries).without(c.removed); len(kept) > 0 && !c.next.hasUnknownKeys {
+			shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This apply takes %s out of state, and leaves that in %s. A resource deletes only what it has declared, "+
+				"and nothing with skip_delete.", t.describe(ctx, kept.identities()), c.container.id))
+		}
+		if unseen := c.removed.without(c.held); len(unseen) > 0 {
+			shim.Warn(ctx, "This apply finishes one that failed", fmt.Sprintf("It deletes %s from %s %s that the last apply may have left there.",
+				t.describe(ctx, unseen.identities()), t.noun, c.container.id))
+		}
+	}
+	if left := t.leftBehind(c.prior, c.next, private); c.moves && len(left) > 0 {
+		shim.Warn(ctx, "The contents of "+t.noun+" move", fmt.Sprintf("The apply writes the new contents first, and then deletes %s from %s, unless live traffic or a rollback needs that one.",
+			t.describe(ctx, left.identities()), c.prior.container.id))
+	}
+	startsEnforcing := c.next.mode.isEnforced() && !c.prior.mode.isEnforced() && !c.moves
+	if !private.StateOnly && !startsEnforcing {
+		return nil
+	}
+	r := t.remote(client, c.container, union(c.held, c.next.entries))
+	r.current = c.held
+	if err := r.open(ctx, r.names); err != nil {
+		return crud.IgnoreNotFound(err)
+	}
+	differing := t.missingOrChanged(c.next.entries.where(func(_ string, e entry) bool { return !e.isOpaque }), r.current)
+	if private.StateOnly {
+		t.warnOfRecording(ctx, c, union(differing, c.held.without(c.next.entries).alsoIn(r.current)))
+	} else if unseen := differing.without(t.missingOrChanged(c.next.entries, c.held)); len(unseen) > 0 {
+		shim.Warn(ctx, "Changes to "+t.noun+" at Fastly will be overwritten", fmt.Sprintf(
+			"The apply restores %s that someone changed or deleted in %s. The diff does not show that, because the resource was not refreshed until now.",
+			t.describe(ctx, unseen.identities()), c.container.id))
+	}
+	return nil
+}
+
+func (t *resourceType) warnOfRecording(ctx context.Context, c change, differing entries) {
+	enforce := t.manageArgument + " = true"
+	if t.managedMode == ownsAll {
+		enforce = `ownership = "declared"`
+	}
+	outcome := "The configuration and Fastly differ in " + t.describe(ctx, differing.identities()) + ". To write the configured values, apply once with " + enforce + "."
+	switch {
+	case c.next.hasUnknownKeys:
+		outcome = "The configuration is not known until apply."
+	case len(differing) == 0:
+		outcome = "No key differs between the configuration and Fastly."
+	}
+	shim.Warn(ctx, "This apply writes nothing to "+t.noun, fmt.Sprintf(
+		"State does not show which configuration was last applied to %s, so this apply only records it as the starting point. %s", c.container.id, outcome))
+}
+
+func (t *resourceType) warnOfIgnoredEdits(ctx context.Context, c change, saysNothing bool) {
+	edited := union(c.held.without(c.next.entries), t.missingOrChanged(c.next.entries, c.held))
+	switch {
+	case saysNothing && len(c.held) > 0:
+		shim.Warn(ctx, "The ACL's entries are left as they are", "The configuration has neither entry blocks nor entries, or ignore_changes lists only one of the two. "+
+			"To delete the entries, set entries = {}. To ignore them without this warning, list both entry and entries in ignore_changes.")
+	case len(edited) > 0 || c.next.hasUnknownKeys:
+		shim.Warn(ctx, "Edits to "+t.noun+" are ignored", fmt.Sprintf(
+			"With %[1]s = false, the contents of %[2]s are written only when the resource is created or replaced. Remove %[1]s to have edits written.", t.manageArgument, c.container.id))
+	}
+}

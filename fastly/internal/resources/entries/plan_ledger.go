@@ -1,0 +1,146 @@
+package entries
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// Terraform applies unrelated resources in any order. So a key may not be declared by two resources of a plan, or be declared
+// by one and deleted by another.
+
+// anyKey stands in the ledger for keys that are not known yet. No key is empty.
+const anyKey = ""
+
+// unknownScope stands for each container of this type in a service, or with no service for each one anywhere.
+func (t *resourceType) unknownScope(service string) ledger.Scope {
+	return ledger.Scope{Kind: "key in " + t.noun + " whose ID is unknown", ID: service}
+}
+
+// claim records what a create or an update declares and deletes. It refuses the plan, and returns false, if that conflicts with another resource.
+func (t *resourceType) claim(ctx context.Context, c change, private privateState) bool {
+	err := errors.Join(t.claimKeys(ctx, c), t.claimContainer(ctx, c), t.release(ctx, c.container, t.withoutMeanings(c.removed, c.next.entries)))
+	if c.moves {
+		err = errors.Join(err, t.release(ctx, c.prior.container, t.leftBehind(c.prior, c.next, private)))
+	}
+	if err != nil {
+		shim.CallFrom(ctx).Refuse("Two resources conflict in "+t.noun, err.Error())
+	}
+	return err == nil
+}
+
+func (t *resourceType) claimKeys(ctx context.Context, c change) error {
+	book, scope, keys := shim.Ledger(ctx), ledger.Keys(c.container.id), t.meanings(c.next.entries)
+	if !t.isKnown(c.container) {
+		if t.isNewContainer(book, c.container) {
+			return nil
+		}
+		scope = t.unknownScope(c.container.service)
+	}
+	if c.next.hasUnknownKeys {
+		keys = append(keys, anyKey)
+	}
+	earlier := book.Record(ledger.Claim, scope, keys...)
+	if twice := withoutAnyKey(earlier.Claimed); len(twice) > 0 && t.isKnown(c.container) {
+		return fmt.Errorf("this resource and another both declare %s in %s %s. Keep each key in one resource, and set skip_delete = true in the one from which you remove it",
+			t.describe(ctx, twice), t.noun, c.container.id)
+	}
+	return t.deletesDeclared(ctx, c.container, earlier.Released)
+}
+
+// isNewContainer reports whether an unknown ID is taken for that of a container which this plan creates. Terraform plans the resource
+// that gives an ID before those that use it, so with no such create the ID is that of a container which exists.
+func (t *resourceType) isNewContainer(book *ledger.Ledger, c container) bool {
+	creators := []string{t.storeType}
+	if t.collection != "" {
+		creators = []string{"fastly_service", "fastly_service_vcl", "fastly_service_compute"}
+	}
+	return c.service == "" && book.Find(ledger.Created, creators...).Claimed != nil
+}
+
+// claimContainer keeps a resource that owns a whole container apart from every other. Each records its use before it looks for the other's.
+func (t *resourceType) claimContainer(ctx context.Context, c change) error {
+	if t.managedMode != ownsAll || !t.isKnown(c.container) {
+		return nil
+	}
+	book, own, other := shim.Ledger(ctx), ledger.Scope{Kind: "part of a container"}, ledger.Scope{Kind: "whole container"}
+	if c.next.mode == ownsAll {
+		own, other = other, own
+	}
+	isSecond := book.Record(ledger.Claim, own, c.container.id).Claimed != nil
+	if isSecond && c.next.mode == ownsAll || book.Find(other, c.container.id).Claimed != nil {
+		return fmt.Errorf("a resource with %[1]s = true would delete the keys of another resource in %[2]s %[3]s. Replace %[1]s = true with ownership = %[4]q",
+			t.manageArgument, t.noun, c.container.id, declared)
+	}
+	return nil
+}
+
+// release records the keys that the apply deletes, wherever a resource that does not know its container or its keys would look for them.
+func (t *resourceType) release(ctx context.Context, from container, deleted entries) error {
+	book := shim.Ledger(ctx)
+	keys := t.meanings(deleted.without(t.writtenInThisApply(ctx, from, deleted)))
+	if len(keys) == 0 {
+		return nil
+	}
+	var claimed []string
+	for _, scope := range slices.Compact([]ledger.Scope{ledger.Keys(from.id), t.unknownScope(from.service), t.unknownScope("")}) {
+		claimed = append(claimed, book.Record(ledger.Release, scope, append(keys, anyKey)...).Claimed...)
+	}
+	return t.deletesDeclared(ctx, from, claimed)
+}
+
+// releaseAll is release for a destroy, which Terraform applies before the update of a service that it depended on.
+func (t *resourceType) releaseAll(ctx context.Context, from container, deleted entries) error {
+	if len(deleted) > 0 && shim.Ledger(ctx).Record(ledger.Release, ledger.LiveContainers, from.id).Claimed != nil {
+		return fmt.Errorf("that would empty %s %s while the service's active version still uses it. First apply a version that does not use it, and then remove it with this resource",
+			t.noun, from.id)
+	}
+	return t.release(ctx, from, deleted)
+}
+
+func (t *resourceType) deletesDeclared(ctx context.Context, in container, keys []string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	what := "keys that another may turn out to declare"
+	if known := withoutAnyKey(keys); len(known) > 0 {
+		what = t.describe(ctx, known) + " that another declares"
+	}
+	return fmt.Errorf("in %s, one resource would delete %s, and Terraform applies the two in any order. If you renamed the resource, add a moved block. "+
+		"If the two are unrelated and an ID or a key is not known until apply, make the removal in an apply of its own. "+
+		"If the object to be destroyed is deposed, run terraform state rm on its resource and import that again. %s", strings.TrimSpace(t.noun+" "+in.id), what, handOverAdvice(ctx))
+}
+
+func withoutAnyKey(keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == anyKey })
+}
+
+func handOverScope(in container) ledger.Scope {
+	return ledger.Scope{Kind: "key left for a successor", ID: in.id}
+}
+
+// handOver leaves entries for the object that replaces theirs. Terraform always plans that object's create after the call that does this.
+func (t *resourceType) handOver(ctx context.Context, in container, all entries) {
+	shim.Ledger(ctx).Record(ledger.Write, handOverScope(in), t.meanings(all)...)
+}
+
+func (t *resourceType) handedOver(ctx context.Context, in container, all entries) entries {
+	if shim.CallFrom(ctx).Prior.Exists() {
+		return nil
+	}
+	return t.written(ctx, handOverScope(in), all)
+}
+
+// writtenInThisApply is for a deposed object, which Terraform destroys after its successor has taken over its entries.
+func (t *resourceType) writtenInThisApply(ctx context.Context, in container, all entries) entries {
+	return t.written(ctx, ledger.Keys(in.id), all)
+}
+
+func (t *resourceType) written(ctx context.Context, scope ledger.Scope, all entries) entries {
+	return all.without(t.withoutMeanings(all, keysOnly(shim.Ledger(ctx).Find(scope, t.meanings(all)...).Written)))
+}

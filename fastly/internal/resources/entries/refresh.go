@@ -1,0 +1,101 @@
+package entries
+
+import (
+	"context"
+	"maps"
+	"net/url"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	call, private := shim.CallFrom(ctx), shim.PrivateState[privateState](ctx)
+	prior := t.declaredIn(call.Prior)
+	if private.Failed {
+		// Terraform plans a tainted resource as a new one, straight after this refresh.
+		t.handOver(ctx, prior.container, prior.entries)
+	}
+	if t.refresher != nil {
+		return t.refresher(ctx, t, client, d)
+	}
+	r := t.remote(client, prior.container, prior.entries)
+	if !prior.mode.isEnforced() {
+		return r.checkExists(ctx)
+	}
+	if err := r.openExpecting(ctx, prior.entries, prior.entries); err != nil || r.writeOnly {
+		return err
+	}
+	refreshed := r.spelledAs(prior.entries)
+	if prior.mode == ownsAll {
+		others := r.current.without(prior.entries).where(canBeInState)
+		refreshed = union(refreshed, others)
+		private.Undeclared = union(keysOnly(private.Undeclared).alsoIn(refreshed), others).identities()
+		shim.SetPrivateState(ctx, private)
+	}
+	if !maps.Equal(refreshed, prior.entries) {
+		t.form.write(call, call.Prior, refreshed)
+	}
+	return nil
+}
+
+// spelledAs returns those of held that the container has, as it has them but in the spelling of held, so that a spelling is no change.
+func (r *remote) spelledAs(held entries) entries {
+	refreshed := held.alsoIn(r.current)
+	for name, e := range refreshed {
+		current := r.current[name]
+		if !r.sameContent(e, current) {
+			if e.negated != current.negated {
+				e.mapKey = ""
+			}
+			e.value, e.negated = current.value, current.negated
+		}
+		if e.id != "" || r.meaning != nil && e.mapKey == "" {
+			e.id = current.id
+		}
+		refreshed[name] = e
+	}
+	return refreshed
+}
+
+// checkExists finds out whether the container is there, without loading its entries.
+func (r *remote) checkExists(ctx context.Context) error {
+	if err := r.checkService(ctx); err != nil {
+		return err
+	}
+	request := api.Request{Path: r.path(r.in)}
+	if r.collection == "dictionary" || r.collection == "acl" {
+		request.Query = url.Values{"per_page": {"1"}}
+	}
+	return reread(ctx, staleReadWaits, func() (bool, error) { return true, r.ignoreIfWriteOnly(ctx, r.client.Do(ctx, request, nil)) })
+}
+
+// startImport puts every entry in state. Terraform does not show an import the configuration, so the resource owns none of them yet.
+func (t *resourceType) startImport(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	values := crud.Values{importedAttribute: true}
+	if t.manageArgument != "" {
+		values[t.manageArgument] = t.manageAfterImport
+	}
+	if err := crud.SetAll(d, values); err != nil {
+		return err
+	}
+	if t.importer != nil {
+		return t.importer(ctx, t, client, d)
+	}
+	all, err := t.importAll(ctx, client, d)
+	t.form.write(shim.CallFrom(ctx), shim.Attributes{}, all)
+	return err
+}
+
+func (t *resourceType) importAll(ctx context.Context, client *api.Client, d *schema.ResourceData) (entries, error) {
+	if err := crud.SplitID(d, t.idFormat); err != nil {
+		return nil, err
+	}
+	service, _ := d.Get(serviceArgument).(string)
+	r := t.remote(client, container{service, crud.GetString(d, t.idArgument)}, nil)
+	err := r.open(ctx, nil)
+	return r.current, err
+}

@@ -1,0 +1,132 @@
+package entries
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+// remote is one container at Fastly, for the length of one operation.
+type remote struct {
+	*resourceType
+	client *api.Client
+	in     container
+	// names holds the resource's own entries. A listed entry that is one of them in another spelling gets its identity.
+	names entries
+	// current is what the container held at the last read. A type that reads keys one by one has only those that were asked for.
+	current entries
+	// writeOnly is set for a dictionary that cannot be read, so that current comes only from state and from this operation's writes.
+	writeOnly bool
+	infoPath  string // It is set with writeOnly.
+}
+
+func (t *resourceType) remote(client *api.Client, in container, names entries) *remote {
+	return &remote{resourceType: t, client: client, in: in, names: names, current: entries{}}
+}
+
+// checkService fails with crud.ErrGone if the container's service is deleted, because Fastly may still serve its contents.
+func (r *remote) checkService(ctx context.Context) error {
+	if r.in.service == "" {
+		return nil
+	}
+	return crud.CheckService(ctx, r.client, r.in.service)
+}
+
+// open reads the container once.
+func (r *remote) open(ctx context.Context, keys entries) error {
+	return r.openExpecting(ctx, keys, nil)
+}
+
+// openExpecting doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
+func (r *remote) openExpecting(ctx context.Context, keys, expected entries) error {
+	if err := r.checkService(ctx); err != nil {
+		return err
+	}
+	return reread(ctx, staleReadWaits, func() (bool, error) {
+		err := r.load(ctx, keys)
+		return r.writeOnly || len(expected.without(r.current)) == 0 && len(r.missingOrChanged(expected.where(r.isComparable), r.current)) == 0, err
+	})
+}
+
+func (r *remote) isComparable(name string, e entry) bool {
+	return !e.isOpaque && !r.current[name].isOpaque
+}
+
+func (r *remote) load(ctx context.Context, keys entries) error {
+	if r.writeOnly {
+		return nil
+	}
+	listed, err := r.list(ctx, r, keys.identities())
+	if err == nil {
+		r.current = r.matchedTo(r.names, r.index(listed))
+	}
+	return r.ignoreIfWriteOnly(ctx, err)
+}
+
+// existing returns those of all that the container was seen to have.
+func (r *remote) existing(all entries) entries {
+	return all.where(func(name string, _ entry) bool { return r.current.has(name) && !r.current[name].isVacant })
+}
+
+// ignoreIfWriteOnly drops Fastly's refusal to list a dictionary's items if the dictionary is write-only, and then sets writeOnly.
+func (r *remote) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
+	failure, refused := errors.AsType[*api.Error](refusal)
+	if !refused || r.collection != "dictionary" || failure.Status/100 != 4 {
+		return refusal
+	}
+	details, err := r.client.Details(ctx, r.in.service, 0)
+	if err != nil {
+		return crud.MaskNotFound(err)
+	}
+	type dictionary struct {
+		ID        string
+		WriteOnly bool `json:"write_only"`
+	}
+	versions := []int{details.ActiveVersion(), details.LatestVersion()}
+	// A dictionary keeps its items after it is removed from those two versions, so older ones are searched too.
+	// That is skipped after a 404, which most likely means that the dictionary is gone.
+	for version := details.LatestVersion() - 1; version > 0 && !api.IsNotFound(refusal); version-- {
+		versions = append(versions, version)
+	}
+	for _, version := range slices.DeleteFunc(versions, func(version int) bool { return version == 0 }) {
+		var dictionaries []dictionary
+		if err := r.client.Get(ctx, api.VersionRef{Service: r.in.service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
+			return crud.MaskNotFound(err)
+		}
+		if r.writeOnly = slices.Contains(dictionaries, dictionary{r.in.id, true}); r.writeOnly {
+			r.infoPath = api.VersionRef{Service: r.in.service, Number: version}.Path("dictionary", r.in.id, "info")
+			return nil
+		}
+		if slices.Contains(dictionaries, dictionary{r.in.id, false}) {
+			break
+		}
+	}
+	return refusal
+}
+
+// These are the waits between reads, in multiples of api.DefaultRetryWait. The first come to over a second, for an answer from an
+// older copy. The second come to over 30 seconds, for a batch that Fastly applies later.
+var (
+	staleReadWaits    = []time.Duration{1, 4}
+	delayedWriteWaits = []time.Duration{1, 2, 4, 8, 8, 8, 16, 16, 16, 16, 32}
+)
+
+// reread calls read until its result is as expected or the waits are over. A 404 is doubted too. The last result stands.
+func reread(ctx context.Context, waits []time.Duration, read func() (asExpected bool, err error)) error {
+	for ; ; waits = waits[1:] {
+		asExpected, err := read()
+		if err == nil && asExpected || err != nil && !api.IsNotFound(err) || len(waits) == 0 {
+			return err
+		}
+		select {
+		case <-time.After(waits[0] * api.DefaultRetryWait):
+		case <-ctx.Done():
+			return fmt.Errorf("waiting to read again: %w", errors.Join(ctx.Err(), crud.MaskNotFound(err)))
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package entries
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// These are the arguments and attributes that the types share.
+const (
+	serviceArgument   = "service_id"
+	ownershipArgument = "ownership"
+	allowOverwrite    = "allow_overwrite"
+	skipDelete        = "skip_delete"
+	importedAttribute = "imported"
+)
+
+// resourceType declares a resource that manages entries in one type of container.
+type resourceType struct {
+	containerType
+	description string
+	idFormat    string
+	form        form
+	// attributes returns the arguments that hold the entries.
+	attributes func() crud.Attributes
+	maxEntries int // It is 0 if there is no limit.
+
+	// manageArgument is the official provider's boolean for the mode, and managedMode is what true means. A type that has no
+	// such argument is always in managedMode.
+	manageArgument    string
+	managedMode       mode
+	manageAfterImport bool
+
+	// normalizeKey and normalizeValue return the spelling that is sent and compared, or an error for the user. Either may be nil.
+	normalizeKey   func(entry) (entry, error)
+	normalizeValue func(string) (string, error)
+	// meaning, which may be nil, returns the same text for two identities that stand for the same entry. A container may hold both.
+	meaning func(identity string) string
+
+	// list returns at least those entries of the container that have one of the keys.
+	list func(ctx context.Context, r *remote, keys []string) ([]entry, error)
+	// send sends one batch. A create has to fail if its key exists.
+	send func(ctx context.Context, r *remote, batch []operation) error
+	// batches splits operations into requests, of which up to parallel are sent at once. By default a batch has 1,000, and they go in turn.
+	batches  func([]operation) [][]operation
+	parallel int
+	// isDelayed is true if Fastly applies a batch some time after it has accepted it.
+	isDelayed bool
+
+	// These hooks may be nil. The first two take the place of the usual import and refresh.
+	importer, refresher func(ctx context.Context, t *resourceType, client *api.Client, d *schema.ResourceData) error
+	checkPlan           func(ctx context.Context, t *resourceType, c change, meta any) error
+	checkWrite          func(r *remote) error
+}
+
+func (t *resourceType) named(name string) shim.Type {
+	return shim.Type{Name: name, Build: t.resource, LargeArguments: t.form.largeArguments(), PlanDestroy: t.planDestroy}
+}
+
+func (t *resourceType) resource() *schema.Resource {
+	operations := crud.Operations{
+		Noun: t.subject(), Description: t.description, Schema: t.schema(),
+		CustomizeDiff: t.plan, Read: t.refresh, Delete: t.destroy, Import: t.startImport,
+	}
+	resource := operations.Resource()
+	// A write reads back and records its own outcome, even when it fails.
+	resource.CreateContext, resource.UpdateContext = crud.Adapt("Writing "+t.subject(), t.write), crud.Adapt("Writing "+t.subject(), t.write)
+	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{t.validate}
+	return resource
+}
+
+func (t *resourceType) subject() string { return "the contents of " + t.noun }
+
+func (t *resourceType) schema() crud.Attributes {
+	// These have no default, so that state which lacks them plans no change.
+	optional := func(description string) *schema.Schema {
+		return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: description}
+	}
+	attributes := t.attributes()
+	attributes[t.idArgument] = crud.RequiredString("ID of " + t.noun + ". Changing it writes the contents to the new one, " +
+		"and then deletes them from the old one unless live traffic or a rollback still needs them.")
+	if t.collection != "" {
+		attributes[serviceArgument] = crud.RequiredString("ID of the service.")
+	}
+	attributes[allowOverwrite] = optional("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan.")
+	attributes[skipDelete] = optional("With `true`, what leaves the configuration stays at Fastly, so that another resource can take it over. " +
+		"For a destroy, apply this setting first.")
+	attributes[importedAttribute] = crud.Computed(schema.TypeBool, "It is `true` from an import until an apply has recorded what the configuration declares. "+
+		"Until then, a destroy deletes nothing.")
+
+	holder := strings.Join(t.form.arguments(), "` or `")
+	const otherModes = "With `false`, `%[1]s` is written only when the resource is created. If it is left out, each edit to `%[1]s` is written, and changes made elsewhere stay."
+	switch {
+	case t.managedMode == ownsAll:
+		attributes[t.manageArgument] = optional(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+otherModes, holder, t.noun))
+		attributes[ownershipArgument] = crud.OneOf(crud.OptionalString(fmt.Sprintf("With `declared`, Terraform also undoes the changes that others make to the keys in `%s`. "+
+			"It touches no other key. It cannot be combined with `%s = true`.", holder, t.manageArgument)), declared)
+	case t.manageArgument != "":
+		attributes[t.manageArgument] = optional(fmt.Sprintf("With `true`, Terraform undoes changes made elsewhere, and empties %[2]s on destroy or after a move to another. "+otherModes, holder, t.noun))
+	default:
+		return attributes
+	}
+	// The official provider's state has false where the argument is left out.
+	attributes[t.manageArgument].Default = false
+	return attributes
+}
+
+// settings returns the names of the arguments that do not hold entries.
+func (t *resourceType) settings() []string {
+	return []string{serviceArgument, t.idArgument, t.manageArgument, ownershipArgument, allowOverwrite, skipDelete}
+}
+
+// id returns the resource's ID. The part of an argument that is unknown is empty.
+func (t *resourceType) id(value shim.Attributes) string {
+	return strings.Join(crud.Map(strings.Split(t.idFormat, "/"), func(part string) string {
+		if name, isArgument := strings.CutPrefix(part, "{"); isArgument {
+			return value.GetString(strings.TrimSuffix(name, "}"), "")
+		}
+		return part
+	}), "/")
+}
