@@ -26,7 +26,6 @@ It exports each service's active version, or the latest version if none is activ
 give SERVICE_ID@VERSION.
 
 With --contents, it also writes resources for dictionary items, ACL entries and the content of dynamic snippets.
-Terraform then owns all of those, so a later apply deletes the keys that others add.
 
 Credentials are not written to the files. Each becomes a sensitive variable that you have to set. Without --keep-text,
 so does each argument that can carry one: a health check's headers and query, the text that a request header is set
@@ -92,8 +91,7 @@ func exportReport(options export.Options, result export.Result) string {
 		report += "\n" + note + "\n"
 	}
 	if options.Contents {
-		report += "\nThe .contents.tf files own their dictionaries, ACLs and snippets, so an apply undoes what others write there. " +
-			"To share a dictionary or an ACL, replace manage_items or manage_entries with ownership = \"declared\". " +
+		report += "\nThe first plan shows an update of each resource in the .contents.tf files, which only records in state what it declares. " +
 			"Items and comments are written as they are, so check them for secrets too.\n"
 	}
 	if result.Variables != nil {

@@ -74,9 +74,6 @@ func resourceFindings(resourceType string, before, after planfile.Value) []vcl.F
 		}
 		return changeOf(planfile.ServiceState(resourceType, before, nil), planfile.ServiceState(resourceType, after, nil)).NewFindings(vcl.Check)
 	case resourceType == snippetContentType:
-		if ignoresContentEdits(before, after) {
-			return nil
-		}
 		return service.VCLChange{Before: snippetContent(before), After: snippetContent(after)}.NewFindings(vcl.CheckSyntax)
 	}
 	if kinds := planfile.PinnedKinds(resourceType); kinds != nil {
@@ -96,12 +93,6 @@ func changeOf(prior, planned service.State) service.VCLChange {
 		})
 	})
 	return service.VCLChangeOf(prior, planned, service.State{Blocks: service.Blocks{catalog.DynamicSnippet: edited}})
-}
-
-// ignoresContentEdits reports whether the resource has written its content to this snippet, and will not write it again.
-func ignoresContentEdits(before, after planfile.Value) bool {
-	manages, snippet := after.Member("manage_snippets"), after.Member("snippet_id").Text()
-	return !manages.Is(true) && !manages.IsUnknown() && snippet != "" && snippet == before.Member("snippet_id").Text()
 }
 
 // snippetContent gives the snippet the type none, which may hold declarations or statements, because the resource does not know the type.

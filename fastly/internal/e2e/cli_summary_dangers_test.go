@@ -85,15 +85,15 @@ resource "fastly_purge" "all" {
   service_id = fastly_service.www.id
   all        = true
 }`)
-	const deletes = "the apply writes its contents to the new one. Unless the old one has left the service, or is the only one live, the apply deletes from it: "
+	const deletes = "the apply writes its contents to the new one. Unless live traffic or a rollback needs the old one, the apply deletes from it: "
 	assert.Equal(t, []string{
 		`data_loss fastly_configstore_entries.moving: Its store_id changes, so ` + deletes + `entry (old name hidden).`,
 		`data_loss fastly_kvstore.k: KV store "k" is deleted. It has no force_destroy, so the apply fails unless it is empty.`,
-		`data_loss fastly_secretstore.s: Secret store "first" is deleted, with all that it holds.`,
+		`data_loss fastly_secretstore.s: Secret store "first" is deleted. It has no force_destroy, so the apply fails unless it is empty.`,
 		`data_loss fastly_secretstore_secret.s: Its store_id is not known until apply. If it changes, ` + deletes + `secret "token".`,
 		`destroys_resource fastly_dns_zone.z: It will be destroyed.`,
 		`immediate fastly_compute_acl_entries.a: Written with no new version: entry "192.0.2.0/24".`,
-		`immediate fastly_configstore_entries.added: Written with no new version: entry "b". What is shown as added may overwrite a value that Fastly already has.`,
+		`immediate fastly_configstore_entries.added: Written with no new version: entry "b".`,
 		`immediate fastly_domain.d: Traffic for domain "docs.example.com" goes to service "other".`,
 		`immediate fastly_purge.all: The apply purges the whole cache of service "www".`,
 	}, a.dangers())

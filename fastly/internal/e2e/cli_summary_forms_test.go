@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -84,4 +85,42 @@ func TestSummaryOfTheEntriesMap(t *testing.T) {
 		assert.Contains(t, sections["fastly_service_acl_entries."+name], c.want, name)
 	}
 	assert.Contains(t, a.dangers(), `data_loss fastly_service_acl_entries.edited: Deleted at once, and no rollback brings them back: entry "2001:db8::1".`)
+}
+
+// The apply that follows shows that summary was right about each mode.
+func TestSummaryAgreesWithWhatEachModeDeletes(t *testing.T) {
+	a := newCLIAccount(t)
+	cases := map[string]struct {
+		start, arguments, want string
+		live                   []string
+	}{
+		"default":       {"", "", "- entry \"gone\"", []string{"kept", "new"}},
+		"skips":         {"", "skip_delete = true", "It stops managing 1 key", []string{"gone", "kept", "new"}},
+		"overwrites":    {"", "allow_overwrite = true", "+ entry \"new\"", []string{"kept", "new"}},
+		"imported":      {"import", "", "It stops managing 1 key", []string{"gone", "kept", "new"}},
+		"imported_all":  {"import", "manage_entries = true", "- entry (old name hidden)", []string{"kept", "new"}},
+		"imported_once": {"import", "manage_entries = false", "Nothing changes at Fastly", []string{"gone", "kept"}},
+		"released":      {"release", "", "Nothing changes at Fastly", []string{"gone", "kept"}},
+	}
+	var before, after string
+	for name, c := range cases {
+		start := fmt.Sprintf("resource \"fastly_configstore\" %[1]q { name = %[1]q }\nresource \"fastly_configstore_entries\" %[1]q {\nstore_id = fastly_configstore.%[1]s.id\n", name)
+		before, after = before+start+"entries = { kept = 1, gone = 1 }\n}\n", after+start+c.arguments+"\nentries = { kept = 1, new = 1 }\n}\n"
+	}
+	a.ApplyOnly(before)
+	for name, c := range cases {
+		if address := "fastly_configstore_entries." + name; c.start == "import" {
+			after += fmt.Sprintf("import {\nto = %s\nid = %q\n}\n", address, a.IDOf(address))
+			a.Must("state", "rm", address)
+		}
+	}
+	a.Write("terraform.tfstate", regexp.MustCompile(`(?s)("fastly_configstore_entries",\s+"name": "released".*?"imported": )false`).ReplaceAllString(a.Read("terraform.tfstate"), "${1}null"))
+	a.savePlan(after)
+	sections := a.changesByResource()
+	assert.Contains(t, a.dangers(), "immediate fastly_configstore_entries.overwrites: With allow_overwrite = true, what is shown as added may overwrite what Fastly already has.")
+	a.Must("apply", "tfplan")
+	for name, c := range cases {
+		assert.Contains(t, sections["fastly_configstore_entries."+name], c.want, name)
+		assert.ElementsMatch(t, c.live, a.Get("/resources/stores/config/"+a.IDOf("fastly_configstore."+name)+"/items").Each("item_key"), name)
+	}
 }

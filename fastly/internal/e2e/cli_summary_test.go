@@ -153,7 +153,7 @@ resource "fastly_service_dictionary_items" "a" {
   service_id    = fastly_service.www.id
   dictionary_id = local.dictionaries.d
   ownership     = "declared"
-  items         = { same = "1", edited = "old", hotfixed = "1", removed = "1", moved = "1" }
+  items         = { same = "1", edited = "old", hotfixed = "1", removed = "1" }
 }
 resource "fastly_service_dictionary_items" "b" {
   service_id    = fastly_service.www.id
@@ -207,13 +207,13 @@ resource "fastly_service_dictionary" "flags" {
 
 	items := a.State("fastly_service_dictionary_items.a")
 	a.Do("PUT", "/service/"+items.Text("service_id")+"/dictionary/"+items.Text("dictionary_id")+"/item/hotfixed", "item_value", "2")
-	a.savePlan(strings.NewReplacer(`old"`, `new"`, "old.", "new.", `, removed = "1", moved = "1"`, "", "other =", `moved = "1", other =`,
+	a.savePlan(strings.NewReplacer(`old"`, `new"`, "old.", "new.", `, removed = "1"`, "", `{ other = "1" }`, "{}\nskip_delete = true",
 		"value_wo_version = 1", "value_wo_version = 2").Replace(config))
 	text := a.summaryWithoutSecrets("--show-text")
 	for _, shown := range []string{
 		"It is pinned to version 1 of service \"pinned\", which it does not activate.\n" + `  ~ backend "origin": address "old.example.net" -> "new.example.net"`,
-		`  It stops managing 1 key, which will stay at Fastly.
-  ~ item "edited": value "old" -> "new"
+		"It stops managing 1 key, which will stay at Fastly.",
+		`  ~ item "edited": value "old" -> "new"
   ~ item "hotfixed": value "2" -> "1" (undoes a change made outside Terraform)
   - item "removed": value "1"
 `,

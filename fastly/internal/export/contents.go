@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
@@ -14,16 +13,14 @@ type contentsType struct {
 	name, kind string
 	// idArgument has the same name in the resource and in the service's block.
 	idArgument string
-	// manageArgument is set to true, because otherwise a later edit of the file would not reach Fastly.
-	manageArgument, manageComment string
 	// importSuffix ends the import ID.
 	importSuffix string
 }
 
 var (
-	dictionaryItems = contentsType{"fastly_service_dictionary_items", catalog.Dictionary, "dictionary_id", "manage_items", "An apply deletes any key that is not below.", ""}
-	aclEntries      = contentsType{"fastly_service_acl_entries", catalog.ACL, "acl_id", "manage_entries", "An apply deletes any entry that is not below.", ""}
-	snippetContent  = contentsType{"fastly_service_dynamic_snippet_content", catalog.DynamicSnippet, "snippet_id", "manage_snippets", "An apply undoes any edit that is made elsewhere.", ""}
+	dictionaryItems = contentsType{"fastly_service_dictionary_items", catalog.Dictionary, "dictionary_id", ""}
+	aclEntries      = contentsType{"fastly_service_acl_entries", catalog.ACL, "acl_id", ""}
+	snippetContent  = contentsType{"fastly_service_dynamic_snippet_content", catalog.DynamicSnippet, "snippet_id", ""}
 )
 
 const contentArgument = "content"
@@ -44,9 +41,6 @@ func (r resourceWriter) addContents() {
 		body.AppendNewline()
 		body.SetAttributeRaw(contentArgument, r.vclFile(kind, snippet, snippet[contentArgument].Text))
 	}
-	if len(r.Blocks[catalog.DynamicSnippet]) > 0 {
-		r.note("the first plan shows an update of each %s, which only records %s in state.", snippetContent.name, snippetContent.manageArgument)
-	}
 	if len(r.root.Blocks()) > 0 {
 		// No slug has a period, so this cannot be the name of another service's file.
 		r.files[r.folder()+".contents.tf"] = file.Bytes()
@@ -62,7 +56,6 @@ func (r resourceWriter) appendContentsResource(t contentsType, object catalog.Ob
 	body.SetAttributeRaw("service_id", reference(service, "id"))
 	// A reference lets the resource follow a block that is created again. hclwrite has no builder for a for expression.
 	body.SetAttributeRaw(t.idArgument, source(fmt.Sprintf("one([for block in %s.%s : block.%s if block.name == %s])", service, t.kind, t.idArgument, quoted(object.Name()).Bytes())))
-	body.SetAttributeRaw(t.manageArgument, withComment(hclwrite.TokensForValue(cty.True), t.manageComment))
 	return name, body
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"golang.org/x/text/encoding/unicode"
@@ -60,6 +61,33 @@ func Decode(name string, content []byte) (*tfjson.Plan, error) {
 		return nil, fmt.Errorf("%q is a plan that failed, so its list of changes is incomplete: fix the errors and plan again", name)
 	}
 	return &plan, nil
+}
+
+var moduleCall = regexp.MustCompile(`module\.([^.\[]+)(?:\[(?:"(?:[^"\\]|\\.)*"|\d+)\])?`)
+
+// Constant returns the value of a resource's argument if the configuration writes it as a constant, and otherwise nil.
+func Constant(plan *tfjson.Plan, resource *tfjson.ResourceChange, argument string) any {
+	if plan.Config == nil {
+		return nil
+	}
+	module := plan.Config.RootModule
+	for _, call := range moduleCall.FindAllStringSubmatch(resource.ModuleAddress, -1) {
+		if module == nil || module.ModuleCalls[call[1]] == nil {
+			return nil
+		}
+		module = module.ModuleCalls[call[1]].Module
+	}
+	if module == nil {
+		return nil
+	}
+	for _, configured := range module.Resources {
+		if configured != nil && configured.Address == resource.Type+"."+resource.Name {
+			if expression := configured.Expressions[argument]; expression != nil && expression.ExpressionData != nil {
+				return expression.ConstantValue
+			}
+		}
+	}
+	return nil
 }
 
 // Managed returns a plan's changes, or its drift, without the data sources and the entries that hold no change.

@@ -46,6 +46,8 @@ type resource struct {
 	showsText bool
 	// carriesOldText is true if objects are created from the old ones, whose text ignore_changes or a left-out argument keeps.
 	carriesOldText bool
+	// writesOnce is true if the configuration says manage_items = false, or a twin. State has false for the default too.
+	writesOnce bool
 	// hasKeysFromFastly is true if state may have keys that no configuration declared.
 	hasKeysFromFastly bool
 	// services has the plan's service resources by ID.

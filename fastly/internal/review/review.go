@@ -19,18 +19,15 @@ import (
 // Plan describes what a saved plan does at Fastly. With showText, it shows old text that has no mark.
 func Plan(plan *tfjson.Plan, showText bool) report.Report {
 	resources, others := fastlyResources(plan)
-	for _, r := range resources {
-		r.showsText = showText
-	}
-	domains, keys := plannedDomains(resources), plannedKeys(resources)
+	domains := plannedDomains(resources)
 	services := servicesByID(resources)
 	var result report.Report
 	for _, r := range resources {
 		if r.Action == noOp && !r.Imported && r.PreviousAddress == "" {
 			continue
 		}
-		r.services = services
-		r.describe(keys)
+		r.services, r.showsText = services, showText
+		r.describe()
 		if !r.StateOnly {
 			r.warnOfRemovedDomains(domains)
 		}
@@ -75,7 +72,9 @@ func fastlyResources(plan *tfjson.Plan) (resources []*resource, others int) {
 	}
 	for _, planned := range planfile.Managed(plan.ResourceChanges) {
 		if strings.HasPrefix(planned.Type, typePrefix) {
-			resources = append(resources, newResource(planned, drifts[planned.Address+planned.DeposedKey]))
+			r := newResource(planned, drifts[planned.Address+planned.DeposedKey])
+			r.writesOnce = slices.ContainsFunc(manageArguments, func(name string) bool { return planfile.Constant(plan, planned, name) == false })
+			resources = append(resources, r)
 		} else if !planned.Change.Actions.NoOp() {
 			others++
 		}
@@ -84,7 +83,7 @@ func fastlyResources(plan *tfjson.Plan) (resources []*resource, others int) {
 }
 
 // describe fills in the outcome, the changes and the dangers.
-func (r *resource) describe(keys declaredKeys) {
+func (r *resource) describe() {
 	container, hasContents := containers[r.Type]
 	switch kinds := planfile.PinnedKinds(r.Type); {
 	case r.Action == noOp || r.Action == forget || r.Type == purgeType && (r.Action == destroy || r.keepsValues):
@@ -96,17 +95,22 @@ func (r *resource) describe(keys declaredKeys) {
 	case kinds != nil:
 		r.describePinned(kinds)
 	case hasContents:
-		r.describeContents(container, keys)
+		r.describeContents(container)
 	default:
 		r.Outcome = r.fate() + " See Terraform's plan for its arguments."
 		if r.Type == purgeType {
 			r.warnOfPurge()
 		}
 	}
+	if r.after.Member("allow_overwrite").Is(true) && (r.Action == create || slices.ContainsFunc(r.Changes, isAddition)) {
+		r.warn(report.Immediate, "With allow_overwrite = true, what is shown as added may overwrite what Fastly already has.")
+	}
 	r.warnOfDestruction()
 	r.warnOfUndoing()
 	r.noteBookkeeping()
 }
+
+func isAddition(change report.Change) bool { return change.Action == report.Create }
 
 var storeNouns = map[string]string{
 	"fastly_kvstore": "KV store", "fastly_configstore": "Config store", "fastly_secretstore": "Secret store", "fastly_compute_acl": "Compute ACL",
@@ -125,7 +129,7 @@ func (r *resource) warnOfDestruction() {
 		r.warn(report.Destroys, "Service %s is deactivated, and stops serving. Fastly keeps it, because reuse is true.", name)
 	case planfile.IsService(r.Type):
 		r.warn(report.DataLoss, "Service %s is deleted, with all its versions, items, entries and dynamic snippets.", name)
-	case store != "" && slices.Contains(r.before.Keys(), forceDestroy) && !r.before.Member(forceDestroy).Is(true):
+	case store != "" && (!r.isOfficial || slices.Contains(r.before.Keys(), forceDestroy)) && !r.before.Member(forceDestroy).Is(true):
 		r.warn(report.DataLoss, "%s %s is deleted. %s", store, name, mustBeEmpty)
 	case store != "":
 		r.warn(report.DataLoss, "%s %s is deleted, with all that it holds.", store, name)
