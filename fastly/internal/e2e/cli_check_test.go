@@ -136,15 +136,11 @@ func TestCheckReportsWhatAPlanAddsAndAllThatAStateHas(t *testing.T) {
 	assert.Contains(t, runCheck(t, w, "", "plan.json").Output, `fastly_service.www, snippet "route", content:1:19: error: `)
 }
 
-func TestCheckSkipsSnippetContentThatTheApplyWillNotWrite(t *testing.T) {
-	w := acctest.New(t)
-	for manages, status := range map[bool]int{true: 1, false: 0} {
-		plan := fmt.Sprintf(`{"format_version": "1.2", "planned_values": {}, "resource_changes": [{
-			"address": "fastly_service_dynamic_snippet_content.a", "mode": "managed", "type": "fastly_service_dynamic_snippet_content",
-			"change": {"actions": ["update"], "before": {"snippet_id": "s", "content": "esi;"},
-				"after": {"snippet_id": "s", "content": "set req.url = ;", "manage_snippets": %t}}}]}`, manages)
-		result := runCheck(t, w, plan, "-")
-		assert.Equal(t, status, result.Status, result.Output)
-		assert.Equal(t, manages, strings.Contains(result.Output, "content:1:15: error: "), result.Output)
-	}
+func TestCheckReportsAnEditToSnippetContent(t *testing.T) {
+	result := runCheck(t, acctest.New(t), `{"format_version": "1.2", "planned_values": {}, "resource_changes": [{
+		"address": "fastly_service_dynamic_snippet_content.a", "mode": "managed", "type": "fastly_service_dynamic_snippet_content",
+		"change": {"actions": ["update"], "before": {"snippet_id": "s", "content": "esi;"},
+			"after": {"snippet_id": "s", "content": "set req.url = ;", "manage_snippets": false}}}]}`, "-")
+	assert.Equal(t, 1, result.Status, result.Output)
+	assert.Contains(t, result.Output, "content:1:15: error: ")
 }

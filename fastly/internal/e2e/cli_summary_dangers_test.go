@@ -50,7 +50,6 @@ resource "fastly_configstore" "old" { name = "old" }
 resource "fastly_configstore" "new" { name = "new" }
 resource "fastly_configstore_entries" "moving" {
   store_id       = fastly_configstore.old.id
-  manage_entries = true
   entries        = { a = "1" }
 }
 resource "fastly_compute_acl" "a" { name = "a" }
@@ -59,7 +58,10 @@ resource "fastly_compute_acl_entries" "a" {
   ownership      = "declared"
   entries        = { "192.0.2.0/24" = "ALLOW" }
 }
-resource "fastly_secretstore" "s" { name = "first" }
+resource "fastly_secretstore" "s" {
+  name          = "first"
+  force_destroy = true
+}
 resource "fastly_secretstore_secret" "s" {
   store_id = fastly_secretstore.s.id
   name     = "token"
@@ -87,9 +89,9 @@ resource "fastly_purge" "all" {
 }`)
 	const deletes = "the apply writes its contents to the new one. Unless live traffic or a rollback needs the old one, the apply deletes from it: "
 	assert.Equal(t, []string{
-		`data_loss fastly_configstore_entries.moving: Its store_id changes, so ` + deletes + `entry (old name hidden).`,
+		`data_loss fastly_configstore_entries.moving: Its store_id changes, so ` + deletes + `entry "a".`,
 		`data_loss fastly_kvstore.k: KV store "k" is deleted. It has no force_destroy, so the apply fails unless it is empty.`,
-		`data_loss fastly_secretstore.s: Secret store "first" is deleted. It has no force_destroy, so the apply fails unless it is empty.`,
+		`data_loss fastly_secretstore.s: Secret store "first" is deleted, with all that it holds.`,
 		`data_loss fastly_secretstore_secret.s: Its store_id is not known until apply. If it changes, ` + deletes + `secret "token".`,
 		`destroys_resource fastly_dns_zone.z: It will be destroyed.`,
 		`immediate fastly_compute_acl_entries.a: Written with no new version: entry "192.0.2.0/24".`,
