@@ -47,6 +47,7 @@ type providerData struct {
 	summary  string
 	vclCheck vclCheckMode
 	versions service.VersionCache
+	account  service.AccountCache
 }
 
 func (p *providerData) Client() *api.Client { return p.client }
@@ -135,7 +136,7 @@ func durationSchema(doc string, fallback, least time.Duration) *schema.Schema {
 func newClient(d *schema.ResourceData, userAgent string) (*api.Client, error) {
 	// An unknown base_url reads as its default, which would send the token to the wrong place.
 	if raw := d.GetRawConfig(); !raw.IsNull() && (!raw.GetAttr("api_key").IsKnown() || !raw.GetAttr("base_url").IsKnown()) {
-		return api.Unavailable(errors.New("the provider's api_key or base_url is not known until apply: first apply the resources that it comes from, with -target")), nil
+		return api.Unavailable(service.ErrProviderUnknown), nil
 	}
 	token := strings.TrimSpace(d.Get("api_key").(string))
 	if token == "" && !d.Get("no_auth").(bool) {

@@ -12,11 +12,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/report"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
@@ -79,7 +81,7 @@ func (r serviceResource) resource() *schema.Resource {
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
 		CustomizeDiff:                  r.customizeDiff,
 		CreateContext:                  crud.Adapt("Creating the service", r.create),
-		ReadContext:                    crud.AdaptRead("Reading the service", r.read),
+		ReadContext:                    r.readContext,
 		UpdateContext:                  crud.Adapt("Updating the service", r.update),
 		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
@@ -105,18 +107,27 @@ func (r serviceResource) create(ctx context.Context, client *api.Client, d *sche
 	return errors.Join(err, r.store(ctx, d, result))
 }
 
-func (r serviceResource) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+func (r serviceResource) readContext(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+	return crud.AdaptRead("Reading the service", func(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+		return r.read(ctx, meta.(*providerData), d)
+	})(ctx, d, meta)
+}
+
+func (r serviceResource) read(ctx context.Context, provider *providerData, d *schema.ResourceData) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	shim.CallFrom(ctx).History().FromOfficial = isFromOfficial(prior)
-	current, err := newEngine(ctx, client).Refresh(ctx, prior)
+	if isFromOfficial(prior) {
+		shim.Ledger(ctx).Record(ledger.Claim, officialStates, prior.ID)
+	}
+	current, err := newEngine(ctx, provider.client).Refresh(ctx, prior)
 	if errors.Is(err, service.ErrDeleted) {
 		return crud.ErrGone
 	} else if err != nil {
 		return api.ExplainUnseenService(err)
 	}
+	provider.account.NoteRefreshed(current)
 	return r.store(ctx, d, current)
 }
 

@@ -1,6 +1,7 @@
 package fastly
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ func (r serviceResource) validate(ctx context.Context, _ schema.ValidateResource
 	found := multierror.Append(err, service.CheckValues(r.kinds(), config.Blocks))
 	for _, pattern := range config.Ignore {
 		if err := service.CheckPattern(pattern); err != nil {
-			found = multierror.Append(found, fmt.Errorf("ignore_objects: %q %w", pattern, err))
+			found = multierror.Append(found, fmt.Errorf("an element of ignore_objects %w", err))
 		}
 	}
 	response.Diagnostics = append(problemDiagnostics(found), checkDomainList(config)...)
@@ -52,21 +53,23 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 		}
 	}
 	engine := newEngine(ctx, provider.client)
+	engine.Account, engine.Replaces = &provider.account, call.Replaces()
 	if prior, err = engine.StartPlan(ctx, prior, config.State); err != nil {
 		return err
 	}
 	proposal, err := engine.Plan(prior, config)
+	if err != nil {
+		return err
+	}
+	proposal, err = engine.Review(ctx, prior, proposal)
 	// Terraform plans again during apply, which repeats this check with the values that were unknown.
 	if undoings := proposal.Undoings(); config.RefusesOutsideChanges && len(undoings) > 0 {
 		call.Refuse(report.Refusal(proposal, undoings, provider.ShowsText()))
 		return nil
 	}
-	if err == nil && !config.UnknownScope {
+	if !config.UnknownScope {
 		subject := "service " + report.ServiceName(proposal.Planned)
-		err = provider.CheckVCL(ctx, subject, service.VCLChangeOf(prior, proposal.Planned, config.State), vcl.Check)
-	}
-	if err == nil {
-		proposal, err = engine.Review(ctx, prior, proposal)
+		err = cmp.Or(provider.CheckVCL(ctx, subject, service.VCLChangeOf(prior, proposal.Planned, config.State), vcl.Check), err)
 	}
 	if err != nil {
 		return err

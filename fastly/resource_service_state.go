@@ -21,6 +21,7 @@ func (r serviceResource) state(value shim.Attributes, private service.PrivateSta
 		ID: value.GetString("id", ""), Type: r.typeOf(value), Blocks: blocks,
 		OwnsAllKinds: !r.isOfficialType(), ManagesVersions: value.GetBool("manage_versions", true), Ignore: patternsOf(value),
 		Activate: value.GetBool("activate", true), Stage: value.GetBool("stage", false), ForceDestroy: value.GetBool("force_destroy", false), Reuse: value.GetBool("reuse", false),
+		AllowsDomainGap:       value.GetBool(service.AllowDomainGap, false),
 		RefusesOutsideChanges: value.GetString(outsideChanges, outsideUndo) == outsideRefuse,
 		Active:                value.GetInt("active_version"), Cloned: value.GetInt("cloned_version"), Staged: value.GetInt("staged_version"), Private: private,
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/report"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
@@ -20,7 +21,7 @@ func summarize(ctx context.Context, d *schema.ResourceDiff, prior service.State,
 	title, detail := report.Summary(proposal, full)
 	if title == "" && proposal.ChangesNothingAtFastly() {
 		changed := append(changedArguments(d, call.Config, prior, proposal.Planned), service.StateOnlyChanges(prior, proposal.Planned)...)
-		title, detail = report.StateOnly(proposal.Planned, changed, changesByTerraform(call, prior))
+		title, detail = report.StateOnly(proposal.Planned, changed, changesByTerraform(ctx, prior))
 	}
 	if title != "" {
 		shim.Warn(ctx, title, detail)
@@ -29,7 +30,7 @@ func summarize(ctx context.Context, d *schema.ResourceDiff, prior service.State,
 
 // changedArguments returns the resource's own arguments that the plan changes.
 func changedArguments(d *schema.ResourceDiff, given shim.Attributes, prior, planned service.State) []string {
-	names := slices.DeleteFunc([]string{"activate", "stage", "force_destroy", "reuse", outsideChanges}, func(name string) bool {
+	names := slices.DeleteFunc([]string{"activate", "stage", "force_destroy", "reuse", outsideChanges, service.AllowDomainGap}, func(name string) bool {
 		return !d.HasChange(name) && !given.AnyUnknown(name)
 	})
 	if !slices.Equal(prior.Ignore, planned.Ignore) {
@@ -43,17 +44,18 @@ var storesSensitivity = version.Must(version.NewVersion("1.8.0"))
 
 // changesByTerraform explains the changes to state that Terraform plans by itself. A provider sees neither them nor what state
 // has recorded as sensitive, so this goes by where the state came from.
-func changesByTerraform(call *shim.Call, prior service.State) (reasons []string) {
-	if call.History().Moved {
-		reasons = append(reasons, "The moved block changes only the type of the resource.")
-	}
-	cli, err := version.NewVersion(call.TerraformVersion)
+func changesByTerraform(ctx context.Context, prior service.State) (reasons []string) {
+	cli, err := version.NewVersion(shim.CallFrom(ctx).TerraformVersion)
 	recordsSensitivity := err == nil && cli.GreaterThanOrEqual(storesSensitivity) && os.Getenv(displaySensitiveVariable) != "true"
-	if recordsSensitivity && (call.History().FromOfficial || isFromOfficial(prior)) && len(prior.Blocks[catalog.Backend]) > 0 {
+	if recordsSensitivity && (shim.Ledger(ctx).Find(officialStates, prior.ID).Claimed != nil || isFromOfficial(prior)) && len(prior.Blocks[catalog.Backend]) > 0 {
 		reasons = append(reasons, "The official provider marks backend blocks as sensitive. This provider does not, because it stores only a fingerprint of ssl_client_key.")
 	}
 	return reasons
 }
+
+// officialStates has the ID of each service whose state came from the official provider. Its refresh tells its plan, because private
+// state could not: Terraform does not call the provider to apply a change of sensitivity, so nothing would clear it.
+var officialStates = ledger.Scope{Kind: "state from the official provider"}
 
 // isFromOfficial returns true for state that this provider has never refreshed or written. An import has no name yet.
 func isFromOfficial(state service.State) bool {

@@ -53,7 +53,7 @@ func TestDomainsAndLinks(t *testing.T) {
 	w.Emulator().Inject(nil)
 	importable, _, _ := strings.Cut(changed, `resource "fastly_domain" "linked"`)
 	w.ImportsCleanly(importable, "fastly_domain.own", "fastly_domain_v1.shared", "fastly_domain_v1_service_link.shared")
-	w.Sibling().ApplyFails(`resource "fastly_domain" "x" { fqdn = "linked.example.com" }`, "import it as "+w.IDOf("fastly_domain.linked"))
+	w.Sibling().PlanFails(`resource "fastly_domain" "x" { fqdn = "linked.example.com" }`, "import it as "+w.IDOf("fastly_domain.linked"))
 
 	w.Do("DELETE", domainsPath+"/"+w.IDOf("fastly_domain.own"))
 	w.DoJSON("PATCH", domainsPath+"/"+w.IDOf("fastly_domain.linked"), object{"service_id": nil})

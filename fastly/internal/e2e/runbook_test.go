@@ -80,9 +80,20 @@ func TestRunbookStageTestAndPromote(t *testing.T) {
 
 func TestRunbookMoveADomain(t *testing.T) {
 	r, edit := startRunbook(t)
-	r.Apply(edit("www.example.com", "other.example.com") + guideExample(t, "runbook", "shop"))
-	assert.Equal(t, []string{"other.example.com"}, r.live("domain").Each("name"))
-	assert.Equal(t, []string{"www.example.com"}, remoteOf(r.Workspace, "fastly_service.shop").live("domain").Each("name"))
+	shop := "resource \"fastly_service\" \"shop\" {\nname = \"shop\"\n" + origin + "}\n"
+	linked := guideExample(t, "runbook", "# Step 3")
+	withoutBlock := regexp.MustCompile(`(?s)domain \{.*?\}`).ReplaceAllString(edit(), guideExample(t, "runbook", "domains = []"))
+	for _, step := range []struct {
+		config string
+		served table
+	}{
+		{edit() + linked, table{"classic www.example.com": "www", "versionless www.example.com": "www"}},
+		{withoutBlock + linked, table{"versionless www.example.com": "www"}},
+		{withoutBlock + strings.Replace(linked, "fastly_service.www", "fastly_service.shop", 1), table{"versionless www.example.com": "shop"}},
+	} {
+		r.Apply(shop + step.config)
+		assert.Equal(t, step.served, servedDomains(r.Workspace))
+	}
 }
 
 func TestRunbookReplaceAService(t *testing.T) {

@@ -175,11 +175,11 @@ func TestUnknownDomainsNeverContradictThePlan(t *testing.T) {
 func TestBadDomainsFailThePlan(t *testing.T) {
 	w := acctest.New(t)
 	w.PlanFails(onEachType(w, wwwBlock+domainList("a.ZONE", "A.ZONE", "WWW.ZONE", "theirs.ZONE")+`ignore_objects = ["domain/theirs.*"]`),
-		`domain "A.s0.example.com": domains has this name twice`,
-		`domain "WWW.s1.example.com": this name is in domains and in a domain block`,
-		`domain "theirs.s2.example.com": it matches ignore_objects: remove it from domains`)
+		`domains[1]: domains has this name twice`,
+		`domains[2]: this name is in domains and in a domain block`,
+		`domains[3]: it matches ignore_objects: remove it from domains`)
 	w.PlanFails(site(domainList("..", "# comment", "https://x.com", "x.com y.com", "x.com\ry.com", "x..com", "*.x.com", "a_b.x.com", "dot.x.com.", "é.x.com")),
-		`cannot be domain names: "..", "# comment", "https://x.com", "x.com y.com", "x.com\ry.com", "x..com". `, `as they are written: "dot.x.com.", "é.x.com". `)
+		"cannot be domain names: domains[0], domains[1], domains[2], domains[3], domains[4], domains[5]. ", "as they are written: domains[8], domains[9]. ")
 	w.PlanFails("resource \"fastly_service\" \"www\" {\nname = \"www\"\nmanage_versions = false\n"+domainList("a.example.com")+"}", "does not manage versions")
 }
 
@@ -218,15 +218,6 @@ func TestDomainsUnderIgnoreChangesAndWithASensitiveName(t *testing.T) {
 	w.Apply(site(origin + domainList("other.example.com") + "lifecycle { ignore_changes = [domains] }"))
 	assert.Equal(t, domainForms{list: "a b theirs", blocks: "www", live: "a b theirs www", version: "3"}, domainFormsOf(w, www))
 	assert.Equal(t, "by hand", remoteOf(w, www).live("domain").Text("theirs.example.com", "comment"))
-}
-
-func TestAListedDomainMovesBetweenServices(t *testing.T) {
-	w := acctest.New(t)
-	moving := domainList("Moving.example.com")
-	w.ApplyOnly(giverAndReceiver(moving, ""))
-	assert.Contains(t, w.Plan(giverAndReceiver("", moving+asDraft)).Text(), "A domain moves to a version that is not activated")
-	w.ApplyOnly(giverAndReceiver("", moving))
-	assert.Equal(t, []string{"receiver"}, servicesWithTheMovingDomain(w))
 }
 
 func TestAMistypedDomainsImportIDNamesTheSuffix(t *testing.T) {

@@ -2,10 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -39,87 +36,40 @@ func servicesWithTheMovingDomain(w *acctest.Workspace) (names []string) {
 	return names
 }
 
-func TestADomainMovesBetweenServicesInOneApply(t *testing.T) {
+func TestADomainMovesInOneApplyIfTheGapIsAccepted(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(giverAndReceiver(movingDomain, ""))
-	assert.Contains(t, w.Plan(giverAndReceiver("", movingDomain+asDraft)).Text(), "A domain moves to a version that is not activated")
+	const accepted = "allow_domain_gap = true\n"
+	// A receiver that has to run first fails at once, and its giver then never starts.
+	w.ApplyFails(giverAndReceiver("depends_on = [fastly_service.receiver]", movingDomain+accepted), "already taken", "Remove the domain from that service")
+	assert.Equal(t, []string{"giver"}, servicesWithTheMovingDomain(w))
 
-	// The giver's activation starts only once the receiver has asked for the domain, and then takes as long as a recorded one.
-	giver, asked := w.IDOf("fastly_service.giver"), make(chan struct{})
-	ask := sync.OnceFunc(func() { close(asked) })
-	w.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
-		if request.Method == "POST" && strings.HasSuffix(request.Path, "/domain") {
-			ask()
-		} else if strings.Contains(request.Path, giver) && strings.HasSuffix(request.Path, "/activate") {
-			<-asked
-			time.Sleep(1600 * time.Millisecond)
-		}
-		return nil
-	})
+	w.Apply(giverAndReceiver("", movingDomain+accepted+"depends_on = [fastly_service.giver]"))
+	assert.Equal(t, []string{"receiver"}, servicesWithTheMovingDomain(w))
 	w.Apply(giverAndReceiver("", movingDomain))
-	assert.Equal(t, []string{"receiver"}, servicesWithTheMovingDomain(w))
 }
 
-func TestADomainThatItsReceiverFailsToTakeStaysWithItsGiver(t *testing.T) {
+func TestAServiceThatIsReplacedKeepsItsOwnDomain(t *testing.T) {
 	w := acctest.New(t)
-	w.ApplyOnly(giverAndReceiver(movingDomain, ""))
-	giver := remoteOf(w, "fastly_service.giver")
-	broken := block("snippet", "broken", `type = "recv"; content = "{"`)
+	config := site("product_enablement {\nddos_protection {\nenabled = true\nmode = \"log\"\n}\n}")
+	w.ApplyOnly(config)
+	w.Must("apply", "-auto-approve", "-replace="+www)
+	w.Destroy()
 
-	// This receiver fails after the giver's activation.
-	w.ApplyFails(giverAndReceiver(origin, movingDomain+broken), "did not validate", "was given back to service "+giver.id)
-	assert.Equal(t, []string{"giver"}, servicesWithTheMovingDomain(w))
-	assert.Len(t, giver.live("backend").Items(), 1, "the giver's other changes stay")
-
-	// This one fails while the giver is still validating, if not before.
-	refused := make(chan struct{})
-	w.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
-		switch ofGiver := strings.Contains(request.Path, giver.id); {
-		case !ofGiver && strings.HasSuffix(request.Path, "/clone"):
-			close(refused)
-			return &refusal
-		case ofGiver && strings.HasSuffix(request.Path, "/validate"):
-			<-refused
-			time.Sleep(200 * time.Millisecond)
-		}
-		return nil
-	})
-	w.ApplyFails(giverAndReceiver("", movingDomain), `service "receiver" failed to take`)
-	assert.Equal(t, []string{"giver"}, servicesWithTheMovingDomain(w))
-	w.Emulator().Inject(nil)
-
-	// A receiver that has to run first waits in vain, and its giver then never starts.
-	w.ApplyFails(giverAndReceiver("depends_on = [fastly_service.receiver]", movingDomain), "already taken", "depends_on")
-	assert.Equal(t, []string{"giver"}, servicesWithTheMovingDomain(w))
-
-	w.Apply(giverAndReceiver("", movingDomain+"depends_on = [fastly_service.giver]"))
-	assert.Equal(t, []string{"receiver"}, servicesWithTheMovingDomain(w))
+	// This create fails although its version is active, and Terraform taints the service.
+	on(w, "PUT /activate", with(emulator.Fault{Status: 400, AfterEffect: true}))
+	w.ApplyFails(config, "activating version 1")
+	w.Apply(config)
+	assert.Equal(t, []string{w.IDOf(www)}, w.Get("/service").Each("id"))
 }
 
-func TestReplacingADomainBlockWithAVersionlessDomain(t *testing.T) {
+func TestReplacingALinkedDomainReplacesItsLink(t *testing.T) {
 	w := acctest.New(t)
-	const versionless = `
-resource "fastly_domain" "moving" { fqdn = "Moving.example.com" }
-resource "fastly_domain_service_link" "moving" {
-  domain_id  = fastly_domain.moving.id
-  service_id = fastly_service.www.id
-}`
-	const warning = "A domain will be without a service for a while"
-	w.ApplyOnly(site(movingDomain))
-	r := remoteOf(w, www)
-	record := func() acctest.JSON { return w.Get(domainsPath+"?fqdn=moving.example.com").At("data", "0") }
-	existing := record().Text("id")
-	assert.Contains(t, w.Plan(site("")+versionless).Text(), warning)
-
-	onlyDomain, _, _ := strings.Cut(versionless, `resource "fastly_domain_service_link"`)
-	w.ApplyOnly(site(movingDomain) + onlyDomain)
-	assert.Equal(t, existing, w.IDOf("fastly_domain.moving"), "it takes over the record that Fastly has")
-	assert.Contains(t, w.Plan(site("")+versionless).Text(), warning)
-
-	assert.NotContains(t, w.ApplyOnly(site(movingDomain)+versionless).Text(), warning)
-	assert.NotContains(t, w.Apply(site("")+versionless).Text(), warning)
-	assert.Equal(t, r.id, record().Text("service_id"))
-	assert.Len(t, r.live("domain").Items(), 1)
+	config := func(name string) string { return site("") + versionless("a", name, "") + linkOf("a", "a", "") }
+	w.ApplyOnly(config("old.example.com"))
+	w.Apply(config("new.example.com"))
+	assert.Equal(t, "www", servedDomains(w)["versionless new.example.com"])
+	assert.NotContains(t, servedDomains(w), "versionless old.example.com")
 }
 
 func TestAReplacedVersionlessDomainKeepsTheRecordThatItTookOver(t *testing.T) {

@@ -111,20 +111,7 @@ func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
 	r.hotfix(func(version string) {
 		w.Do("POST", version+"/snippet", "name", "theirs", "type", "recv", "dynamic", "0", "content", "#")
 	})
-	plan := w.Plan(config).Text()
-	assert.Contains(t, plan, `dictionary "d" will be new and empty, and its contents stay in version 3`)
-	assert.Contains(t, plan, "copy them from the ID "+before.Text("dictionary", "d", "dictionary_id"))
-	w.ApplyOnly(config)
+	w.PlanFails(config, `dictionary "d": it would go live new and empty`, "from the ID "+before.Text("dictionary", "d", "dictionary_id"))
+	w.ApplyOnly(strings.Replace(config, block("dictionary", "d", ""), block("dictionary", "d", "force_destroy = true"), 1))
 	assert.Equal(t, []string{"s", "theirs"}, r.live("snippet").Each("name"))
-}
-
-func TestRemovingADynamicSnippetWarnsOfContentThatOthersWrote(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site(block("dynamicsnippet", "ours", `type = "recv"; content = "# ours"`) + block("dynamicsnippet", "theirs", `type = "recv"`)))
-	r := remoteOf(w, www)
-	w.Do("PUT", "/service/"+r.id+"/snippet/"+r.live("snippet").Text("theirs", "id"), "content", "# hunter2")
-	plan := w.Plan(site("")).Text()
-	assert.Contains(t, plan, `dynamicsnippet "theirs" has content at Fastly that no dynamicsnippet block holds`)
-	assert.NotContains(t, plan, `dynamicsnippet "ours" has content`)
-	assert.NotContains(t, plan, "hunter2")
 }

@@ -18,11 +18,13 @@ func TestIgnoringOneFormOfDomainsDeletesNone(t *testing.T) {
 	shop := block("domain", "shop.ZONE", "")
 	w.ApplyOnly(onEachType(w, wwwBlock+shop+domainList("a.ZONE")))
 	listed, blocks := wwwBlock+domainList("a.ZONE", "SHOP.ZONE"), wwwBlock+shop+block("domain", "a.ZONE", "")
-	const deletes, twice = "would delete domains that the configuration has", "would be in both forms"
+	const deletes = "the plan deletes it, although the configuration has it"
 
-	w.PlanFails(onEachType(w, listed+ignoringChangesTo("[domains]")), deletes, `"shop.s0.example.com"`, `"shop.s1.example.com"`, `"shop.s2.example.com"`)
-	w.PlanFails(onEachType(w, blocks+ignoringChangesTo("[domain]")), deletes, `"a.s0.example.com"`)
-	assert.NotContains(t, w.PlanFails(onEachType(w, listed+ignoringChangesTo("[domain]")), twice).Text(), "in a domain block")
+	w.Emulator().ResetRequests()
+	w.ApplyFails(onEachType(w, listed+ignoringChangesTo("[domains]")), deletes, "domains[1]")
+	w.ApplyFails(onEachType(w, blocks+ignoringChangesTo("[domain]")), deletes, `"a.s0.example.com"`)
+	w.PlanFails(onEachType(w, listed+ignoringChangesTo("[domain]")), "in domains and in a domain block")
+	assert.Empty(t, w.Writes())
 	w.Config(onEachType(w, listed+ignoringChangesTo("[domain, domains]")))
 	w.RequireEmptyPlan()
 	// A domain that the configuration has in neither form is still removed.
@@ -36,8 +38,9 @@ func TestIgnoreChangesCannotFinishACreateAtTheWriteLimitHalfWritten(t *testing.T
 	w.ApplyFails(config("[domains]"), "terraform untaint")
 	w.Must("untaint", www)
 	nextHour()
-	w.PlanFails(config("[domains]"), "ignore_changes would leave the create of service", `+ domain "d4.example.com"`)
-	w.PlanFails(config("all"), "ignore_changes would leave the create of service", `+ domain "d4.example.com"`, "activate")
+	w.ApplyFails(config("[domains]"), "the plan would leave the create of this service unfinished")
+	w.ApplyFails(config("all"), "the plan would leave the create of this service unfinished")
+	assert.Empty(t, remoteOf(w, www).active())
 	// The backend has been written, so ignoring it hides nothing. Nor does a value that is unknown.
 	w.Apply(site(origin+domainsUpTo(5)+"comment = terraform_data.later.id\n"+ignoringChangesTo("[backend]")) + `resource "terraform_data" "later" {}`)
 	assert.Len(t, remoteOf(w, www).live("domain").Items(), 6)

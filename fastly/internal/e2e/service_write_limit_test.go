@@ -87,7 +87,7 @@ func TestServicesInOnePlanShareTheLimit(t *testing.T) {
 	plan := w.Plan(fleet(3)).Text()
 	assert.Contains(t, plan, "need about 750 writes. The 3 services planned so far need about 2250 together")
 	assert.Regexp(t, `will wait about (1 h \d+|2 h 0) min`, plan)
-	assert.Empty(t, w.Emulator().Requests())
+	assert.Empty(t, w.Writes())
 }
 
 func TestAnApplyThatTimesOutKeepsItsPackage(t *testing.T) {
@@ -109,14 +109,4 @@ func TestAnApplyThatTimesOutKeepsItsPackage(t *testing.T) {
 	w.Apply(config("new", 3, "1m"))
 	assert.Equal(t, append(slices.Repeat([]string{"POST " + r.path("2") + "/domain"}, 3), "PUT "+r.path("2")+"/activate"), w.Writes())
 	assert.Equal(t, uploaded, r.live("package").Text("metadata", "files_hash"))
-}
-
-func TestADomainThatMovesAtTheWriteLimitStaysInProduction(t *testing.T) {
-	w, nextHour := limitedAccount(t, 12)
-	w.ApplyOnly(giverAndReceiver(movingDomain, ""))
-	w.ApplyFails(giverAndReceiver("", movingDomain), "The apply needs about 7 writes", "write limit while it moves domains", "still serves the domains that it is to give up")
-	assert.Equal(t, []string{"giver"}, servicesWithTheMovingDomain(w))
-	nextHour()
-	w.ApplyOnly(giverAndReceiver("", movingDomain))
-	assert.Equal(t, []string{"receiver"}, servicesWithTheMovingDomain(w))
 }

@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -23,9 +23,9 @@ func Refusal(p service.Proposal, undoings []service.Undoing, full bool) (title, 
 func listEditsAndUndoings(p service.Proposal, edits []service.Change, undoings []service.Undoing, full bool) string {
 	var sections []string
 	switch {
-	case len(undoings) > 0 && len(edits) > 0 && p.FromActive != nil && p.FromActive.Active == 0 && p.Activates:
-		// With no active version to compare with, every object is listed, whether or not the configuration edits it.
-		sections = []string{listUndoings(undoings, full), "The activation puts these in production:\n\n" + listChanges(edits, full)}
+	case len(undoings) > 0 && len(edits) > 0 && p.FromActive != nil:
+		// Every difference from the active version is listed, whether or not the configuration edits it.
+		sections = []string{listUndoings(undoings, full), "The version differs from what is in production in these:\n\n" + listChanges(edits, full)}
 	case len(undoings) > 0 && len(edits) > 0:
 		sections = []string{listUndoings(undoings, full), "Edits to the configuration:\n\n" + listChanges(edits, full)}
 	case len(undoings) > 0:
@@ -60,11 +60,12 @@ func listUndoings(undoings []service.Undoing, full bool) string {
 }
 
 // describeOutsideVersion quotes the comment, so that it cannot pass for a line of the plan or control the terminal.
+// It shows the comment only with full, because anyone may have pasted a secret there.
 func describeOutsideVersion(undoing service.Undoing, full bool) string {
-	about := strconv.Quote(undoing.Comment)
+	about := fmt.Sprintf("%.120q", catalog.HideURLPasswords(undoing.Comment))
 	if undoing.Comment == "" {
 		about = "no comment"
-	} else if undoing.CommentMayBeOurs && !full {
+	} else if !full {
 		about = `comment shown with plan_summary = "full"`
 	}
 	if updated, err := time.Parse(time.RFC3339, undoing.Time); err == nil {

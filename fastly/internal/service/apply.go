@@ -1,12 +1,14 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
@@ -27,8 +29,6 @@ func (e Engine) Update(ctx context.Context, prior, planned, config State) (State
 func (e Engine) apply(ctx context.Context, prior, planned, config State) (State, error) {
 	u := &update{Engine: e, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
 	ctx, err := u.prepare(ctx)
-	u.work = &serviceWork{name: planned.Name(), takes: domainsOf(u.changes, Create), gives: u.leavingDomains(versionPlan{}), writes: writesOf(u.changes)}
-	defer e.domainMoves().startWork(u.work)()
 	if err == nil && prior.ID == "" {
 		err = u.createService(ctx)
 	}
@@ -37,8 +37,8 @@ func (e Engine) apply(ctx context.Context, prior, planned, config State) (State,
 	}
 	u.result.Private.WriteLimit = prior.Private.WriteLimit.Merge(e.Client.WriteLimit())
 	if err != nil {
-		givenBack, outcome := u.giveBackDomains(ctx)
-		err = u.recordUnfinished(ctx, errors.Join(withVCLPlaces(err, planned), outcome), givenBack)
+		u.result.Private.CreateFailed = prior.ID == "" || prior.Private.CreateFailed
+		err = u.recordUnfinished(ctx, withVCLPlaces(err, planned))
 		return u.result, err
 	}
 	return u.finish(), nil
@@ -58,7 +58,6 @@ type update struct {
 	owned   scope
 	release Release
 	keys    keyring
-	work    *serviceWork
 	// writing is nil except from when a draft is opened for writing until it is released.
 	writing *writing
 }
@@ -71,7 +70,7 @@ func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
 	u.snippets, u.pendingProducts = u.changes, changesOf(u.changes, Update, catalog.Products)
 	u.owned = u.planned.scope(u.prior.Blocks)
 	u.release = releaseFor(u.prior, u.planned, u.changes)
-	return ctx, err
+	return ctx, cmp.Or(err, u.checkAgainstConfiguration())
 }
 
 func (u *update) createService(ctx context.Context) error {
@@ -125,7 +124,10 @@ func (u *update) finish() State {
 		return !u.owned.ownedKinds[name] || kind.IsSingleBlock() && done.Blocks.One(name) == nil
 	})
 	done.Private.Catalog, done.Private.Priorities, done.Private.Imported = catalog.Hash(), nil, stillImported(u.prior, done, u.config)
-	done.Private.Outside = u.outsideAfterApply(done)
+	done.Private.CreateFailed, done.Private.Outside = false, OutsideRecord{}
+	if done.Active == 0 {
+		done.Private.Outside.Deactivated = u.prior.Private.Outside.Deactivated
+	}
 	addConfiguredProducts(&done, u.config.Blocks.One(catalog.Products))
 	return done
 }
@@ -134,7 +136,13 @@ func (u *update) finish() State {
 func (u *update) writeNameAndComments(ctx context.Context) error {
 	have, want := u.result.Blocks.One(catalog.Service), u.planned.Blocks.One(catalog.Service)
 	if have.Name() != want.Name() || have["comment"].Text != want["comment"].Text {
-		if err := u.Client.UpdateService(ctx, u.result.ID, want.Name(), want["comment"].Text); err != nil {
+		err := u.Client.UpdateService(ctx, u.result.ID, want.Name(), want["comment"].Text)
+		if err == nil {
+			err = u.readBackService(ctx, func(read api.Service) catalog.Object {
+				return want.With(catalog.NameField, catalog.Value{Text: read.Name}).With("comment", catalog.Value{Text: read.Comment})
+			})
+		}
+		if err != nil {
 			return fmt.Errorf("writing the service's name and comment: %w", err)
 		}
 		u.result.Blocks[catalog.Service][0] = want.With(VersionCommentField, have[VersionCommentField])
@@ -143,11 +151,17 @@ func (u *update) writeNameAndComments(ctx context.Context) error {
 		return nil
 	}
 	v := version{Engine: u.Engine, VersionRef: u.result.version(u.result.Cloned)}
-	err := v.comment(ctx, want[VersionCommentField].Text)
-	if err == nil {
-		u.result.Blocks[catalog.Service][0] = want
+	if err := v.comment(ctx, want[VersionCommentField].Text); err != nil {
+		return err
 	}
-	return err
+	if err := u.readBackService(ctx, func(read api.Service) catalog.Object {
+		summary, _ := read.Version(v.Number)
+		return want.With(VersionCommentField, catalog.Value{Text: summary.Comment})
+	}); err != nil {
+		return fmt.Errorf("writing the comment of version %d: %w", v.Number, err)
+	}
+	u.result.Blocks[catalog.Service][0] = want
+	return nil
 }
 
 // commit makes the result describe a version that has been released, or that is to stay a draft. With cache, the next
@@ -175,7 +189,7 @@ func (u *update) commit(d *draft, comment string, cache bool) {
 	u.result.Cloned, u.result.ManagesVersions, u.result.Ignore = d.Number, true, u.planned.Ignore
 	u.result.Activate, u.result.Stage = u.planned.Activate, u.planned.Stage
 	u.result.Private.Priorities, u.result.Private.LeftBehind, u.result.Private.Discarded = nil, nil, nil
-	u.result.Private.Unfinished, u.writing = UnfinishedDraft{}, nil
+	u.result.Private.Unfinished, u.writing, u.result.Private.Outside.Versions = UnfinishedDraft{}, nil, nil
 	if u.result.Active != d.Number {
 		u.result.Private.Discarded = slices.Concat(u.prior.Private.Discarded, droppedIDs(u.prior.withDeclaredContent(u.changes), func(change Change) bool {
 			return allowsDestroy(change) || !change.Before[snippetContent].Empty()

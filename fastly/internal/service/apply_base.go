@@ -71,7 +71,33 @@ func (u *update) checkBeforeWriting(ctx context.Context, plan versionPlan) error
 			}
 		}
 	}
-	return errors.Join(found.err(), u.keys.requireKeys(plan.changes), u.checkEntries(ctx, plan), u.domainMoves().checkNoneRefused(u.work.gives))
+	return errors.Join(found.err(), u.keys.requireKeys(plan.changes), u.checkEntries(ctx, plan))
+}
+
+// checkAgainstConfiguration stops two things that a plan can come to under ignore_changes. Unlike the plan, the apply is given the
+// configuration as it is written.
+func (u *update) checkAgainstConfiguration() error {
+	var found problems
+	declared := newDraft(version{}, u.owned.allKinds, expand(u.owned.allKinds, u.config.Blocks, nil))
+	for _, change := range u.changes {
+		// Domains and headers have two forms each. An object that has changed form is in neither, if only the new one is ignored.
+		hasTwoForms := change.Kind.Name == catalog.Domain || change.Kind.Name == catalog.Header
+		if hasTwoForms && change.Action == Delete && declared.current(change) != nil {
+			found.add(labelInErrors(change.Kind, declared.current(change)), "the plan deletes it, although the configuration has it, so nothing was written. "+
+				"It has changed form, and ignore_changes names only one of the two: ignore both, or neither for one apply")
+		}
+	}
+	if found.err() != nil || !u.prior.Private.Unfinished.isFirstVersion() {
+		return found.err()
+	}
+	planned, config, quiet := u.planned, u.config, u.Engine
+	planned.Private, config.ManagesVersions, quiet.Warn = u.prior.Private, planned.ManagesVersions, func(string, string) {}
+	rest, err := quiet.Plan(planned, Config{State: config})
+	if err == nil && (len(rest.Changes) > 0 || config.Activate != planned.Activate) {
+		err = fmt.Errorf("the plan would leave the create of this service unfinished, so nothing was written. Terraform takes the rest of a create for an update: "+
+			"remove ignore_changes until it has finished.\n\n%s", u.ListChanges(rest.Changes))
+	}
+	return err
 }
 
 // checkEntries refuses to drop an object that has contents. It goes by the real base where it can, because an

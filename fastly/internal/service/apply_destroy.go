@@ -5,29 +5,24 @@ import (
 	"fmt"
 
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
 // Destroy deletes a service, or with Reuse only deactivates it. A service that is already deleted is no failure.
 func (e Engine) Destroy(ctx context.Context, prior State) error {
-	work := &serviceWork{name: prior.Name(), gives: byKey(domainKind(), prior.Blocks[catalog.Domain]), writes: 2, ready: true}
-	defer e.domainMoves().startWork(work)()
 	service, err := e.readForDestroy(ctx, prior)
 	if err != nil || service.Deleted() {
 		return err
 	}
-	return e.giveUpDomains(ctx, work, prior, func() (err error) {
-		if staged := service.StagedVersion(); staged > 0 && (prior.ForceDestroy || prior.Reuse) {
-			err = e.Client.Unstage(ctx, prior.version(staged))
-		}
-		if active := service.ActiveVersion(); err == nil && active > 0 {
-			err = e.Client.Deactivate(ctx, prior.version(active))
-		}
-		if err != nil || prior.Reuse {
-			return err
-		}
-		return e.Client.DeleteService(ctx, prior.ID)
-	})
+	if staged := service.StagedVersion(); staged > 0 && (prior.ForceDestroy || prior.Reuse) {
+		err = e.Client.Unstage(ctx, prior.version(staged))
+	}
+	if active := service.ActiveVersion(); err == nil && active > 0 {
+		err = e.Client.Deactivate(ctx, prior.version(active))
+	}
+	if err != nil || prior.Reuse {
+		return err
+	}
+	return e.Client.DeleteService(ctx, prior.ID)
 }
 
 // readForDestroy reads a service, and fails if it is in production and state does not allow taking it out. A 404 is an error

@@ -46,7 +46,7 @@ func newRunWith(t tester, options emulator.Options) *run {
 	r.url = listener.URL
 	client, err := api.New(api.Config{BaseURL: listener.URL, Token: "token", MaxRetries: 2, RetryWait: time.Microsecond})
 	require.NoError(t, err)
-	r.engine = service.Engine{Client: client, Ledger: &ledger.Ledger{}, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
+	r.engine = service.Engine{Client: client, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
 	return r
 }
 
@@ -62,7 +62,7 @@ func configOf(blocks service.Blocks) service.State {
 
 // plan refreshes the state and then plans, as Terraform does.
 func (r *run) plan(ctx context.Context, config service.State) (prior service.State, proposal service.Proposal, err error) {
-	prior = service.InitialState(config)
+	prior, r.engine.Ledger, r.engine.Account = service.InitialState(config), &ledger.Ledger{}, &service.AccountCache{}
 	if r.state.ID != "" {
 		if prior, err = r.engine.Refresh(ctx, r.state); err != nil {
 			return prior, proposal, err

@@ -33,13 +33,10 @@ func (keys keyring) addKeys(ctx context.Context, kinds catalog.Kinds, blocks Blo
 	return api.WithSecrets(ctx, secrets...)
 }
 
-// prepare collects what an apply needs and a plan does not hold: the keys, and the hash of the planned package.
+// prepare collects what an apply needs and a plan does not hold: the keys.
 func (keys keyring) prepare(ctx context.Context, planned, config, prior State) (_ context.Context, err error) {
 	for _, blocks := range []Blocks{config.Blocks, planned.Blocks, prior.Blocks} {
 		ctx = keys.addKeys(ctx, planned.kinds(), blocks)
-	}
-	if packages := planned.Blocks[catalog.Package]; len(packages) > 0 {
-		packages[0], err = resolvePackage(packages[0])
 	}
 	return ctx, err
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,16 +60,29 @@ func (u *update) enabledProductsNote() (note error) {
 	return note
 }
 
+// switchProduct fails unless the product then reads as it should.
 func (e Engine) switchProduct(ctx context.Context, serviceID string, product *catalog.Field, before, after catalog.Value) error {
+	err := e.writeProduct(ctx, serviceID, product, before, after)
+	// Some accounts may not switch or even read a product, and their configurations still say false for it.
+	reason, _ := api.Refusal(err, http.StatusBadRequest)
+	notEntitled := !IsOn(after) && (strings.Contains(reason, "disable") || strings.Contains(reason, "entitle"))
+	if err != nil && !notEntitled {
+		return err
+	}
+	read, readErr := e.readProduct(ctx, serviceID, product, after)
+	switch {
+	case notEntitled && !IsOn(before) && refused(readErr, http.StatusBadRequest, http.StatusForbidden):
+		return nil
+	case readErr != nil || sameValue(product, read, after):
+		return readErr
+	}
+	return cmp.Or(err, errors.New("it does not read back as it was written: apply again"))
+}
+
+func (e Engine) writeProduct(ctx context.Context, serviceID string, product *catalog.Field, before, after catalog.Value) error {
 	request := api.Request{Method: http.MethodPut, Path: productPath(serviceID, product), Service: serviceID, Idempotent: true}
 	if !IsOn(after) {
-		err := e.Client.Delete(ctx, request)
-		// Some accounts may not switch a product themselves, and their configurations still say false for it.
-		if reason, _ := api.Refusal(err, http.StatusBadRequest); strings.Contains(reason, "disable") || strings.Contains(reason, "entitle") {
-			e.Warn("Fastly did not switch off "+product.Name, err.Error())
-			return nil
-		}
-		return err
+		return e.Client.Delete(ctx, request)
 	}
 	if product.Type == catalog.Bool {
 		return e.Client.Do(ctx, request, nil)

@@ -35,8 +35,8 @@ func (u *update) validate(ctx context.Context, d *draft) error {
 }
 
 // validateAndReadBack validates the draft and reads every owned kind of it. It fails if the draft is not what was
-// planned, or if someone activated another version. It returns whether every value is exactly the one that was sent.
-func (u *update) validateAndReadBack(ctx context.Context, d *draft, written []Change) (exact bool, err error) {
+// planned, or if someone activated another version.
+func (u *update) validateAndReadBack(ctx context.Context, d *draft) error {
 	var listed, embedded catalog.Kinds
 	for _, kind := range u.owned.allKinds {
 		switch {
@@ -48,24 +48,24 @@ func (u *update) validateAndReadBack(ctx context.Context, d *draft, written []Ch
 		}
 	}
 	var read Blocks
-	err = together(ctx, func(ctx context.Context) error { return u.validate(ctx, d) }, func(ctx context.Context) (err error) {
+	err := together(ctx, func(ctx context.Context) error { return u.validate(ctx, d) }, func(ctx context.Context) (err error) {
 		read, err = u.readKinds(ctx, d.VersionRef, nil, listed)
 		return err
 	})
 	if err != nil {
-		return false, err
+		return err
 	}
 	// The details come last, because they also show whether the active version has changed.
 	details, err := u.detailsIfActiveUnchanged(ctx, d.Number)
 	if err != nil {
-		return false, err
+		return err
 	}
 	rest, err := u.readKinds(ctx, d.VersionRef, details.VersionDetails(d.Number), embedded)
 	if err != nil {
-		return false, err
+		return err
 	}
 	maps.Copy(read, rest)
-	return u.compareReadBack(d, read, written)
+	return u.compareReadBack(d, read)
 }
 
 // isAlwaysInDetails leaves out logging endpoints, whose key the details lack when there are none.
@@ -74,59 +74,38 @@ func isAlwaysInDetails(kind *catalog.Kind) bool { return kind.DetailsKey != "" &
 var errNotAsPlanned = errors.New("is not what was planned")
 
 // compareReadBack compares what was read with the plan, and then stores it in the draft, which takes its IDs from there.
-func (u *update) compareReadBack(d *draft, read Blocks, written []Change) (exact bool, err error) {
+func (u *update) compareReadBack(d *draft, read Blocks) error {
 	kinds, wanted := u.owned.allKinds, u.owned.filter(u.planned.expanded())
 	if read[catalog.ImageOptimizer] == nil {
 		// Image Optimizer's settings cannot be read while the product is off.
 		read[catalog.ImageOptimizer] = d.blocks()[catalog.ImageOptimizer]
 	}
-	writes := map[reference]Change{}
-	for _, change := range written {
-		writes[reference{change.Kind.Name, change.Kind.Key(change.Object())}] = change
-	}
-	var wrong, altered []Change
-	for _, difference := range diff(kinds, u.owned.filter(keepStateOnlyValues(kinds, read, wanted)), wanted) {
-		write := writes[reference{difference.Kind.Name, difference.Kind.Key(difference.Object())}]
-		if isWrong(difference, d.current(difference), write) {
-			wrong = append(wrong, difference)
-		} else if difference.Fields != nil {
-			altered = append(altered, difference)
+	wrong := slices.DeleteFunc(diff(kinds, u.owned.filter(keepStateOnlyValues(kinds, read, wanted)), wanted), func(difference Change) bool {
+		if difference.Action == Delete {
+			// An object that the draft was known to have is a leftover, and an inline condition that nothing refers to has no effect.
+			return d.current(difference) != nil || difference.Kind.Name == catalog.Condition && isInline(difference.Before)
 		}
-	}
-	if wrong != nil {
+		return difference.Action != Create && difference.Fields == nil
+	})
+	if len(wrong) > 0 {
 		// The base may not be what state has cached either.
 		u.result.clearCached()
-		return false, fmt.Errorf("version %d %w, so it was not released. Fastly lost a write, or someone else edited the version: "+
-			"apply again. It would still need these changes:\n\n%s", d.Number, errNotAsPlanned, u.ListChanges(wrong))
-	}
-	if altered != nil {
-		u.Warn(fmt.Sprintf("Version %d of service %s differs from what was sent", d.Number, d.Service),
-			"Fastly holds other values for these fields, so the next plan may show them again:\n\n"+u.ListChanges(altered))
+		return fmt.Errorf("version %d %w, so it was not released. Fastly lost a write, or someone else edited the version: apply again. "+
+			"If that fails in the same way, Fastly stores the value in another form, so write it as that version has it. "+
+			"It would still need these changes:\n\n%s", d.Number, errNotAsPlanned, u.ListChanges(wrong))
 	}
 	for _, kind := range kinds {
 		if objects, wasRead := read[kind.Name]; wasRead {
 			d.objects[kind.Name] = byKey(kind, objects)
 		}
 	}
-	return altered == nil, nil
+	return nil
 }
 
-// isWrong tells a lost write or someone else's edit from Fastly's own way to store a value. The difference leads from
-// what was read to what was planned. Expected is the object as the base or Fastly's reply had it, and write is this
-// apply's change to it, if any.
-func isWrong(difference Change, expected catalog.Object, write Change) bool {
-	switch {
-	case difference.Action == Create || difference.touches(directorBackends):
-		return true
-	case difference.Action == Delete:
-		// An expected object is a leftover, and an inline condition that nothing refers to has no effect.
-		return expected == nil && (difference.Kind.Name != catalog.Condition || !isInline(difference.Before))
-	}
-	return slices.ContainsFunc(difference.Fields, func(field *catalog.Field) bool {
-		if write.Kind == nil {
-			return true
-		}
-		keptOldValue := write.touches(field.Name) && field.Equal(write.Before[field.Name], difference.Before[field.Name])
-		return keptOldValue && field.Equal(expected[field.Name], difference.After[field.Name])
-	})
+// readBackService fails unless the service's own attributes, as asBlock takes them from Fastly's reply, are as planned.
+func (u *update) readBackService(ctx context.Context, asBlock func(api.Service) catalog.Object) error {
+	var read api.Service
+	return u.Client.Do(ctx, api.Request{Path: api.Path("service", u.result.ID), Verify: func() error {
+		return api.Expect(differing(u.owned.allKinds.Get(catalog.Service), asBlock(read), u.planned.Blocks.One(catalog.Service)) == nil, "what was sent")
+	}}, &read)
 }

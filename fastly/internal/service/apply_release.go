@@ -18,7 +18,6 @@ func (u *update) releaseVersion(ctx context.Context) error {
 		return err
 	}
 	ctx = u.keys.addKeys(ctx, u.owned.allKinds, plan.base.content)
-	u.updateWork(plan)
 	if err := u.checkBeforeWriting(ctx, plan); err != nil {
 		return err
 	}
@@ -30,18 +29,24 @@ func (u *update) releaseVersion(ctx context.Context) error {
 	if err := u.writeDraft(ctx, d, changes); err != nil {
 		return err
 	}
-	exact, err := u.validateAndReadBack(ctx, d, changes)
-	if err != nil {
+	if err := u.validateAndReadBack(ctx, d); err != nil {
 		return err
+	}
+	for _, change := range changesOf(changes, Create, catalog.DynamicSnippet) {
+		if content := change.After[snippetContent]; !content.Empty() {
+			if err := u.readBackSnippet(ctx, d.Service, d.current(change).With(snippetContent, content)); err != nil {
+				return err
+			}
+		}
 	}
 	if err := u.prepareProduction(ctx, d, plan); err != nil {
 		return err
 	}
-	if err := u.publish(ctx, d, plan); err != nil {
+	if err := u.publish(ctx, d); err != nil {
 		return err
 	}
 	locked := start.locked || u.result.Active == d.Number
-	u.commit(d, start.comment, locked && exact && !plan.leftovers)
+	u.commit(d, start.comment, locked && !plan.leftovers)
 	if u.result.Private.Draft = 0; !locked {
 		u.result.Private.Draft = d.Number
 	}
@@ -56,10 +61,6 @@ func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *draft, sta
 	clones := !isNew && (len(changes) > 0 || plan.restored != nil)
 	if c != nil {
 		start, changes, clones = c.draft, c.remaining, c.clones
-	}
-	writes := countTrue(clones) + writesOf(changes)
-	if err := u.beforeWrites(writes-len(changesOf(changes, Create, catalog.Domain)), writes+u.release.writesAfterDraft(u.changes)); err != nil {
-		return nil, start, nil, err
 	}
 	d = newDraft(version{Engine: u.Engine, VersionRef: u.result.version(start.number), keys: u.keys}, u.owned.allKinds, start.content)
 	if c != nil {
@@ -86,18 +87,17 @@ func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *draft, sta
 	return d, start, changes, err
 }
 
-// writeDraft writes the changes. Two kinds come last. Image Optimizer's settings need the product, and enabling that
-// takes effect at once. A new domain may have to wait for another service to give it up.
+// writeDraft writes the changes. Two kinds come last. New domains may take hours of the write limit, so Fastly gets to refuse
+// anything else first. Image Optimizer's settings need the product, and enabling that takes effect at once.
 func (u *update) writeDraft(ctx context.Context, d *draft, changes []Change) error {
 	isOptimizer := func(change Change) bool { return change.Kind.Name == catalog.ImageOptimizer }
-	comesLast := func(change Change) bool {
+	first := slices.DeleteFunc(slices.Clone(changes), func(change Change) bool {
 		return isOptimizer(change) || change.Kind.Name == catalog.Domain && change.Action == Create
-	}
-	if err := d.write(ctx, slices.DeleteFunc(slices.Clone(changes), comesLast)); err != nil {
-		return err
-	}
-	if err := u.addDomains(ctx, d, changesOf(changes, Create, catalog.Domain)); err != nil {
-		return err
+	})
+	for _, some := range [][]Change{first, changesOf(changes, Create, catalog.Domain)} {
+		if err := d.write(ctx, some); err != nil {
+			return err
+		}
 	}
 	i := slices.IndexFunc(changes, isOptimizer)
 	if i < 0 {
@@ -127,7 +127,7 @@ func (u *update) prepareProduction(ctx context.Context, d *draft, plan versionPl
 }
 
 // publish stages the draft and then activates it. Only a draft can be staged, and activating locks it.
-func (u *update) publish(ctx context.Context, d *draft, plan versionPlan) error {
+func (u *update) publish(ctx context.Context, d *draft) error {
 	if d.Number == u.prior.Active {
 		return nil
 	}
@@ -146,23 +146,12 @@ func (u *update) publish(ctx context.Context, d *draft, plan versionPlan) error 
 	if !u.release.Activates {
 		return nil
 	}
-	return u.giveUpDomains(ctx, u.work, u.result, func() error {
-		if len(u.work.gives) > 0 {
-			// Waiting for a receiver or for the limit took time, in which someone may have activated a hotfix or added entries.
-			if _, err := u.detailsIfActiveUnchanged(ctx, d.Number); err != nil {
-				return err
-			}
-			if err := u.checkEntries(ctx, plan); err != nil {
-				return err
-			}
-		}
-		if err := u.Client.Activate(ctx, d.VersionRef, u.prior.Active); err != nil {
-			u.result.Private.Activating = d.Number
-			return activationFailed(d.Number, err)
-		}
-		u.result.Active = d.Number
-		return nil
-	})
+	if err := u.Client.Activate(ctx, d.VersionRef, u.prior.Active); err != nil {
+		u.result.Private.Activating = d.Number
+		return activationFailed(d.Number, err)
+	}
+	u.result.Active = d.Number
+	return nil
 }
 
 func activationFailed(number int, err error) error {

@@ -15,10 +15,9 @@ import (
 // recordDraftTimeout bounds the reads that record an unfinished draft, which go on after a timeout or an interrupt.
 const recordDraftTimeout = 30 * time.Second
 
-// stoppedEarly returns true for a failure that says nothing against the draft: the write limit, a timeout, an interrupt,
-// or the failure of the other service in a move of domains.
+// stoppedEarly returns true for a failure that says nothing against the draft: the write limit, a timeout or an interrupt.
 func stoppedEarly(ctx context.Context, err error) bool {
-	return ctx.Err() != nil || api.IsLimitOrTimeout(err) || errors.Is(err, errOtherService)
+	return ctx.Err() != nil || api.IsLimitOrTimeout(err)
 }
 
 // continueDraft returns how to finish the unfinished draft, or nil if the apply has to start afresh.
@@ -50,10 +49,10 @@ func (d *draft) recordSent(change Change, confirmed bool) {
 
 // recordUnfinished runs after a failure. It records the draft in the result if the next apply can continue in it, and adds to
 // the error what the user has to know of that.
-func (u *update) recordUnfinished(ctx context.Context, failure error, givenBack []string) error {
+func (u *update) recordUnfinished(ctx context.Context, failure error) error {
 	stopped := stoppedEarly(ctx, failure)
 	if u.writing != nil {
-		u.result.Private.Unfinished = u.unfinished(ctx, failure, givenBack)
+		u.result.Private.Unfinished = u.unfinished(ctx, failure)
 	}
 	switch draft := u.result.Private.Unfinished.Version; {
 	case stopped && u.prior.ID == "" && u.result.ID != "":
@@ -77,9 +76,9 @@ type writing struct {
 }
 
 // unfinished returns the record of the draft that is being written, or an empty one if that draft is abandoned.
-func (u *update) unfinished(ctx context.Context, failure error, givenBack []string) UnfinishedDraft {
+func (u *update) unfinished(ctx context.Context, failure error) UnfinishedDraft {
 	w, before := u.writing, u.prior.Private.Unfinished
-	record := UnfinishedDraft{Version: w.Number, Sent: w.sent, Rewrite: w.rewrites(before, givenBack)}
+	record := UnfinishedDraft{Version: w.Number, Sent: w.sent, Rewrite: w.rewrites(before)}
 	isInState := w.Number == u.result.Cloned
 	switch {
 	case isInState && (w.continued || stoppedEarly(ctx, failure)):
@@ -119,9 +118,8 @@ func (w *writing) emptyKinds(owned scope) Blocks {
 	return empty
 }
 
-// rewrites returns UnfinishedDraft.Rewrite. It has the objects that were yet to be saved again because they copy another, and
-// the domains that went back to another service.
-func (w *writing) rewrites(before UnfinishedDraft, givenBack []string) (keys []string) {
+// rewrites returns UnfinishedDraft.Rewrite. It has the objects that were yet to be saved again because they copy another.
+func (w *writing) rewrites(before UnfinishedDraft) (keys []string) {
 	if w.continued {
 		keys = slices.Clone(before.Rewrite)
 	}
@@ -131,8 +129,5 @@ func (w *writing) rewrites(before UnfinishedDraft, givenBack []string) (keys []s
 		}
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return w.stored[key] })
-	for _, domain := range givenBack {
-		keys = append(keys, objectKey(w.kinds.Get(catalog.Domain), catalog.Object{catalog.NameField: {Text: domain}}))
-	}
 	return slices.Compact(slices.Sorted(slices.Values(keys)))
 }

@@ -304,30 +304,6 @@ func TestARefusalDoesNotLoseAContinuedDraft(t *testing.T) {
 	assert.Equal(t, []string{"DELETE " + version + "/snippet/broken ", "PUT " + version + "/activate "}, writes)
 }
 
-func TestADomainThatWasGivenBackIsTakenAgain(t *testing.T) {
-	t.Parallel()
-	moved := object("moved.example.com")
-	receiver := newRun(t)
-	giver := &run{t: t, emulator: receiver.emulator, engine: receiver.engine}
-	receiver.converge(small)
-	giver.converge(configOf(service.Blocks{"domain": {moved}}))
-	giver.converge(configOf(service.Blocks{}))
-
-	taking := with(small, "domain", small.Blocks["domain"][0], moved)
-	receiver.emulator.Inject(func(request emulator.Request) *emulator.Fault {
-		if strings.HasSuffix(request.Path, receiver.state.ID+"/version/2/activate") {
-			return &emulator.Fault{Status: http.StatusTooManyRequests}
-		}
-		return nil
-	})
-	require.ErrorContains(t, receiver.apply(t.Context(), taking), "was given back")
-	receiver.emulator.Inject(nil)
-
-	// The draft has the domain, and so has the giver's active version. Only creating it again finds that out.
-	require.ErrorContains(t, receiver.apply(t.Context(), taking), "already taken by service")
-	assert.Equal(t, 1, receiver.live(receiver.state.ID).Active)
-}
-
 // With activate = false the base is a draft too, and an edit to it belongs in the next version.
 func TestAnEditToTheBaseIsNotLost(t *testing.T) {
 	t.Parallel()

@@ -14,6 +14,10 @@ type Engine struct {
 	ListChanges func([]Change) string
 	// Ledger has what the other resources of the plan claim and release. It is nil outside a resource's call.
 	Ledger *ledger.Ledger
+	// Account is set for a plan.
+	Account *AccountCache
+	// Replaces is the ID of the service that the plan of a create replaces, if any.
+	Replaces string
 	// ProductUsers lets an export skip the products that are off. It is nil otherwise.
 	ProductUsers ProductUsers
 }

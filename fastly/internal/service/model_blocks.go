@@ -65,3 +65,8 @@ func (b Blocks) HasNamed() bool {
 }
 
 func isLogging(kind *catalog.Kind) bool { return strings.HasPrefix(kind.Path, "logging/") }
+
+// objectKey identifies an object among those of every kind.
+func objectKey(kind *catalog.Kind, object catalog.Object) string {
+	return kind.Name + "/" + kind.Key(object)
+}

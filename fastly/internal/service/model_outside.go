@@ -1,92 +1,87 @@
 package service
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// A refresh overwrites state with what someone changed outside Terraform, and does not see the configuration. So it
-// records in private state what each change replaced (refresh_outside.go). A plan undoes the change unless it keeps all of it
-// (plan_outside.go), and an apply forgets what it has settled (apply_outside.go). The record has hashes in place of values,
-// which may be large or secret.
-
-// OutsideChange is what one refresh found changed outside Terraform. Its JSON is a released format.
-type OutsideChange struct {
-	// Version is the one that has the change. It is 0 for the service's name and comment, and for products.
-	Version int `json:"version,omitempty"`
-	// Comment is the start of the version's comment, and Time is when Fastly last updated the version.
-	Comment string `json:"comment,omitempty"`
-	Time    string `json:"time,omitempty"`
-	// CommentMayBeOurs is true if the comment may have come from the configuration, and so from a sensitive variable.
-	CommentMayBeOurs bool `json:"comment_may_be_ours,omitempty"`
-	// Deactivated is true if the change is that Version stopped being active, with no other in its place.
-	Deactivated bool `json:"deactivated,omitempty"`
-	// Drafted is true once an apply has settled the edits in a draft. They are then no reason to refuse a plan,
-	// but the plan that releases the draft still says that it undoes them.
-	Drafted bool `json:"drafted,omitempty"`
-	// Edits has what happened to each object, by objectKey.
-	Edits map[string]outsideEdit `json:"edits,omitempty"`
+// Drift is what someone changed outside Terraform.
+type Drift struct {
+	// changes has, by objectKey, the changes of which the earlier values are known.
+	changes map[string]Change
+	// edited is OutsideRecord.Edited.
+	edited []string
 }
 
-type outsideEdit struct {
-	Added   bool `json:"added,omitempty"`
-	Deleted bool `json:"deleted,omitempty"`
-	// Became is the hash of the object after the change, for a plan whose state lacks the object.
-	Became string `json:"became,omitempty"`
-	// Fields has the fields that changed, by name. An object that does not exist counts as having the default in every field,
-	// so an added object needs none.
-	Fields map[string]fieldEdit `json:"fields,omitempty"`
-}
-
-// fieldEdit describes a value before the change. State has the value after it.
-type fieldEdit struct {
-	Was string `json:"was"`
-	// Parts has the hashes of the lines or elements, in order.
-	Parts []string `json:"parts,omitempty"`
-}
-
-func fieldEditFrom(field *catalog.Field, before catalog.Value) fieldEdit {
-	edit := fieldEdit{Was: valueHash(field, before)}
-	if hasParts(field, before) {
-		edit.Parts = hashesOf(partsOf(field, before))
-	}
-	return edit
-}
-
-// These limits keep private state small.
-const (
-	maxOutsideChanges = 20
-	maxOutsideComment = 120
-	shortHashBytes    = 6
-)
-
-func objectKey(kind *catalog.Kind, object catalog.Object) string {
-	return kind.Name + "/" + kind.Key(object)
-}
-
-func shortHash(texts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
-	return hex.EncodeToString(sum[:shortHashBytes])
-}
-
-// valueHash is the same for all the spellings of a value.
-func valueHash(field *catalog.Field, value catalog.Value) string {
-	if field.Type == catalog.Block {
-		return shortHash(hashesOf(partsOf(field, value))...)
-	}
-	return shortHash(field.Format(field.Canonical(value)))
-}
-
-// objectHash covers the fields that a version holds.
-func objectHash(kind *catalog.Kind, object catalog.Object) string {
-	var hashes []string
-	for i := range kind.Fields {
-		if field := &kind.Fields[i]; field.Role == catalog.Versioned {
-			hashes = append(hashes, valueHash(field, object[field.Name]))
+// DriftOf takes the changes from before someone's edits to after them.
+func DriftOf(changes []Change) Drift {
+	drift := Drift{changes: map[string]Change{}}
+	for _, change := range changes {
+		key := objectKey(change.Kind, change.Object())
+		// There is a change for each product.
+		change.Fields = slices.Concat(drift.changes[key].Fields, followedFields(change))
+		if change.Before == nil || change.After == nil || len(change.Fields) > 0 {
+			drift.changes[key] = change
 		}
 	}
-	return shortHash(hashes...)
+	return drift
+}
+
+// isFollowed is false for the content of a dynamic snippet, which a refresh does not read, and for the version's comment, because a
+// hotfix nearly always has one of its own.
+func isFollowed(kind *catalog.Kind, field *catalog.Field) bool {
+	return field.Role != catalog.Immediate || kind.Name != catalog.DynamicSnippet && field.Name != VersionCommentField
+}
+
+func followedFields(change Change) []*catalog.Field {
+	return slices.DeleteFunc(slices.Clone(change.Fields), func(field *catalog.Field) bool {
+		return !isFollowed(change.Kind, field) || sameValue(field, change.Before[field.Name], change.After[field.Name])
+	})
+}
+
+// sameValue also takes a product that is off to be the same whatever its settings.
+func sameValue(field *catalog.Field, a, b catalog.Value) bool {
+	return field.Equal(a, b) || field.Type == catalog.Block && IsOff(a) && IsOff(b)
+}
+
+// UndoesObject reports whether a change deletes an object that someone added or edited, or brings back one that someone deleted.
+// A plan also creates an object that only state lacks, as when ignore_objects stops matching it, and the apply then overwrites that.
+func (d Drift) UndoesObject(change Change) bool {
+	key := objectKey(change.Kind, change.Object())
+	outside, changed := d.changes[key]
+	edited := slices.ContainsFunc(d.edited, func(name string) bool { return name == key || strings.HasPrefix(name, key+"/") })
+	switch change.Action {
+	case Delete:
+		return edited || changed && outside.After != nil
+	case Create:
+		return edited || changed && (outside.After == nil || slices.ContainsFunc(differing(change.Kind, outside.After, change.After), func(field *catalog.Field) bool {
+			return isFollowed(change.Kind, field) && change.After[field.Name].Known()
+		}))
+	default:
+		return false
+	}
+}
+
+// UndoesField reports whether a change undoes someone's edit of a field. An unknown value counts.
+func (d Drift) UndoesField(change Change, field *catalog.Field) bool {
+	if !change.touches(field.Name) || !isFollowed(change.Kind, field) {
+		return false
+	}
+	key, live, planned := objectKey(change.Kind, change.Object()), change.Before[field.Name], change.After[field.Name]
+	if slices.Contains(d.edited, key) || slices.Contains(d.edited, fieldKey(change.Kind, change.Object(), field)) {
+		return !sameValue(field, live, planned)
+	}
+	outside, changed := d.changes[key]
+	was := outside.Before[field.Name]
+	if outside.Before == nil {
+		was = field.Default
+	} else if !outside.touches(field.Name) {
+		return false
+	}
+	if !changed || sameValue(field, was, live) || sameValue(field, live, planned) {
+		return false
+	}
+	return !planned.Known() || !hasParts(field, live) || field.Equal(planned, was) || !keepsParts(textsOf(partsOf(field, was)), partsOf(field, live), partsOf(field, planned))
 }

@@ -12,28 +12,23 @@ import (
 
 // Some values have parts that can be edited separately, so that a plan can change the value and still keep a hotfix to it.
 
-// part is a line of text, an element of a list, or a setting of a product that is on.
+// part is a line of text or an element of a list.
 type part struct {
-	// hash ignores indentation. That of a line which closes a block of VCL covers the line that opened it.
-	hash string
+	// text ignores indentation. That of a line which closes a block of VCL covers the line that opened it.
+	text string
 	// block stands for all the blocks of VCL around the line. It is empty outside any block.
 	block string
 }
 
 func hasParts(field *catalog.Field, value catalog.Value) bool {
-	return field.IsVCL || field.Type == catalog.List || field.Type == catalog.Set || field.Type == catalog.Block ||
+	return field.IsVCL || field.Type == catalog.List || field.Type == catalog.Set ||
 		strings.Contains(strings.TrimSpace(value.Text), "\n")
 }
 
 func partsOf(field *catalog.Field, value catalog.Value) (parts []part) {
 	value = field.Canonical(value)
 	for _, element := range value.List {
-		parts = append(parts, part{hash: shortHash(element)})
-	}
-	for i := range field.Fields {
-		if setting := &field.Fields[i]; IsOn(value) {
-			parts = append(parts, part{hash: shortHash(setting.Name, valueHash(setting, value.Block[setting.Name]))})
-		}
+		parts = append(parts, part{text: element})
 	}
 	return append(parts, linesOf(value.Text, field.IsVCL)...)
 }
@@ -49,14 +44,14 @@ func linesOf(text string, isVCL bool) (parts []part) {
 			continue
 		}
 		innermost := openers[len(openers)-1]
-		current := part{shortHash(line), innermost.block}
+		current := part{line, innermost.block}
 		if isVCL && line[0] == '}' {
-			current.hash = shortHash(line, innermost.hash)
+			current.text = line + "\n" + innermost.text
 		}
 		parts = append(parts, current)
 		for _, token := range braces.FindAllString(line, -1) {
 			if isVCL && token == "{" {
-				openers = append(openers, part{current.hash, shortHash(current.hash, current.block)})
+				openers = append(openers, part{current.text, current.block + current.text + "\n"})
 			} else if token == "}" && len(openers) > 1 {
 				openers = openers[:len(openers)-1]
 			}
@@ -65,24 +60,24 @@ func linesOf(text string, isVCL bool) (parts []part) {
 	return parts
 }
 
-func hashesOf(parts []part) (hashes []string) {
+func textsOf(parts []part) (texts []string) {
 	for _, each := range parts {
-		hashes = append(hashes, each.hash)
+		texts = append(texts, each.text)
 	}
-	return hashes
+	return texts
 }
 
 // placesOf tells equal lines apart by the blocks that they are in.
 func placesOf(parts []part) (places []string) {
 	for _, each := range parts {
-		places = append(places, each.block+each.hash)
+		places = append(places, each.block+each.text)
 	}
 	return places
 }
 
-// keepsParts says whether planned keeps all of the change from base to live. Base has only hashes.
+// keepsParts says whether planned keeps all of the change from base to live.
 func keepsParts(base []string, live, planned []part) bool {
-	stays, isOld := align(base, hashesOf(live))
+	stays, isOld := align(base, textsOf(live))
 	kept, isLive := align(placesOf(live), placesOf(planned))
 
 	// A part that the plan moves is lost in one place and gained in another. These are the first and last places of each gain.
@@ -115,15 +110,15 @@ func keepsParts(base []string, live, planned []part) bool {
 
 	// What the change removed may not come back. A new block elsewhere may have the same line, such as a return statement.
 	removed, liveBlocks := map[string]bool{}, map[string]bool{"": true}
-	for i, hash := range base {
-		removed[hash] = removed[hash] || stays[i] < 0
+	for i, text := range base {
+		removed[text] = removed[text] || stays[i] < 0
 	}
 	for _, each := range live {
 		liveBlocks[each.block] = true
 	}
-	_, inBase := align(base, hashesOf(planned))
+	_, inBase := align(base, textsOf(planned))
 	for j, each := range planned {
-		if isLive[j] < 0 && removed[each.hash] && (liveBlocks[each.block] || inBase[j] >= 0 && stays[inBase[j]] < 0) {
+		if isLive[j] < 0 && removed[each.text] && (liveBlocks[each.block] || inBase[j] >= 0 && stays[inBase[j]] < 0) {
 			return false
 		}
 	}

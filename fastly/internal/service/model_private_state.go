@@ -38,8 +38,10 @@ type PrivateState struct {
 	Priorities map[string]int `json:"priorities,omitempty"`
 	// DomainComments has, by canonical name, the comments that Fastly holds for the names in the argument domains.
 	DomainComments map[string]string `json:"domain_comments,omitempty"`
-	// Outside has the changes made outside Terraform that refreshes have found and no apply has settled, oldest first.
-	Outside []OutsideChange `json:"outside,omitempty"`
+	// Outside has what refreshes have found changed outside Terraform since the last apply.
+	Outside OutsideRecord `json:"outside,omitzero"`
+	// CreateFailed is true from a failed create, for which Terraform taints the service, until an apply succeeds.
+	CreateFailed bool `json:"create_failed,omitempty"`
 	// Draft is the version in state, if it could still be edited when it was last read or written.
 	Draft int `json:"draft,omitempty"`
 	// Activating is a version whose activation failed. If the next refresh finds it active all the same, it is not an outside change.

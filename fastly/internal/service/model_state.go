@@ -21,6 +21,8 @@ type State struct {
 	ListsDomains bool
 	// RefusesOutsideChanges is true for outside_changes = "refuse".
 	RefusesOutsideChanges bool
+	// AllowsDomainGap is the argument allow_domain_gap.
+	AllowsDomainGap bool
 	// keepsVersionComment is true in a plan whose configuration leaves version_comment out.
 	keepsVersionComment bool
 

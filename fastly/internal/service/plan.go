@@ -34,10 +34,8 @@ type Proposal struct {
 	whyNotContinued string
 
 	unknownScope bool
-	// outside is the prior state's record of changes made outside Terraform. Reactivates is true if the plan activates a
-	// version while none is active.
-	outside     []OutsideChange
-	reactivates bool
+	// outside is what Review found changed outside Terraform, oldest first.
+	outside []outsideChange
 }
 
 // Release is what an apply does with versions.
@@ -92,12 +90,14 @@ func (e Engine) Plan(prior State, config Config) (Proposal, error) {
 	}
 
 	changes := changesBetween(prior, planned)
+	if err := checkDomainsAreNamed(config.State, changes); err != nil {
+		return Proposal{}, err
+	}
 	proposal := Proposal{
 		Planned: planned, Changes: changes, Release: releaseFor(prior, planned, changes),
 		UnknownRelease: config.UnknownRelease, unknownScope: config.UnknownScope, StopsManaging: prior.ManagesVersions && !planned.ManagesVersions,
 	}
 	proposal.NewVersion = proposal.NewVersion || config.UnknownScope
-	proposal.outside, proposal.reactivates = prior.Private.Outside, proposal.Activates && !config.UnknownRelease && prior.Active == 0
 	if !config.UnknownScope {
 		proposal.MayRemove = mayRemove(prior, planned, changes)
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -48,7 +49,7 @@ func (p versionPlanner) withListedComments(base Blocks) Blocks {
 	existing := byKey(kind, slices.Concat(active, base[kind.Name]))
 	for i, domain := range wanted[kind.Name] {
 		if isListed(domain) && hasKnownName(kind, domain) {
-			wanted[kind.Name][i] = catalog.Object{catalog.NameField: domain[catalog.NameField], domainComment: existing[kind.Key(domain)][domainComment]}
+			wanted[kind.Name][i] = catalog.Object{catalog.NameField: domain[catalog.NameField], listPosition: domain[listPosition], domainComment: existing[kind.Key(domain)][domainComment]}
 		}
 	}
 	return wanted
@@ -84,4 +85,15 @@ func domainFormChanges(prior, planned State) (names []string) {
 
 func sameNames(a, b []catalog.Object) bool {
 	return slices.EqualFunc(a, b, func(x, y catalog.Object) bool { return x.Name() == y.Name() })
+}
+
+// checkDomainsAreNamed refuses to delete domains for a configuration that has neither form. That is also how a configuration looks
+// that has the form which state lacks, under ignore_changes.
+func checkDomainsAreNamed(config State, changes []Change) error {
+	deletions := changesOf(changes, Delete, catalog.Domain)
+	if len(deletions) == 0 || config.ListsDomains || len(config.Blocks[catalog.Domain]) > 0 {
+		return nil
+	}
+	return fmt.Errorf("the configuration has neither domain blocks nor domains, and the service has classic domains (%d): set domains = [] to delete them. "+
+		`To leave them alone, add "domain/*" to ignore_objects. If ignore_changes names only one of domain and domains, name both`, len(deletions))
 }

@@ -1,52 +1,209 @@
 package service
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
-// A plan may remove a domain block from one resource and give its name to another. Terraform plans the two resources in
-// either order, so each notes its half, and the second one warns.
+// Terraform gives no order between the resource that stops serving a domain and the one that starts to, and Fastly lets only one
+// active service have a classic domain. So a domain that moves in one apply is on no service for a while, or until the next apply.
 
-// domainsOf returns the domains that the changes create, or delete.
-func domainsOf(changes []Change, action Action) domainSet {
-	domains := domainSet{}
+// AllowDomainGap is the argument with which a resource accepts that.
+const AllowDomainGap = "allow_domain_gap"
+
+// ServedDomains is the scope in which a plan claims each domain that it starts to serve, and releases each that it stops serving.
+// The names are in lower case.
+var ServedDomains = ledger.Scope{Kind: "served domain"}
+
+// unknownDomains has one name. A resource claims it if it does not know its domains yet, and releases it with any domain.
+var unknownDomains = ledger.Scope{Kind: "unknown domain"}
+
+// LinkedServices has the IDs of services. A versionless domain claims the one that it leaves, and a destroy releases it.
+var LinkedServices = ledger.Scope{Kind: "linked service"}
+
+// DomainGapAdvice ends the refusal of a plan that would leave a domain on no service.
+const DomainGapAdvice = "To avoid the gap, take one step in each apply:\n\n" +
+	"  - From a domain block to a versionless domain: add the fastly_domain and link it to the same service. Then remove the block.\n" +
+	"  - The other way: add the block. Then remove the fastly_domain.\n" +
+	"  - To another service: make the domain versionless. Then change its service_id. Then remove the old service, if it is to go.\n" +
+	"  - To a resource with another name: use a moved block.\n\n" +
+	"To accept the gap, set " + AllowDomainGap + " = true on the resource that takes the domain, and add the one that gives it up to its depends_on"
+
+// ErrDomainGap is the refusal of whichever of the two resources Terraform plans second.
+var ErrDomainGap = errors.New("this plan takes a domain from one resource and gives it to another, so no service would serve it in between. " + DomainGapAdvice)
+
+var errUnknownDomainGap = errors.New("this plan takes a domain from one resource, and another has domains that are not known until apply, so no service might serve it in between. " +
+	"Make the two changes in separate applies, or set " + AllowDomainGap + " = true on the resource whose domains are not known")
+
+// ReleaseDomains records that a plan stops serving domains. It fails if another resource of the plan starts to serve one.
+func ReleaseDomains(l *ledger.Ledger, names ...string) error {
+	switch {
+	case len(names) == 0:
+	case l.Record(ledger.Release, ServedDomains, names...).Claimed != nil:
+		return ErrDomainGap
+	case l.Record(ledger.Release, unknownDomains, "").Claimed != nil:
+		return errUnknownDomainGap
+	}
+	return nil
+}
+
+// ClaimDomains is the other half of ReleaseDomains.
+func ClaimDomains(l *ledger.Ledger, hasUnknown bool, names ...string) error {
+	switch {
+	case l.Record(ledger.Claim, ServedDomains, names...).Released != nil:
+		return ErrDomainGap
+	case hasUnknown && l.Record(ledger.Claim, unknownDomains, "").Released != nil:
+		return errUnknownDomainGap
+	}
+	return nil
+}
+
+// domainsOf returns, by canonical name, the domains that the changes create, or delete.
+func domainsOf(changes []Change, action Action) map[string]catalog.Object {
+	domains := map[string]catalog.Object{}
 	for _, change := range changesOf(changes, action, catalog.Domain) {
 		domains[change.Kind.Key(change.Object())] = change.Object()
 	}
 	return domains
 }
 
-// noteDomains adds to one half the domains that the changes create, or delete.
-func (e Engine) noteDomains(half map[string]bool, changes []Change, action Action) {
-	for _, domain := range slices.Sorted(maps.Keys(domainsOf(changes, action))) {
-		e.noteDomain(half, domain)
+// reviewDomains refuses a plan that takes a domain from another service or resource, or gives one up to another.
+func (e Engine) reviewDomains(ctx context.Context, prior State, proposal Proposal, inProduction []Change) error {
+	if proposal.UnknownRelease {
+		inProduction = proposal.Changes
 	}
+	if err := ReleaseDomains(e.Ledger, slices.Collect(maps.Keys(domainsOf(inProduction, Delete)))...); err != nil || proposal.Planned.AllowsDomainGap {
+		return err
+	}
+	added := domainsOf(slices.Concat(inProduction, proposal.Changes), Create)
+	if err := e.checkNotServedElsewhere(ctx, prior, proposal.Planned, added); err != nil {
+		return err
+	}
+	return ClaimDomains(e.Ledger, len(changesOf(proposal.Changes, Undecided, catalog.Domain)) > 0, slices.Collect(maps.Keys(added))...)
 }
 
-// NoteVersionlessDomain tells the engine that the plan creates or links a versionless domain. The name is in lower case.
-func (e Engine) NoteVersionlessDomain(domain string) { e.noteDomain(e.domainMoves().linked, domain) }
+// checkNotServedElsewhere asks Fastly, because the other service may belong to another alias or state.
+func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned State, added map[string]catalog.Object) error {
+	if len(added) == 0 {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(added))
+	served, err := e.servicesThatServe(ctx, names)
+	if CannotRead(err) {
+		return nil // Fastly still refuses the write.
+	} else if err != nil {
+		return fmt.Errorf("looking for other services that have the new domains: %w", err)
+	}
+	for _, id := range slices.Sorted(maps.Keys(served)) {
+		// Terraform destroys a service that it replaces before it creates the new one.
+		_, isTainted := e.Account.failedCreatesNamed(planned.Name())[id]
+		if id == prior.ID || id == e.Replaces || prior.ID == "" && isTainted {
+			continue
+		}
+		var domains []catalog.Object
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(served[id]))) {
+			domains = append(domains, added[name])
+		}
+		return fmt.Errorf("%s: service %s serves this now, and Fastly lets only one service have a domain. If it moves, no service serves it in between. "+
+			"For the same reason, create_before_destroy cannot work with a classic domain. %s", labelDomains(domains), id, DomainGapAdvice)
+	}
+	return nil
+}
 
-func (e Engine) noteDomain(half map[string]bool, domain string) {
-	moves := e.domainMoves()
-	moves.mutex.Lock()
-	defer moves.mutex.Unlock()
-	half[domain] = true
-	if moves.removed[domain] && moves.taken[domain] {
-		moves.moving[domain] = true
+// servicesThatServe returns those of the sorted names that are served, as classic or as versionless domains, by the ID of the service.
+func (e Engine) servicesThatServe(ctx context.Context, names []string) (map[string][]string, error) {
+	served, err := e.linkedDomains(ctx, names)
+	if err != nil {
+		return nil, err
 	}
-	if moves.removed[domain] && moves.drafted[domain] {
-		e.Warn("A domain moves to a version that is not activated", fmt.Sprintf(
-			"This plan takes the domain %q out of one service's production, and adds it to a service with activate = false. "+
-				"Fastly will not serve the domain until that service is activated.", domain))
+	classic, err := e.Account.classicDomains.get(func() (map[string][]string, error) { return e.listClassicDomains(ctx) })
+	for id, domains := range classic {
+		isWanted := func(name string) bool { _, found := slices.BinarySearch(names, name); return found }
+		if !slices.ContainsFunc(domains, isWanted) {
+			continue
+		}
+		// During an apply, the service may have let go of the domain since the list was read.
+		if domains, err = e.activeDomains(ctx, id); err != nil {
+			return nil, err
+		}
+		for _, name := range domains {
+			if isWanted(name) {
+				served[id] = append(served[id], name)
+			}
+		}
 	}
-	if moves.removed[domain] && moves.linked[domain] {
-		e.Warn("A domain will be without a service for a while", fmt.Sprintf(
-			"This plan removes the domain block %q and sets up a versionless domain of that name. The service is applied first, so Fastly "+
-				"stops serving the domain until the link is made, and for good if that fails. To avoid that, use two applies: "+
-				"first add fastly_domain and its link while the block stays, then remove the block.", domain))
+	return served, err
+}
+
+// listClassicDomains takes a request for each active service, because Fastly cannot search for a classic domain.
+func (e Engine) listClassicDomains(ctx context.Context) (map[string][]string, error) {
+	services, err := e.Client.Services(ctx)
+	if err != nil {
+		return nil, err
 	}
+	services = slices.DeleteFunc(services, func(service api.Service) bool { return service.ActiveVersion() == 0 })
+	lists, err := inParallel(ctx, services, func(ctx context.Context, service api.Service) ([]string, error) {
+		return e.activeDomains(ctx, service.ID)
+	})
+	domains := map[string][]string{}
+	for i, service := range services {
+		domains[service.ID] = lists[i]
+	}
+	return domains, err
+}
+
+// activeDomains returns nothing for a service that the token may not read.
+func (e Engine) activeDomains(ctx context.Context, serviceID string) ([]string, error) {
+	details, err := e.Client.Details(ctx, serviceID, 0)
+	if refused(err, http.StatusForbidden, http.StatusNotFound) || err == nil && (details.Deleted() || details.ActiveVersion() == 0) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	active := api.VersionRef{Service: serviceID, Number: details.ActiveVersion()}
+	read, err := e.readKinds(ctx, active, details.VersionDetails(active.Number), catalog.Kinds{domainKind()})
+	return slices.Collect(maps.Keys(byKey(domainKind(), read[catalog.Domain]))), err
+}
+
+// maxDomainSearches is the number of names beyond which all versionless domains are listed, instead of searching for each.
+const maxDomainSearches = 20
+
+type versionlessDomain struct {
+	FQDN      string `json:"fqdn"`
+	ServiceID string `json:"service_id"`
+}
+
+func (e Engine) linkedDomains(ctx context.Context, names []string) (map[string][]string, error) {
+	searches := names
+	if len(names) > maxDomainSearches {
+		searches = []string{""}
+	}
+	lists, err := inParallel(ctx, searches, func(ctx context.Context, name string) ([]versionlessDomain, error) {
+		request := api.Request{Path: "/domain-management/v1/domains", Query: url.Values{"limit": {"100"}}}
+		if name != "" {
+			request.Query.Set("fqdn", name)
+		}
+		return api.List[versionlessDomain](api.WithSecrets(ctx, name), e.Client, request, api.CursorPaging)
+	})
+	linked := map[string][]string{}
+	for _, domain := range slices.Concat(lists...) {
+		if _, wanted := slices.BinarySearch(names, strings.ToLower(domain.FQDN)); wanted && domain.ServiceID != "" {
+			linked[domain.ServiceID] = append(linked[domain.ServiceID], strings.ToLower(domain.FQDN))
+		}
+	}
+	// An account or a token may have no access to versionless domains.
+	if refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
+		err = nil
+	}
+	return linked, err
 }

@@ -41,7 +41,9 @@ func (p planner) planKind(kind *catalog.Kind) (planned []catalog.Object) {
 // dependsOnUnknownScope is true if the blocks of a kind depend on a type, manage_versions or ignore_objects that is not known yet.
 func (p planner) dependsOnUnknownScope(kind *catalog.Kind) bool {
 	hasBlocks := len(p.config.Blocks[kind.Name])+len(p.prior.Blocks[kind.Name]) > 0
-	return p.config.UnknownScope && kind.Shape != catalog.TopLevel && hasBlocks && !p.keepsIDs(kind)
+	// A configured package does not depend on those, and the plan has to hold its hash.
+	hasPackage := kind.Name == catalog.Package && len(p.config.Blocks[kind.Name]) > 0
+	return p.config.UnknownScope && !hasPackage && kind.Shape != catalog.TopLevel && hasBlocks && !p.keepsIDs(kind)
 }
 
 // keepsIDs returns true for a kind with IDs if the configuration has every object that state has. No pattern can matter to

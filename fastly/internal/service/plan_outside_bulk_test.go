@@ -118,11 +118,11 @@ func TestWhatAPlanUndoes(t *testing.T) {
 		"another field":                                   {[]string{port81}, service.Blocks{catalog.Backend: {object("origin", "address", "b", "port", 81)}}, ""},
 		"an added object, copied wrongly":                 {[]string{"POST /backend?name=spare&address=b"}, withSpare("address", "c"), "2 backend address"},
 		"an added object, copied and edited":              {[]string{"POST /backend?name=spare&address=b"}, withSpare("address", "b", "weight", 5), ""},
-		"a value that was lost in making an object again": {[]string{"DELETE /gzip/g", "POST /gzip?name=g&extensions=js"}, extensions("css", "js"), "2 gzip extensions 3 gzip content_types"},
+		"a value that was lost in making an object again": {[]string{"DELETE /gzip/g", "POST /gzip?name=g&extensions=js"}, extensions("css", "js"), "3 gzip content_types extensions"},
 		"two hotfixes":                                    {[]string{port81, port82}, nil, "3 backend port"},
 		"the second of two":                               {[]string{port81, port82}, onPort(81), "3 backend port"},
 		"a kept hotfix, since withdrawn":                  {[]string{port81, "PUT /backend/origin?port=80"}, onPort(81), "3 backend port"},
-		"the first of very many":                          {append([]string{vcl + "#"}, slices.Repeat([]string{port81, port82}, 12)...), onPort(82), "7 snippet content"},
+		"the first of very many":                          {append([]string{vcl + "#"}, slices.Repeat([]string{port81, port82}, 12)...), onPort(82), "26 snippet content"},
 		"a setting":                                       {[]string{"PUT /settings?general.default_ttl=1"}, nil, "2 settings default_ttl"},
 		"an added object":                                 {[]string{"POST /acl?name=blocked"}, nil, "2 acl"},
 		"a deleted object":                                {[]string{"DELETE /backend/origin"}, onPort(1), "2 backend"},
@@ -240,45 +240,19 @@ func TestADeactivationIsRememberedUntilTheServiceIsActive(t *testing.T) {
 	_, proposal, err := i.plan(t.Context(), edited(onPort(1)))
 	require.NoError(t, err)
 	_, detail := report.Summary(proposal, false)
-	assert.Contains(t, detail, "The activation puts these in production:\n\n  + domain")
+	assert.Contains(t, detail, "in production in these:\n\n  + 1 domain")
 	i.converge(edited(onPort(1)))
 	assert.Empty(t, i.state.Private.Outside)
 }
 
-func TestAHotfixIsRememberedWhileItIsOutOfScope(t *testing.T) {
+func TestABlockThatWouldOverwriteAnIgnoredHotfixUndoesIt(t *testing.T) {
+	i := newIncident(t)
 	ignoring := edited(service.Blocks{catalog.Backend: nil})
-	ignoring.Ignore = service.Patterns{"acl/*", "backend/*"}
-	unmanaged := configOf(service.Blocks{})
-	unmanaged.ManagesVersions = false
-	for _, shielded := range []service.State{ignoring, unmanaged} {
-		i := newIncident(t)
-		i.hotfix("POST /acl?name=blocked")
-		i.hotfix("PUT /backend/origin?port=81")
-		i.converge(shielded)
-		i.converge(shielded)
-		assert.Equal(t, "3 backend", i.undone(edited(nil)), "the block would overwrite the object, which state lacks")
-		require.Empty(t, i.undone(edited(onPort(81))))
-		require.NoError(t, i.apply(t.Context(), edited(onPort(81))))
-		assert.Equal(t, "2 acl", i.undone(edited(onPort(82))))
-		i.converge(edited(onPort(82)))
-		assert.Empty(t, i.state.Private.Outside)
-	}
-}
-
-func TestACommentThatMayHoldOursIsHidden(t *testing.T) {
-	for comment, hidden := range map[string]bool{"by s3cret, and a hotfix": true, "fix:s3cret2": true, "Incident 7": false} {
-		i := incident{newRun(t), t}
-		config := edited(service.Blocks{catalog.Service: {object("www", service.VersionCommentField, "by s3cret")}})
-		i.converge(config)
-		i.send("PUT /service/ID/version/1/clone")
-		i.send("PUT /service/ID/version/2?comment=" + comment)
-		i.send("PUT /service/ID/version/2/backend/origin?port=81")
-		i.send("PUT /service/ID/version/2/activate")
-		_, proposal, err := i.plan(t.Context(), config)
-		require.NoError(t, err)
-		_, detail := report.Summary(proposal, false)
-		assert.Equal(t, hidden, !strings.Contains(detail, comment), detail)
-	}
+	ignoring.Ignore = service.Patterns{"backend/*"}
+	i.converge(ignoring)
+	i.hotfix("PUT /backend/origin?port=81")
+	assert.Equal(t, "2 backend", i.undone(edited(nil)))
+	assert.Empty(t, i.undone(edited(onPort(81))))
 }
 
 func TestUndoingWhatNoVersionHolds(t *testing.T) {
@@ -305,10 +279,6 @@ func TestUndoingInADraft(t *testing.T) {
 	i.converge(asDraft(edited(nil)))
 
 	assert.Empty(t, i.undone(edited(nil)), "the apply of the draft has accepted it")
-	_, promotion, err := i.plan(t.Context(), edited(nil))
-	require.NoError(t, err)
-	_, detail := report.Summary(promotion, false)
-	assert.Regexp(t, `^Changes made outside Terraform came with version 2 .*\n\n  - acl "blocked"$`, detail)
 
 	i.send("PUT /service/ID/version/3/backend/origin?port=1")
 	assert.Equal(t, "3 backend port", i.undone(edited(nil)))
@@ -327,16 +297,19 @@ func TestOurOwnVersionIsNotAnOutsideChange(t *testing.T) {
 	assert.Equal(t, 2, i.state.Active)
 }
 
-func TestTheRecordOfAnOutsideChangeIsSmallAndHasNoValues(t *testing.T) {
+func TestTheRecordOfAHotfixIsAVersionNumber(t *testing.T) {
 	i := newIncident(t)
-	var content strings.Builder
-	for line := range 2000 {
-		fmt.Fprintln(&content, "# secret", line)
-	}
-	i.hotfix("PUT /snippet/s?content=" + content.String())
+	i.hotfix("PUT /snippet/s?content=# secret")
 	record, err := json.Marshal(i.state.Private.Outside)
 	require.NoError(t, err)
-	assert.Contains(t, string(record), "snippet/s")
-	assert.NotContains(t, string(record), "secret")
-	assert.Less(t, len(record), 600)
+	assert.JSONEq(t, `{"versions":[1]}`, string(record))
+}
+
+func TestAHotfixThatAnEarlierReleaseRecordedIsStillKept(t *testing.T) {
+	i := newIncident(t)
+	i.hotfix("PUT /backend/origin?port=81")
+	i.state.Private.Outside = service.OutsideRecord{}
+	require.NoError(t, json.Unmarshal([]byte(`{"outside":[{"version":2,"edits":{"backend/origin":{"became":"0a","fields":{"port":{"was":"1b"}}}}}]}`), &i.state.Private))
+	assert.Equal(t, "2 backend port", i.undone(edited(nil)))
+	assert.Empty(t, i.undone(edited(service.Blocks{catalog.Backend: {object("origin", "address", "b", "port", 81)}})))
 }

@@ -47,21 +47,7 @@ func (e Engine) planPackageHash(before, configured, planned catalog.Object) (cat
 		return nil, fmt.Errorf("%s: %w", catalog.Package, err)
 	case hash == deployed && packageOf(before) == computepkg.Package{}:
 		return before, nil
-	case hash == deployed || hash == given:
-		return planned.With(packageHash, catalog.Value{Text: hash}), nil
 	}
-	// The hash stays unknown, because the file may be built again between plan and apply.
-	return planned.With(packageHash, catalog.Unknown), nil
-}
-
-// resolvePackage computes, during apply, the hash that the plan left unknown.
-func resolvePackage(planned catalog.Object) (catalog.Object, error) {
-	if !planned[packageHash].Unknown {
-		return planned, nil
-	}
-	hash, err := packageOf(planned).Hash()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", catalog.Package, err)
-	}
+	// If the file is built again before the apply, the plan that Terraform then makes contradicts this one, and Terraform stops.
 	return planned.With(packageHash, catalog.Value{Text: hash}), nil
 }

@@ -9,9 +9,12 @@ import (
 )
 
 // Review adds to a proposal what only Fastly can tell, and warns of what the apply may lose or be refused.
-// It sends no request for a plan that starts from the active version and neither changes a shield nor drops or restores any contents,
-// unless an apply has left a draft unfinished or ignore_objects loses a pattern.
-func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (Proposal, error) {
+// It sends no request for a plan that starts from the active version and neither adds a domain, changes a shield nor drops or restores
+// any contents, unless an apply has left a draft unfinished, ignore_objects loses a pattern or someone has made a change outside Terraform.
+func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ Proposal, err error) {
+	if proposal.outside, err = e.readOutsideChanges(ctx, prior, proposal); err != nil {
+		return proposal, err
+	}
 	e.warnOfDeletedFirewall(prior, proposal)
 	e.warnOfUnignored(ctx, prior, proposal)
 	if err := e.reviewNamesAndShields(ctx, prior, proposal); err != nil {
@@ -48,10 +51,9 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (Pro
 	var inProduction []Change
 	if proposal.Activates && !proposal.UnknownRelease {
 		inProduction = plan.changesInProduction(proposal.Changes)
-		e.noteDomains(e.domainMoves().removed, inProduction, Delete)
-		e.noteDomains(e.domainMoves().taken, inProduction, Create)
-	} else if !proposal.UnknownRelease {
-		e.noteDomains(e.domainMoves().drafted, proposal.Changes, Create)
+	}
+	if err := e.reviewDomains(ctx, prior, proposal, inProduction); err != nil {
+		return proposal, err
 	}
 	return proposal, e.reviewContents(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
 }

@@ -1,11 +1,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -51,29 +51,26 @@ func (e Engine) warnOfWrongShield(label, shield string, pops []pop) {
 		meant = codes[i]
 	}
 	e.Warn("A shield is not one of Fastly's shield codes", fmt.Sprintf(
-		"%s: shield is %q, which Fastly does not list. Did you mean %q? The data source fastly_datacenters has every code.", label, shield, meant))
+		"%s: Fastly does not list its shield. Did you mean %q? The data source fastly_datacenters has every code.", label, meant))
 }
 
 // pop is one of Fastly's points of presence. Its Code, such as AMS, is not its Shield code, such as amsterdam-nl.
 type pop struct{ Code, Shield string }
-
-// popsByClient lets all the resources of one provider configuration share one read of the POPs.
-var popsByClient sync.Map
 
 // popsTimeout keeps the retries of a read that only serves a warning from holding up the plan.
 const popsTimeout = 10 * time.Second
 
 // shieldPOPs returns the POPs that can be a shield, or none if they cannot be read.
 func (e Engine) shieldPOPs(ctx context.Context) []pop {
-	read, _ := popsByClient.LoadOrStore(e.Client, sync.OnceValue(func() (pops []pop) {
+	pops, _ := cmp.Or(e.Account, &AccountCache{}).pops.get(func() (pops []pop, _ error) {
 		ctx, cancel := context.WithTimeout(ctx, popsTimeout)
 		defer cancel()
 		if e.Client.Get(ctx, "/datacenters", &pops) != nil {
-			return nil
+			pops = nil
 		}
-		return slices.DeleteFunc(pops, func(each pop) bool { return each.Shield == "" })
-	}))
-	return read.(func() []pop)()
+		return slices.DeleteFunc(pops, func(each pop) bool { return each.Shield == "" }), nil
+	})
+	return pops
 }
 
 // warnOfUnshieldedImageOptimizer warns of a plan that enables Image Optimizer without a shield, or takes its last shield away.

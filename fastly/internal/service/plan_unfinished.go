@@ -208,8 +208,7 @@ func (p versionPlanner) findEditBeyondCatalog(ctx context.Context, base, draft b
 	return check(base, unfinished.BaseDigest)
 }
 
-// withRewrites adds the changes that UnfinishedDraft.Rewrite asks for. A domain is deleted and created, because it is the
-// create that waits for another service to give it up.
+// withRewrites adds the changes that UnfinishedDraft.Rewrite asks for.
 func (p versionPlanner) withRewrites(content Blocks, changes []Change) []Change {
 	rewrite := map[string]bool{}
 	for _, key := range p.prior.Private.Unfinished.Rewrite {
@@ -220,11 +219,7 @@ func (p versionPlanner) withRewrites(content Blocks, changes []Change) []Change 
 		for _, object := range content[kind.Name] {
 			key, after := objectKey(kind, object), wanted[kind.Key(object)]
 			isChangeOfObject := func(change Change) bool { return objectKey(change.Kind, change.Object()) == key }
-			switch {
-			case !rewrite[key] || after == nil:
-			case kind.Name == catalog.Domain:
-				changes = append(slices.DeleteFunc(changes, isChangeOfObject), Change{Kind: kind, Action: Delete, Before: object}, Change{Kind: kind, Action: Create, After: after})
-			case !slices.ContainsFunc(changes, isChangeOfObject):
+			if rewrite[key] && after != nil && !slices.ContainsFunc(changes, isChangeOfObject) {
 				changes = append(changes, Change{Kind: kind, Action: Update, Before: object, After: after})
 			}
 		}

@@ -36,8 +36,8 @@ func (e Engine) unignoredDeletions(ctx context.Context, prior State, proposal Pr
 	if err != nil {
 		return nil, err
 	}
-	shown := changesByKey(proposal.Changes)
+	shown := DriftOf(proposal.Changes).changes
 	return slices.DeleteFunc(diff(owned.allKinds, owned.filter(content), owned.filter(planned.expanded())), func(change Change) bool {
-		return change.Action != Delete || !ignored.matches(change.Kind, change.Before.Name()) || shown[objectKey(change.Kind, change.Before)] != nil
+		return change.Action != Delete || !ignored.matches(change.Kind, change.Before.Name()) || shown[objectKey(change.Kind, change.Before)].Kind != nil
 	}), nil
 }

@@ -3,7 +3,6 @@ package service
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -15,45 +14,13 @@ import (
 
 // plannedWrites is what the services of one Terraform run know of each other's writes.
 type plannedWrites struct {
-	mutex sync.Mutex
 	limit api.WriteLimit
 	// writes and services count what has been planned so far. Resets is the most resets that a warning has told of.
 	writes, services, resets int
-	// moving counts the domains that move between those services.
-	moving       int
-	warnedOfMove bool
-	// stoppedCreates has the name, by ID, of each service that was refreshed after its create stopped, and has not been planned as an update.
-	stoppedCreates map[string]string
-}
-
-// writesByClient has one plannedWrites for each configured provider.
-var writesByClient sync.Map
-
-func (e Engine) withPlannedWrites(use func(*plannedWrites)) {
-	stored, _ := writesByClient.LoadOrStore(e.Client, &plannedWrites{stoppedCreates: map[string]string{}})
-	planned := stored.(*plannedWrites)
-	planned.mutex.Lock()
-	defer planned.mutex.Unlock()
-	use(planned)
-}
-
-// noteRefreshed keeps what a later plan needs of a state. Terraform refreshes a tainted service, and then plans its
-// replacement as it would a new one, with neither state nor private state.
-func (e Engine) noteRefreshed(current State) {
-	e.withPlannedWrites(func(planned *plannedWrites) {
-		planned.limit = planned.limit.Merge(current.Private.WriteLimit)
-		if current.Private.Unfinished.isFirstVersion() {
-			planned.stoppedCreates[current.ID] = current.Name()
-		}
-	})
 }
 
 // WarnOfWrites tells of an unfinished draft, and of a plan that needs more writes than remain. It sends no request.
 func (e Engine) WarnOfWrites(prior State, proposal Proposal) {
-	if e.Client.WriteLimit() != (api.WriteLimit{}) {
-		// This provider has written, so this is the plan that Terraform makes again during apply.
-		return
-	}
 	subject := fmt.Sprintf("service %q", proposal.Planned.Name())
 	if proposal.Planned.Name() == "" {
 		subject = "this service"
@@ -66,27 +33,20 @@ func (e Engine) WarnOfWrites(prior State, proposal Proposal) {
 		e.Warn(fmt.Sprintf("The apply does not continue from version %d of %s", draft, subject),
 			fmt.Sprintf("An earlier apply stopped in that draft, but %s. The draft stays as it is, and the apply writes all of its changes to a new one.", proposal.whyNotContinued))
 	}
-	e.withPlannedWrites(func(planned *plannedWrites) {
-		delete(planned.stoppedCreates, prior.ID)
-		for id, name := range planned.stoppedCreates {
-			if prior.ID == "" && name == proposal.Planned.Name() {
-				e.Warn("This plan starts "+subject+" again, although its create could continue", fmt.Sprintf(
-					"The create of service %s stopped partway, so Terraform marked it as tainted and replaces it. %s.", id, untaintAdvice))
-			}
+	for id, failed := range e.Account.failedCreatesNamed(proposal.Planned.Name()) {
+		if prior.ID == "" && failed.Private.Unfinished.isFirstVersion() {
+			e.Warn("This plan starts "+subject+" again, although its create could continue", fmt.Sprintf(
+				"The create of service %s stopped partway, so Terraform marked it as tainted and replaces it. %s.", id, untaintAdvice))
 		}
-		planned.limit = planned.limit.Merge(prior.Private.WriteLimit)
-		writes, moves := proposal.Writes, e.domainMoves()
-		moves.look(func() {
-			// A receiver learns that it has to wait for a giver from a write that Fastly refuses, and counts.
-			writes, planned.moving = writes+countTrue(len(moves.moving) > planned.moving), len(moves.moving)
-		})
-		if title, detail := planned.add(subject, writes, e.Client.Now(), e.Client.MaxLimitWait()); title != "" {
-			e.Warn(title, detail)
-		}
-		if title, detail := planned.checkMove(e.Client.Now()); title != "" {
-			e.Warn(title, detail)
-		}
-	})
+	}
+	e.Account.mutex.Lock()
+	defer e.Account.mutex.Unlock()
+	delete(e.Account.failedCreates, prior.ID)
+	planned := &e.Account.writes
+	planned.limit = planned.limit.Merge(prior.Private.WriteLimit)
+	if title, detail := planned.add(subject, proposal.Writes, e.Client.Now(), e.Client.MaxLimitWait()); title != "" {
+		e.Warn(title, detail)
+	}
 }
 
 // budget returns the limit that the plan goes by, and a sentence that says where it comes from.
@@ -98,21 +58,6 @@ func (p *plannedWrites) budget(now time.Time) (limit api.WriteLimit, source stri
 	}
 	limit.Remaining, limit.Reset = limit.PerHour, now.Truncate(time.Hour).Add(time.Hour)
 	return limit, fmt.Sprintf("A plan cannot ask Fastly how many writes remain, so this assumes a limit of %d an hour, with none used yet.", limit.PerHour)
-}
-
-// checkMove returns a warning, once, if the writes planned so far leave too few to give back the domains that move.
-func (p *plannedWrites) checkMove(now time.Time) (title, detail string) {
-	limit, source := p.budget(now)
-	needed := p.writes + writesToGiveBack(p.moving)
-	if p.moving == 0 || needed <= limit.Remaining || p.warnedOfMove {
-		return "", ""
-	}
-	p.warnedOfMove = true
-	return "The apply may reach Fastly's hourly write limit while it moves domains", fmt.Sprintf(
-		"The services planned so far need about %s, with those that would give the domains back after a failure. %s\n\n"+
-			"The service that has the domains keeps them until the limit resets, if it sees that too few writes remain. It cannot see what "+
-			"a service needs that Terraform starts later, so the domains may still be on no service until the reset. "+
-			"To be safe, move them in an apply of their own after the reset, and at most %d at a time.", countOfWrites(needed), source, limit.PerHour/4)
 }
 
 // add counts one service's writes. It returns a warning if they make the apply wait for one more reset than the services before.

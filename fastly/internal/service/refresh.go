@@ -116,15 +116,14 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 	current.Private.Priorities = movedPriorities(owned.allKinds, content, order)
 	if !importing {
 		current.Private.Activating = 0
-		current.Private.Outside, err = e.outsideChanges(ctx, prior, current, details, owned)
+		current.Private.Outside = recordOutside(prior, current, details.Service, owned)
 	}
 	current.Private.Unfinished.UnreadKinds = nil
 	// The first version of a service is finished once someone has released it, or another in its place.
 	if current.Private.Unfinished.isFirstVersion() && current.Active > 0 {
 		current.Private.Unfinished = UnfinishedDraft{}
 	}
-	e.noteRefreshed(current)
-	return current, err
+	return current, nil
 }
 
 // startImport returns the state from which an import is refreshed. Importing a version that is not active sets activate = false.

@@ -2,163 +2,120 @@ package service
 
 import (
 	"cmp"
-	"context"
-	"maps"
-	"regexp"
+	"encoding/json"
 	"slices"
-	"strings"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// outsideChanges returns PrivateState.Outside for the state that a refresh has read.
-func (e Engine) outsideChanges(ctx context.Context, prior, current State, details api.Details, owned scope) ([]OutsideChange, error) {
-	all := slices.DeleteFunc(slices.Clone(prior.Private.Outside), func(change OutsideChange) bool {
-		return change.Drafted && current.Cloned == current.Active || change.Deactivated && current.Active > 0
-	})
-	if edits := versionlessEdits(prior, current); len(edits) > 0 {
-		all = append(all, OutsideChange{Edits: edits})
-	}
-	edits, err := e.versionedEdits(ctx, prior, current, details, owned)
-	if len(edits) > 0 {
-		change := outsideVersion(prior, details, current.Cloned)
-		change.Edits = edits
-		all = append(all, change)
-	}
-	if wasActive := cmp.Or(withdrawnVersion(prior, details), prior.Active); prior.ManagesVersions && wasActive > 0 && current.Active == 0 {
-		change := outsideVersion(prior, details, wasActive)
-		change.Deactivated = true
-		all = append(all, change)
-	}
-	return mergeOldest(all), err
+// OutsideRecord is what a plan needs in order to tell that it undoes a change made outside Terraform, after a refresh has put that
+// change in state. An apply clears it. Its JSON is a released format.
+type OutsideRecord struct {
+	// Versions starts with the last version that Terraform applied, once someone has replaced it. The rest were replaced in turn,
+	// and the configuration may have caught up with any of them, because Terraform does not tell a provider of an empty plan.
+	Versions []int `json:"versions,omitempty"`
+	// Edited has what was changed in place, so that no version has the earlier value: the service's name, comment and products, and
+	// the objects of a draft. An element is a fieldKey, or the objectKey of an object that was added or deleted.
+	Edited []string `json:"edited,omitempty"`
+	// Deactivated is the version that stopped being active, with no other in its place.
+	Deactivated int `json:"deactivated,omitempty"`
 }
 
-// mergeOldest keeps the record within its limit. What is settled in a draft goes first, because it refuses nothing.
-func mergeOldest(all []OutsideChange) []OutsideChange {
-	if len(all) > maxOutsideChanges {
-		all = slices.DeleteFunc(all, func(change OutsideChange) bool { return change.Drafted })
-	}
-	for ; len(all) > maxOutsideChanges; all = all[1:] {
-		merged := map[string]outsideEdit{}
-		maps.Copy(merged, all[0].Edits)
-		for key, edit := range all[1].Edits {
-			older, fields := merged[key], map[string]fieldEdit{}
-			// The older one's fields win, because it knows what Terraform last wrote.
-			maps.Copy(fields, edit.Fields)
-			maps.Copy(fields, older.Fields)
-			edit.Added, edit.Fields = !edit.Deleted && (edit.Added || older.Added), fields
-			merged[key] = edit
+// maxReplacedVersions bounds the versions that a plan reads.
+const maxReplacedVersions = 5
+
+// UnmarshalJSON also opens the list of changes that earlier releases stored.
+func (r *OutsideRecord) UnmarshalJSON(stored []byte) error {
+	var changes []struct {
+		Version              int
+		Deactivated, Drafted bool
+		Edits                map[string]struct {
+			Added, Deleted bool
+			Fields         map[string]json.RawMessage
 		}
-		all[1].Edits, all[1].Deactivated = merged, all[0].Deactivated || all[1].Deactivated
 	}
-	return all
+	if json.Unmarshal(stored, &changes) != nil {
+		type plain OutsideRecord
+		return json.Unmarshal(stored, (*plain)(r))
+	}
+	for _, change := range changes {
+		if change.Deactivated {
+			r.Deactivated = change.Version
+		}
+		if change.Drafted {
+			continue
+		}
+		for key, edit := range change.Edits {
+			if edit.Added || edit.Deleted {
+				r.Edited = append(r.Edited, key)
+			}
+			for field := range edit.Fields {
+				r.Edited = append(r.Edited, key+"/"+field)
+			}
+		}
+	}
+	slices.Sort(r.Edited)
+	return nil
+}
+
+// recordOutside returns PrivateState.Outside for the state that a refresh has read.
+func recordOutside(prior, current State, service api.Service, owned scope) OutsideRecord {
+	record := prior.Private.Outside
+	var inPlace []Change
+	for _, kind := range current.kinds() {
+		if before, after := prior.Blocks.One(kind.Name), current.Blocks.One(kind.Name); kind.Versionless {
+			inPlace = append(inPlace, Change{Kind: kind, Action: Update, Before: before, After: after, Fields: differing(kind, before, after)})
+		}
+	}
+	withdrawn, replaced, wasDraft := withdrawnVersion(prior, service), 0, prior.Cloned != prior.Active
+	switch {
+	case !prior.ManagesVersions:
+	case current.Cloned == prior.Private.Activating:
+		record.Versions = nil
+	case withdrawn > 0 && withdrawn != current.Cloned:
+		replaced = withdrawn
+	case prior.Cloned != current.Cloned && wasDraft && prior.Active > 0:
+		// The new active version also lacks what our draft was yet to release, and writing that again undoes nothing.
+		replaced = prior.Active
+	case prior.Cloned != current.Cloned:
+		replaced = prior.Cloned
+	case wasDraft && prior.Private.Catalog == catalog.Hash() && !prior.Private.Unfinished.isUnread():
+		// State from another release lacks fields, and state after an apply that stopped lacks what that wrote. Neither is anyone's edit.
+		inPlace = append(inPlace, compareVersions(owned.allKinds, owned.filter(prior.expanded()), owned.filter(current.expanded()))...)
+	}
+	if replaced > 0 && !slices.Contains(record.Versions, replaced) {
+		if record.Versions = append(slices.Clone(record.Versions), replaced); len(record.Versions) > maxReplacedVersions {
+			record.Versions = slices.Delete(record.Versions, 1, 2)
+		}
+	}
+	record.Edited = slices.Compact(slices.Sorted(slices.Values(slices.Concat(record.Edited, editedKeys(inPlace)))))
+	if current.Active > 0 {
+		record.Deactivated = 0
+	} else if prior.ManagesVersions {
+		record.Deactivated = cmp.Or(withdrawn, prior.Active, record.Deactivated)
+	}
+	return record
+}
+
+func editedKeys(changes []Change) (keys []string) {
+	for _, change := range changes {
+		if change.Action == Create || change.Action == Delete {
+			keys = append(keys, objectKey(change.Kind, change.Object()))
+		}
+		for _, field := range followedFields(change) {
+			keys = append(keys, fieldKey(change.Kind, change.Object(), field))
+		}
+	}
+	return keys
 }
 
 // withdrawnVersion returns a version of ours that went live and was replaced again since the last refresh, or 0.
-func withdrawnVersion(prior State, details api.Details) int {
+func withdrawnVersion(prior State, service api.Service) int {
 	for _, number := range []int{prior.Private.Activating, prior.Private.Draft} {
-		if wasWithdrawn(details.Service, number) {
+		if wasWithdrawn(service, number) {
 			return number
 		}
 	}
 	return 0
-}
-
-func outsideVersion(prior State, details api.Details, number int) OutsideChange {
-	version, _ := details.Version(number)
-	comment := []rune(catalog.HideURLPasswords(version.Comment))
-	if len(comment) > maxOutsideComment {
-		comment = append(comment[:maxOutsideComment], []rune("...")...)
-	}
-	return OutsideChange{Version: number, Comment: string(comment), Time: version.UpdatedAt, CommentMayBeOurs: mayQuoteUs(prior, details, version.Comment)}
-}
-
-// commentWords matches the words that are long enough to be a secret, or a telling part of one.
-var commentWords = regexp.MustCompile(`[\pL\pN]{4,}`)
-
-// mayQuoteUs says whether a comment shares text with one that Terraform may have written. A rollback goes to such a version,
-// and a clone inherits the comment of its base, which its author may then edit.
-func mayQuoteUs(prior State, details api.Details, comment string) bool {
-	quotes := func(ours string) bool {
-		return ours != "" && slices.ContainsFunc(append(commentWords.FindAllString(ours, -1), ours), func(text string) bool { return strings.Contains(comment, text) })
-	}
-	lastOurs := max(prior.Cloned, prior.Private.Activating, prior.Private.Unfinished.Version)
-	return quotes(prior.Blocks.One(catalog.Service)[VersionCommentField].Text) ||
-		slices.ContainsFunc(details.Versions, func(other api.Version) bool { return int(other.Number) <= lastOurs && quotes(other.Comment) })
-}
-
-// versionlessEdits covers the service's name and comment, and its products. It leaves out version_comment, because a hotfix
-// nearly always has a comment of its own, which is no reason to refuse a plan.
-func versionlessEdits(prior, current State) map[string]outsideEdit {
-	var changes []Change
-	for _, kind := range current.kinds() {
-		if !kind.Versionless {
-			continue
-		}
-		change := Change{Kind: kind, Action: Update, Before: prior.Blocks.One(kind.Name), After: current.Blocks.One(kind.Name)}
-		change.Fields = slices.DeleteFunc(differing(kind, change.Before, change.After), func(field *catalog.Field) bool {
-			return field.Name == VersionCommentField || valueHash(field, change.Before[field.Name]) == valueHash(field, change.After[field.Name])
-		})
-		changes = append(changes, change)
-	}
-	return editsOf(changes)
-}
-
-// versionedEdits sends requests only when the version that someone replaced is not the one in state.
-func (e Engine) versionedEdits(ctx context.Context, prior, current State, details api.Details, owned scope) (map[string]outsideEdit, error) {
-	if !prior.ManagesVersions || current.Cloned == prior.Private.Activating {
-		return nil, nil
-	}
-	wasDraft, sameVersion := prior.Cloned != prior.Active, prior.Cloned == current.Cloned
-	// An active version cannot be edited, and state from another release lacks fields, so such differences are no one's change.
-	// Nor can an edit be told from what an apply wrote to the same version before it stopped.
-	unedited := sameVersion && (!wasDraft || prior.Private.Catalog != catalog.Hash() || prior.Private.Unfinished.isUnread())
-	replaced := prior.Cloned
-	switch withdrawn := withdrawnVersion(prior, details); {
-	case withdrawn > 0 && withdrawn != prior.Cloned:
-		replaced = withdrawn
-	case unedited:
-		return nil, nil
-	case withdrawn == 0 && wasDraft && !sameVersion && prior.Active > 0:
-		// The new active version also lacks what our draft was yet to release, and writing that again undoes nothing.
-		replaced = prior.Active
-	}
-	before := prior.expanded()
-	if replaced != prior.Cloned {
-		var err error
-		if before, err = e.readVersion(ctx, prior, details, replaced, owned, prior.Ignore); err != nil {
-			return nil, err
-		}
-	}
-	changes := compareVersions(owned.allKinds, owned.filter(before), owned.filter(current.expanded()))
-	return editsOf(withoutGivenBack(changes, details, current.Cloned)), nil
-}
-
-func editsOf(changes []Change) map[string]outsideEdit {
-	edits := map[string]outsideEdit{}
-	for _, change := range changes {
-		kind, key := change.Kind, objectKey(change.Kind, change.Object())
-		edit := outsideEdit{Added: change.Action == Create && kind.HasNames(), Deleted: change.Action == Delete && kind.HasNames(), Fields: map[string]fieldEdit{}}
-		maps.Copy(edit.Fields, edits[key].Fields)
-		if edit.Deleted {
-			change.Fields = differing(kind, change.Before, kind.Defaults())
-		} else {
-			edit.Became = objectHash(kind, change.After)
-		}
-		for _, field := range change.Fields {
-			if isFollowed(kind, field) {
-				edit.Fields[field.Name] = fieldEditFrom(field, change.Before[field.Name])
-			}
-		}
-		if edit.Added || edit.Deleted || len(edit.Fields) > 0 {
-			edits[key] = edit
-		}
-	}
-	return edits
-}
-
-// isFollowed returns false for the content of a dynamic snippet, which a refresh does not read.
-func isFollowed(kind *catalog.Kind, field *catalog.Field) bool {
-	return field.Role != catalog.Immediate || kind.Name != catalog.DynamicSnippet
 }

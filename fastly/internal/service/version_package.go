@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -33,5 +34,8 @@ func (v *version) putPackage(ctx context.Context, change Change) (catalog.Object
 	upload := &api.Upload{Field: "package", Filename: "package.tar.gz", Size: size, Open: source.Open}
 	var reply packageReply
 	err = v.do(ctx, api.Request{Method: http.MethodPut, Path: v.path(change.Kind), Upload: upload, Idempotent: true}, &reply)
+	if uploaded := reply.Metadata.FilesHash; err == nil && uploaded != "" && uploaded != change.After[packageHash].Text {
+		err = fmt.Errorf("%s is not the package that the plan saw: plan again", source)
+	}
 	return catalog.Object{packageHash: {Text: reply.Metadata.FilesHash}}, err
 }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -21,6 +21,8 @@ type domain struct {
 	FQDN        string  `json:"fqdn,omitempty"`
 	Description string  `json:"description"`
 	ServiceID   *string `json:"service_id"` // Null unlinks the domain.
+	// RoutingID is only read. A domain with a routing configuration serves traffic even if it has no service.
+	RoutingID string `json:"routing_configuration_id,omitempty"`
 }
 
 func (o domain) ObjectID() string { return o.ID }
@@ -53,10 +55,12 @@ var domains = api.Collection[domain]{
 
 func domainSchema() crud.Attributes {
 	return crud.Attributes{
-		"fqdn":        crud.SuppressEquivalent(crud.Validated(crud.RequiredForceNew("The fully qualified domain name."), crud.CheckDomain), crud.NormalizeDomain),
-		"description": crud.OptionalString("A free-form description of the domain."),
-		"service_id":  crud.OptionalString("ID of the service that serves the domain. Leave it out if a `fastly_domain_service_link` links the domain to a service."),
-		"domain_id":   crud.ComputedString("ID of the domain."),
+		"fqdn":                 crud.SuppressEquivalent(crud.Validated(crud.RequiredForceNew("The fully qualified domain name."), crud.CheckDomain), crud.NormalizeDomain),
+		"description":          crud.OptionalString("A free-form description of the domain."),
+		"service_id":           crud.OptionalString("ID of the service that serves the domain. Leave it out if a `fastly_domain_service_link` links the domain to a service."),
+		"domain_id":            crud.ComputedString("ID of the domain."),
+		allowOverwrite:         allowOverwriteSchema(),
+		service.AllowDomainGap: allowGapSchema(),
 	}
 }
 
@@ -92,36 +96,55 @@ func resourceDomain() *schema.Resource {
 	}.Resource()
 }
 
-// noteNewLink lets the engine warn if the same plan removes a service's domain block of this name.
-func noteNewLink(ctx context.Context, meta any, fqdn string) {
-	service.Engine{Client: crud.Client(meta), Warn: shim.Warner(ctx)}.NoteVersionlessDomain(crud.NormalizeDomain(fqdn))
-}
-
 func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
-	if d.Id() == "" || crud.PlansChange(d, "service_id") && crud.KnownString(crud.RawAttribute(d.GetRawState(), "service_id")) == "" {
-		noteNewLink(ctx, meta, crud.GetString(d, "fqdn"))
-	}
-	if crud.PlansChange(d, "service_id") && crud.RawAttribute(d.GetRawConfig(), "service_id").IsNull() {
-		shim.Warn(ctx, "A domain will be unlinked from its service", "Fastly will stop serving "+crud.GetString(d, "fqdn")+". "+
+	call := shim.CallFrom(ctx)
+	fqdn, before := crud.NormalizeDomain(call.Config.GetString("fqdn", "")), call.Prior.GetString("service_id", "")
+	links := call.Config.GetString("service_id", "") != "" || call.Config.AnyUnknown("service_id")
+	switch {
+	case d.Id() == "":
+		existing, err := findDomain(ctx, crud.Client(meta), fqdn)
+		if err != nil && !service.CannotRead(err) {
+			return err
+		}
+		existing.FQDN = fqdn
+		return planTaking(ctx, existing)
+	case fqdn != "" && fqdn != crud.NormalizeDomain(call.Prior.GetString("fqdn", "")):
+		// Terraform plans the new domain next, as a create.
+		return planUnlinking(ctx, d.Id(), call.Prior.GetString("fqdn", ""), before != "")
+	case before == "" && links:
+		return planTakingByID(ctx, crud.Client(meta), d.Id())
+	case links:
+		return planKeeping(ctx, d.Id())
+	case before != "":
+		shim.Warn(ctx, "A domain will be unlinked from its service", "Fastly will stop serving it. "+
 			"If a fastly_domain_service_link manages the link, add lifecycle { ignore_changes = [service_id] } to the domain.")
+		return planUnlinking(ctx, d.Id(), call.Prior.GetString("fqdn", ""), true)
 	}
 	return nil
 }
 
-// claims holds a claim for each domain that a resource has created or taken over in this run.
-var claims sync.Map
-
-type claim struct {
-	client *api.Client
-	fqdn   string
+func planDomainDestroy(ctx context.Context, prior shim.Attributes, _ any) error {
+	return planUnlinking(ctx, prior.GetString("id", ""), prior.GetString("fqdn", ""), prior.GetString("service_id", "") != "")
 }
 
-// createDomain takes over a record that has no service. Fastly makes such a record for the domain of a service's
-// version, and then refuses to create another. A record that has a service is in use, so that needs an import.
+// findDomain returns a domain with no ID if Fastly has no record of the name, or if the name is not known yet.
+func findDomain(ctx context.Context, client *api.Client, fqdn string) (domain, error) {
+	if fqdn == "" {
+		return domain{}, nil
+	}
+	found, err := domains.Find(api.WithSecrets(ctx, fqdn), client, domain{FQDN: fqdn})
+	if len(found) == 0 {
+		return domain{}, err
+	}
+	return found[0], err
+}
+
+// createDomain takes over a record that is not in use. Fastly makes such a record for the domain of a service's
+// version, and then refuses to create another.
 func createDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	wanted := expandDomain(d)
-	if _, claimed := claims.LoadOrStore(claim{client, wanted.FQDN}, true); claimed {
-		return fmt.Errorf("another resource in this configuration also creates the domain %s: remove one of the two", wanted.FQDN)
+	if shim.Ledger(ctx).Record(ledger.Write, createdDomains, wanted.FQDN).Written != nil {
+		return errors.New("another resource in this configuration also creates this domain: remove one of the two")
 	}
 	refusing := domains
 	refusing.RefuseDuplicates = true
@@ -130,54 +153,71 @@ func createDomain(ctx context.Context, client *api.Client, d *schema.ResourceDat
 	if !isDuplicate {
 		return err
 	}
-	existing, err := domains.Get(ctx, client, exists.ID)
-	if err != nil {
-		return err
+	// Saving the ID after a failure would taint the resource, and replacing it would delete the record.
+	if err = writeDomain(ctx, client, d, exists.ID, true); err == nil {
+		d.SetId(exists.ID)
 	}
-	if existing.linkedService() != "" {
-		return fmt.Errorf("the account already has the domain %s, linked to service %s. To manage it, import it as %s", wanted.FQDN, existing.linkedService(), exists.ID)
-	}
-	shim.Warn(ctx, "An existing domain was taken over", "Fastly already had a record of "+wanted.FQDN+" with no service. This resource now manages it, and deletes it on destroy.")
-	d.SetId(exists.ID)
-	if err := updateDomain(ctx, client, d); err != nil {
-		// Saving the ID would taint the resource, and replacing it would delete the record.
-		d.SetId("")
-		return err
-	}
-	return nil
+	return err
 }
 
 // deleteDomain keeps a record that another resource has taken over in this run, as happens with create_before_destroy.
+// Terraform destroys a domain's link first, so a link that remains is someone else's.
 func deleteDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if _, claimed := claims.Load(claim{client, expandDomain(d).FQDN}); claimed {
+	if shim.Ledger(ctx).Find(createdDomains, expandDomain(d).FQDN).Written != nil {
 		return nil
+	}
+	existing, err := domains.Get(ctx, client, d.Id())
+	if err != nil {
+		return err
+	}
+	if linked := existing.linkedService(); existing.RoutingID != "" || linked != "" && linked != crud.GetString(d, "service_id") {
+		return fmt.Errorf("it is linked to %s, and this resource did not make that link: remove the link first, "+
+			"or keep the domain and forget the resource, with a removed block or terraform state rm", existing.user())
 	}
 	return crud.Bind(domains, d).Delete(ctx, client, d.Id())
 }
 
 func updateDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return editDomain(ctx, client, d.Id(), func(o *domain) {
-		o.Description = crud.GetString(d, "description")
+	before, _ := d.GetChange("service_id")
+	return writeDomain(ctx, client, d, d.Id(), before == "" && d.HasChange("service_id"))
+}
+
+func writeDomain(ctx context.Context, client *api.Client, d *schema.ResourceData, id string, takes bool) error {
+	return editDomain(ctx, client, id, func(before domain, after *domain) error {
+		after.Description = crud.GetString(d, "description")
 		if d.HasChange("service_id") {
-			o.linkTo(crud.GetString(d, "service_id"))
+			after.linkTo(crud.GetString(d, "service_id"))
 		}
+		if takes {
+			return checkUnused(ctx, before)
+		}
+		return nil
 	})
 }
 
-// editDomain reads the domain first, so that what another resource manages is sent back unchanged.
-func editDomain(ctx context.Context, client *api.Client, id string, edit func(*domain)) error {
+// editDomain reads the domain first, so that what another resource manages is sent back unchanged. It reads the result back.
+func editDomain(ctx context.Context, client *api.Client, id string, edit func(before domain, after *domain) error) error {
 	before, err := domains.Get(ctx, client, id)
 	if err != nil {
 		return err
 	}
 	after := domain{Description: before.Description}
 	after.linkTo(before.linkedService())
-	edit(&after)
+	if err := edit(before, &after); err != nil {
+		return err
+	}
 	if after.Description == before.Description && after.linkedService() == before.linkedService() {
 		return nil
 	}
 	// Unlinking changes the service that the domain leaves, so it takes that service's write lock.
 	locked := domains
 	locked.LockKey = cmp.Or(after.linkedService(), before.linkedService())
-	return locked.Update(ctx, client, id, after)
+	if err := locked.Update(ctx, client, id, after); err != nil {
+		return err
+	}
+	locked.Verify = func(read domain) error {
+		return api.Expect(read.Description == after.Description && read.linkedService() == after.linkedService(), "what was sent")
+	}
+	_, err = locked.Get(ctx, client, id)
+	return err
 }

@@ -2,11 +2,14 @@ package domain
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -17,39 +20,57 @@ func resourceDomainServiceLink() *schema.Resource {
 		Description: "Links a versionless domain that is managed elsewhere to the service that serves it. " +
 			"Destroying the link keeps the domain, with no service.",
 		Schema: crud.Attributes{
-			"domain_id":  crud.RequiredString("ID of the domain. When it changes, the new domain is linked before the old one is unlinked."),
-			"service_id": crud.RequiredString("ID of the service that serves the domain."),
+			"domain_id":            crud.RequiredString("ID of the domain. When it changes, the new domain is linked before the old one is unlinked."),
+			"service_id":           crud.RequiredString("ID of the service that serves the domain."),
+			allowOverwrite:         allowOverwriteSchema(),
+			service.AllowDomainGap: allowGapSchema(),
 		},
 		CustomizeDiff: planLink,
 		Create:        writeLink, Read: readLink, Update: writeLink, Delete: deleteLink,
 	}.Resource()
 }
 
-// planLink does not replace a link whose domain_id changes. An ID that is unknown may turn out the same, and a
-// replacement would leave the domain without a service for a while.
+// planLink does not replace a link whose domain_id changes, because that would leave the old domain without a service before
+// the new one has it. The exception is a domain that is itself replaced, which cannot be deleted while it is linked.
 func planLink(ctx context.Context, d *schema.ResourceDiff, meta any) error {
-	if crud.PlansChange(d, "domain_id") {
-		shim.PlanUnknown(ctx, "id")
+	id, client := shim.CallFrom(ctx).Config.GetString("domain_id", ""), crud.Client(meta)
+	if d.Id() != "" && id == d.Id() {
+		return planKeeping(ctx, id)
 	}
-	if id := crud.GetString(d, "domain_id"); d.Id() == "" && id != "" {
-		// This read serves only a warning, so the apply is left to report its error.
-		if found, err := domains.Get(ctx, crud.Client(meta), id); err == nil && found.linkedService() == "" {
-			noteNewLink(ctx, meta, found.FQDN)
+	if d.Id() != "" {
+		shim.PlanUnknown(ctx, "id")
+		if shim.Ledger(ctx).Find(ledger.Replaced, d.Id()).Released != nil && shim.RequireReplace(ctx, "domain_id") {
+			return nil
 		}
 	}
-	return nil
+	if id == "" {
+		return nil
+	}
+	if err := planTakingByID(ctx, client, id); err != nil || d.Id() == "" {
+		return err
+	}
+	return planLinkDestroy(ctx, shim.CallFrom(ctx).Prior, meta)
 }
 
-// linkClaim names a domain that a link has been written to in this run. No other link's delete may unlink it.
-type linkClaim struct {
-	client   *api.Client
-	domainID string
+func planLinkDestroy(ctx context.Context, prior shim.Attributes, meta any) error {
+	linked, err := domains.Get(ctx, crud.Client(meta), prior.GetString("id", ""))
+	if err != nil {
+		return crud.IgnoreNotFound(err)
+	}
+	return planUnlinking(ctx, linked.ID, linked.FQDN, true)
 }
 
 func writeLink(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	id := crud.GetString(d, "domain_id")
-	claims.Store(linkClaim{client, id}, true)
-	if err := editDomain(ctx, client, id, func(o *domain) { o.linkTo(crud.GetString(d, "service_id")) }); err != nil {
+	if shim.Ledger(ctx).Record(ledger.Write, links, id).Written != nil {
+		return errors.New("another resource in this configuration also links this domain: remove one of the two")
+	}
+	if err := editDomain(ctx, client, id, func(before domain, after *domain) error {
+		if after.linkTo(crud.GetString(d, "service_id")); id != d.Id() {
+			return checkUnused(ctx, before)
+		}
+		return nil
+	}); err != nil {
 		return err
 	}
 	if d.Id() != "" && d.Id() != id {
@@ -79,9 +100,10 @@ func deleteLink(ctx context.Context, client *api.Client, d *schema.ResourceData)
 
 // unlink leaves the domain alone if it has since been linked to another service, or by another resource.
 func unlink(ctx context.Context, client *api.Client, domainID, serviceID string) error {
-	return editDomain(ctx, client, domainID, func(o *domain) {
-		if _, claimed := claims.Load(linkClaim{client, domainID}); !claimed && o.linkedService() == serviceID {
-			o.linkTo("")
+	return editDomain(ctx, client, domainID, func(before domain, after *domain) error {
+		if shim.Ledger(ctx).Find(links, domainID).Written == nil && before.linkedService() == serviceID {
+			after.linkTo("")
 		}
+		return nil
 	})
 }

@@ -14,13 +14,13 @@ import (
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_domain", Build: resourceDomain, MoveFrom: moveFromFormerName("fastly_domain_v1", "fastly_domain")},
-			{Name: "fastly_domain_v1", Build: deprecatedAliasOf("fastly_domain", resourceDomain)},
+			{Name: "fastly_domain", Build: resourceDomain, PlanDestroy: planDomainDestroy, MoveFrom: moveFromFormerName("fastly_domain_v1", "fastly_domain")},
+			{Name: "fastly_domain_v1", Build: deprecatedAliasOf("fastly_domain", resourceDomain), PlanDestroy: planDomainDestroy},
 			{
-				Name: "fastly_domain_service_link", Build: resourceDomainServiceLink,
+				Name: "fastly_domain_service_link", Build: resourceDomainServiceLink, PlanDestroy: planLinkDestroy,
 				MoveFrom: moveFromFormerName("fastly_domain_v1_service_link", "fastly_domain_service_link"),
 			},
-			{Name: "fastly_domain_v1_service_link", Build: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink)},
+			{Name: "fastly_domain_v1_service_link", Build: deprecatedAliasOf("fastly_domain_service_link", resourceDomainServiceLink), PlanDestroy: planLinkDestroy},
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_domains", Build: dataSourceDomains},

@@ -1,0 +1,122 @@
+package domain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// A fastly_domain and a fastly_domain_service_link can each link a domain, so they share these checks.
+
+const allowOverwrite = "allow_overwrite"
+
+func allowOverwriteSchema() *schema.Schema {
+	return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: "Whether this resource may take a domain that is already linked. Without it, such a plan fails."}
+}
+
+func allowGapSchema() *schema.Schema {
+	return &schema.Schema{
+		Type: schema.TypeBool, Optional: true,
+		Description: "Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys. " +
+			"No service serves the domain in between. Without this argument, such a plan fails and gives the steps that leave no gap.",
+	}
+}
+
+var (
+	// links has the IDs of domains. A resource claims one that it takes or keeps linked, and releases one that it unlinks or deletes.
+	links = ledger.Scope{Kind: "domain link"}
+	// createdDomains has a Write for the name of each domain that a create has made or taken over.
+	createdDomains = ledger.Scope{Kind: "created domain"}
+)
+
+const handOverAdvice = "If a resource was renamed, use a moved block. To go from a link to service_id, use two applies: first forget the link, with a removed block " +
+	"that has destroy = false or with terraform state rm, and then set service_id and allow_overwrite = true. To go the other way, " +
+	"first give the domain lifecycle { ignore_changes = [service_id] }, and then import the link"
+
+var errSharedLink = errors.New("this plan unlinks or deletes a domain that another of its resources takes or keeps, so no service would serve it. " + handOverAdvice)
+
+// user names what a domain sends its traffic to, and is empty for a domain that is not in use.
+func (o domain) user() string {
+	switch {
+	case o.linkedService() != "":
+		return "service " + o.linkedService()
+	case o.RoutingID != "":
+		return "the routing configuration " + o.RoutingID
+	}
+	return ""
+}
+
+// checkUnused is for a resource that is about to take a domain, in the plan and again in the apply.
+func checkUnused(ctx context.Context, existing domain) error {
+	if existing.user() == "" || shim.CallFrom(ctx).Config.GetBool(allowOverwrite, false) {
+		return nil
+	}
+	return fmt.Errorf("the domain is already linked to %s. To manage it, import it as %s, or set %s = true. %s", existing.user(), existing.ID, allowOverwrite, handOverAdvice)
+}
+
+// planTaking is for a resource that starts to manage a domain. Existing has no ID if there is no record yet, and no name while that is unknown.
+func planTaking(ctx context.Context, existing domain) error {
+	call := shim.CallFrom(ctx)
+	if existing.ID != "" {
+		if existing.ID == call.Replaces() {
+			return nil
+		}
+		if err := checkUnused(ctx, existing); err != nil {
+			return err
+		}
+		if shim.Ledger(ctx).Record(ledger.Claim, links, existing.ID).Released != nil {
+			return errSharedLink
+		}
+	}
+	switch {
+	case existing.user() != "" || call.Config.GetBool(service.AllowDomainGap, false):
+		return nil
+	case existing.FQDN == "":
+		return service.ClaimDomains(shim.Ledger(ctx), true)
+	}
+	return service.ClaimDomains(shim.Ledger(ctx), false, crud.NormalizeDomain(existing.FQDN))
+}
+
+func planTakingByID(ctx context.Context, client *api.Client, id string) error {
+	existing, err := domains.Get(ctx, client, id)
+	if service.CannotRead(err) || api.IsNotFound(err) {
+		return nil // The apply reports these.
+	} else if err != nil {
+		return err
+	}
+	return planTaking(ctx, existing)
+}
+
+// planKeeping is for a resource that has linked a domain and goes on doing so. Terraform destroys a service before it updates the
+// resources that referred to it, so a domain cannot leave a service in the apply that destroys it.
+func planKeeping(ctx context.Context, id string) error {
+	call, l := shim.CallFrom(ctx), shim.Ledger(ctx)
+	if l.Record(ledger.Claim, links, id).Released != nil {
+		return errSharedLink
+	}
+	before := call.Prior.GetString("service_id", "")
+	if call.Config.GetString("service_id", "") != before && !call.Config.GetBool(service.AllowDomainGap, false) &&
+		l.Record(ledger.Claim, service.LinkedServices, before).Released != nil {
+		return service.ErrDomainGap
+	}
+	return nil
+}
+
+// planUnlinking is for a resource that unlinks or deletes a domain. Served is false if the resource has not linked it.
+func planUnlinking(ctx context.Context, id, fqdn string, served bool) error {
+	if shim.Ledger(ctx).Record(ledger.Release, links, id).Claimed != nil {
+		return errSharedLink
+	}
+	if !served {
+		return nil
+	}
+	return service.ReleaseDomains(shim.Ledger(ctx), crud.NormalizeDomain(fqdn))
+}
