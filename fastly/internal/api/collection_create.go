@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -21,18 +23,18 @@ func (e AlreadyExistsError) Error() string { return "it already exists, with the
 //
 // Fastly has no idempotency keys, so a POST whose reply is lost cannot simply be repeated. Create lists the
 // collection instead, and takes an object as its own if it matches, was not there before, and is not older than
-// the POST. It repeats the POST only if there is no such object.
+// the POST. It repeats the POST only if there is no such object, and fails if there are several.
 //
 // To know what was there before, Create lists the objects that Filter selects. Without a filter, creates share one
 // list, so that creating n objects does not read the whole collection n times. An object that another client adds
-// after that list was read is then told apart by its created_at alone.
+// after that list was read is then told apart by its created_at alone, so objects that have none share no list.
 func (c Collection[T]) Create(ctx context.Context, client *Client, object T) (created T, err error) {
 	request, err := c.withBody(Request{Method: http.MethodPost, Path: c.Path}, "", object)
 	if err != nil {
 		return created, err
 	}
 	// Creates that look in the same list run one at a time, so that none can take another's object for its own.
-	unlock, err := client.Lock(ctx, "create "+c.Path+"?"+c.filterFor(object).Encode())
+	unlock, err := c.lockCreates(ctx, client, object)
 	if err != nil {
 		return created, err
 	}
@@ -57,7 +59,29 @@ func (c Collection[T]) Create(ctx context.Context, client *Client, object T) (cr
 		return *new(T), err
 	}
 	client.created.Store(c.ObjectPath(created.ObjectID()), true)
+	if !bytes.Contains(body, []byte(`"created_at"`)) {
+		client.sharedLists.Delete(c.Path)
+	}
 	return created, nil
+}
+
+func (c Collection[T]) lockCreates(ctx context.Context, client *Client, object T) (unlock func(), err error) {
+	return client.Lock(ctx, "create "+c.Path+"?"+c.filterFor(object).Encode())
+}
+
+// FindDuplicate returns the ID of an object that matches object, or an empty string. It shares its list with Create.
+func (c Collection[T]) FindDuplicate(ctx context.Context, client *Client, object T) (string, error) {
+	unlock, err := c.lockCreates(ctx, client, object)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	c.RefuseDuplicates = true
+	existing, err := c.existingMatches(ctx, client, object)
+	if len(existing) == 0 {
+		return "", err
+	}
+	return existing[0].ObjectID(), err
 }
 
 // Find lists the objects that match object now.
@@ -116,6 +140,9 @@ func (c Collection[T]) findCreated(ctx context.Context, client *Client, sent T, 
 		_, createdForAnother := client.created.Load(c.ObjectPath(id))
 		existed := slices.ContainsFunc(existing, func(other T) bool { return other.ObjectID() == id })
 		if c.Matches(sent, candidate) && !existed && !createdForAnother && !createdBefore(list.raw[i], earliest) {
+			if found {
+				return *new(T), false, fmt.Errorf("the reply was lost, and someone else has made the same object meanwhile. Import %s or %s, whichever is this resource's", created.ObjectID(), id)
+			}
 			created, found = candidate, true
 		}
 	}

@@ -99,6 +99,19 @@ func TestCreateAdoptsNoObjectThatExistedBefore(t *testing.T) {
 	}
 }
 
+func TestCreateDoesNotChooseBetweenTwoNewObjects(t *testing.T) {
+	a := newAccount(t, emulator.Options{})
+	a.Inject(func(r emulator.Request) *emulator.Fault {
+		if !r.IsWrite() {
+			return nil
+		}
+		a.addService("shop")
+		return &lostReply
+	})
+	assert.ErrorContains(t, errorOf(servicesByName.Create(t.Context(), a.client, namedObject{Name: "shop"})), "someone else has made the same object")
+	assert.Len(t, a.shops(), 2)
+}
+
 func TestDuplicateIsRefusedOnlyWhileItExists(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
 	unique := servicesByName

@@ -46,7 +46,8 @@ func Refusal(err error, status int) (reason string, refused bool) {
 	return "", false
 }
 
-// IsNotFound reports whether err is Fastly's own 404. A proxy's 404 does not show that an object is gone.
+// IsNotFound reports whether err is Fastly's own 404, or one with no body that a list has confirmed. A proxy's
+// 404 does not show that an object is gone.
 func IsNotFound(err error) bool {
 	_, refused := Refusal(err, http.StatusNotFound)
 	return refused
@@ -73,9 +74,8 @@ func (c *call) toError(ctx context.Context, answer reply, cause error) error {
 	switch {
 	case cause == errRefused: //nolint:errorlint // A wrapped errRefused comes from a TookEffect lookup, which has its own reason.
 		failure.Reason, failure.fromFastly = refusalReason(answer)
-		if c.isBareNotFound(answer) {
-			failure.Reason, failure.fromFastly = http.StatusText(answer.status), true
-		}
+	case cause == errGone: //nolint:errorlint // The same holds for errGone.
+		failure.fromFastly = true
 	case errors.Is(cause, context.Canceled):
 		failure.Reason = "interrupted"
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
@@ -89,13 +89,6 @@ func (c *call) toError(ctx context.Context, answer reply, cause error) error {
 		failure.Reason += "; " + tokenAdvice + " whose scope and role allow this"
 	}
 	return failure
-}
-
-// isBareNotFound recognises a 404 with no body from the API of stores and Compute ACLs, some of whose refusals have none.
-// It does the same for the DNS API, because the body of its 404 is not known.
-func (c *call) isBareNotFound(answer reply) bool {
-	mayLackBody := strings.HasPrefix(c.Path, "/resources/") || strings.HasPrefix(c.Path, "/dns/v1/")
-	return answer.status == http.StatusNotFound && mayLackBody && strings.TrimSpace(string(answer.body)) == ""
 }
 
 func refusalReason(answer reply) (reason string, fromFastly bool) {

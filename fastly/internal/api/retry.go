@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,9 @@ func (c *Client) doWithReply(ctx context.Context, r Request, out any) (reply, er
 	answer, err := call.run(ctx)
 	if err == nil {
 		err = call.decode(answer, out)
+	}
+	if answer.status == http.StatusNotFound && len(bytes.TrimSpace(answer.body)) == 0 {
+		err = call.confirmBareNotFound(ctx)
 	}
 	if err == nil || errors.Is(err, errTookEffect) || call.tookEffectAfterAll(ctx) {
 		return answer, nil

@@ -8,11 +8,11 @@ import (
 // refusalRetries makes the waits add up to between half a minute and a minute by default.
 const refusalRetries = 8
 
-// RetryRefusal repeats write while isTemporary accepts its error, and returns the last error. It is for a refusal that
-// outlasts its cause. No lock is held during a wait, so the write that ends the refusal can go ahead.
-func (c *Client) RetryRefusal(ctx context.Context, isTemporary func(error) bool, write func() error) error {
+// RetryRefusal repeats request while isTemporary accepts its error, and returns the last error. It is for an answer that
+// outlasts its cause, because Fastly shows a finished write late.
+func (c *Client) RetryRefusal(ctx context.Context, isTemporary func(error) bool, request func() error) error {
 	for attempt := 0; ; attempt++ {
-		err := write()
+		err := request()
 		if attempt == refusalRetries || !isTemporary(err) {
 			return err
 		}

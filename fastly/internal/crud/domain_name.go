@@ -1,7 +1,7 @@
 package crud
 
 import (
-	"fmt"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +24,7 @@ func NormalizeDomain(domain string) string {
 // CheckDomain is a check for Validated. It accepts a domain name or a wildcard, in any spelling that NormalizeDomain can fix.
 func CheckDomain(domain string) error {
 	if !domainName.MatchString(NormalizeDomain(domain)) {
-		return fmt.Errorf("holds %q, which is not a domain name. Write one like www.example.com or *.example.com, with no scheme, port or path", domain)
+		return errors.New("is not a domain name. Write one like www.example.com or *.example.com, with no scheme, port or path")
 	}
 	return nil
 }

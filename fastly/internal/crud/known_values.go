@@ -12,7 +12,7 @@ import (
 func WarnUnlessOneOf(attribute *schema.Schema, known ...string) *schema.Schema {
 	OneOf(attribute, known...).ValidateFunc = func(value any, name string) (warnings []string, _ []error) {
 		if text, _ := value.(string); !slices.Contains(known, text) {
-			warnings = append(warnings, fmt.Sprintf("%s is %q, which Fastly may refuse. The known values are %s.", name, text, strings.Join(known, ", ")))
+			warnings = append(warnings, fmt.Sprintf("%s has a value that Fastly may refuse. The known values are %s.", name, strings.Join(known, ", ")))
 		}
 		return warnings, nil
 	}

@@ -44,7 +44,7 @@ type Lifecycle[T api.Object] struct {
 func (l Lifecycle[T]) Resource() *schema.Resource {
 	operations := Operations{
 		Noun: l.Noun, Description: l.Description, Schema: l.Schema, CustomizeDiff: l.CustomizeDiff,
-		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: l.splitImportID,
+		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: l.splitImportID, VerifiesWrites: true,
 		Read: l.doubtNotFound(l.read), Delete: l.doubtNotFound(orDefault(l.Delete, l.delete)),
 	}
 	if changesInPlace(l.Schema) {

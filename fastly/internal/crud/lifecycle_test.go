@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,7 +68,7 @@ func TestLifecycleOfAnObjectWithAParent(t *testing.T) {
 	stored, missing := scriptedReply{http.StatusOK, `{"id":"1","name":"stored"}`}, scriptedReply{http.StatusNotFound, `{"title":"Not found"}`}
 	fastly := newScriptedAPI(t, scriptedReply{http.StatusOK, `{"data":[]}`}, stored, missing, stored, stored, stored, missing, missing)
 	resource := listResource()
-	d := schema.TestResourceDataRaw(t, resource.Schema, Values{"workspace_id": "a/b", "name": "sent"})
+	d := schema.TestResourceDataRaw(t, resource.Schema, Values{"workspace_id": "a/b", "name": "stored"})
 	d.MarkNewResource()
 	require.Empty(t, resource.CreateContext(t.Context(), d, fastly))
 	assert.Equal(t, "stored", d.Get("name"))
@@ -80,9 +81,20 @@ func TestLifecycleOfAnObjectWithAParent(t *testing.T) {
 
 	const lists = " /workspaces/a%2Fb/lists"
 	assert.Equal(t, []string{
-		"GET" + lists, "POST" + lists + ` {"name":"sent"}`, "GET" + lists + "/1", "GET" + lists + "/1",
+		"GET" + lists, "POST" + lists + ` {"name":"stored"}`, "GET" + lists + "/1", "GET" + lists + "/1",
 		"PATCH" + lists + `/1 {"name":"stored"}`, "GET" + lists + "/1", "DELETE" + lists + "/1", "GET" + lists + "/1",
 	}, fastly.requests)
+}
+
+func TestAReadBackMayLagButNotDisagree(t *testing.T) {
+	old, written := scriptedReply{http.StatusOK, `{"id":"1","name":"old"}`}, scriptedReply{http.StatusOK, `{"id":"1","name":"new"}`}
+	for last, failures := range map[scriptedReply]int{written: 0, old: 1} {
+		resource := listResource()
+		d := schema.TestResourceDataRaw(t, resource.Schema, Values{"workspace_id": "w", "name": "new"})
+		d.SetId("1")
+		fastly := newScriptedAPI(t, append([]scriptedReply{written, old}, slices.Repeat([]scriptedReply{last}, 8)...)...)
+		assert.Len(t, resource.UpdateContext(t.Context(), d, fastly), failures)
+	}
 }
 
 func TestRefusedWriteRepeatsNoSecret(t *testing.T) {

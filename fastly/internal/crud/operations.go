@@ -21,6 +21,9 @@ type Operations struct {
 	Create, Read, Update, Delete Operation
 	// Import, which is optional, prepares state for the first read. The arguments already hold their defaults.
 	Import Operation
+	// VerifiesWrites makes a create or an update fail unless Read then finds the planned arguments. It needs a Read that
+	// stores each argument as Fastly has it, or leaves it alone.
+	VerifiesWrites bool
 }
 
 // Resource builds the SDK's resource. Each create and update is followed by a read, and a failed update keeps
@@ -32,7 +35,7 @@ func (o Operations) Resource() *schema.Resource {
 		CustomizeDiff: o.CustomizeDiff,
 		Timeouts:      Timeouts(),
 		Importer:      &schema.ResourceImporter{StateContext: o.prepareImport},
-		CreateContext: Adapt("Creating "+o.Noun, o.thenRead(o.Create)),
+		CreateContext: Adapt("Creating "+o.Noun, o.create),
 		ReadContext: AdaptRead("Reading "+o.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			err := o.Read(ctx, client, d)
 			if api.IsNotFound(err) {
@@ -45,24 +48,32 @@ func (o Operations) Resource() *schema.Resource {
 		}),
 	}
 	if o.Update != nil {
-		resource.UpdateContext = Adapt("Updating "+o.Noun, o.thenRead(func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+		resource.UpdateContext = Adapt("Updating "+o.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			err := o.Update(ctx, client, d)
+			if err == nil && !o.VerifiesWrites {
+				return o.Read(ctx, client, d)
+			}
+			if err == nil {
+				err = o.readBack(ctx, client, d)
+			}
+			// After a write that Fastly dropped, state must not say that a secret was sent.
 			if err != nil {
 				KeepPriorState(d)
 			}
 			return err
-		}))
+		})
 	}
 	return resource
 }
 
-func (o Operations) thenRead(write Operation) Operation {
-	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-		if err := write(ctx, client, d); err != nil {
-			return err
-		}
-		return o.Read(ctx, client, d)
+func (o Operations) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if err := o.Create(ctx, client, d); err != nil {
+		return err
 	}
+	if o.VerifiesWrites {
+		return o.readBack(ctx, client, d)
+	}
+	return o.Read(ctx, client, d)
 }
 
 func (o Operations) prepareImport(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
@@ -83,10 +94,6 @@ func (o Operations) prepareImport(ctx context.Context, d *schema.ResourceData, m
 // KeepPriorState makes Terraform keep the state that it had before a failed update. It clears the ID, because
 // Terraform reads an error with no new state as "nothing changed". d.Partial would still save the planned sets.
 func KeepPriorState(d *schema.ResourceData) { d.SetId("") }
-
-// DuplicateReplacementAdvice ends an error about a create that Fastly refused because it has such an object already.
-const DuplicateReplacementAdvice = "If create_before_destroy is replacing that one, apply again: a value that was unknown may now be known, so that nothing is replaced. " +
-	"Otherwise remove create_before_destroy, or make the new one differ from the old"
 
 // NoOp is an operation that does nothing.
 func NoOp(context.Context, *api.Client, *schema.ResourceData) error { return nil }

@@ -2,8 +2,10 @@ package crud
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -42,15 +44,31 @@ func OptionalComputed(valueType schema.ValueType, description string) *schema.Sc
 	return attribute
 }
 
-// OneOf limits a string to the allowed values, and lists them in its description.
+// OneOf limits a string to the allowed values, and lists them in its description. Unlike the SDK's check,
+// it does not repeat the value, which may be sensitive.
 func OneOf(attribute *schema.Schema, allowed ...string) *schema.Schema {
-	attribute.ValidateFunc = validation.StringInSlice(allowed, false)
+	attribute.ValidateFunc = func(value any, name string) ([]string, []error) {
+		if text, _ := value.(string); !slices.Contains(allowed, text) {
+			return nil, []error{fmt.Errorf("expected %s to be one of %q", name, allowed)}
+		}
+		return nil, nil
+	}
 	if len(allowed) == 1 {
 		attribute.Description += " The only value is `" + allowed[0] + "`."
 	} else {
 		attribute.Description += " One of `" + strings.Join(allowed, "`, `") + "`."
 	}
 	return attribute
+}
+
+// WithoutValue drops the value from the error of one of the SDK's checks of a number.
+func WithoutValue(check schema.SchemaValidateFunc) schema.SchemaValidateFunc { //nolint:staticcheck // The SDK's own checks have this type.
+	return func(value any, name string) ([]string, []error) {
+		warnings, failures := check(value, name)
+		return warnings, Map(failures, func(failure error) error {
+			return errors.New(strings.TrimSuffix(failure.Error(), fmt.Sprint(", got ", value)))
+		})
+	}
 }
 
 // Validated makes the plan refuse a string for which check returns an error. The error's text follows the

@@ -18,17 +18,15 @@ const (
 	operationTagType = "fastly_api_security_operation_tag"
 )
 
-// apiInventory is a service with API Discovery that was made outside Terraform.
+// apiInventory is a service that was made outside Terraform.
 type apiInventory struct {
 	*acctest.Workspace
 	service, operations, tags string
 }
 
-func newAPIInventory(t *testing.T, options emulator.Options) apiInventory {
-	t.Parallel()
-	w := acctest.On(t, emulator.New(options))
+func newAPIInventory(t *testing.T) apiInventory {
+	w := acctest.New(t)
 	service := w.Do("POST", "/service", "name", "api").Text("id")
-	w.Do("PUT", "/enabled-products/v1/api_discovery/services/"+service)
 	path := "/api-security/v1/services/" + service
 	return apiInventory{w, service, path + "/operations", path + "/tags"}
 }
@@ -62,7 +60,7 @@ func operationTags(names ...string) (argument string) {
 }
 
 func TestAPISecurityOperationsAndTags(t *testing.T) {
-	w := newAPIInventory(t, emulator.Options{EmptyValuesClear: true})
+	w := newAPIInventory(t)
 	w.FailEachOnce(true)
 	// The empty plan after the apply shows that a method in lower case does not replace the operation.
 	w.Apply(w.tag("kept", `description = "old"`) + w.tag("gone", "") +
@@ -76,17 +74,14 @@ func TestAPISecurityOperationsAndTags(t *testing.T) {
 	assert.Equal(t, w.service+"/"+a.Text("id"), w.IDOf(operationType+".a"))
 	assert.Equal(t, w.service+"/"+w.tagID("kept"), w.IDOf(operationTagType+".kept"))
 
-	// Operation a loses its last tag and its description, and a tag is destroyed while b and an ignored operation still have it.
-	ignored := w.operations + "/" + w.DoJSON("POST", w.operations,
-		object{"method": "PUT", "domain": "d", "path": "/", "status": "IGNORED", "tag_ids": []string{w.tagID("gone"), w.tagID("kept")}}).Text("id")
-	changed := w.tag("kept", "") + w.operation("a", "") + w.operation("b", operationTags("kept")) + w.operation("c", `description = "new"`)
-	assert.Contains(t, w.Apply(changed).Output, "0 added, 4 changed, 1 destroyed")
-	assert.Equal(t, []string{" "}, w.Get(w.tags).At("data").Each("description"))
+	// Operation a loses its last tag and its description.
+	changed := w.tag("kept", "") + w.tag("gone", "") + w.operation("a", "") + w.operation("b", operationTags("kept")) + w.operation("c", `description = "new"`)
+	assert.Contains(t, w.Apply(changed).Output, "0 added, 4 changed, 0 destroyed")
+	assert.Equal(t, []string{"", ""}, w.Get(w.tags).At("data").Each("description"))
 	assert.Equal(t, []string{"", "", "new"}, w.Get(w.operations).At("data").Each("description"))
 	assert.Empty(t, w.Get(w.operationPath("a")).At("tag_ids").Items())
 	assert.Equal(t, []string{w.tagID("kept")}, w.Get(w.operationPath("b")).At("tag_ids").Each())
-	assert.Equal(t, []string{w.tagID("kept")}, w.Get(ignored).At("tag_ids").Each())
-	w.ImportsCleanly(changed, operationTagType+".kept", operationType+".a", operationType+".b", operationType+".c")
+	w.ImportsCleanly(changed, operationTagType+".kept", operationTagType+".gone", operationType+".a", operationType+".b", operationType+".c")
 
 	w.Do("DELETE", w.operationPath("a"))
 	assert.Contains(t, w.ApplyOnly(changed).Output, "1 added, 0 changed, 0 destroyed")
@@ -96,65 +91,15 @@ func TestAPISecurityOperationsAndTags(t *testing.T) {
 	assert.Zero(t, w.Emulator().Overlaps())
 }
 
-func TestAPISecurityWhenEmptyValuesDoNotClear(t *testing.T) {
-	w := newAPIInventory(t, emulator.Options{})
-	w.ApplyOnly(w.tag("t", "") + w.operation("a", `description = "old"; `+operationTags("t")))
-	w.Emulator().ResetRequests()
-	bare := w.operation("a", "")
-	w.ApplyFails(w.tag("t", "")+bare, "Fastly did not clear tag_ids", "terraform apply -replace")
-	assert.Equal(t, "old", w.State(operationType+".a").Text("description"), "a failed update keeps the prior state")
-	var bodies []string
-	for _, request := range w.Emulator().Requests() {
-		if request.IsWrite() {
-			bodies = append(bodies, request.Body)
-		}
-	}
-	assert.Equal(t, []string{`{"description":"","tag_ids":[]}`, `{"description":null,"tag_ids":null}`, `{"description":" "}`}, bodies)
-
-	// The way out that the error names works, even if the tag goes too.
-	w.ApplyFails(bare, "only tag of the operation "+w.State(operationType+".a").Text("operation_id"), "terraform apply -replace")
-	w.Must("apply", "-auto-approve", "-replace="+operationType+".a")
-	assert.Empty(t, w.Get(w.operationPath("a")).At("tag_ids").Items())
-	assert.Empty(t, w.Get(w.tags).At("data").Items())
-}
-
-func TestAPISecurityTagThatAnUnmanagedOperationKeeps(t *testing.T) {
-	w := newAPIInventory(t, emulator.Options{})
-	w.ApplyOnly(w.tag("t", ""))
-	managed, other := w.tagID("t"), w.DoJSON("POST", w.tags, object{"name": "other"}).Text("id")
-	post := func(path string, tagIDs ...string) string {
-		return w.operations + "/" + w.DoJSON("POST", w.operations, object{"method": "GET", "domain": "a.example", "path": path, "tag_ids": tagIDs}).Text("id")
-	}
-	shared, alone := post("/shared", managed, other), post("/alone", managed)
-	w.ApplyFails("", "(GET a.example/alone)", "give it another tag or delete it at Fastly")
-	assert.ElementsMatch(t, []string{managed, other}, w.Get(shared).At("tag_ids").Each(), "a tag that cannot be deleted stays on the other operations")
-
-	w.DoJSON("PATCH", alone, object{"tag_ids": []string{managed, other}})
-	w.Destroy()
-	assert.Equal(t, []string{other}, w.Get(w.tags).At("data").Each("id"))
-	assert.Equal(t, []string{other}, w.Get(alone).At("tag_ids").Each())
-}
-
 func TestAPISecurityRefusals(t *testing.T) {
-	w := newAPIInventory(t, emulator.Options{})
+	w := newAPIInventory(t)
 	w.PlanFails(w.tag(strings.Repeat("e", 65), fmt.Sprintf("description = %q", strings.Repeat("e", 256)))+
 		strings.Replace(w.operation("a", fmt.Sprintf(`description = %q; tag_ids = ["service/tag"]`, strings.Repeat("é", 141))), `"get"`, `"PURGE"`, 1),
-		"name has 65 characters", "description has 256 characters", "description has 141 characters", "Use the tag_id attribute", `method is "PURGE", which Fastly may refuse`)
+		"name has 65 characters", "description has 256 characters", "description has 141 characters", "Use the tag_id attribute", "method has a value that Fastly may refuse")
 
 	config := w.tag("t", "") + w.operation("a", fmt.Sprintf("description = %q", strings.Repeat("é", 140)))
 	w.ApplyOnly(config)
-	refuse := func(status int, selects func(emulator.Request) bool) {
-		w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-			if selects(r) {
-				return &emulator.Fault{Status: status}
-			}
-			return nil
-		})
-	}
-	refuse(http.StatusConflict, emulator.Request.IsWrite)
-	w.Sibling().ApplyFails(config, "import "+w.IDOf(operationTagType+".t"), "import "+w.IDOf(operationType+".a"))
-
-	refuse(http.StatusNotFound, func(emulator.Request) bool { return true })
+	w.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusNotFound} })
 	w.PlanFails(config, "the API token may not see this service")
 	w.Emulator().Inject(nil)
 	w.Do("DELETE", "/service/"+w.service)
@@ -163,7 +108,7 @@ func TestAPISecurityRefusals(t *testing.T) {
 }
 
 func TestAPISecurityDataSourcesFilterAndReadEveryPage(t *testing.T) {
-	w := newAPIInventory(t, emulator.Options{})
+	w := newAPIInventory(t)
 	var paths []string
 	for i := range 101 {
 		path := fmt.Sprintf("/%03d", i)

@@ -63,7 +63,7 @@ func TestDNSRefusals(t *testing.T) {
 		}
 		return nil
 	})
-	w.ApplyFails(key+bare, "the zone still has its primaries")
+	w.ApplyFails(key+bare, "another value for xfr_config_inbound")
 	assert.Equal(t, "192.0.2.1", w.State("fastly_dns_zone.z").Text("xfr_config_inbound", "0", "primaries", "0", "address"))
 
 	w.Emulator().Inject(nil)

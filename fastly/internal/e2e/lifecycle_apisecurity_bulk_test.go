@@ -15,13 +15,12 @@ func init() {
 	replaces := []string{"service_id", "method", "domain", "path"}
 	lifecycleAreas = append(lifecycleAreas, lifecycleArea{
 		Name: "apisecurity",
-		Needs: `resource "fastly_service" "apisecurity" { count = 2; name = "apisecurity${count.index}"; activate = false; product_enablement { api_discovery = true } }
+		Needs: `resource "fastly_service" "apisecurity" { count = 2; name = "apisecurity${count.index}"; activate = false }
 			resource "fastly_api_security_operation_tag" "apisecurity" { count = 2; ` + first + `name = "needed${count.index}" }`,
 		Rows: []lifecycleRow{{
-			// The emulator here ignores empty values, so TestAPISecurityOperationsAndTags checks that a description and the last tag go.
 			Type: operationType, Path: path + "/operations/{operation_id}",
 			Stages: []lifecycleStage{
-				{Config: getOrders, Holds: `{ method = "GET", domain = "api.example.com", path = "/orders", tag_ids = null }`},
+				{Config: getOrders, Holds: `{ method = "GET", domain = "api.example.com", path = "/orders", description = null, tag_ids = null }`},
 				{Config: getOrders + `description = "a & é"; tag_ids = []`, Holds: `{ description = "a & é", tag_ids = null }`},
 				{Config: getOrders + `description = "second"`, Holds: `{ description = "second" }`},
 			},
@@ -38,10 +37,9 @@ func init() {
 				{Config: second + `method = "POST"; domain = "Bücher.example"; path = "/b"`, Holds: `{ method = "POST", domain = "xn--bcher-kva.example", path = "/b" }`, Replaces: replaces},
 			},
 		}, {
-			// A tag's description is absent after a create and one space after it is cleared, so that test checks it too.
 			Type: operationTagType, Path: path + "/tags/{tag_id}",
 			Stages: []lifecycleStage{
-				{Config: first + `name = "one"`, Holds: `{ name = "one" }`},
+				{Config: first + `name = "one"`, Holds: `{ name = "one", description = null }`},
 				{Config: first + `name = "two é"; description = "a & é"`, Holds: `{ name = "two é", description = "a & é" }`},
 				{Config: first + `name = "two é"; description = "second"`, Holds: `{ name = "two é", description = "second" }`},
 			},

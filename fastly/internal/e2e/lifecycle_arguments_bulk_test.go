@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -171,6 +172,10 @@ func (u *unknownCases) assertPlan(t *testing.T, run lifecycleRun) {
 	readLifecycleState(run.w).writeWith(t, w, run.rows, u.existing)
 	w.Config(run.needs + u.config)
 	result := w.Run("plan", "-refresh=false")
-	require.Zero(t, result.Status, errorsOf(result))
-	assert.Equal(t, len(u.existing), strings.Count(result.Output, `" "new-`), "the new resources in the plan")
+	// The copies of an object that its arguments identify are refused, after their other checks have run.
+	for _, failure := range regexp.MustCompile(`(?m)^Error: (.*)`).FindAllStringSubmatch(result.Output, -1) {
+		require.Contains(t, []string{"Two resources are for one object", "Fastly already has this object"}, failure[1], errorsOf(result))
+	}
+	planned := regexp.MustCompile(`resource "\w+" "new-[^"]+"`).FindAllString(result.Output, -1)
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(planned))), len(u.existing), "the new resources in the plan")
 }

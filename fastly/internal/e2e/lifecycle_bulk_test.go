@@ -127,7 +127,12 @@ func (r lifecycleRun) createWithLostReplies(step int) {
 
 	state := readLifecycleState(r.w)
 	for _, row := range r.rows {
-		require.Equal(r.t, row.LostReplyTaints, row.failedIn(result), "whether creating %s at stage %d fails:\n%s", row.address(), step, errorsOf(result))
+		require.Equal(r.t, row.NeedsReply, row.failedIn(result), "whether creating %s at stage %d fails:\n%s", row.address(), step, errorsOf(result))
+		if row.NeedsReply {
+			collection := path.Dir(row.Path)
+			r.w.Do(http.MethodDelete, collection+"/"+r.w.Get(collection).Text("data", "0", "access_key"))
+			continue
+		}
 		require.NotEmpty(r.t, state.of(row).Keys(), "%s is not in state:\n%s", row.address(), errorsOf(result))
 		if row.AfterDestroy == "" {
 			assert.Contains(r.t, row.planIn(result), "will be created", row.address())
@@ -135,7 +140,7 @@ func (r lifecycleRun) createWithLostReplies(step int) {
 		}
 	}
 	for _, row := range r.rows {
-		if row.LostReplyTaints {
+		if row.NeedsReply {
 			r.w.Must("apply", "-auto-approve", "-target", row.address())
 		}
 	}

@@ -38,10 +38,10 @@ func workspaceRows() []lifecycleRow {
 		}},
 	}, {
 		// By default the emulator keeps the last header, so TestNGWAFWorkspaceClearsItsValuesInPlace tests its removal.
-		Type: "fastly_ngwaf_workspace", Name: "headers", Path: path,
+		Type: "fastly_ngwaf_workspace", Name: "headers", Path: path, Unreadable: []string{"force_destroy"},
 		Stages: []lifecycleStage{
 			{Config: headers + `["X-B"]`, Holds: `{ client_ip_headers = ["X-B"] }`},
-			{Config: headers + `["X-B", "x-a"]`, Holds: `{ client_ip_headers = ["X-B", "x-a"] }`},
+			{Config: headers + `["X-B", "x-a"]; force_destroy = true`, Holds: `{ client_ip_headers = ["X-B", "x-a"] }`},
 		},
 	}}
 }

@@ -7,7 +7,7 @@ func init() {
 	lifecycleAreas = append(lifecycleAreas, lifecycleArea{
 		Name: "objectstorage",
 		Rows: []lifecycleRow{{
-			Type: "fastly_object_storage_access_keys", Path: "/resources/object-storage/access-keys/{id}", LostReplyTaints: true,
+			Type: "fastly_object_storage_access_keys", Path: "/resources/object-storage/access-keys/{id}", NeedsReply: true,
 			Stages: []lifecycleStage{{
 				Config: `description = "all"; permission = "read-write-admin"`,
 				Holds:  `{ description = "all", permission = "read-write-admin", buckets = null }`, Replaces: everyArgument,

@@ -79,9 +79,8 @@ func TestNGWAFListEntriesSettleHoweverFastlyStoresThem(t *testing.T) {
 
 func TestNGWAFAccountSignalIsCreatedWithItsWorkspaces(t *testing.T) {
 	w := acctest.New(t)
-	// The emulator ignores the scope, so the provider tries an update too, and then warns.
-	created := w.ApplyOnly(firewallResource("account_signal", "s", `name = "narrow"; applies_to = ["two\n", "one"]`))
-	assert.Contains(t, created.Text(), `applies it to "*"`)
+	// The emulator ignores the scope, so the provider tries an update too, and then fails.
+	w.ApplyFails(firewallResource("account_signal", "s", `name = "narrow"; applies_to = ["two\n", "one"]`), "another value for applies_to")
 	assert.Equal(t, []string{"POST /ngwaf/v1/signals", "PATCH /ngwaf/v1/signals/corp.narrow"}, w.Writes())
 	for _, request := range w.Emulator().Requests() {
 		if request.IsWrite() {
@@ -93,7 +92,8 @@ func TestNGWAFAccountSignalIsCreatedWithItsWorkspaces(t *testing.T) {
 	w.Emulator().Inject(func(emulator.Request) *emulator.Fault {
 		return &emulator.Fault{Body: `{"id":"corp.narrow","reference_id":"corp.narrow","name":"narrow","scope":{"type":"account","applies_to":["one","two"]}}`}
 	})
-	assert.NotContains(t, w.Apply(w.Read("main.tf")).Text(), "did not change")
+	w.Must("untaint", "fastly_ngwaf_account_signal.s")
+	w.Apply(w.Read("main.tf"))
 }
 
 func TestNGWAFDeleteWaitsWhileARuleSeemsToUseTheObject(t *testing.T) {
@@ -107,7 +107,7 @@ func TestNGWAFDeleteWaitsWhileARuleSeemsToUseTheObject(t *testing.T) {
 		}
 		return &emulator.Fault{Status: http.StatusBadRequest, Body: `{"title":"The request is not valid","detail":"it is currently being used by a rule"}`}
 	})
-	w.ApplyFails("", "Take corp.used out of the rules that use it")
+	w.ApplyFails("", "being used by a rule")
 	assert.Empty(t, w.Get(firewallAPI+"/lists").At("data").Items())
 	assert.Equal(t, "corp.used", w.IDOf("fastly_ngwaf_account_signal.s"))
 }
@@ -133,29 +133,6 @@ func TestNGWAFListAndSignalAreRenamedAndDestroyedWithTheirRule(t *testing.T) {
 	assert.Empty(t, w.Get(path+"/lists").At("data").Items())
 }
 
-func TestNGWAFPlanWarnsOfRenamingWhatARuleUses(t *testing.T) {
-	w := acctest.New(t)
-	workspaceID := postWorkspace(w, "first")
-	parent := fmt.Sprintf("workspace_id = %q; ", workspaceID)
-	config := func(name string) string {
-		named := fmt.Sprintf("name = %q; ", name)
-		return firewallResource("workspace_signal", "used", parent+named) + firewallResource("account_signal", "unused", named+`applies_to = ["*"]`) +
-			firewallResource("account_list", "used", named+`type = "ip"; entries = ["192.0.2.1"]`) +
-			firewallResource("workspace_list", "unused", parent+named+`type = "ip"; entries = ["192.0.2.1"]`) +
-			firewallResource("workspace_rule", "r", parent+`type = "request"; description = "tag"; enabled = true; group_condition {; group_operator = "any"; `+
-				`condition {; field = "ip"; operator = "in_list"; value = fastly_ngwaf_account_list.used.reference_id; }; }; `+
-				`action {; type = "add_signal"; signal = fastly_ngwaf_workspace_signal.used.reference_id; }`)
-	}
-	w.ApplyOnly(config("Old"))
-	w.Config(config("New"))
-	// As JSON, Terraform does not merge warnings that have one title.
-	planned := w.Must("plan", "-json").Output
-	assert.Equal(t, 2, strings.Count(planned, "Warning: A rule uses"))
-	for _, used := range []string{"the list corp.old", "the signal site.old"} {
-		assert.Contains(t, planned, "The rule "+w.IDOf("fastly_ngwaf_workspace_rule.r")+" uses "+used)
-	}
-}
-
 func TestNGWAFPlanRefusesWhatFastlyWould(t *testing.T) {
 	w := acctest.New(t)
 	list := func(name, arguments string) string {
@@ -171,7 +148,7 @@ func TestNGWAFPlanRefusesWhatFastlyWould(t *testing.T) {
 	refused := w.PlanFails(signal("Login_Attempt")+list("kept", `type = "ip"; entries = ["192.0.2.1", "1.2.3.999"]`)+
 		list("partly", `type = "ip"; entries = [timestamp(), "", "10.0.0.0/33"]`)+
 		list("comment", `type = "ip"; entries = ["# office"]`)+list("blank", `type = "string"; entries = [""]`),
-		`name has the character "_"`, "entries[1] is not an IP address", "entries[2] is not an IP address")
+		"name has a character that Fastly refuses", "entries[1] is not an IP address", "entries[2] is not an IP address")
 	assert.Equal(t, 2, strings.Count(refused.Text(), "a new list needs at least one entry"))
 
 	// Fastly may have accepted other names in the past, and a signal that has one still plans.
@@ -183,33 +160,4 @@ func TestNGWAFPlanRefusesWhatFastlyWould(t *testing.T) {
 	})
 	assert.Contains(t, w.Plan(signal("Login_Attempt")+firewallResource("account_signal", "accent", `name = "café"; applies_to = ["*"]`)).Text(),
 		"Fastly may refuse the signal's name")
-}
-
-func TestAnUnknownParentWarnsOfTheReplacement(t *testing.T) {
-	w := newAPIInventory(t, emulator.Options{})
-	workspaceID := postWorkspace(w.Workspace, "first")
-	parent := fmt.Sprintf("workspace_id = %q; lifecycle { create_before_destroy = true }; ", workspaceID)
-	named := firewallResource("workspace_list", "x", parent+`name = "one"; type = "string"; entries = ["a"]`) +
-		firewallResource("workspace_signal", "x", parent+`name = "one"`) + firewallResource("redaction", "x", parent+`field = "a"; type = "request_header"`)
-	others := firewallResource("alert_webhook_integration", "x", parent+`webhook = "https://example.com/hook"`) + w.tag("t", "") + w.operation("a", "") +
-		w.declare("resource", "fastly_alert", "x", `name = "x"; source = "stats"; metric = "status_5xx"; evaluation_strategy {; type = "above_threshold"; period = "5m"; threshold = 1; }`)
-	late := func(config string) string {
-		for _, id := range []string{workspaceID, w.service} {
-			config = strings.ReplaceAll(config, `"`+id+`"`, fmt.Sprintf(`terraform_data.late.output == "" ? "" : %q`, id))
-		}
-		return config + `resource "terraform_data" "late" { input = "late" }`
-	}
-	const warning = "Warning: A resource is replaced because a value is not known yet"
-	others += firewallResource("workspace_rule", "templated", parent+`type = "templated_signal"; description = ""; enabled = true; `+
-		`condition {; field = "path"; operator = "equals"; value = "/login"; }; action {; type = "templated_signal"; signal = "LOGINATTEMPT"; }`)
-	w.ApplyOnly(named + others)
-	w.Config(late(named + others))
-	planned := w.Must("plan", "-json").Output
-	assert.Equal(t, 8, strings.Count(planned, warning))
-	assert.Contains(t, planned, "a signing key of its own")
-	assert.NotContains(t, planned, "leave those arguments as they were")
-
-	refused := w.ApplyFails(others+late(named), "already taken").Text()
-	assert.Equal(t, 3, strings.Count(refused, "If create_before_destroy is replacing that one"))
-	assert.Contains(t, w.ApplyOnly(others+late(named)).Output, "0 added, 0 changed, 0 destroyed", "the advice to apply again works")
 }

@@ -75,8 +75,8 @@ func TestRuleChecks(t *testing.T) {
 			limit(`threshold = 1; interval = 60; duration = 10; client_identifiers { type = "ja4" }; client_identifiers { type = "signal_payload" }`)) +
 		ruleHCL("w", "stray", blockingRule, onLoginPath, limit(`threshold = 1; interval = 60; duration = 300; client_identifiers { type = "ip" }`)))
 	for _, phrase := range []string{
-		`action.1.type is "tarpit"`, `condition.0.field is "asn"`, `condition.0.operator is "near"`, "The rule has 11 conditions", `Give either "*" alone`,
-		"action block of type add_signal", "That type needs deception_type", "exactly one action", "rate_limit.0.duration is 10", `type is "ja4"`,
+		"action.1.type has a value that", "condition.0.field has a value that", "condition.0.operator has a value that", "The rule has 11 conditions", `Give either "*" alone`,
+		"action block of type add_signal", "That type needs deception_type", "exactly one action", "refuse rate_limit.0.duration", "type has a value that",
 		"client_identifiers block of type signal_payload", `two of which one has type = "ip"`, "refuse or ignore the rate_limit block",
 	} {
 		assert.Contains(t, warned.Text(), phrase)
@@ -88,10 +88,10 @@ func TestRulesWithUnknownValues(t *testing.T) {
 	id, other := newRuleWorkspace(w, "first"), newRuleWorkspace(w, "second")
 	const each = `dynamic "condition" { for_each = terraform_data.later.output.paths; content { field = "path"; operator = "equals"; value = condition.value } }`
 	config := func(paths, appliesTo string, enabled bool) string {
-		return fmt.Sprintf("resource \"terraform_data\" \"later\" {\ninput = { paths = %s, other = %q, enabled = %t, operator = %q }\n}\n",
-			paths, other, enabled, map[bool]string{false: "all", true: "any"}[enabled]) +
+		return fmt.Sprintf("resource \"terraform_data\" \"later\" {\ninput = { paths = %s, other = %q, templated = true, operator = %q }\n}\n",
+			paths, other, map[bool]string{false: "all", true: "any"}[enabled]) +
 			ruleHCL(id, "top", blockingRule, each, "group_operator = terraform_data.later.output.operator") +
-			ruleHCL(id, "templated", `type = "templated_signal"; description = ""; enabled = terraform_data.later.output.enabled`,
+			ruleHCL(id, "templated", `type = "templated_signal"; description = ""; enabled = terraform_data.later.output.templated`,
 				`action { type = "templated_signal"; signal = "AWS-SSRF" }`) +
 			ruleHCL("", "nested", blockingRule, "applies_to = "+appliesTo, `group_condition { group_operator = "any"; `+each+` }`) +
 			ruleHCL(id, "groups", blockingRule, `dynamic "group_condition" { for_each = terraform_data.later.output.paths`,
@@ -166,10 +166,8 @@ func TestRuleEditsThatFastlyTreatsSpecially(t *testing.T) {
 		}
 		return nil
 	})
-	applied = w.Must("apply", "-auto-approve")
+	applied = w.ApplyFails(w.Read("main.tf"), "another value for expires_at")
 	assert.Contains(t, applied.Output, "fastly_ngwaf_workspace_rule.challenge must be replaced")
-	assert.Contains(t, applied.Output, "1 added, 1 changed, 1 destroyed")
-	assert.Contains(t, applied.Text(), "Warning: Fastly did not clear expires_at")
 }
 
 // Each create fails twice: first with no effect while someone else adds a similar rule, and then with its reply lost.

@@ -100,17 +100,17 @@ func TestNGWAFVirtualPatchIsReplacedForANewID(t *testing.T) {
 	w.ApplyOnly(config(catalog[0], catalog[1]))
 
 	w.Emulator().ResetRequests()
-	w.ApplyFails(config("CVE-1999-0000", catalog[2]), `the workspace has no virtual patch "CVE-1999-0000"`)
+	w.ApplyFails(config("CVE-1999-0000", catalog[2]), "the workspace has no such virtual patch")
 	assert.Empty(t, w.Writes(), "the plan should have refused")
 
-	// The two resources swap patches, so one of them has to destroy the patch that the other has just set.
-	assert.Contains(t, w.ApplyOnly(config(catalog[1], catalog[0])).Output, "2 added, 0 changed, 2 destroyed")
+	// If the two resources swapped patches, each would turn off the one that the other sets.
+	w.PlanFails(config(catalog[1], catalog[0]), "use two applies")
 	assert.ElementsMatch(t, catalog[:2], in.patchesThatAreOn(w))
 
-	w.Apply(config(catalog[1], strings.ToLower(catalog[2])))
-	assert.ElementsMatch(t, catalog[1:3], in.patchesThatAreOn(w))
+	w.Apply(config(catalog[0], strings.ToLower(catalog[2])))
+	assert.ElementsMatch(t, []string{catalog[0], catalog[2]}, in.patchesThatAreOn(w))
 	assert.Equal(t, catalog[2], w.IDOf("fastly_ngwaf_virtual_patches.at1"))
-	assert.Equal(t, "block", w.Get(in.path+"/virtual-patches/"+catalog[0]).Text("mode"))
+	assert.Equal(t, "block", w.Get(in.path+"/virtual-patches/"+catalog[1]).Text("mode"))
 }
 
 func TestNGWAFSettingsDataSourcesReadEveryPage(t *testing.T) {
@@ -163,8 +163,8 @@ func TestNGWAFSettingsAreCheckedInThePlan(t *testing.T) {
 			in.resource("alert_opsgenie_integration", "it", "")+
 			in.resource("alert_slack_integration", "it", `webhook_wo = "\n"; webhook_wo_version = 1`)+
 			in.resource("alert_webhook_integration", "it", `webhook_wo = file("key.txt")`),
-		"name must be 3 to 50 characters", "got drop", "limit to be in the range (1 - 10000)", "interval to be one of [60 600 3600]", "duration to be in the range (1 - 31556900)",
-		"got cookie", `"virtual_patch_id" to not be an empty string`, "got off", "site must be 3 characters", "key must be 9 to 99 characters", "key_wo must be 32 characters",
+		"name must be 3 to 50 characters", `action to be one of ["block"`, "limit to be in the range (1 - 10000)", "interval to be one of [60 600 3600]", "duration to be in the range (1 - 31556900)",
+		"type to be one of", `"virtual_patch_id" to not be an empty string`, `action to be one of ["log"`, "site must be 3 characters", "key must be 9 to 99 characters", "key_wo must be 32 characters",
 		"one of `key,key_wo` must be specified", "webhook_wo must not be blank", "all of `webhook_wo,webhook_wo_version` must be specified")
 	assert.NotContains(t, result.Output, "s3cret")
 }

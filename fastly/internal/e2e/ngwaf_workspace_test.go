@@ -42,9 +42,8 @@ func TestNGWAFWorkspaceClearsItsValuesInPlace(t *testing.T) {
 	assert.Equal(t, "map[immediate:true one_hour:7 one_minute:5 ten_minutes:6]", w.Get(path).Text("attack_signal_thresholds"))
 
 	// The name and the mode are unknown in the plan, which must not replace the workspace.
-	cleared := w.Apply(`resource "terraform_data" "late" { input = "log" }` + "\n" + firewallResource("workspace", "a",
+	w.Apply(`resource "terraform_data" "late" { input = "log" }` + "\n" + firewallResource("workspace", "a",
 		`name = terraform_data.late.output; mode = terraform_data.late.output; description = ""; attack_signal_thresholds {}`))
-	assert.NotContains(t, cleared.Text(), "did not clear")
 	assert.Equal(t, id, w.IDOf("fastly_ngwaf_workspace.a"))
 	stored := w.Get(path)
 	assert.Equal(t, "log", stored.Text("name"))
@@ -62,27 +61,10 @@ func TestNGWAFWorkspaceWithNoThresholdsImportsAsTheDefaults(t *testing.T) {
 	assert.Contains(t, plan.Output, "1 to import, 0 to add, 0 to change, 0 to destroy")
 }
 
-func TestNGWAFReportsWhatAnUpdateDidNotChange(t *testing.T) {
+func TestNGWAFWorkspaceFailsIfItsHeadersAreNotCleared(t *testing.T) {
 	w := acctest.New(t)
-	const list, signal = `name = "one"; type = "string"; `, `name = "one"; `
-	w.ApplyOnly(fullWorkspace + firewallResource("account_list", "l", list+`entries = ["a"]; description = "old"`) +
-		firewallResource("account_signal", "s", signal+`applies_to = ["*"]; description = "old"`))
-	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.Method == http.MethodPatch {
-			return &emulator.Fault{Body: `{"id":"unchanged"}`}
-		}
-		return nil
-	})
-	w.Config(minimalWorkspace("a") + firewallResource("account_list", "l", list+`entries = []`) +
-		firewallResource("account_signal", "s", signal+`applies_to = [fastly_ngwaf_workspace.a.id]`))
-	// As JSON, Terraform does not merge warnings that have one title.
-	output := w.Must("apply", "-auto-approve", "-json").Output
-	for argument, warnings := range map[string]int{"description": 3, "ip_anonymization": 1, "client_ip_headers": 1, "default_redirect_url": 1, "entries": 1} {
-		assert.Equal(t, warnings, strings.Count(output, "Warning: Fastly did not clear "+argument), argument)
-	}
-	assert.Contains(t, output, "Warning: Fastly did not change applies_to")
-	assert.Equal(t, "[a]", w.State("fastly_ngwaf_account_list.l").Text("entries"))
-	assert.Equal(t, "[*]", w.State("fastly_ngwaf_account_signal.s").Text("applies_to"))
+	w.ApplyOnly(fullWorkspace)
+	w.ApplyFails(minimalWorkspace("a"), "another value for client_ip_headers.")
 }
 
 func TestNGWAFWorkspaceListAndSignalRefusals(t *testing.T) {
@@ -91,7 +73,7 @@ func TestNGWAFWorkspaceListAndSignalRefusals(t *testing.T) {
 	refused := w.PlanFails(strings.NewReplacer("302", "303", "one_hour = 7", "one_hour = 0").Replace(fullWorkspace)+accented+
 		firewallResource("account_list", "l", `name = "one"; type = "cidr"; entries = []`)+
 		firewallResource("account_signal", "s", `name = "ab"; applies_to = [" "]; description = "`+strings.Repeat("a", 141)+`"`),
-		"default_blocking_response_code is 303", "one_hour to be in the range (1 - 10000)", "got cidr",
+		"default_blocking_response_code has to be 301", "one_hour to be in the range (1 - 10000)", "type to be one of",
 		"name has 2 characters", "description has 141 characters", `"applies_to.0" to not be an empty string`)
 	assert.NotContains(t, refused.Text(), "account_signal.accented")
 
@@ -102,8 +84,8 @@ func TestNGWAFWorkspaceListAndSignalRefusals(t *testing.T) {
 		}
 		return nil
 	})
-	w.ApplyFails(minimalWorkspace("a")+firewallResource("account_signal", "s", `name = "taken-name"; applies_to = ["*"]`),
-		"Check that the account has the Next-Gen WAF", "with the ID corp.taken-name. Import it")
+	w.ApplyFails(minimalWorkspace("a"), "Check that the account has the Next-Gen WAF")
+	w.PlanFails(firewallResource("account_signal", "s", `name = "taken-name"; applies_to = ["*"]`), "import it as corp.taken-name")
 }
 
 func TestNGWAFWorkspaceListAndSignalDataSources(t *testing.T) {
@@ -146,5 +128,5 @@ func TestNGWAFWorkspaceListAndSignalDataSources(t *testing.T) {
 		return nil
 	})
 	missing := w.PlanFails(strings.ReplaceAll(config, id, "missing"))
-	assert.Equal(t, 2, strings.Count(missing.Text(), `the workspace "missing" does not exist`))
+	assert.Equal(t, 2, strings.Count(missing.Text(), `the workspace does not exist`))
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -91,7 +92,7 @@ func TestObservabilityChangesMadeElsewhere(t *testing.T) {
 	assert.Equal(t, []string{"a"}, w.Get(dashboard).At("items").Each("id"))
 
 	// A key that Fastly adds to config is no change.
-	assert.NotContains(t, w.ApplyOnly(config(`{ apikey = "secret" }`)).Output, "did not clear")
+	w.ApplyOnly(config(`{ apikey = "secret" }`))
 	w.DoJSON("PATCH", integration, object{"config": object{"site": "datadoghq.com"}})
 	w.RequireEmptyPlan()
 }
@@ -105,7 +106,7 @@ func TestObservabilityIntegrationWithWriteOnlySettings(t *testing.T) {
 	settings := func(text string) string { return fmt.Sprintf("locals { settings = %q }\n", text) }
 	first, second := settings(`{"apikey": "first-secret"}`+"\r\n"), settings(`{"apikey": "second-secret"}`)
 	assert.NotContains(t, w.PlanFails(settings("bare-secret")+integration("x", ""), "config_wo must be a JSON object").Output, "bare-secret")
-	w.PlanFails(first+integration("x", `config = { apikey = "other" }`), `both config and config_wo have the key "apikey"`)
+	w.PlanFails(first+integration("x", `config = { apikey = "other" }`), "have a key in common")
 
 	assert.NotContains(t, w.ApplyOnly(first+integration("x", "")).Output, "first-secret")
 	assert.NotContains(t, w.Read("terraform.tfstate"), "first-secret")
@@ -121,15 +122,25 @@ func TestObservabilityIntegrationWithWriteOnlySettings(t *testing.T) {
 	assert.NotContains(t, w.ApplyFails(second+integration("renamed", ""), `"apikey":"[secret]"`).Output, "second-secret")
 }
 
+func TestObservabilityClearsASettingThatLeavesTheWriteOnlyOnes(t *testing.T) {
+	w := acctest.New(t)
+	w.NeedsTerraform("1.11.0")
+	for i, site := range []string{"datadoghq.eu", ""} {
+		settings := strings.TrimSuffix(fmt.Sprintf(`apikey = "secret", site = %q`, site), `, site = ""`)
+		w.ApplyOnly(onLines(fmt.Sprintf(`resource "fastly_integration" "x" { name = "x"; type = "datadog"; config_wo = jsonencode({%s}); config_wo_version = %d }`, settings, i+1)))
+		assert.Equal(t, site, w.Get(notificationsPath+"/"+w.IDOf("fastly_integration.x")).Text("config", "site"))
+	}
+}
+
 func TestObservabilityPlanChecks(t *testing.T) {
 	w := acctest.New(t)
 	const alert, integration = "name = \"x\"\nmetric = \"m\"\nsource = \"origins\"\n", "name = \"x\"\ntype = \"jsm\"\nconfig = { apikey = \"secret\" }"
-	w.PlanFails(observabilityConfig(alert, "period = \"5m\"\nthreshold = 1", integration, `name = "x"`), `an alert whose source is "origins" needs a service`)
+	w.PlanFails(observabilityConfig(alert, "period = \"5m\"\nthreshold = 1", integration, `name = "x"`), `an alert with this source needs a service`)
 
 	// The integration's ID serves as a value that is not known until apply.
 	items := dashboardItemBlock("a", "span = 260") + dashboardItemBlock("a", "") + dashboardItemBlock("${fastly_integration.x.id}", "")
 	plan := w.Plan(observabilityConfig(alert+"service_id = fastly_integration.x.id", "period = \"7m\"\nthreshold = 1", integration, "name = \"x\"\n"+items)).Text()
-	for _, warning := range []string{`period is "7m", which Fastly may refuse`, "span is 260, which Fastly may refuse", `More than one dashboard_item has the id "a"`} {
+	for _, warning := range []string{"period has a value that Fastly may refuse", "refuse dashboard_item.0.span", "dashboard_item.1 has the id of an earlier item"} {
 		assert.Contains(t, plan, warning)
 	}
 }
@@ -151,7 +162,7 @@ func TestObservabilityIntegrationUpdates(t *testing.T) {
 	assert.Contains(t, w.ApplyOnly(config(list+`description = "Operations"`)).Text(), "A mailing list is not confirmed")
 
 	answerUpdates(emulator.Fault{Status: http.StatusNoContent})
-	assert.Contains(t, w.ApplyOnly(config(list)).Text(), "Fastly did not clear description")
+	w.ApplyFails(config(list), "another value for description")
 
 	webhook := config("type = \"webhook\"\nconfig = { webhook = \"https://example.com/hook-secret\" }")
 	answerUpdates(emulator.Fault{Status: http.StatusBadRequest, Body: `{"title":"https://example.com/hook-secret is refused"}`})

@@ -52,8 +52,8 @@ func TestBadPurgesAreRefusedInThePlan(t *testing.T) {
 		c.purgeConfig("none", "")+c.purgeConfig("blank", `keys = ["", null]`)+c.purgeConfig("both", "all = true\nkeys = [\"a\"]")+c.purgeConfig("soft", "all = true\nsoft = true")+
 			c.purgeConfig("spaced", `keys = ["a b"]`)+c.purgeConfig("long", fmt.Sprintf("keys = [%q]", strings.Repeat("k", 1025)))+
 			c.purgeConfig("relative", `urls = ["/index.html"]`)+c.purgeConfig("dots", `urls = ["www.example.com/%2e%2e/../service"]`),
-		"cannot be combined with keys or urls: remove either all, or keys and urls", "cannot be soft", `keys: "a b" holds white space`, "has 1025 bytes",
-		`urls: "/index.html" is not a URL with a host`, "has a . or .. segment",
+		"cannot be combined with keys or urls: remove either all, or keys and urls", "cannot be soft", "keys[0] holds white space", "has 1025 bytes",
+		"urls[0] is not a URL with a host", "has a . or .. segment",
 	)
 	assert.Equal(t, 2, strings.Count(refused.Text(), "the purge has no target: give keys or urls, or set all = true"))
 }

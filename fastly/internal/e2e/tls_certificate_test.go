@@ -110,8 +110,11 @@ func TestOwnCertificates(t *testing.T) {
 	w.Config(with(ownCertificates, strings.Clone))
 	w.RequireEmptyPlan()
 
-	// An import cannot recover the bundle, nor which resource attached an activation, because Fastly reports neither.
-	w.ImportsCleanly(with(strings.Replace(ownCertificates, "enforced       = true", "lifecycle { ignore_changes = [cert_bundle, activation_ids] }", 1), strings.Clone),
+	// An import cannot recover PEM text, nor which resource attached an activation, because Fastly reports neither.
+	w.ImportsCleanly(with(strings.NewReplacer("enforced       = true", "lifecycle { ignore_changes = [cert_bundle, activation_ids] }",
+		`"fastly_tls_certificate" "x" {`, `"fastly_tls_certificate" "x" {`+"\nlifecycle { ignore_changes = [certificate_body] }",
+		`platform_certificate" "x" {`, `platform_certificate" "x" {`+"\nlifecycle { ignore_changes = [certificate_body, intermediates_blob] }",
+	).Replace(ownCertificates), strings.Clone),
 		"fastly_tls_private_key.x", "fastly_tls_certificate.x", "fastly_tls_platform_certificate.x",
 		"fastly_tls_activation.a", "fastly_tls_activation.b", "fastly_tls_mutual_authentication.x")
 	w.Sibling().ApplyOnly(with(fmt.Sprintf("import {\n to = fastly_tls_mutual_authentication.x\n id = %q\n}\n", w.IDOf("fastly_tls_mutual_authentication.x"))+
@@ -205,7 +208,7 @@ func TestTLSDataSourcesReadEveryPage(t *testing.T) {
 		data "fastly_tls_private_key" "x" { key_type = "ECDSA" }
 		data "fastly_tls_certificate" "x" { name = "none" }
 		data "fastly_tls_domain" "x" { domain = "none.example.com" }
-	`, "101 private keys match", "no certificate matches", "no certificate or subscription names none.example.com")
+	`, "101 private keys match", "no certificate matches", "no certificate or subscription names the domain")
 }
 
 func TestRecordedTLSObjectsAreUnderstood(t *testing.T) {

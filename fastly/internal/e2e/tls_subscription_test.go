@@ -109,7 +109,7 @@ func TestOnlyAFailedSubscriptionIsReplaced(t *testing.T) {
 
 func TestBadTLSInputIsRefusedInThePlan(t *testing.T) {
 	w := acctest.New(t)
-	w.PlanFails(subscribed(`["a.example.com"]`, `common_name = "b.example.com"`), `common_name "b.example.com" is not one of domains`)
+	w.PlanFails(subscribed(`["a.example.com"]`, `common_name = "b.example.com"`), `common_name is not one of domains`)
 
 	key := newKey(t)
 	refused := w.PlanFails(subscribed(`["https://a.example.com/"]`, "")+fmt.Sprintf(`
@@ -120,7 +120,7 @@ func TestBadTLSInputIsRefusedInThePlan(t *testing.T) {
 		  name    = "x"
 		  key_pem = "hunter2"
 		}`, key.sign(1, "a.example.com")+key.pem),
-		`holds "https://a.example.com/", which is not a domain name`, `fqdn holds "a b.example.com"`,
+		"domains.0 is not a domain name", "fqdn is not a domain name",
 		"certificate_body holds something other than certificates", "cert_bundle is not PEM", "key_pem is not a private key")
 	assert.Equal(t, 5, strings.Count(refused.Output, "Error:"))
 	assert.Empty(t, w.Emulator().Requests())

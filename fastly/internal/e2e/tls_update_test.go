@@ -140,7 +140,7 @@ func TestAnUnknownValueThatEndsTheSameReplacesNothing(t *testing.T) {
 	}
 	w.ApplyOnly(config(1, standard))
 	w.Emulator().ResetRequests()
-	assert.Contains(t, w.ApplyOnly(config(2, standard)).Text(), "configuration_id is not known until apply")
+	assert.Contains(t, w.ApplyOnly(config(2, standard)).Text(), "The plan does not know")
 	assert.Empty(t, w.Writes())
 
 	// Terraform does not let an update become a replacement, so a value that does change takes a second apply.

@@ -3,7 +3,6 @@ package emulator
 import (
 	"cmp"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,13 +17,13 @@ const (
 )
 
 var apiOperations = restCollection{
-	path: operationsPath, checkOwner: checkAPIDiscovery, paging: pagesFromZero,
+	path: operationsPath, checkOwner: checkServiceIsLive, paging: pagesFromZero,
 	fields: schema{
 		text("method").required().oneOf("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "CONNECT", "TRACE"),
 		text("domain").required(), text("path").required(), text("description").maxLength(140), list("tag_ids"),
 		text("status").withDefault("SAVED").required().oneOf("SAVED", "IGNORED"),
 	},
-	notClearedByEmpty: []string{"description", "tag_ids"},
+	clearedByOmission: []string{"description", "tag_ids"},
 	omittedWhenEmpty:  []string{"description", "tag_ids"},
 	finishWrite: func(c *call, _ *object, values fieldValues) error {
 		return checkEach(decodeList(values["tag_ids"]), func(id string) error {
@@ -44,10 +43,11 @@ var apiOperations = restCollection{
 }
 
 var operationTags = restCollection{
-	path: operationTagsPath, checkOwner: checkAPIDiscovery, paging: pagesFromZero,
-	fields:           schema{text("name").required().maxLength(64), text("description").neverEmpty().maxLength(255)},
-	neededInUpdate:   []string{"name"},
-	omittedWhenEmpty: []string{"description"},
+	path: operationTagsPath, checkOwner: checkServiceIsLive, paging: pagesFromZero,
+	fields:            schema{text("name").required().maxLength(64), text("description").neverEmpty().maxLength(255)},
+	neededInUpdate:    []string{"name"},
+	clearedByOmission: []string{"description"},
+	omittedWhenEmpty:  []string{"description"},
 	beforeDelete: func(c *call, tag *object) error {
 		if countOperationsWith(c, tag) > 0 {
 			return badRequest("Could not delete tag: it is currently being used by an operation")
@@ -65,7 +65,7 @@ var operationTags = restCollection{
 }
 
 var discoveredOperations = restCollection{
-	path: discoveredOperationsPath, checkOwner: checkAPIDiscovery, paging: pagesFromZero,
+	path: discoveredOperationsPath, checkOwner: checkServiceIsLive, paging: pagesFromZero,
 	fields: schema{
 		text("method").readOnly(), text("domain").readOnly(), text("path").readOnly(),
 		text("status").required().oneOf("DISCOVERED", "SAVED", "IGNORED"),
@@ -86,13 +86,9 @@ func apiSecurityRoutes(r *router) {
 	apiSecurityBulkRoutes(r)
 }
 
-// checkAPIDiscovery refuses a service that lacks the api_discovery product. Whether Fastly does so is unknown.
-func checkAPIDiscovery(c *call) error {
+func checkServiceIsLive(c *call) error {
 	if c.service.checkNotDeleted() != nil {
 		return errRESTNotFound
-	}
-	if c.service.products["api_discovery"] == nil {
-		return &apiError{http.StatusForbidden, jsonType, jsonObject{"title": "Forbidden", "detail": "The product api_discovery is not enabled on the service"}}
 	}
 	return nil
 }

@@ -11,14 +11,14 @@ import (
 
 var sampleOperation = jsonObject{"method": "GET", "domain": "example.com", "path": "/a"}
 
-func TestAPISecurityNeedsALiveServiceWithAPIDiscovery(t *testing.T) {
+func TestAPISecurityNeedsALiveService(t *testing.T) {
 	c := newClient(t, Options{})
 	id := c.newServiceWithAPIDiscovery()
 	tags := apiSecurityPathOf(id) + "/tags"
 	c.create(tags, jsonObject{"name": "t"})
 	assert.Empty(t, c.get(apiSecurityPathOf(c.newServiceWithAPIDiscovery())+"/tags").data())
 	c.delete(productPath("api_discovery", "/service/"+id)).deleted()
-	c.get(tags).refused(403, "api_discovery")
+	c.get(tags).ok()
 	c.delete("/service/" + id).ok()
 	c.get(tags).refused(404, "Not found")
 }
@@ -43,7 +43,7 @@ func TestOperationsAndTags(t *testing.T) {
 	c.patch(tagged, jsonObject{"tag_ids": []string{"absent"}}).refused(400, "Cannot find tag")
 	c.get(tag).has(jsonObject{"count": 1})
 	c.delete(tag).refused(400, "used by an operation")
-	c.delete(tagged).deleted()
+	c.patch(tagged, jsonObject{"description": "only this"}).ok()
 	c.delete(tag).deleted()
 }
 

@@ -116,11 +116,9 @@
 //
 // API security:
 //
-//   - A service without the api_discovery product gets status 403, and a deleted service gets 404.
+//   - A deleted service gets status 404.
 //   - Repeating an operation or a tag creates a second one.
 //   - An operation's tags must exist, and a tag cannot be deleted while an operation has it.
-//   - An update keeps a member that it sends as null. An operation's empty description or tag_ids is
-//     ignored, unless Options.EmptyValuesClear is set.
 //
 // TLS, domains and users:
 //

@@ -75,13 +75,6 @@ func TestEmptyValuesClearOnlyOnRequest(t *testing.T) {
 		c.patch(workspace, jsonObject{"client_ip_headers": []string{"X-Real-IP"}}).ok()
 		headers := c.patch(workspace, jsonObject{"client_ip_headers": []string{}}).ok()["client_ip_headers"]
 		assert.Equal(t, clears, len(headers.([]any)) == 0)
-
-		service := apiSecurityPathOf(c.newServiceWithAPIDiscovery())
-		tagID := c.post(service+"/tags", "name=t").created()["id"]
-		operation := c.create(service+"/operations", withMembers(sampleOperation, jsonObject{"description": "d", "tag_ids": []any{tagID}}))
-		updated := c.patch(operation, jsonObject{"description": "", "tag_ids": []string{}}).ok()
-		assert.Equal(t, clears, updated["description"] == nil)
-		assert.Equal(t, clears, updated["tag_ids"] == nil)
 	}
 }
 

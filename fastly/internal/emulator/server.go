@@ -30,8 +30,8 @@ type Options struct {
 	SparseDetails bool
 	// InvitationsOnly refuses POST /user, which Fastly keeps only for accounts that used it before April 2025.
 	InvitationsOnly bool
-	// EmptyValuesClear makes an empty value clear a workspace's client_ip_headers, and an API operation's description
-	// and tag_ids. Whether Fastly clears them is unknown, so the emulator otherwise ignores the empty value.
+	// EmptyValuesClear makes an empty value clear a workspace's client_ip_headers. Whether Fastly clears them is unknown,
+	// so the emulator otherwise ignores the empty value.
 	EmptyValuesClear bool
 	// TLSConfigurations are the IDs of TLS configurations that the account has besides its default and Platform ones.
 	// The API cannot create a configuration.

@@ -29,6 +29,8 @@ type restCollection struct {
 	createOnly, neededInUpdate []string
 	// notClearedByEmpty names the members for which an empty value may or may not clear. See Options.EmptyValuesClear.
 	notClearedByEmpty []string
+	// clearedByOmission names the members that an update clears by leaving them out.
+	clearedByOmission []string
 	// finishWrite applies the collection's own rules to the values that a write leaves. In a create, prior has no values.
 	finishWrite func(c *call, prior *object, values fieldValues) error
 	// beforeDelete can refuse a deletion, and otherwise does what else the deletion causes.
@@ -146,7 +148,9 @@ func (k restCollection) update(c *call, prior *object) (any, error) {
 		ignoredAsEmpty := !c.emptyValuesClear && slices.Contains(k.notClearedByEmpty, name) && isEmptyText(value.text)
 		return ignoredAsEmpty || slices.Contains(k.createOnly, name)
 	})
-	values, err := k.merge(c, prior, sent)
+	kept := &object{id: prior.id, values: maps.Clone(prior.values), timestamps: prior.timestamps}
+	maps.DeleteFunc(kept.values, func(name, _ string) bool { return slices.Contains(k.clearedByOmission, name) })
+	values, err := k.merge(c, kept, sent)
 	if err != nil {
 		return nil, err
 	}

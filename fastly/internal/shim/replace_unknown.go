@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/ledger"
 )
@@ -16,6 +17,7 @@ import (
 // An unknown value often ends the same, so it never replaces a resource, whether the argument is ForceNew or is given to
 // RequireReplace. The plan shows an update, which becomes no change if the value ends the same. If it does not, the plan
 // that Terraform makes during the apply is a replacement, and Terraform stops before it touches the resource.
+// This works for a resource's own arguments. A test refuses ForceNew inside a block, where RequireReplace takes its place.
 
 // RequireReplace is for a CustomizeDiff, where a change of an argument or a block only sometimes replaces the resource.
 // It reports whether the change is certain, so that the resource is replaced.
@@ -38,10 +40,19 @@ func (c *Call) mayStayTheSame(name string) bool {
 	return c.Prior.Get(name).Type() != cty.String || c.run.ledger.Find(ledger.Replaced, c.Prior.GetString(name, "")).Released == nil
 }
 
+// listMayStayTheSame is false if the list's length, or an element that is known, already differs from state.
+func (c *Call) listMayStayTheSame(name string) bool {
+	configured, prior := c.Config.Get(name), c.Prior.Get(name)
+	return !configured.IsKnown() || !prior.IsNull() && slices.EqualFunc(configured.AsValueSlice(), prior.AsValueSlice(), func(now, before cty.Value) bool {
+		return !now.IsWhollyKnown() || now.RawEquals(before)
+	})
+}
+
 // hideUnknownForceNew gives the SDK the prior value of each ForceNew argument that may stay the same.
 func (c *Call) hideUnknownForceNew(resource *registeredType, request *tfprotov5.PlanResourceChangeRequest) {
 	for _, name := range slices.Sorted(maps.Keys(resource.forSDK.Schema)) {
-		if resource.forSDK.Schema[name].ForceNew && c.mayStayTheSame(name) {
+		attribute := resource.forSDK.Schema[name]
+		if attribute.ForceNew && c.mayStayTheSame(name) && (attribute.Type != schema.TypeList || c.listMayStayTheSame(name)) {
 			c.assumedSame = append(c.assumedSame, name)
 			c.SetAttribute(name, c.Config.Get(name))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
 )
 
 type serviceAuthorization struct {
@@ -26,7 +27,7 @@ var serviceAuthorizations = api.Collection[serviceAuthorization]{
 	Encoding: api.JSONAPIEncoding("service_authorization"),
 	LockKey:  "{service_id}",
 	Matches: func(sent, listed serviceAuthorization) bool {
-		return listed.Service.ID() == sent.Service.ID() && listed.User.ID() == sent.User.ID()
+		return listed.Service.ID() == sent.Service.ID() && listed.User.ID() == sent.User.ID() && listed.DeletedAt == ""
 	},
 }
 
@@ -46,6 +47,10 @@ func expandServiceAuthorization(d *schema.ResourceData) serviceAuthorization {
 		authorization.User = api.ToOne("user", crud.GetString(d, "user_id"))
 	}
 	return authorization
+}
+
+func authorizationFor(key unique.Key) serviceAuthorization {
+	return serviceAuthorization{Service: api.ToOne("service", key["service_id"]), User: api.ToOne("user", key["user_id"])}
 }
 
 func flattenServiceAuthorization(_ *schema.ResourceData, a serviceAuthorization) crud.Values {

@@ -3,7 +3,6 @@ package account
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -28,11 +28,10 @@ func (u user) ObjectID() string { return u.ID }
 
 // users cannot be listed as it is, because the list's path holds the account's ID. usersOf adds that path.
 var users = api.Collection[user]{
-	Path:             "/user",
-	Paging:           api.UnpagedArray,
-	Encoding:         api.FormEncoding,
-	UpdateMethod:     http.MethodPut,
-	RefuseDuplicates: true,
+	Path:         "/user",
+	Paging:       api.UnpagedArray,
+	Encoding:     api.FormEncoding,
+	UpdateMethod: http.MethodPut,
 	Matches: func(sent, listed user) bool {
 		return normalizeLogin(listed.Login) == normalizeLogin(sent.Login) && listed.DeletedAt == ""
 	},
@@ -48,7 +47,7 @@ func userSchema() crud.Attributes {
 	role := crud.OneOf(crud.OptionalString("The user's role in the account."), "user", "billing", "engineer", "superuser")
 	role.Default, role.Description = "user", role.Description+" Defaults to `user`."
 	return crud.Attributes{
-		"login":         crud.SuppressEquivalent(crud.RequiredString("The email address that the user logs in with. Changing it replaces the resource."), normalizeLogin),
+		"login":         crud.SuppressEquivalent(crud.RequiredForceNew("The email address that the user logs in with."), normalizeLogin),
 		"name":          crud.RequiredString("The user's name. For someone who was invited, the first apply after they accept sets it."),
 		"role":          role,
 		"invitation_id": crud.ComputedString("ID of the invitation until it is accepted. Empty for a user who has joined the account."),
@@ -80,18 +79,24 @@ func resourceUser() *schema.Resource {
 			"On other accounts this resource sends an invitation, and `id` is the invitation's ID until the first refresh after the person accepts.",
 		Schema:        userSchema(),
 		CustomizeDiff: planUser,
-		Create:        createUser, Read: readUser, Update: updateUser, Delete: deleteUser,
+		Create:        createUser, Read: readUser, Update: updateUser, Delete: deleteUser, VerifiesWrites: true,
 	}.Resource()
 }
 
+// planUser replaces an invitation for another role, because Fastly cannot edit one.
 func planUser(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-	// Fastly cannot edit an invitation, so another role takes a new one.
 	if isInvitation(d) && crud.PlansChange(d, "role") {
-		return d.ForceNew("role")
+		shim.RequireReplace(ctx, "role")
 	}
-	// A user who is deleted and created again has lost their password and tokens, so an unknown login must not replace one.
-	_, err := shim.ReplaceOnKnownChange(ctx, d, "login")
-	return err
+	return nil
+}
+
+func findUser(ctx context.Context, client *api.Client, key unique.Key) (string, error) {
+	customerID, err := currentCustomerID(ctx, client)
+	if err != nil {
+		return "", err
+	}
+	return usersOf(customerID).FindDuplicate(ctx, client, user{Login: key["login"]})
 }
 
 func normalizeLogin(login string) string { return strings.ToLower(strings.TrimSpace(login)) }
@@ -109,9 +114,6 @@ func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData)
 		return err
 	}
 	err = crud.Create(ctx, client, d, usersOf(customerID), expandUser(d))
-	if existing, exists := errors.AsType[api.AlreadyExistsError](err); exists {
-		return fmt.Errorf("the account already has a user with this login. To manage that user, import it as %s", existing.ID)
-	}
 	if !needsInvitation(err) {
 		return err
 	}

@@ -46,7 +46,7 @@ func inviteUser(ctx context.Context, client *api.Client, d *schema.ResourceData,
 	if err != nil {
 		return err
 	}
-	shim.Warn(ctx, "The user was invited", "Fastly did not create the user directly, so the provider sent an invitation to "+invited.Login+". "+
+	shim.Warn(ctx, "The user was invited", "Fastly did not create the user directly, so the provider sent an invitation. "+
 		"After they accept it, apply again to set their name and to create any fastly_service_authorization for them.\n\n"+refusal.Error())
 	return d.Set("invitation_id", d.Id())
 }

@@ -2,14 +2,18 @@
 // the account and Fastly's network. Read resource_service_authorization.go first.
 package account
 
-import "terraform-provider-fastly/fastly/internal/shim"
+import (
+	"terraform-provider-fastly/fastly/internal/resources/unique"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
 
 // Types returns the package's resources and data sources.
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_user", Build: resourceUser},
-			{Name: "fastly_service_authorization", Build: resourceServiceAuthorization},
+			unique.Type("fastly_user", resourceUser, unique.Arguments{"login": normalizeLogin}, findUser),
+			unique.Type("fastly_service_authorization", resourceServiceAuthorization,
+				unique.Arguments{"service_id": unique.Exact, "user_id": unique.Exact}, unique.In(serviceAuthorizations, authorizationFor)),
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_ip_ranges", Build: dataSourceIPRanges},

@@ -25,7 +25,7 @@ func dataSourceOperations() *schema.Resource {
 			"created_at":  crud.ComputedString("When the operation was created."),
 		},
 		flatten: func(o operation) crud.Values {
-			return crud.Values{"description": withoutBlank(o.Description), "tag_ids": o.TagIDs, "created_at": o.CreatedAt}
+			return crud.Values{"description": o.Description, "tag_ids": o.TagIDs, "created_at": o.CreatedAt}
 		},
 	}.dataSource()
 }

@@ -3,23 +3,17 @@ package apisecurity
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"slices"
+	"maps"
 	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const servicePath = "/api-security/v1/services/{service_id}"
-
-// productAdvice ends each resource's description. It is not known whether Fastly refuses a service that lacks the product.
-const productAdvice = " Enable `api_discovery` in the service's `product_enablement` first."
 
 // lifecycle takes the place of crud.Lifecycle, whose resource ID is the object's own. In the official
 // provider's state, the ID of an operation or a tag is the service's ID, a slash, and then the object's.
@@ -29,34 +23,27 @@ type lifecycle[T api.Object] struct {
 	schema            crud.Attributes
 	customizeDiff     schema.CustomizeDiffFunc
 
-	collection     api.Collection[T]
-	expand         func(*schema.ResourceData) T // It builds the body of a create.
-	flatten        func(*schema.ResourceData, T) crud.Values
-	update, delete crud.Operation
+	collection api.Collection[T]
+	// expand builds the body of a create or an update. Fastly clears a description or tags that an update leaves out.
+	expand      func(*schema.ResourceData) T
+	flatten     func(*schema.ResourceData, T) crud.Values
+	checkDelete crud.Operation // It is optional.
 }
 
 func (l lifecycle[T]) resource() *schema.Resource {
-	return shim.WarnOfUnknownForceNew(crud.Operations{
-		Noun: l.noun, Description: l.description + productAdvice, Schema: l.schema, CustomizeDiff: l.customizeDiff,
-		Create: l.create, Read: doubtNotFound(l.read), Update: l.update, Delete: doubtNotFound(l.delete),
+	return crud.Operations{
+		Noun: l.noun, Description: l.description, Schema: l.schema, CustomizeDiff: l.customizeDiff,
+		Create: l.create, Read: doubtNotFound(l.read), Update: l.update, Delete: doubtNotFound(l.delete), VerifiesWrites: true,
 		Import: func(_ context.Context, _ *api.Client, d *schema.ResourceData) error {
 			return crud.SplitID(d, l.idFormat())
 		},
-	}.Resource())
+	}.Resource()
 }
 
 func (l lifecycle[T]) idFormat() string { return "{service_id}/{" + l.idAttribute + "}" }
 
 func (l lifecycle[T]) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	collection, sent := crud.Bind(l.collection, d), l.expand(d)
-	created, err := collection.Create(ctx, client, sent)
-	if isRefused(err) {
-		// The search only improves the message, so its own failure is dropped.
-		if existing, _ := collection.Find(ctx, client, sent); len(existing) > 0 {
-			return fmt.Errorf("%w\n\nThe service already has one like it. To manage that one, import %s/%s. %s",
-				err, crud.GetString(d, "service_id"), existing[0].ObjectID(), crud.DuplicateReplacementAdvice)
-		}
-	}
+	created, err := crud.Bind(l.collection, d).Create(ctx, client, l.expand(d))
 	if err != nil {
 		return err
 	}
@@ -78,6 +65,19 @@ func (l lifecycle[T]) read(ctx context.Context, client *api.Client, d *schema.Re
 	return crud.SetAll(d, l.flatten(d, object))
 }
 
+func (l lifecycle[T]) update(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	return crud.Bind(l.collection, d).Update(ctx, client, crud.GetString(d, l.idAttribute), l.expand(d))
+}
+
+func (l lifecycle[T]) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if l.checkDelete != nil {
+		if err := l.checkDelete(ctx, client, d); err != nil {
+			return err
+		}
+	}
+	return crud.Bind(l.collection, d).Delete(ctx, client, crud.GetString(d, l.idAttribute))
+}
+
 // doubtNotFound lets a 404 mean that the object is gone only if the token can see its service.
 func doubtNotFound(request crud.Operation) crud.Operation {
 	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -89,10 +89,11 @@ func doubtNotFound(request crud.Operation) crud.Operation {
 	}
 }
 
-// isRefused recognises the statuses that Fastly may give for a duplicate, an empty value or a tag in use. Which it gives is not known.
-func isRefused(err error) bool {
-	refusal, ok := errors.AsType[*api.Error](err)
-	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity}, refusal.Status)
+// merged returns a new map with the members of both.
+func merged[Map ~map[string]Value, Value any](first, second Map) Map {
+	both := maps.Clone(first)
+	maps.Copy(both, second)
+	return both
 }
 
 // atMostCharacters returns a check for crud.Validated. Unlike the SDK's, it counts characters and not bytes.

@@ -1,8 +1,7 @@
 package apisecurity
 
 import (
-	"context"
-	"fmt"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,9 +14,9 @@ import (
 
 type operation struct {
 	ID          string   `json:"id,omitempty"`
-	Method      string   `json:"method"`
-	Domain      string   `json:"domain"`
-	Path        string   `json:"path"`
+	Method      string   `json:"method,omitempty"`
+	Domain      string   `json:"domain,omitempty"`
+	Path        string   `json:"path,omitempty"`
 	Description string   `json:"description,omitempty"`
 	TagIDs      []string `json:"tag_ids,omitempty"`
 	Status      string   `json:"status,omitempty"`
@@ -88,7 +87,7 @@ func methodSchema() *schema.Schema {
 
 func checkTagID(id string) error {
 	if strings.Contains(id, "/") {
-		return fmt.Errorf("holds %q, which is not the ID of a tag. Use the tag_id attribute of fastly_api_security_operation_tag, and not its id", id)
+		return errors.New("is not the ID of a tag. Use the tag_id attribute of fastly_api_security_operation_tag, and not its id")
 	}
 	return nil
 }
@@ -96,10 +95,11 @@ func checkTagID(id string) error {
 // expandOperation leaves out an empty tag ID, which a configuration may use for a tag that is optional.
 func expandOperation(d *schema.ResourceData) operation {
 	tagIDs := slices.DeleteFunc(crud.AsStrings(d.Get("tag_ids")), func(id string) bool { return id == "" })
-	return operation{
-		Method: normalizeMethod(crud.GetString(d, "method")), Domain: crud.NormalizeDomain(crud.GetString(d, "domain")), Path: crud.GetString(d, "path"),
-		Description: crud.GetString(d, "description"), TagIDs: slices.Sorted(slices.Values(tagIDs)),
+	expanded := operation{Description: crud.GetString(d, "description"), TagIDs: slices.Sorted(slices.Values(tagIDs))}
+	if d.Id() == "" {
+		expanded.Method, expanded.Domain, expanded.Path = normalizeMethod(crud.GetString(d, "method")), crud.NormalizeDomain(crud.GetString(d, "domain")), crud.GetString(d, "path")
 	}
+	return expanded
 }
 
 // flattenOperation keeps the configured spelling of the method and the domain, and an empty tag ID.
@@ -109,7 +109,7 @@ func flattenOperation(d *schema.ResourceData, o operation) crud.Values {
 	}
 	return crud.KeepDomainSpelling(d, merged(o.activity(), crud.Values{
 		"method": crud.UnlessEquivalent(d, "method", o.Method, normalizeMethod), "domain": o.Domain, "path": o.Path,
-		"description": flattenDescription(d, o.Description), "tag_ids": o.TagIDs, "created_at": o.CreatedAt,
+		"description": o.Description, "tag_ids": o.TagIDs, "created_at": o.CreatedAt,
 	}), "domain")
 }
 
@@ -123,22 +123,5 @@ func resourceOperation() *schema.Resource {
 		collection:    operations,
 		expand:        expandOperation,
 		flatten:       flattenOperation,
-		update:        updateOperation,
-		delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			return crud.Bind(operations, d).Delete(ctx, client, crud.GetString(d, "operation_id"))
-		},
 	}.resource()
-}
-
-func updateOperation(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	unlock, err := lockTagging(ctx, client, d)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	members := changedDescription(d)
-	if d.HasChange("tag_ids") {
-		members["tag_ids"] = expandOperation(d).TagIDs
-	}
-	return patch(ctx, client, crud.Bind(operations, d), crud.GetString(d, "operation_id"), members)
 }

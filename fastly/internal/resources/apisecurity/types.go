@@ -4,14 +4,23 @@
 // Read resource_operation.go first, and then lifecycle.go.
 package apisecurity
 
-import "terraform-provider-fastly/fastly/internal/shim"
+import (
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
 
 // Types returns the package's resources and data sources.
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_api_security_operation", Build: resourceOperation},
-			{Name: "fastly_api_security_operation_tag", Build: resourceTag},
+			unique.Type("fastly_api_security_operation", resourceOperation,
+				unique.Arguments{"service_id": unique.Exact, "method": normalizeMethod, "domain": crud.NormalizeDomain, "path": unique.Exact},
+				unique.In(operations, func(key unique.Key) operation {
+					return operation{Method: key["method"], Domain: key["domain"], Path: key["path"]}
+				})),
+			unique.Type("fastly_api_security_operation_tag", resourceTag, unique.Arguments{"service_id": unique.Exact, "name": unique.Exact},
+				unique.In(tags, func(key unique.Key) tag { return tag{Name: key["name"]} })),
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_api_security_operations", Build: dataSourceOperations},

@@ -66,7 +66,7 @@ const (
 )
 
 func zoneSchema() crud.Attributes {
-	name := crud.Validated(crud.RequiredString("The zone's domain name, with or without a final dot. Changing it replaces the resource."), checkZoneName)
+	name := crud.Validated(crud.RequiredForceNew("The zone's domain name, with or without a final dot."), checkZoneName)
 	return crud.Attributes{
 		"name":        crud.SuppressEquivalent(name, crud.NormalizeDomain),
 		"description": crud.OptionalString("A free-form description of the zone."),
@@ -91,14 +91,14 @@ func zoneSchema() crud.Attributes {
 // checkZoneName is looser than crud.CheckDomain, because a zone may have one label, and a reverse zone may have a slash.
 func checkZoneName(name string) error {
 	if normalized := crud.NormalizeDomain(name); normalized == "" || strings.ContainsAny(normalized, ":* \t\r\n") {
-		return fmt.Errorf("holds %q, which is not the name of a zone. Write one like example.com, with no scheme, port or wildcard", name)
+		return errors.New("is not the name of a zone. Write one like example.com, with no scheme, port or wildcard")
 	}
 	return nil
 }
 
 func checkIPv4(address string) error {
 	if parsed, err := netip.ParseAddr(address); err != nil || !parsed.Is4() {
-		return fmt.Errorf("holds %q, which is not an IPv4 address. Write one like 192.0.2.1", address)
+		return errors.New("is not an IPv4 address. Write one like 192.0.2.1")
 	}
 	return nil
 }
@@ -134,14 +134,13 @@ func flattenZone(d *schema.ResourceData, z zone) crud.Values {
 
 func resourceZone() *schema.Resource {
 	resource := crud.Lifecycle[zone]{
-		Noun:          "the DNS zone",
-		Description:   "A secondary DNS zone. Fastly transfers its records from your primary name servers, and answers queries for them.",
-		Schema:        zoneSchema(),
-		CustomizeDiff: replaceOnRename,
-		Collection:    zones,
-		Expand:        expandZone,
-		Flatten:       flattenZone,
-		Update:        updateZone,
+		Noun:        "the DNS zone",
+		Description: "A secondary DNS zone. Fastly transfers its records from your primary name servers, and answers queries for them.",
+		Schema:      zoneSchema(),
+		Collection:  zones,
+		Expand:      expandZone,
+		Flatten:     flattenZone,
+		Update:      updateZone,
 	}.Resource()
 	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{crud.ValidatePartlyKnownBlocks(resource.Schema), checkPrimariesHaveAddresses}
 	return resource
@@ -161,27 +160,16 @@ func checkPrimariesHaveAddresses(_ context.Context, request schema.ValidateResou
 	}
 }
 
-// replaceOnRename takes the place of ForceNew, because a zone that is replaced for no reason stops answering queries for a while.
-func replaceOnRename(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-	_, err := shim.ReplaceOnKnownChange(ctx, d, "name")
-	return err
-}
-
-// updateZone checks that removing the last primary took effect. Null is known to clear a zone's other members,
-// but it is not known whether null or an empty list clears this one, so the second is sent if the first did nothing.
+// updateZone removes the last primary with null, which is known to clear a zone's other members. It is not known whether
+// null or an empty list clears this one, so the second is sent if the first did nothing.
 func updateZone(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	wanted := expandZone(d)
-	if wanted.Transfer.Primaries == nil || len(wanted.primaries()) > 0 {
-		return zones.Update(ctx, client, d.Id(), wanted)
+	if err := zones.Update(ctx, client, d.Id(), wanted); err != nil || wanted.Transfer.Primaries == nil || len(wanted.primaries()) > 0 {
+		return err
 	}
-	for _, none := range [][]primary{nil, {}} {
-		wanted.Transfer.Primaries = &none
-		if err := zones.Update(ctx, client, d.Id(), wanted); err != nil {
-			return err
-		}
-		if found, err := zones.Get(ctx, client, d.Id()); err != nil || len(found.primaries()) == 0 {
-			return err
-		}
+	if found, err := zones.Get(ctx, client, d.Id()); err != nil || len(found.primaries()) == 0 {
+		return err
 	}
-	return errors.New("the zone still has its primaries, although Fastly accepted their removal. Keep one primaries block, or replace the zone with terraform apply -replace")
+	wanted.Transfer.Primaries = &[]primary{}
+	return zones.Update(ctx, client, d.Id(), wanted)
 }

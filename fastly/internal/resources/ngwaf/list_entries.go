@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // listType says what the entries of a list are.
@@ -42,7 +41,7 @@ func (t listType) toSend(entry string) string {
 
 // checkListEntries runs in the plan, because a replacement deletes the old list before Fastly sees the new entries.
 // An entry that is in state is not checked, because Fastly has accepted it.
-func checkListEntries(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+func checkListEntries(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	config, state := d.GetRawConfig(), d.GetRawState()
 	entryType, entries := listType(crud.KnownString(crud.RawAttribute(config, "type"))), crud.RawAttribute(config, "entries")
 	if entryType == "" || entries.IsNull() || !entries.IsKnown() {
@@ -63,9 +62,6 @@ func checkListEntries(ctx context.Context, d *schema.ResourceDiff, _ any) error 
 	}
 	if isEmpty && state.IsNull() {
 		return errors.New("a new list needs at least one entry that is not empty or only a comment. Add one to entries, or remove the list")
-	}
-	if isEmpty && crud.PlansChange(d, "entries") {
-		shim.Warn(ctx, "Fastly may refuse a list with no entries", "The list "+d.Id()+" would have none, and keeps those that it has if Fastly refuses that. Keep one entry, or remove the list.")
 	}
 	return nil
 }

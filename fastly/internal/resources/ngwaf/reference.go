@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
 )
 
 // This file has what lists and signals share, because rules refer to both by a reference_id.
@@ -19,6 +21,17 @@ import (
 func (s scope) referenceIDAttribute(noun string) *schema.Schema {
 	return crud.ComputedString("The value by which a rule refers to the " + noun + ": `" + s.referencePrefix + "` and then the name in lower case, with hyphens for spaces. " +
 		"The plan knows it if the name is ASCII letters and digits, with single spaces or hyphens between them.")
+}
+
+// normalizeName gives one spelling to the names that have the same reference_id.
+func normalizeName(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) }
+
+// byName returns the arguments that identify a list or a signal.
+func (s scope) byName() unique.Arguments {
+	if s == workspaceScope {
+		return unique.Arguments{"workspace_id": unique.Exact, "name": normalizeName}
+	}
+	return unique.Arguments{"name": normalizeName}
 }
 
 // referenceIDOf returns the reference_id that Fastly gives to a name. It is not known what Fastly does with other
@@ -40,16 +53,22 @@ func (s scope) planReferenceID(_ context.Context, d *schema.ResourceDiff, _ any)
 	return d.SetNew("reference_id", reference)
 }
 
-// deleteWhenUnused returns a delete that waits while Fastly says that a rule uses the object.
-// Fastly can go on saying so for a while after the rule is gone.
-func deleteWhenUnused[T api.Object](collection api.Collection[T]) crud.Operation {
+// deleteIfUnused returns a delete that refuses while a rule names the object, because Fastly may delete a list all the same.
+// The plan cannot refuse: Terraform does not tell a provider of create_before_destroy, with which the rules change first.
+func deleteIfUnused[T api.Object](s scope, collection api.Collection[T], referencesOf func(rule) []string) crud.Operation {
 	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-		err := client.RetryRefusal(ctx, isStillInUse, func() error { return crud.Bind(collection, d).Delete(ctx, client, d.Id()) })
-		if isStillInUse(err) {
-			return fmt.Errorf("%w. Take %s out of the rules that use it, apply that change by itself, and then apply again. "+
-				"To rename it in one run, set create_before_destroy in its lifecycle block", err, crud.GetString(d, "reference_id"))
+		rules, err := s.rulesThatCanRefer(ctx, client, d)
+		if err != nil {
+			return err
 		}
-		return err
+		for _, r := range rules {
+			if slices.Contains(referencesOf(r), crud.GetString(d, "reference_id")) {
+				return fmt.Errorf("the rule %s still uses it. First take it out of every rule and apply that, and then apply again. "+
+					"To rename it in one apply, set create_before_destroy in its lifecycle block", r.ID)
+			}
+		}
+		// Fastly can go on saying that a rule uses the object for a while after that rule is gone.
+		return client.RetryRefusal(ctx, isStillInUse, func() error { return crud.Bind(collection, d).Delete(ctx, client, d.Id()) })
 	}
 }
 

@@ -47,29 +47,24 @@ func alertCollection() api.Collection[alert] {
 
 func (k alertKind) resource() *schema.Resource {
 	return crud.Operations{
-		Noun:          "the alert integration",
-		Description:   k.description(),
-		Schema:        k.schema(),
-		CustomizeDiff: k.warnOfNewSigningKey,
-		Create:        k.create,
-		Read:          k.read,
-		Update:        k.update,
-		Delete:        deleteAlert,
-		Import:        k.splitImportID,
+		Noun:           "the alert integration",
+		Description:    k.description(),
+		Schema:         k.schema(),
+		CustomizeDiff:  k.warnOfNewSigningKey,
+		Create:         k.create,
+		Read:           k.read,
+		Update:         k.update,
+		Delete:         deleteAlert,
+		Import:         k.splitImportID,
+		VerifiesWrites: true,
 	}.Resource()
 }
 
 func (k alertKind) warnOfNewSigningKey(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-	if !k.hasSigningKey || !crud.PlansChange(d, "description", "workspace_id") {
-		return nil
+	if k.hasSigningKey && crud.PlansChange(d, "description", "workspace_id") {
+		shim.Warn(ctx, "The webhook will have a new signing key", "A change to description or workspace_id replaces the integration "+d.Id()+
+			", and Fastly gives the new one a signing key of its own. If the receiver checks signatures, give it the new key after the apply.")
 	}
-	detail := "The integration " + d.Id() + " is replaced, and Fastly gives the new one a signing key of its own. " +
-		"If the receiver checks signatures, give it the new key after the apply."
-	// An unknown value has a warning of its own, which says how to avoid the replacement.
-	if !(shim.Attributes{Value: d.GetRawConfig()}).AnyUnknown("description", "workspace_id") {
-		detail += " Only a change to description or workspace_id does this. To keep the integration and its key, leave those arguments as they were."
-	}
-	shim.Warn(ctx, "The webhook will have a new signing key", detail)
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package ngwaf
 
 import (
-	"context"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
@@ -9,7 +8,6 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type list struct {
@@ -26,7 +24,7 @@ type list struct {
 func (l list) ObjectID() string { return l.ID }
 
 func listsIn(s scope) api.Collection[list] {
-	collection := collectionIn(s, "lists", func(sent, listed list) bool { return listed.Name == sent.Name && listed.Type == sent.Type })
+	collection := collectionIn(s, "lists", func(sent, listed list) bool { return normalizeName(listed.Name) == normalizeName(sent.Name) })
 	collection.Verify = func(found list) error { return api.Expect(found.Type != "", "a type") }
 	return collection
 }
@@ -78,26 +76,11 @@ func resourceList(s scope) *schema.Resource {
 		Noun:          "the list",
 		Description:   "A Next-Gen WAF " + s.name + " list, which holds values such as IP addresses for the `in_list` and `not_in_list` conditions of rules.",
 		Schema:        listSchema(s),
-		CustomizeDiff: customdiff.Sequence(checkListEntries, s.planReferenceID, s.warnOfRulesThatUse("list", rule.lists)),
+		CustomizeDiff: customdiff.Sequence(checkListEntries, s.planReferenceID),
 		Collection:    lists,
 		Expand:        expandList,
 		Flatten:       s.flattenList,
-		Create:        s.createList,
-		Update:        crud.UpdateAndCheck(lists, expandList, checkListUpdate),
-		Delete:        deleteWhenUnused(lists),
+		Secrets:       func(sent list) []string { return sent.Entries },
+		Delete:        deleteIfUnused(s, lists, rule.lists),
 	}.Resource()
-}
-
-func (s scope) createList(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	_, err := createUnique(ctx, client, d, listsIn(s), expandList(d), func(sent, listed list) bool {
-		return listed.Name == sent.Name || listed.ReferenceID == s.referenceIDOf(sent.Name)
-	})
-	return err
-}
-
-func checkListUpdate(ctx context.Context, sent, stored list) {
-	shim.WarnNotCleared(ctx, map[string]bool{
-		"description": sent.Description == "" && stored.Description != "",
-		"entries":     len(sent.Entries) == 0 && len(stored.Entries) > 0,
-	})
 }

@@ -1,7 +1,6 @@
 package ngwaf
 
 import (
-	"context"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -50,12 +49,5 @@ func resourceRedaction() *schema.Resource {
 		Collection:  redactionCollection(),
 		Expand:      expandRedaction,
 		Flatten:     flattenRedaction,
-		Create:      createRedaction,
 	}.Resource()
-}
-
-func createRedaction(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	redactions := redactionCollection()
-	_, err := createUnique(ctx, client, d, redactions, expandRedaction(d), redactions.Matches)
-	return err
 }

@@ -151,7 +151,10 @@ func resourceRule(s scope) *schema.Resource {
 		Collection:    rulesIn(s),
 		Expand:        func(d *schema.ResourceData) rule { return expandRule(s, d) },
 		Flatten:       func(d *schema.ResourceData, r rule) crud.Values { return flattenRule(s, d, r) },
-		Update:        updateRule(s),
+		Secrets: func(sent rule) []string {
+			return conditionValues(sent.Conditions, func(c condition) bool { return !testsAList(c) })
+		},
+		Update: updateRule(s),
 	}.Resource()
 	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{crud.ValidatePartlyKnownBlocks(attributes), checkRule}
 	return resource
@@ -167,9 +170,6 @@ func replaceUnpatchableRule(arguments []string) schema.CustomizeDiffFunc {
 			if unpatchable && crud.PlansChange(d, name) {
 				shim.RequireReplace(ctx, name)
 			}
-		}
-		if d.Get("type") == templatedSignalRule {
-			shim.WarnOfUnknownReplacement(ctx, d, arguments...)
 		}
 		return nil
 	}

@@ -2,9 +2,8 @@ package ngwaf
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,11 +29,9 @@ func (s signal) ObjectID() string { return s.ID }
 
 func signalsIn(s scope) api.Collection[signal] {
 	collection := collectionIn(s, "signals", func(sent, listed signal) bool {
-		return listed.Name == sent.Name || listed.ReferenceID == s.referenceIDOf(sent.Name)
+		return normalizeName(listed.Name) == normalizeName(sent.Name)
 	})
 	collection.Verify = func(found signal) error { return api.Expect(found.ReferenceID != "", "a reference_id") }
-	// The ID of an account signal comes from its name, so a second create could only fail or take the first signal over.
-	collection.RefuseDuplicates = s == accountScope
 	return collection
 }
 
@@ -50,7 +47,7 @@ func signalSchema(s scope) crud.Attributes {
 		attributes["applies_to"] = &schema.Schema{
 			Type: schema.TypeList, Required: true, MinItems: 1, Elem: &schema.Schema{Type: schema.TypeString, ValidateFunc: validation.StringIsNotWhiteSpace},
 			Description: "IDs of the workspaces that can use the signal, or `[\"*\"]` for all of them. " +
-				"Fastly may ignore this list and make the signal available in every workspace. The apply then warns, and each plan shows the difference.",
+				"Fastly may ignore this list and make the signal available in every workspace. The apply then fails.",
 		}
 	}
 	return attributes
@@ -75,7 +72,7 @@ func checkNewSignalName(ctx context.Context, d *schema.ResourceDiff, _ any) erro
 	for _, character := range crud.KnownString(crud.RawAttribute(d.GetRawConfig(), "name")) {
 		switch {
 		case !unicode.IsLetter(character) && !unicode.IsDigit(character) && character != ' ' && character != '-':
-			return fmt.Errorf("name has the character %q, and Fastly takes only letters, digits, spaces and hyphens in the name of a signal", string(character))
+			return errors.New("name has a character that Fastly refuses. It takes only letters, digits, spaces and hyphens in the name of a signal")
 		case character > unicode.MaxASCII:
 			shim.Warn(ctx, "Fastly may refuse the signal's name", "It is not known whether Fastly takes letters and digits outside ASCII. "+
 				"If this renames a signal, set create_before_destroy, so that a refusal leaves the old one in place.")
@@ -109,39 +106,25 @@ func resourceSignal(s scope) *schema.Resource {
 		Noun:          "the signal",
 		Description:   "A Next-Gen WAF " + s.name + " signal, which is a label of your own that rules add to requests, and that rate limits and thresholds count.",
 		Schema:        signalSchema(s),
-		CustomizeDiff: customdiff.Sequence(checkNewSignalName, s.planReferenceID, s.warnOfRulesThatUse("signal", rule.signals)),
+		CustomizeDiff: customdiff.Sequence(checkNewSignalName, s.planReferenceID),
 		Collection:    signals,
 		Expand:        s.expandSignal,
 		Flatten:       s.flattenSignal,
 		Create:        s.createSignal,
-		Update:        s.updateSignal,
-		Delete:        deleteWhenUnused(signals),
+		Delete:        deleteIfUnused(s, signals, rule.signals),
 	}.Resource()
 }
 
 // createSignal follows the create with an update if Fastly ignored the scope. It is not known which of the two can narrow a signal.
 func (s scope) createSignal(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	signals, sent := signalsIn(s), s.expandSignal(d)
-	created, err := createUnique(ctx, client, d, signals, sent, signals.Matches)
-	if err == nil && ignoredScope(sent, created) {
-		return s.updateSignal(ctx, client, d)
+	signals, sent := crud.Bind(signalsIn(s), d), s.expandSignal(d)
+	created, err := signals.Create(ctx, client, sent)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (s scope) updateSignal(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return crud.UpdateAndCheck(signalsIn(s), s.expandSignal, checkSignalUpdate)(ctx, client, d)
-}
-
-func checkSignalUpdate(ctx context.Context, sent, stored signal) {
-	shim.WarnNotCleared(ctx, map[string]bool{"description": sent.Description == "" && stored.Description != ""})
-	if ignoredScope(sent, stored) {
-		shim.Warn(ctx, "Fastly did not change applies_to", "Fastly accepted the signal, but applies it to "+strings.Join(crud.Map(stored.Scope.AppliesTo, strconv.Quote), ", ")+
-			". Each plan shows the difference until applies_to says the same. For a signal in one workspace, use fastly_ngwaf_workspace_signal.")
+	d.SetId(created.ID)
+	if s == accountScope && !sameWorkspaces(sent.Scope.AppliesTo, created.Scope.AppliesTo) {
+		return signals.Update(ctx, client, d.Id(), s.expandSignal(d))
 	}
-}
-
-func ignoredScope(sent, stored signal) bool {
-	wanted, actual := slices.Sorted(slices.Values(sent.Scope.AppliesTo)), slices.Sorted(slices.Values(stored.Scope.AppliesTo))
-	return len(wanted) > 0 && !slices.Equal(wanted, actual)
+	return nil
 }

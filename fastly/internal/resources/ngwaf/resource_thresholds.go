@@ -31,7 +31,8 @@ func (t threshold) ObjectID() string { return t.ID }
 
 func thresholdCollection() api.Collection[threshold] {
 	return collectionIn(workspaceScope, "thresholds", func(sent, listed threshold) bool {
-		return listed.Name == sent.Name && listed.Signal == sent.Signal && listed.Action == sent.Action
+		listed.ID, listed.Duration = "", cmp.Or(listed.Duration, defaultThresholdDuration)
+		return listed == sent
 	})
 }
 
@@ -41,15 +42,15 @@ func thresholdSchema() crud.Attributes {
 		"signal": crud.RequiredString("The signal whose requests are counted: one of Fastly's, such as `SQLI`, or the `reference_id` of your own."),
 		"action": crud.OneOf(crud.RequiredString("What happens to the requests of an IP address that reaches the limit."), "block", "block_immediately", "log"),
 		"limit": {
-			Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntBetween(1, 10_000),
+			Type: schema.TypeInt, Required: true, ValidateFunc: crud.WithoutValue(validation.IntBetween(1, 10_000)),
 			Description: "The number of requests in one `interval` that sets off the action, from 1 to 10000.",
 		},
 		"interval": {
-			Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntInSlice([]int{60, 600, 3600}),
+			Type: schema.TypeInt, Required: true, ValidateFunc: crud.WithoutValue(validation.IntInSlice([]int{60, 600, 3600})),
 			Description: "The time over which requests are counted, in seconds. One of `60`, `600`, `3600`.",
 		},
 		"duration": {
-			Type: schema.TypeInt, Optional: true, Default: defaultThresholdDuration, ValidateFunc: validation.IntBetween(1, 31_556_900),
+			Type: schema.TypeInt, Optional: true, Default: defaultThresholdDuration, ValidateFunc: crud.WithoutValue(validation.IntBetween(1, 31_556_900)),
 			Description: "How long the action lasts, in seconds, from 1 to 31556900. Defaults to `86400`, which is a day.",
 		},
 		"enabled":     {Type: schema.TypeBool, Required: true, Description: "Whether the threshold is in force."},

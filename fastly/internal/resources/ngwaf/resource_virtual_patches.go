@@ -2,14 +2,15 @@ package ngwaf
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type virtualPatch struct {
@@ -47,14 +48,15 @@ func resourceVirtualPatch() *schema.Resource {
 		Noun: "the virtual patch",
 		Description: "The settings of one virtual patch in a Next-Gen WAF workspace, despite the plural in the name. A virtual patch matches attacks on one known vulnerability. " +
 			"Every workspace has all of Fastly's patches, so this resource creates and deletes nothing. " +
-			"Destroying it turns the patch off, unless another resource has set the same patch in that apply.",
-		Schema:        virtualPatchSchema(),
-		CustomizeDiff: checkPatchIsInCatalog,
-		Create:        createVirtualPatch,
-		Read:          readVirtualPatch,
-		Update:        setVirtualPatch,
-		Delete:        turnOffVirtualPatch,
-		Import:        importVirtualPatch,
+			"Destroying it turns the patch off. Only one resource can have a patch.",
+		Schema:         virtualPatchSchema(),
+		CustomizeDiff:  checkPatchIsInCatalog,
+		Create:         createVirtualPatch,
+		Read:           readVirtualPatch,
+		Update:         setVirtualPatch,
+		Delete:         turnOffVirtualPatch,
+		Import:         importVirtualPatch,
+		VerifiesWrites: true,
 	}.Resource()
 }
 
@@ -68,17 +70,17 @@ func checkPatchIsInCatalog(ctx context.Context, d *schema.ResourceDiff, meta any
 	}
 	// The apply reports any other failure.
 	if _, err := virtualPatchCollection().Bind(configured).GetNew(ctx, crud.Client(meta), id); api.IsNotFound(err) {
-		return explainMissingPatch(ctx, crud.Client(meta), workspaceID, id)
+		return explainMissingPatch(ctx, crud.Client(meta), workspaceID)
 	}
 	return nil
 }
 
 // explainMissingPatch says which of the two IDs caused a 404.
-func explainMissingPatch(ctx context.Context, client *api.Client, workspaceID, id string) error {
+func explainMissingPatch(ctx context.Context, client *api.Client, workspaceID string) error {
 	if err := checkWorkspaceExists(ctx, client, workspaceID); err != nil {
 		return err
 	}
-	return fmt.Errorf("the workspace has no virtual patch %s. Set virtual_patch_id to an ID that the data source fastly_ngwaf_virtual_patches lists", crud.Quote(id))
+	return errors.New("the workspace has no such virtual patch. Set virtual_patch_id to an ID that the data source fastly_ngwaf_virtual_patches lists")
 }
 
 func patchIDOf(d *schema.ResourceData) string {
@@ -88,7 +90,7 @@ func patchIDOf(d *schema.ResourceData) string {
 func createVirtualPatch(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	_, err := crud.Bind(virtualPatchCollection(), d).GetNew(ctx, client, patchIDOf(d))
 	if api.IsNotFound(err) {
-		return explainMissingPatch(ctx, client, crud.GetString(d, "workspace_id"), patchIDOf(d))
+		return explainMissingPatch(ctx, client, crud.GetString(d, "workspace_id"))
 	}
 	if err == nil {
 		err = setVirtualPatch(ctx, client, d)
@@ -115,42 +117,26 @@ func importVirtualPatch(_ context.Context, _ *api.Client, d *schema.ResourceData
 	return err
 }
 
-// claimedPatches holds a patchClaim for each patch that a resource has set in this run. Terraform may destroy a patch's
-// former resource after it creates the new one, as with create_before_destroy or when IDs shift under count.
-var claimedPatches sync.Map
-
-type patchClaim struct {
-	client *api.Client
-	path   string
-}
-
 func setVirtualPatch(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return withPatchLock(ctx, client, d, func(claim patchClaim) error {
-		claimedPatches.Store(claim, true)
-		return writeVirtualPatch(ctx, client, d, d.Get("enabled").(bool))
-	})
+	return writeVirtualPatch(ctx, client, d, ledger.Write)
 }
 
 func turnOffVirtualPatch(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return withPatchLock(ctx, client, d, func(claim patchClaim) error {
-		if _, claimed := claimedPatches.Load(claim); claimed {
-			return nil
-		}
-		return writeVirtualPatch(ctx, client, d, false)
-	})
+	return writeVirtualPatch(ctx, client, d, ledger.Release)
 }
 
-// withPatchLock keeps another resource from setting the patch between a destroy's look at the claims and its write.
-func withPatchLock(ctx context.Context, client *api.Client, d *schema.ResourceData, work func(patchClaim) error) error {
-	path := crud.Bind(virtualPatchCollection(), d).ObjectPath(patchIDOf(d))
+// writeVirtualPatch does not turn off a patch that this apply has set. With create_before_destroy, Terraform destroys
+// a replaced resource after it has created the new one, and both may be for one patch.
+func writeVirtualPatch(ctx context.Context, client *api.Client, d *schema.ResourceData, role ledger.Role) error {
+	patches := crud.Bind(virtualPatchCollection(), d)
+	path := patches.ObjectPath(patchIDOf(d))
 	unlock, err := client.Lock(ctx, path)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return work(patchClaim{client, path})
-}
-
-func writeVirtualPatch(ctx context.Context, client *api.Client, d *schema.ResourceData, enabled bool) error {
-	return crud.Bind(virtualPatchCollection(), d).Update(ctx, client, patchIDOf(d), virtualPatch{Mode: crud.GetString(d, "action"), Enabled: enabled})
+	if earlier := shim.Ledger(ctx).Record(role, ledger.Scope{Kind: "virtual patch"}, path); role == ledger.Release && earlier.Written != nil {
+		return nil
+	}
+	return patches.Update(ctx, client, patchIDOf(d), virtualPatch{Mode: crud.GetString(d, "action"), Enabled: role == ledger.Write && d.Get("enabled").(bool)})
 }

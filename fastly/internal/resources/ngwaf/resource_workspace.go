@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // workspace omits no empty member from a request, because a PATCH keeps the members that it leaves out.
@@ -50,14 +51,16 @@ var workspaces = api.Collection[workspace]{
 	Path:    "/ngwaf/v1/workspaces",
 	Paging:  api.PagesFromZeroOrOne,
 	LockKey: "{id}", // The objects in the workspace take the same lock.
-	Matches: func(sent, listed workspace) bool { return listed.Name == sent.Name },
-	Verify:  func(found workspace) error { return api.Expect(found.Mode != "", "a mode") },
+	Matches: func(sent, listed workspace) bool {
+		return listed.Name == sent.Name && listed.Description == sent.Description && listed.Mode == sent.Mode
+	},
+	Verify: func(found workspace) error { return api.Expect(found.Mode != "", "a mode") },
 }
 
 func workspaceSchema() crud.Attributes {
 	threshold := func(period string, byDefault int) *schema.Schema {
 		return &schema.Schema{
-			Type: schema.TypeInt, Optional: true, Default: byDefault, ValidateFunc: validation.IntBetween(1, 10_000),
+			Type: schema.TypeInt, Optional: true, Default: byDefault, ValidateFunc: crud.WithoutValue(validation.IntBetween(1, 10_000)),
 			Description: fmt.Sprintf("The threshold for %s, from 1 to 10,000. Defaults to `%d`.", period, byDefault),
 		}
 	}
@@ -75,6 +78,12 @@ func workspaceSchema() crud.Attributes {
 			Description: fmt.Sprintf("The status of the response to a blocked request: 301, 302, or 400 to 599. Defaults to `%d`.", defaultBlockingCode),
 		},
 		"default_redirect_url": crud.OptionalString("Where a blocked request is redirected if `default_blocking_response_code` is 301 or 302."),
+		// It has no Default, which would be a change to state that lacks it.
+		"force_destroy": {
+			Type: schema.TypeBool, Optional: true,
+			Description: "Allows the workspace to be destroyed while it holds rules, lists, signals, thresholds, redactions or alert integrations, which are then lost. " +
+				"Terraform destroys those that refer to the workspace first, so they do not need it. Apply this setting before you destroy the workspace.",
+		},
 		"attack_signal_thresholds": {
 			Type: schema.TypeList, Required: true, MinItems: 1, MaxItems: 1,
 			Description: "How many attack signals an IP address may cause before it is flagged. An empty block takes the defaults.",
@@ -90,7 +99,7 @@ func workspaceSchema() crud.Attributes {
 
 func checkBlockingCode(value any, name string) ([]string, []error) {
 	if code, _ := value.(int); code != http.StatusMovedPermanently && code != http.StatusFound && (code < 400 || code > 599) {
-		return nil, []error{fmt.Errorf("%s is %d. Use 301 or 302 to redirect a blocked request, or a status from 400 to 599", name, code)}
+		return nil, []error{fmt.Errorf("%s has to be 301 or 302 to redirect a blocked request, or a status from 400 to 599", name)}
 	}
 	return nil, nil
 }
@@ -137,13 +146,13 @@ func resourceWorkspace() *schema.Resource {
 	return crud.Lifecycle[workspace]{
 		Noun: "the workspace",
 		Description: "A Next-Gen WAF workspace, which holds the firewall's settings, rules, lists and signals for the services that use it. " +
-			"Every argument changes in place. Destroying a workspace loses everything in it, including what Terraform does not manage.",
+			"Every argument changes in place.",
 		Schema:     workspaceSchema(),
 		Collection: workspaces,
 		Expand:     expandWorkspace,
 		Flatten:    flattenWorkspace,
 		Create:     createWorkspace,
-		Update:     crud.UpdateAndCheck(workspaces, expandWorkspace, checkWorkspaceUpdate),
+		Delete:     deleteWorkspace,
 	}.Resource()
 }
 
@@ -155,11 +164,35 @@ func createWorkspace(ctx context.Context, client *api.Client, d *schema.Resource
 	return err
 }
 
-func checkWorkspaceUpdate(ctx context.Context, sent, stored workspace) {
-	shim.WarnNotCleared(ctx, map[string]bool{
-		"description":          sent.Description == "" && stored.Description != "",
-		"ip_anonymization":     sent.IPAnonymization == "" && stored.IPAnonymization != "",
-		"client_ip_headers":    len(sent.ClientIPHeaders) == 0 && len(stored.ClientIPHeaders) > 0,
-		"default_redirect_url": sent.redirectURL() == "" && stored.redirectURL() != "",
-	})
+// heldObject is anything in a workspace.
+type heldObject struct {
+	ID    string
+	Scope wireScope
+}
+
+func (o heldObject) ObjectID() string { return o.ID }
+
+// deleteWorkspace checks what the plan cannot, because the plan does not know which of the objects Terraform destroys first.
+func deleteWorkspace(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if d.Get("force_destroy").(bool) {
+		return crud.Bind(workspaces, d).Delete(ctx, client, d.Id())
+	}
+	var held []string
+	for _, segment := range []string{"rules", "lists", "signals", "thresholds", "redactions", "alerts"} {
+		objects, err := collectionIn[heldObject](workspaceScope, segment, nil).Bind(func(string) string { return d.Id() }).List(ctx, client, nil)
+		if err != nil {
+			// Only its own 404 shows that the workspace is gone.
+			_, missing := workspaces.Get(ctx, client, d.Id())
+			return cmp.Or(missing, crud.MaskNotFound(err))
+		}
+		// The list may include what the account applies to the workspace.
+		if objects = slices.DeleteFunc(objects, func(o heldObject) bool { return o.Scope.Type == accountScope.name }); len(objects) > 0 {
+			held = append(held, fmt.Sprintf("%s (%d)", segment, len(objects)))
+		}
+	}
+	if held != nil {
+		return fmt.Errorf("the workspace still holds %s, which would be lost. Delete those, or first apply force_destroy = true. "+
+			"If the resource was only renamed, add a moved block", strings.Join(held, ", "))
+	}
+	return crud.Bind(workspaces, d).Delete(ctx, client, d.Id())
 }

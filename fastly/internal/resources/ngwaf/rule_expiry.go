@@ -3,12 +3,11 @@ package ngwaf
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"strings"
 	"time"
 
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // ruleExpiry is a time in RFC 3339 format. An empty one is sent as null, to clear it.
@@ -35,7 +34,7 @@ func (r rule) hasExpired() bool {
 
 func checkExpiry(text string) error {
 	if _, err := time.Parse(time.RFC3339, normalizeExpiry(text)); err != nil && text != "" {
-		return fmt.Errorf("holds %q, which is not a time in RFC 3339 format. Write one like 2030-01-31T18:00:00Z", text)
+		return errors.New("is not a time in RFC 3339 format. Write one like 2030-01-31T18:00:00Z")
 	}
 	return nil
 }
@@ -64,10 +63,5 @@ func finishClearingExpiry(ctx context.Context, client *api.Client, rules api.Col
 		rule
 		ExpiresAt string `json:"expires_at"`
 	}{rule: sent}
-	if err := client.Do(ctx, request, nil); err != nil {
-		return err
-	}
-	stored, err = rules.Get(ctx, client, id)
-	shim.WarnNotCleared(ctx, map[string]bool{"expires_at": stored.expiry() != ""})
-	return err
+	return client.Do(ctx, request, nil)
 }

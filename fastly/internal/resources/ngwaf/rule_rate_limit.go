@@ -1,8 +1,6 @@
 package ngwaf
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
@@ -26,7 +24,7 @@ type clientIdentifier struct {
 
 func rateLimitSchema() *schema.Schema {
 	number := func(description string, check schema.SchemaValidateFunc) *schema.Schema { //nolint:staticcheck // The SDK's own checks of numbers have this type.
-		return &schema.Schema{Type: schema.TypeInt, Required: true, Description: description, ValidateFunc: check}
+		return &schema.Schema{Type: schema.TypeInt, Required: true, Description: description, ValidateFunc: crud.WithoutValue(check)}
 	}
 	identifiers := atLeastOneBlock(ruleBlocks("What tells one client from another. Fastly takes one block, or two of which one is `ip`.", crud.Attributes{
 		"type": crud.WarnUnlessOneOf(crud.RequiredString("The part of the request that identifies the client."),
@@ -49,7 +47,7 @@ func rateLimitSchema() *schema.Schema {
 
 func warnOfRateLimitDuration(value any, name string) (warnings []string, _ []error) {
 	if seconds, _ := value.(int); seconds < 300 || seconds > 86_400 {
-		warnings = append(warnings, fmt.Sprintf("%s is %d, which Fastly may refuse. It is known to take 300 to 86400 seconds.", name, seconds))
+		warnings = append(warnings, "Fastly may refuse "+name+". It is known to take 300 to 86400 seconds.")
 	}
 	return warnings, nil
 }

@@ -2,10 +2,7 @@ package ngwaf
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -57,27 +54,6 @@ func collectionIn[T api.Object](s scope, segment string, matches func(sent, list
 	return api.Collection[T]{Path: s.path + "/" + segment, Paging: api.PagesOrHigherLimit, LockKey: s.lockKey, Matches: matches}
 }
 
-// createUnique creates an object of which Fastly allows only one, and says what to do if there is one already.
-// Fastly's words for that refusal are not known, so the collection is searched for an object that collides.
-func createUnique[T api.Object](ctx context.Context, client *api.Client, d *schema.ResourceData, collection api.Collection[T], sent T, collides func(sent, listed T) bool) (T, error) {
-	collection = crud.Bind(collection, d)
-	created, err := collection.Create(ctx, client, sent)
-	if errors.As(err, new(api.AlreadyExistsError)) {
-		return created, fmt.Errorf("%w. Import it with that ID, or choose another name. %s", err, crud.DuplicateReplacementAdvice)
-	}
-	if _, refused := api.Refusal(err, http.StatusBadRequest); refused || api.IsConflict(err) {
-		// The search only improves the message, so its own failure is dropped.
-		listed, _ := collection.List(ctx, client, nil)
-		if i := slices.IndexFunc(listed, func(other T) bool { return collides(sent, other) }); i >= 0 {
-			return created, fmt.Errorf("%w\n\nFastly already has one like it, with the ID %s, which you can import. %s", err, listed[i].ObjectID(), crud.DuplicateReplacementAdvice)
-		}
-	}
-	if err == nil {
-		d.SetId(created.ObjectID())
-	}
-	return created, err
-}
-
 // listing declares a data source that reads the whole of a collection into one attribute.
 type listing[T api.Object] struct {
 	Noun        string // It names the objects in errors, as in "the signals".
@@ -125,7 +101,7 @@ func (l listing[T]) read(ctx context.Context, client *api.Client, d *schema.Reso
 func checkWorkspaceExists(ctx context.Context, client *api.Client, id string) error {
 	err := client.Do(ctx, api.Request{Path: api.Path("ngwaf", "v1", "workspaces", id), RetryNotFound: true}, nil)
 	if api.IsNotFound(err) {
-		return fmt.Errorf("the workspace %q does not exist, or the API token may not see it. Check workspace_id: %w", id, err)
+		return fmt.Errorf("the workspace does not exist, or the API token may not see it. Check workspace_id: %w", err)
 	}
 	return err
 }

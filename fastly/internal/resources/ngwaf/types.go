@@ -3,8 +3,7 @@
 package ngwaf
 
 import (
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -13,9 +12,10 @@ func Types() shim.Types {
 	types := shim.Types{
 		Resources: []shim.Type{
 			{Name: "fastly_ngwaf_workspace", Build: resourceWorkspace},
-			{Name: "fastly_ngwaf_redaction", Build: resourceRedaction},
+			unique.Type("fastly_ngwaf_redaction", resourceRedaction, unique.Arguments{"workspace_id": unique.Exact, "field": normalizeRedactedField, "type": unique.Exact},
+				unique.In(redactionCollection(), func(key unique.Key) redaction { return redaction{Field: key["field"], Type: key["type"]} })),
 			{Name: "fastly_ngwaf_thresholds", Build: resourceThreshold},
-			{Name: "fastly_ngwaf_virtual_patches", Build: resourceVirtualPatch},
+			unique.Type("fastly_ngwaf_virtual_patches", resourceVirtualPatch, unique.Arguments{"workspace_id": unique.Exact, "virtual_patch_id": normalizePatchID}, nil),
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_ngwaf_workspaces", Build: dataSourceWorkspaces},
@@ -27,9 +27,9 @@ func Types() shim.Types {
 	for _, s := range []scope{accountScope, workspaceScope} {
 		prefix := "fastly_ngwaf_" + s.name
 		types.Resources = append(types.Resources,
-			shim.Type{Name: prefix + "_list", Build: s.builder(resourceList)},
+			unique.Type(prefix+"_list", s.builder(resourceList), s.byName(), unique.In(listsIn(s), func(key unique.Key) list { return list{Name: key["name"]} })),
 			shim.Type{Name: prefix + "_rule", Build: s.builder(resourceRule)},
-			shim.Type{Name: prefix + "_signal", Build: s.builder(resourceSignal)})
+			unique.Type(prefix+"_signal", s.builder(resourceSignal), s.byName(), unique.In(signalsIn(s), func(key unique.Key) signal { return signal{Name: key["name"]} })))
 		types.DataSources = append(types.DataSources,
 			shim.Type{Name: prefix + "_lists", Build: s.builder(dataSourceLists)},
 			shim.Type{Name: prefix + "_rules", Build: s.builder(dataSourceRules)},
@@ -38,9 +38,6 @@ func Types() shim.Types {
 	for _, kind := range alertKinds() {
 		types.Resources = append(types.Resources, shim.Type{Name: kind.typeName(), Build: kind.resource})
 		types.DataSources = append(types.DataSources, shim.Type{Name: kind.typeName(), Build: kind.dataSource})
-	}
-	for i, t := range types.Resources {
-		types.Resources[i].Build = func() *schema.Resource { return shim.WarnOfUnknownForceNew(t.Build()) }
 	}
 	return types
 }

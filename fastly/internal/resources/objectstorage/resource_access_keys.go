@@ -6,13 +6,11 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type accessKey struct {
@@ -37,11 +35,11 @@ var accessKeys = api.Collection[accessKey]{
 
 func accessKeySchema() crud.Attributes {
 	return crud.Attributes{
-		"description": {Type: schema.TypeString, Required: true, Description: "A description of the key, which cannot be empty. Changing it replaces the resource."},
-		"permission": crud.OneOf(crud.RequiredString("What the key may do. Changing it replaces the resource."),
+		"description": {Type: schema.TypeString, Required: true, ForceNew: true, Description: "A description of the key, which cannot be empty. Changing it replaces the resource."},
+		"permission": crud.OneOf(crud.RequiredForceNew("What the key may do."),
 			"read-write-admin", "read-only-admin", "read-write-objects", "read-only-objects"),
 		"buckets": {
-			Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString, ValidateFunc: validation.StringIsNotWhiteSpace},
+			Type: schema.TypeList, Optional: true, ForceNew: true, Elem: &schema.Schema{Type: schema.TypeString, ValidateFunc: validation.StringIsNotWhiteSpace},
 			Description: "Names of the buckets that the key is limited to. Changing them, or their order, replaces the resource.",
 		},
 		"access_key_id": crud.ComputedString("The access key ID, for an S3 client. It is the same as `id`."),
@@ -71,12 +69,11 @@ func resourceAccessKeys() *schema.Resource {
 		Noun:          "the access key",
 		Description:   "One access key for Fastly Object Storage. Its secret is stored in state. A key cannot be edited, so every change makes a new key.",
 		Schema:        accessKeySchema(),
-		CustomizeDiff: customdiff.Sequence(checkNewKeyHasDescription, replaceOnChange),
+		CustomizeDiff: checkNewKeyHasDescription,
 		Collection:    accessKeys,
 		Expand:        expandAccessKey,
 		Flatten:       flattenAccessKey,
 		Create:        createAccessKey,
-		Update:        crud.NoOp, // An update is planned only for an unknown value, and is applied only if nothing has changed.
 	}.Resource()
 }
 
@@ -89,21 +86,16 @@ func checkNewKeyHasDescription(_ context.Context, d *schema.ResourceDiff, _ any)
 	return nil
 }
 
-// replaceOnChange takes the place of ForceNew, because a key that is replaced for no reason locks out every client that has it.
-func replaceOnChange(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-	_, err := shim.ReplaceOnKnownChange(ctx, d, "description", "permission", "buckets")
-	return err
-}
-
 func createAccessKey(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	created, err := accessKeys.Create(ctx, client, expandAccessKey(d))
 	if err != nil {
 		return err
 	}
-	d.SetId(created.ID)
-	// A key that was found after a lost reply is of no use. An error with the ID saved makes Terraform taint it.
+	// A key that was found after a lost reply is of no use, and may be someone else's, so state must not take it.
 	if created.Secret == "" {
-		return fmt.Errorf("the key %s was created, but Fastly's reply with its secret did not arrive, and the secret cannot be read again. Apply again to replace the key", created.ID)
+		return fmt.Errorf("the reply with the secret did not arrive, and a secret cannot be read again. Fastly has a new key %s like this one: "+
+			"delete it unless someone else made it. Then apply again", created.ID)
 	}
+	d.SetId(created.ID)
 	return d.Set("secret_key", created.Secret)
 }

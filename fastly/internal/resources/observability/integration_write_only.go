@@ -3,9 +3,6 @@ package observability
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
 	ctyjson "github.com/hashicorp/go-cty/cty/json"
@@ -47,9 +44,9 @@ func checkSettingsAreSetOnce(_ context.Context, d *schema.ResourceDiff, _ any) e
 	if config.IsNull() || !config.IsKnown() {
 		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(writeOnlySettings(d.GetRawConfig()))) {
+	for key := range writeOnlySettings(d.GetRawConfig()) {
 		if value, set := config.AsValueMap()[key]; set && value.IsKnown() && !value.IsNull() {
-			return fmt.Errorf("both config and config_wo have the key %s: remove it from one of them", crud.Quote(key))
+			return errors.New("config and config_wo have a key in common: remove it from one of them")
 		}
 	}
 	return nil

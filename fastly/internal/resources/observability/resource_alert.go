@@ -7,12 +7,10 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // alertMarker ends the description of each alert at Fastly, as it does with the official provider. State does not hold it.
@@ -71,9 +69,7 @@ func alertSchema() crud.Attributes {
 				return strings.TrimSpace(before) == strings.TrimSpace(after)
 			},
 		},
-		"source": crud.WarnUnlessOneOf(crud.RequiredString("Where the metric comes from. Changing it replaces the resource."), accountSource, "domains", "origins"),
-		// An unknown service_id replaces the alert, which holds no data. It mostly means that the service is being
-		// replaced, and with shim.ReplaceOnKnownChange that apply would stop halfway.
+		"source": crud.WarnUnlessOneOf(crud.RequiredForceNew("Where the metric comes from."), accountSource, "domains", "origins"),
 		"service_id": {
 			Type: schema.TypeString, Optional: true, ForceNew: true,
 			Description: "ID of the service to watch. Only an alert whose `source` is `stats` may leave it out, and then watches the whole account. Changing it replaces the resource.",
@@ -146,27 +142,22 @@ func flattenAlert(d *schema.ResourceData, a alert) crud.Values {
 }
 
 func resourceAlert() *schema.Resource {
-	return shim.WarnOfUnknownForceNew(crud.Lifecycle[alert]{
+	return crud.Lifecycle[alert]{
 		Noun:            "the alert",
 		Description:     "An alert, which notifies integrations when a metric of a service or of the whole account crosses a threshold.",
 		Schema:          alertSchema(),
-		CustomizeDiff:   customdiff.Sequence(checkAlertHasService, replaceOnNewSource),
+		CustomizeDiff:   checkAlertHasService,
 		Collection:      alerts,
 		Expand:          expandAlert,
 		Flatten:         flattenAlert,
 		ServiceArgument: "service_id",
-	}.Resource())
-}
-
-func replaceOnNewSource(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-	_, err := shim.ReplaceOnKnownChange(ctx, d, "source")
-	return err
+	}.Resource()
 }
 
 func checkAlertHasService(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	source, serviceID := crud.KnownString(crud.RawAttribute(d.GetRawConfig(), "source")), crud.RawAttribute(d.GetRawConfig(), "service_id")
 	if source != "" && source != accountSource && serviceID.IsKnown() && crud.KnownString(serviceID) == "" {
-		return fmt.Errorf("an alert whose source is %q needs a service: set service_id, or set source to %q to watch the whole account", source, accountSource)
+		return fmt.Errorf("an alert with this source needs a service: set service_id, or set source to %q to watch the whole account", accountSource)
 	}
 	return nil
 }

@@ -130,13 +130,6 @@ func flattenDashboardItem(item dashboardItem) crud.Values {
 	}
 }
 
-func checkDashboardUpdate(ctx context.Context, sent, stored dashboard) {
-	shim.WarnNotCleared(ctx, map[string]bool{
-		"description":    sent.Description == "" && stored.Description != "",
-		"dashboard_item": len(sent.Items) == 0 && len(stored.Items) > 0,
-	})
-}
-
 func resourceCustomDashboard() *schema.Resource {
 	return crud.Lifecycle[dashboard]{
 		Noun:          "the dashboard",
@@ -146,7 +139,6 @@ func resourceCustomDashboard() *schema.Resource {
 		Collection:    dashboards,
 		Expand:        expandDashboard,
 		Flatten:       flattenDashboard,
-		Update:        crud.UpdateAndCheck(dashboards, expandDashboard, checkDashboardUpdate),
 	}.Resource()
 }
 
@@ -160,11 +152,11 @@ func warnAboutItems(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 	for i, item := range items.AsValueSlice() {
 		name := fmt.Sprintf("dashboard_item.%d.span", i)
 		if span := d.Get(name).(int); d.NewValueKnown(name) && (span < 1 || span > dashboardColumns) {
-			shim.Warn(ctx, "A dashboard item's span is out of range", fmt.Sprintf("%s is %d, which Fastly may refuse. Use a number from 1 to %d.", name, span, dashboardColumns))
+			shim.Warn(ctx, "A dashboard item's span is out of range", fmt.Sprintf("Fastly may refuse %s. Use a number from 1 to %d.", name, dashboardColumns))
 		}
 		id := crud.KnownString(crud.RawAttribute(item, "id"))
 		if id != "" && seen[id] {
-			shim.Warn(ctx, "Dashboard items share an ID", "More than one dashboard_item has the id "+crud.Quote(id)+", which Fastly may refuse. Give each item its own id.")
+			shim.Warn(ctx, "Dashboard items share an ID", fmt.Sprintf("dashboard_item.%d has the id of an earlier item, which Fastly may refuse. Give each item its own id.", i))
 		}
 		seen[id] = true
 	}

@@ -3,6 +3,7 @@ package observability
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func integrationSchema() crud.Attributes {
 		"config_wo": crud.Validated(&schema.Schema{
 			Type: schema.TypeString, Optional: true, Sensitive: true, WriteOnly: true, AtLeastOneOf: eitherConfig, RequiredWith: []string{"config_wo_version"},
 			Description: "Settings that are added to `config` and kept out of plans and state, as a JSON object such as `jsonencode({ apikey = var.api_key })`. " +
-				"Every update sends them, but changing them plans no update, so change `config_wo_version` too. To clear one, set it to an empty string.",
+				"Every update sends them, but changing them plans no update, so change `config_wo_version` too.",
 		}, checkSettings),
 		"config_wo_version": {
 			Type: schema.TypeInt, Optional: true, ValidateFunc: validation.IntAtLeast(1), RequiredWith: []string{"config_wo"},
@@ -94,10 +95,14 @@ func expandIntegration(d *schema.ResourceData) integration {
 // flattenIntegration refreshes only the keys of config that state has, so that a key that Fastly adds is no change.
 // An import, which has no type yet, takes every readable key.
 func flattenIntegration(d *schema.ResourceData, i integration) crud.Values {
-	config, importing := d.Get("config").(map[string]any), crud.GetString(d, "type") == ""
+	// The SDK gives every caller the same map.
+	config, importing := maps.Clone(d.Get("config").(map[string]any)), crud.GetString(d, "type") == ""
+	before, _ := d.GetChange("config")
 	for _, key := range readableConfigKeys {
 		inState, tracked := config[key].(string)
-		if (tracked || importing) && strings.TrimSpace(inState) != i.Config[key] {
+		// The read after an update has to show a removed key that Fastly kept.
+		removed := before.(map[string]any)[key] != nil && !d.HasChange("type") && writeOnlySettings(d.GetRawConfig())[key] == ""
+		if (tracked || removed || importing) && strings.TrimSpace(inState) != i.Config[key] {
 			config[key] = i.Config[key]
 		}
 	}
@@ -113,12 +118,21 @@ func integrationSecrets(sent integration) (secrets []string) {
 	return secrets
 }
 
-func checkIntegrationUpdate(ctx context.Context, sent, stored integration) {
-	kept := map[string]bool{"description": sent.Description == "" && stored.Description != ""}
-	for key, value := range sent.Config {
-		kept["config."+key] = value == "" && stored.Config[key] != ""
+// updateIntegration also clears a setting that config_wo no longer has. State cannot say which those are, so Fastly is asked.
+func updateIntegration(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	sent := expandIntegration(d)
+	if d.HasChange("config_wo_version") && !d.HasChange("type") {
+		stored, err := integrations.Get(ctx, client, d.Id())
+		if err != nil {
+			return err
+		}
+		for _, key := range readableConfigKeys {
+			if sent.Config[key] == "" && stored.Config[key] != "" {
+				sent.Config[key] = ""
+			}
+		}
 	}
-	shim.WarnNotCleared(ctx, kept)
+	return integrations.Update(ctx, client, d.Id(), sent)
 }
 
 func resourceIntegration() *schema.Resource {
@@ -131,7 +145,7 @@ func resourceIntegration() *schema.Resource {
 		Expand:        expandIntegration,
 		Flatten:       flattenIntegration,
 		Secrets:       integrationSecrets,
-		Update:        crud.UpdateAndCheck(integrations, expandIntegration, checkIntegrationUpdate),
+		Update:        updateIntegration,
 	}.Resource()
 	resource.CreateContext = thenWarnIfUnconfirmed(resource.CreateContext)
 	resource.ReadContext = thenWarnIfUnconfirmed(resource.ReadContext)
@@ -145,7 +159,7 @@ func thenWarnIfUnconfirmed(operation sdkOperation) sdkOperation {
 	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 		diagnostics := operation(ctx, d, meta)
 		if !diagnostics.HasError() && d.Id() != "" && crud.GetString(d, "type") == mailingList && crud.GetString(d, "status") != "confirmed" {
-			shim.Warn(ctx, "A mailing list is not confirmed", "The address of the integration "+crud.Quote(crud.GetString(d, "name"))+
+			shim.Warn(ctx, "A mailing list is not confirmed", "The address of the integration "+d.Id()+
 				" has not been confirmed. Request a confirmation email in Fastly's control panel, and follow its link.")
 		}
 		return diagnostics

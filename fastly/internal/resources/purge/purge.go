@@ -44,17 +44,18 @@ func (p Purge) Check() error {
 	case p.All && p.Soft:
 		return errors.New("all = true cannot be soft: remove soft, or soft-purge a surrogate key that every cached object has")
 	}
-	for _, key := range keys {
+	// These errors give a position and not the text, which may be sensitive.
+	for i, key := range crud.Map(p.Keys, strings.TrimSpace) {
 		if len(key) > maxPurgeKeyBytes {
-			return fmt.Errorf("keys: %s has %d bytes: shorten the key to at most %d", crud.Quote(key), len(key), maxPurgeKeyBytes)
+			return fmt.Errorf("keys[%d] has %d bytes: shorten the key to at most %d", i, len(key), maxPurgeKeyBytes)
 		}
 		if strings.ContainsFunc(key, unicode.IsSpace) {
-			return fmt.Errorf("keys: %s holds white space, which separates surrogate keys: give each key as an element of its own", crud.Quote(key))
+			return fmt.Errorf("keys[%d] holds white space, which separates surrogate keys: give each key as an element of its own", i)
 		}
 	}
-	for _, address := range urls {
-		if _, err := purgePath(address); err != nil {
-			return err
+	for i, address := range crud.Map(p.URLs, strings.TrimSpace) {
+		if _, err := purgePath(address); err != nil && address != "" {
+			return fmt.Errorf("urls[%d] %w", i, err)
 		}
 	}
 	return nil
@@ -118,17 +119,13 @@ var (
 // purgePath returns the API path that purges a URL. It keeps the URL's own escapes and the order of its query,
 // because both are part of the cache key.
 func purgePath(address string) (string, error) {
-	refuse := func(reason string) (string, error) {
-		withoutQuery, _, _ := strings.Cut(address, "?")
-		return "", fmt.Errorf("urls: %s %s", crud.Quote(withoutQuery), reason)
-	}
 	parts := urlParts.FindStringSubmatch(address)
 	if parts == nil || !strings.Contains(strings.Trim(parts[1], "."), ".") {
-		return refuse("is not a URL with a host: write one like https://www.example.com/index.html")
+		return "", errors.New("is not a URL with a host: write one like https://www.example.com/index.html")
 	}
 	host, err := idna.ToASCII(strings.ToLower(parts[1]))
 	if err != nil {
-		return refuse("has a host that is not a domain name")
+		return "", errors.New("has a host that is not a domain name")
 	}
 	rest := needsEscaping.ReplaceAllStringFunc("/"+strings.TrimPrefix(parts[2], "/"), func(found string) string {
 		if len(found) == 3 && found[0] == '%' {
@@ -139,7 +136,7 @@ func purgePath(address string) (string, error) {
 	path, _, _ := strings.Cut(rest, "?")
 	path, _ = url.PathUnescape(path)
 	if segments := strings.Split(path, "/"); slices.Contains(segments, ".") || slices.Contains(segments, "..") {
-		return refuse("has a . or .. segment, which could send the request to another API endpoint: write the URL without it")
+		return "", errors.New("has a . or .. segment, which could send the request to another API endpoint: write the URL without it")
 	}
 	return "/purge/" + host + rest, nil
 }

@@ -39,12 +39,20 @@ func resourcePurge() *schema.Resource {
 func expandPurge(object cty.Value) Purge {
 	return Purge{
 		Service: crud.KnownString(crud.RawAttribute(object, "service_id")),
-		Keys:    crud.KnownStrings(crud.RawAttribute(object, "keys")),
-		URLs:    crud.KnownStrings(crud.RawAttribute(object, "urls")),
+		Keys:    targetsIn(object, "keys"),
+		URLs:    targetsIn(object, "urls"),
 		All:     crud.RawAttribute(object, "all").RawEquals(cty.True),
 		Soft:    crud.RawAttribute(object, "soft").RawEquals(cty.True),
 		Partial: slices.ContainsFunc([]string{"keys", "urls", "all"}, func(name string) bool { return !crud.RawAttribute(object, name).IsWhollyKnown() }),
 	}
+}
+
+// targetsIn leaves a null or unknown element blank, so that the others keep their positions.
+func targetsIn(object cty.Value, name string) []string {
+	if list := crud.RawAttribute(object, name); list.IsKnown() && !list.IsNull() {
+		return crud.Map(list.AsValueSlice(), crud.KnownString)
+	}
+	return nil
 }
 
 func validatePurge(_ context.Context, request schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {

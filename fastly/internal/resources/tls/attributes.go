@@ -54,18 +54,21 @@ func expandConfigurationID(d *schema.ResourceData) api.Relationship {
 	return api.Relationship{}
 }
 
-// certificatePEM is an argument for PEM text that Fastly does not return, so that state has none after an import.
-// The plan then shows no change if matchesState says that the configured certificate_body is the certificate in state.
-func certificatePEM(description string, check func(string) error, matchesState func(*x509.Certificate, *schema.ResourceData) bool) *schema.Schema {
-	attribute := crud.Validated(crud.RequiredString(description), check)
-	attribute.DiffSuppressFunc = func(_, before, after string, d *schema.ResourceData) bool {
-		if before != "" {
-			return normalizePEM(before) == normalizePEM(after)
-		}
-		leaf := parseLeaf(crud.KnownString(crud.RawAttribute(d.GetRawConfig(), "certificate_body")))
-		return d.Id() != "" && leaf != nil && matchesState(leaf, d)
+// certificatePEM is an argument for PEM text that Fastly does not return, so that nothing shows what an imported object has.
+func certificatePEM(description string, check func(string) error) *schema.Schema {
+	attribute := crud.RequiredString(description + " Fastly does not return the text, so the first apply after an import sends it again.")
+	return crud.SuppressEquivalent(crud.Validated(attribute, check), normalizePEM)
+}
+
+// writtenBody is certificate_body in the read after an update. It is empty, which fails the update, if Fastly has another certificate.
+func writtenBody(d *schema.ResourceData, isAtFastly func(*x509.Certificate) bool) any {
+	if d.IsNewResource() || !d.HasChange("certificate_body") {
+		return crud.Unchanged
 	}
-	return attribute
+	if leaf := parseLeaf(crud.GetString(d, "certificate_body")); leaf != nil && !isAtFastly(leaf) {
+		return ""
+	}
+	return crud.Unchanged
 }
 
 // updateOnChange returns an update that sends nothing unless one of the arguments changes. A new timeouts block would otherwise

@@ -2,7 +2,7 @@ package tls
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -44,6 +44,6 @@ func dataSourceDomain() *schema.Resource {
 				}, nil
 			}
 		}
-		return nil, fmt.Errorf("no certificate or subscription names %s. Check the domain argument, or create a certificate or a subscription for it first", name)
+		return nil, errors.New("no certificate or subscription names the domain. Check the domain argument, or create a certificate or a subscription for it first")
 	})
 }

@@ -7,17 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
-
-// replacedOnKnownChange returns a CustomizeDiff for arguments that Fastly cannot update. They are not ForceNew, because
-// replacing a TLS object for a value that is only unknown would interrupt TLS for nothing.
-func replacedOnKnownChange(names ...string) schema.CustomizeDiffFunc {
-	return func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-		_, err := shim.ReplaceOnKnownChange(ctx, d, names...)
-		return err
-	}
-}
 
 // planCertificateDomains plans the domains of a certificate whose body changes. They are read from the new body if that is
 // known, so that for_each can use them.

@@ -9,6 +9,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type activation struct {
@@ -32,15 +34,18 @@ var activations = api.Collection[activation]{
 	},
 }
 
+const mutualArgument = "mutual_authentication_id"
+
 func activationSchema() crud.Attributes {
-	domain := crud.Validated(crud.RequiredString("The domain to serve over TLS. The certificate must cover it. Changing it replaces the resource."), crud.CheckDomain)
+	domain := crud.Validated(crud.RequiredForceNew("The domain to serve over TLS. The certificate must cover it."), crud.CheckDomain)
 	configuration := crud.OptionalComputed(schema.TypeString, "ID of the TLS configuration. Defaults to the account's default configuration. Changing it replaces the resource.")
+	configuration.ForceNew = true
 	return crud.Attributes{
 		"certificate_id":   crud.RequiredString("ID of the certificate."),
 		"domain":           crud.SuppressEquivalent(domain, crud.NormalizeDomain),
 		"configuration_id": configuration,
-		"mutual_authentication_id": crud.OptionalComputed(schema.TypeString, "ID of the `fastly_tls_mutual_authentication` that clients must pass. "+
-			"Leaving this argument out does not detach a mutual authentication that is already attached."),
+		mutualArgument: crud.OptionalComputed(schema.TypeString, "ID of the `fastly_tls_mutual_authentication` that clients must pass. "+
+			"Removing this argument detaches the one that it attached. One that was attached in another way stays."),
 		"created_at": crud.ComputedString(describeCreatedAt),
 	}
 }
@@ -58,7 +63,7 @@ func expandActivation(d *schema.ResourceData) activation {
 func flattenActivation(_ *schema.ResourceData, a activation) crud.Values {
 	return crud.Values{
 		"certificate_id": relatedID(a.Certificate), "configuration_id": relatedID(a.Configuration), "domain": relatedID(a.Domain),
-		"mutual_authentication_id": relatedID(a.MutualAuthentication), "created_at": a.CreatedAt,
+		mutualArgument: relatedID(a.MutualAuthentication), "created_at": a.CreatedAt,
 	}
 }
 
@@ -68,7 +73,7 @@ func resourceActivation() *schema.Resource {
 		Description: "Turns on TLS for a domain, with a certificate that you provide. " +
 			"A `fastly_tls_subscription` needs no activation, because Fastly activates its domains.",
 		Schema:        activationSchema(),
-		CustomizeDiff: replacedOnKnownChange("domain", "configuration_id"),
+		CustomizeDiff: planDetachment,
 		Collection:    activations,
 		Expand:        expandActivation,
 		Flatten:       keepingDomainSpelling(flattenActivation, "domain"),
@@ -77,35 +82,71 @@ func resourceActivation() *schema.Resource {
 	}.Resource()
 }
 
+// findActivation goes by the domain alone, which can have only one.
+func findActivation(ctx context.Context, client *api.Client, key unique.Key) (string, error) {
+	byDomain := activations
+	byDomain.Matches = func(sent, listed activation) bool { return listed.Domain.ID() == sent.Domain.ID() }
+	return byDomain.FindDuplicate(ctx, client, activation{Domain: api.ToOne("tls_domain", key["domain"])})
+}
+
+// activationPrivateState tells a mutual authentication that the configuration named from one that attached itself.
+type activationPrivateState struct {
+	DeclaredMutualID string `json:"declared_mutual_authentication_id,omitempty"`
+}
+
+// planDetachment is needed because the SDK keeps the value of a computed argument that is removed or empty.
+func planDetachment(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+	call, declared := shim.CallFrom(ctx), shim.PrivateState[activationPrivateState](ctx).DeclaredMutualID
+	if declared != "" && declared == call.Prior.GetString(mutualArgument, "") && !call.Config.AnyUnknown(mutualArgument) && call.Config.GetString(mutualArgument, "") == "" {
+		return d.SetNew(mutualArgument, "")
+	}
+	return nil
+}
+
+func recordDeclaredMutual(ctx context.Context) {
+	shim.SetPrivateState(ctx, activationPrivateState{shim.CallFrom(ctx).Config.GetString(mutualArgument, "")})
+}
+
 func createActivation(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	if err := crud.Create(ctx, client, d, activations, expandActivation(d)); err != nil {
 		return err
 	}
-	if id := crud.GetString(d, "mutual_authentication_id"); id != "" {
+	if id := crud.GetString(d, mutualArgument); id != "" {
+		recordDeclaredMutual(ctx)
 		return setMutualAuthentication(ctx, client, d.Id(), id)
 	}
 	return nil
 }
 
 func updateActivation(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if !d.HasChanges("certificate_id", "mutual_authentication_id") {
+	// The plan is asked, because the SDK does not show an update that a computed argument became empty.
+	call := shim.CallFrom(ctx)
+	mutualID := call.Planned.GetString(mutualArgument, "")
+	mutualChanges := mutualID != call.Prior.GetString(mutualArgument, "")
+	if !d.HasChange("certificate_id") && !mutualChanges {
 		return nil
 	}
-	unlock, err := lockActivation(ctx, client, d.Id())
+	unlock, err := lockAttachments(ctx, client)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
 	// An update that leaves out the mutual authentication can detach it, so it is sent with every new certificate.
-	update, mutualID := expandActivation(d), crud.GetString(d, "mutual_authentication_id")
-	if !d.HasChange("mutual_authentication_id") {
-		if mutualID, err = attachedMutualAuthentication(ctx, client, d.Id()); err != nil {
-			return err
-		}
+	if mutualChanges {
+		err = d.Set(mutualArgument, mutualID)
+	} else {
+		mutualID, err = attachedMutualAuthentication(ctx, client, d.Id())
 	}
+	if err != nil {
+		return err
+	}
+	update := expandActivation(d)
 	update.MutualAuthentication = api.ToOne("mutual_authentication", mutualID)
-	return activations.Update(ctx, client, d.Id(), update)
+	if err = activations.Update(ctx, client, d.Id(), update); err == nil {
+		recordDeclaredMutual(ctx)
+	}
+	return err
 }
 
 // attachedMutualAuthentication returns the ID of an activation's mutual authentication, or "" if it has none. State may not
@@ -124,17 +165,12 @@ func attachedMutualAuthentication(ctx context.Context, client *api.Client, activ
 	return "", err
 }
 
-// lockActivation keeps a mutual authentication from being attached or detached between an update's read and its write.
-func lockActivation(ctx context.Context, client *api.Client, id string) (unlock func(), err error) {
-	return client.Lock(ctx, activations.ObjectPath(id))
+// lockAttachments keeps a mutual authentication from being attached or detached between a read and the write that rests on it.
+func lockAttachments(ctx context.Context, client *api.Client) (unlock func(), err error) {
+	return client.Lock(ctx, mutualAuthentications.Path)
 }
 
 // setMutualAuthentication attaches a mutual authentication to an activation. An empty ID detaches the one that it has.
 func setMutualAuthentication(ctx context.Context, client *api.Client, activationID, id string) error {
-	unlock, err := lockActivation(ctx, client, activationID)
-	if err != nil {
-		return err
-	}
-	defer unlock()
 	return activations.Update(ctx, client, activationID, activation{MutualAuthentication: api.ToOne("mutual_authentication", id)})
 }

@@ -40,12 +40,8 @@ var certificates = api.Collection[certificate]{
 }
 
 func certificateSchema() crud.Attributes {
-	matchesState := func(leaf *x509.Certificate, d *schema.ResourceData) bool {
-		return leaf.SerialNumber.String() == crud.GetString(d, "serial_number")
-	}
 	return crud.Attributes{
-		"certificate_body": certificatePEM("The certificate in PEM format, followed by any intermediate certificates. Changing it updates the certificate in place. "+
-			"Fastly does not return it, so after an import the plan compares serial numbers.", checkCertificates, matchesState),
+		"certificate_body":    certificatePEM("The certificate in PEM format, followed by any intermediate certificates. Changing it updates the certificate in place.", checkCertificates),
 		"name":                crud.OptionalComputed(schema.TypeString, "Name of the certificate. Defaults to the certificate's common name."),
 		"domains":             crud.Computed(schema.TypeSet, describeDomains),
 		"issued_to":           crud.ComputedString(describeIssuedTo),
@@ -63,10 +59,11 @@ func expandCertificate(d *schema.ResourceData) certificate {
 	return certificate{Name: crud.GetString(d, "name"), PEM: body, leaf: parseLeaf(body)}
 }
 
-func flattenCertificate(_ *schema.ResourceData, c certificate) crud.Values {
+func flattenCertificate(d *schema.ResourceData, c certificate) crud.Values {
 	return crud.Values{
 		"name": c.Name, "domains": relatedIDs(c.Domains), "issued_to": c.IssuedTo, "issuer": c.Issuer, "serial_number": c.SerialNumber,
 		"signature_algorithm": c.SignatureAlgorithm, "replace": c.Replace, "created_at": c.CreatedAt, "updated_at": c.UpdatedAt,
+		"certificate_body": writtenBody(d, func(leaf *x509.Certificate) bool { return leaf.SerialNumber.String() == c.SerialNumber }),
 	}
 }
 

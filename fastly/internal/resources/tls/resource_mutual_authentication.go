@@ -28,15 +28,15 @@ var mutualAuthentications = api.Collection[mutualAuthentication]{
 	Path:     "/tls/mutual_authentications",
 	Paging:   api.JSONAPIPaging,
 	Encoding: api.JSONAPIEncoding("mutual_authentication"),
-	// Fastly makes up a name if none is sent, and then any new object may be the one that was sent.
-	Matches: func(sent, listed mutualAuthentication) bool { return sent.Name == "" || listed.Name == sent.Name },
+	// Fastly makes up a name if none is sent, and then any new object that nothing uses may be the one that was sent.
+	Matches: func(sent, listed mutualAuthentication) bool {
+		return (sent.Name == "" || listed.Name == sent.Name) && listed.Enforced == sent.Enforced && len(listed.Activations.IDs) == 0
+	},
 }
 
 func mutualAuthenticationSchema() crud.Attributes {
-	bundle := crud.RequiredString("The certificates of the authorities that a client's certificate must chain to, in PEM format. " +
-		"Fastly does not return them, so the first apply after an import sends them again.")
 	return crud.Attributes{
-		"cert_bundle": crud.SuppressEquivalent(crud.Validated(bundle, checkCertificates), normalizePEM),
+		"cert_bundle": certificatePEM("The certificates of the authorities that a client's certificate must chain to, in PEM format.", checkCertificates),
 		"name":        crud.OptionalComputed(schema.TypeString, "Name of the mutual authentication. Defaults to a name that Fastly generates."),
 		"enforced": crud.OptionalComputed(schema.TypeBool, "Whether Fastly refuses a connection that has no valid client certificate. "+
 			"If it is left out, a new resource has `false` and an existing one keeps its value."),
@@ -116,6 +116,11 @@ func activationIDsIn(planOrState cty.Value) []string {
 // syncActivations attaches the wanted activations, and detaches those in state that are no longer wanted.
 // An activation that has since moved to another mutual authentication is left alone.
 func syncActivations(ctx context.Context, client *api.Client, d *schema.ResourceData, wanted []string) error {
+	unlock, err := lockAttachments(ctx, client)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	current, err := mutualAuthentications.Get(ctx, client, d.Id())
 	if err != nil {
 		return err

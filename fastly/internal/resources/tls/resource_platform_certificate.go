@@ -39,27 +39,22 @@ var platformCertificates = api.Collection[platformCertificate]{
 		return filterByFirstDomain("filter[tls_domain.id]", sent.leaf)
 	},
 	Matches: func(sent, listed platformCertificate) bool {
-		return sent.leaf == nil || hasDatesAndDomains(sent.leaf, listed.NotBefore, listed.NotAfter, listed.Domains.IDs)
+		return sent.leaf == nil || listed.hasDatesOf(sent.leaf) && slices.Equal(crud.NormalizeDomains(sent.leaf.DNSNames), crud.NormalizeDomains(listed.Domains.IDs))
 	},
 }
 
-// hasDatesAndDomains is how a platform certificate is recognised, because Fastly reports no serial number for one.
-func hasDatesAndDomains(leaf *x509.Certificate, notBefore, notAfter string, domains []string) bool {
-	from, _ := time.Parse(time.RFC3339, notBefore)
-	until, _ := time.Parse(time.RFC3339, notAfter)
-	return leaf.NotBefore.Equal(from) && leaf.NotAfter.Equal(until) && slices.Equal(crud.NormalizeDomains(leaf.DNSNames), crud.NormalizeDomains(domains))
+// hasDatesOf is how a platform certificate is recognised, because Fastly reports no serial number for one.
+func (c platformCertificate) hasDatesOf(leaf *x509.Certificate) bool {
+	from, _ := time.Parse(time.RFC3339, c.NotBefore)
+	until, _ := time.Parse(time.RFC3339, c.NotAfter)
+	return leaf.NotBefore.Equal(from) && leaf.NotAfter.Equal(until)
 }
 
 func platformCertificateSchema() crud.Attributes {
-	matchesState := func(leaf *x509.Certificate, d *schema.ResourceData) bool {
-		return hasDatesAndDomains(leaf, crud.GetString(d, "not_before"), crud.GetString(d, "not_after"), crud.AsStrings(d.Get("domains")))
-	}
 	return crud.Attributes{
-		"certificate_body": certificatePEM("One certificate in PEM format. Fastly does not return it, so after an import the plan compares "+
-			"the validity dates and the domains.", checkOneCertificate, matchesState),
-		"intermediates_blob": certificatePEM("The intermediate certificates in PEM format. Fastly does not return them, so after an import "+
-			"a change to them is not planned until `certificate_body` changes too.", checkCertificates, matchesState),
-		"configuration_id":     crud.RequiredString("ID of a TLS configuration for Platform TLS. Changing it replaces the resource."),
+		"certificate_body":     certificatePEM("One certificate in PEM format.", checkOneCertificate),
+		"intermediates_blob":   certificatePEM("The intermediate certificates in PEM format.", checkCertificates),
+		"configuration_id":     crud.RequiredForceNew("ID of a TLS configuration for Platform TLS."),
 		"allow_untrusted_root": crud.OptionalBool("Allows a certificate chain whose root is not publicly trusted."),
 		"domains":              crud.Computed(schema.TypeSet, describeDomains),
 		"not_before":           crud.ComputedString(describeNotBefore),
@@ -81,10 +76,11 @@ func expandPlatformCertificate(d *schema.ResourceData) platformCertificate {
 	return expanded
 }
 
-func flattenPlatformCertificate(_ *schema.ResourceData, c platformCertificate) crud.Values {
+func flattenPlatformCertificate(d *schema.ResourceData, c platformCertificate) crud.Values {
 	return crud.Values{
 		"configuration_id": relatedID(c.Configurations), "domains": relatedIDs(c.Domains), "not_before": c.NotBefore, "not_after": c.NotAfter,
 		"replace": c.Replace, "created_at": c.CreatedAt, "updated_at": c.UpdatedAt,
+		"certificate_body": writtenBody(d, c.hasDatesOf),
 	}
 }
 
@@ -98,7 +94,6 @@ func resourcePlatformCertificate() *schema.Resource {
 			"Fastly must have its private key first, so list the `fastly_tls_private_key` in `depends_on`.",
 		Schema: platformCertificateSchema(),
 		CustomizeDiff: customdiff.Sequence(
-			replacedOnKnownChange("configuration_id"),
 			planCertificateDomains,
 			crud.UnknownAfterChange([]string{"certificate_body", "intermediates_blob"}, "not_before", "not_after", "replace"),
 			crud.UnknownAfterChange(platformCertificateArguments, "updated_at"),

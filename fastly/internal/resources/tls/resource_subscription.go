@@ -60,7 +60,7 @@ func subscriptionSchema() crud.Attributes {
 	commonName := crud.OptionalComputed(schema.TypeString, "The domain to use as the certificate's common name. It must be one of `domains`. "+
 		"Defaults to the first of them in alphabetical order.")
 	attributes := crud.Attributes{
-		"certificate_authority": crud.OneOf(crud.RequiredString("The authority that issues the certificate. Changing it replaces the resource."), "lets-encrypt", "globalsign", "certainly"),
+		"certificate_authority": crud.OneOf(crud.RequiredForceNew("The authority that issues the certificate."), "lets-encrypt", "globalsign", "certainly"),
 		"domains": {
 			Type: schema.TypeSet, Required: true, MinItems: 1, Elem: crud.Validated(&schema.Schema{Type: schema.TypeString}, crud.CheckDomain),
 			Description: describeDomains,
@@ -115,8 +115,9 @@ func resourceSubscription() *schema.Resource {
 		Noun: "the TLS subscription",
 		Description: "A TLS certificate that Fastly obtains and renews for you. A change to its domains, common name or configuration is made in place, " +
 			"unless its state is `failed`. A failed subscription is replaced.",
-		Schema:        subscriptionSchema(),
-		CustomizeDiff: planSubscription,
+		Schema:         subscriptionSchema(),
+		CustomizeDiff:  planSubscription,
+		VerifiesWrites: true,
 		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			return crud.Create(ctx, client, d, subscriptions, expandSubscription(d))
 		},

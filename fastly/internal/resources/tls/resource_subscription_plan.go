@@ -3,7 +3,6 @@ package tls
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -20,22 +19,23 @@ func planSubscription(ctx context.Context, d *schema.ResourceDiff, _ any) error 
 	domains, domainsKnown := crud.NormalizeDomains(crud.KnownStrings(configured)), configured.IsWhollyKnown()
 	covers := func(domain string) bool { return slices.Contains(domains, crud.NormalizeDomain(domain)) }
 	if domainsKnown && commonName.IsKnown() && !commonName.IsNull() && !covers(commonName.AsString()) {
-		return fmt.Errorf("common_name %q is not one of domains. Add it to domains, or choose one that is there", commonName.AsString())
+		return errors.New("common_name is not one of domains. Add it to domains, or choose one that is there")
 	}
 	if domainsKnown && len(domains) < configured.LengthInt() {
 		return errors.New("domains holds a null, or the same domain in two spellings. List each domain once")
 	}
-	replacing := []string{"certificate_authority"}
-	if crud.GetString(d, "state") == stateFailed {
-		replacing = append(replacing, updatableArguments...)
+	replaces := crud.PlansChange(d, "certificate_authority")
+	for _, name := range updatableArguments {
+		if crud.GetString(d, "state") == stateFailed && crud.PlansChange(d, name) && shim.RequireReplace(ctx, name) {
+			replaces = true
+		}
 	}
-	replaces, err := shim.ReplaceOnKnownChange(ctx, d, replacing...)
 	// Terraform does not tell a provider of -replace, so any plan that sets force_destroy may be a replacement.
 	if replaces || crud.PlansChange(d, "force_destroy") {
 		warnIfDeleteWillBeRefused(ctx, shim.Attributes{Value: d.GetRawState()})
 	}
-	if err != nil || replaces || d.Id() != "" && !crud.PlansChange(d, updatableArguments...) {
-		return err
+	if replaces || d.Id() != "" && !crud.PlansChange(d, updatableArguments...) {
+		return nil
 	}
 
 	unknown := []string{"state", "updated_at", "certificate_id"}

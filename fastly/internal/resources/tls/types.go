@@ -2,13 +2,17 @@
 // Read resource_private_key.go first, which is the simplest resource, and search.go for the data sources.
 package tls
 
-import "terraform-provider-fastly/fastly/internal/shim"
+import (
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
 
 // Types returns the package's resources and data sources.
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			{Name: "fastly_tls_activation", Build: resourceActivation},
+			unique.Type("fastly_tls_activation", resourceActivation, unique.Arguments{"domain": crud.NormalizeDomain}, findActivation),
 			{Name: "fastly_tls_certificate", Build: resourceCertificate},
 			{Name: "fastly_tls_mutual_authentication", Build: resourceMutualAuthentication},
 			{Name: "fastly_tls_platform_certificate", Build: resourcePlatformCertificate},
