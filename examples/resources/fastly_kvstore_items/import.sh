@@ -1,5 +1,4 @@
 # The next apply removes from state the imported keys that the configuration lacks, and leaves them in the store.
-# A destroy before that apply deletes every imported key.
 # If others write to the store too, import only the keys that start with a prefix of yours.
 terraform import fastly_kvstore_items.pages STORE_ID/PREFIX
 

@@ -1,8 +1,5 @@
 resource "fastly_kvstore" "site" {
   name = "site"
-
-  # Without this, a plan that destroys the store fails while the store has any key, even one that is declared below.
-  force_destroy = true
 }
 
 resource "fastly_kvstore_items" "pages" {

@@ -16,9 +16,6 @@ resource "fastly_service_dictionary_items" "redirects" {
   service_id    = fastly_service.www.id
   dictionary_id = one(fastly_service.www.dictionary).dictionary_id
 
-  # Terraform manages only the keys below, and leaves the dictionary's other keys alone.
-  ownership = "declared"
-
   items = {
     "/old"     = "/new"
     "/careers" = "https://jobs.example.com/"

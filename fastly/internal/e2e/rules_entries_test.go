@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -188,6 +189,16 @@ func contentsOfOthers() []ruleRow {
 			assert.Empty(t, w.Writes())
 			return ruleChange{Want: all.holding(theirs)}
 		}),
+		contentsRow("an import under ignore_changes, an apply and then a removal", func(h holder) bool { return !h.perKey && !h.isSnippet }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			var config string
+			for _, h := range all {
+				ignored := map[string]string{"dictionary": "items", "kv": "items", "blocks": "entry, entries", "acl": "entry, entries"}[h.name]
+				config += holders{h}.config("x", justOne, "lifecycle { ignore_changes = ["+cmp.Or(ignored, "entries")+"] }")
+			}
+			importAll(w, all, config)
+			w.Apply(config)
+			return ruleChange{}
+		}),
 		contentsRow("a destroy of a resource that owns all", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", justOne, "MANAGE = true"))
 			all.put(otherWritersIP, deny)
@@ -233,6 +244,15 @@ func contentsEdits() []ruleRow {
 		}),
 		contentsRow("the last key goes", nil, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", justOne))
+			return ruleChange{Config: all.config("x", table{}), Want: table{}}
+		}),
+		contentsRow("a key leaves after an import that matched", hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			all.put(one, allow)
+			w.Config(all.config("x", justOne))
+			for _, h := range all {
+				w.Must("import", h.instance("x"), h.importID(one))
+			}
+			w.Apply(all.config("x", justOne))
 			return ruleChange{Config: all.config("x", table{}), Want: table{}}
 		}),
 		contentsRow("false writes once", hasModes, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {

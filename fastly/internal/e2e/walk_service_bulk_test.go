@@ -159,5 +159,6 @@ func showsContainerGoing(datum liveDatum, plan string) bool {
 
 func (k *walk) showsDeletion(datum liveDatum, plan string) bool {
 	declared := datum.key == "" || slices.ContainsFunc(k.config.keys, func(key int) bool { return keyText(datum.kind, key) == datum.key })
-	return !declared && regexp.MustCompile(`- (ip += )?"?`+regexp.QuoteMeta(datum.key)+`\b`).MatchString(plan)
+	// After a failed apply, the plan hides the text that is going.
+	return !declared && regexp.MustCompile(`- (ip += )?"?(\(hidden by|`+regexp.QuoteMeta(datum.key)+`\b)`).MatchString(plan)
 }

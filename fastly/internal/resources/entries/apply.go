@@ -37,7 +37,8 @@ func (t *resourceType) write(ctx context.Context, client *api.Client, d *schema.
 		}
 	}
 	// An update that leaves the import's mark has not seen which keys are declared.
-	kept := privateState{}
+	kept := privateState{AsImported: (c.prior.origin == fromImport || private.AsImported) && t.form.largeArguments() != nil && !c.moves &&
+		len(c.held) == len(c.next.entries) && len(t.missingOrChanged(c.next.entries, c.held)) == 0}
 	if c.next.origin != fromApply {
 		kept.Undeclared = private.Undeclared
 	}

@@ -54,7 +54,7 @@ func (t *resourceType) ownedBy(prior, next declaration, private privateState) en
 func (t *resourceType) leftBehind(prior, next declaration, private privateState) entries {
 	// The official provider empties a snippet only if it manages it.
 	keepsSnippet := t.collection == "snippet" && (prior.mode != ownsDeclared || next.exists && next.mode != ownsDeclared)
-	if keepsSnippet || next.skipDelete || !next.exists && prior.skipDelete {
+	if keepsSnippet || private.AsImported || next.skipDelete || !next.exists && prior.skipDelete {
 		return entries{}
 	}
 	return t.ownedBy(prior, next, private)

@@ -52,6 +52,9 @@ type declaration struct {
 type privateState struct {
 	// Undeclared has the keys that a refresh has put in state because the resource owns the whole container.
 	Undeclared []string `json:"undeclared,omitempty"`
+	// AsImported is true while every configuration since an import has had exactly the imported entries. That is also what
+	// Terraform shows a provider under ignore_changes, so it does not prove that they were declared.
+	AsImported bool `json:"as_imported,omitempty"`
 	// Failed is true if the last apply failed, and Unsettled has the keys for which it could not learn what became of its write.
 	Failed    bool     `json:"failed,omitempty"`
 	Unsettled []string `json:"unsettled,omitempty"`

@@ -1,0 +1,1225 @@
+resource "fastly_service_vcl" "www" {
+  name = "www"
+
+  default_host       = "defaulthost0"
+  default_ttl        = 1001
+  stale_if_error     = true
+  stale_if_error_ttl = 1001
+  http3              = true
+  domain {
+    name    = "sample0.example.com"
+    comment = "comment0"
+  }
+  domain {
+    name    = "sample1.example.com"
+    comment = "comment1"
+  }
+  healthcheck {
+    name              = "healthcheck_0"
+    host              = "host0"
+    path              = "path0"
+    method            = "GET"
+    http_version      = "1.0"
+    headers           = ["headers0: 1", ]
+    expected_response = 204
+    check_interval    = 1001
+    timeout           = 1001
+    window            = 1001
+    threshold         = 1001
+    initial           = 1001
+  }
+  healthcheck {
+    name              = "healthcheck_1"
+    host              = "host1"
+    path              = "path1"
+    method            = "POST"
+    http_version      = "1.1"
+    headers           = ["headers1: 1", ]
+    expected_response = 301
+    check_interval    = 1002
+    timeout           = 1002
+    window            = 1002
+    threshold         = 1002
+    initial           = 1002
+  }
+  condition {
+    name      = "condition_0"
+    type      = "PREFETCH"
+    statement = "statement0"
+    priority  = 1001
+  }
+  condition {
+    name      = "condition_1"
+    type      = "CACHE"
+    statement = "statement1"
+    priority  = 1002
+  }
+  condition {
+    name      = "REQUEST0"
+    type      = "REQUEST"
+    statement = "true"
+  }
+  condition {
+    name      = "REQUEST1"
+    type      = "REQUEST"
+    statement = "true"
+  }
+  condition {
+    name      = "CACHE0"
+    type      = "CACHE"
+    statement = "true"
+  }
+  condition {
+    name      = "CACHE1"
+    type      = "CACHE"
+    statement = "true"
+  }
+  condition {
+    name      = "RESPONSE0"
+    type      = "RESPONSE"
+    statement = "true"
+  }
+  condition {
+    name      = "RESPONSE1"
+    type      = "RESPONSE"
+    statement = "true"
+  }
+  backend {
+    name                  = "backend_0"
+    address               = "one.example.net"
+    port                  = 1001
+    use_ssl               = true
+    prefer_ipv6           = true
+    override_host         = "overridehost0"
+    shield                = "shield0"
+    healthcheck           = "healthcheck_0"
+    auto_loadbalance      = true
+    weight                = 10
+    connect_timeout       = 1001
+    first_byte_timeout    = 1001
+    between_bytes_timeout = 1001
+    error_threshold       = 1001
+    max_conn              = 1001
+    keepalive_time        = 1001
+    max_lifetime          = 1
+    max_use               = 1
+    share_key             = "sharekey0"
+    min_tls_version       = "1.1"
+    max_tls_version       = "1.2"
+    ssl_check_cert        = true
+    ssl_cert_hostname     = "sslcerthostname0"
+    ssl_sni_hostname      = "sslsnihostname0"
+    ssl_ciphers           = "sslciphers0"
+    ssl_ca_cert           = "sslcacert0"
+    ssl_client_cert       = "sslclientcert0"
+    ssl_client_key        = "sslclientkey0"
+    request_condition     = "REQUEST0"
+  }
+  backend {
+    name                  = "backend_1"
+    address               = "192.0.2.2"
+    port                  = 1002
+    use_ssl               = false
+    prefer_ipv6           = false
+    override_host         = "overridehost1"
+    shield                = "shield1"
+    healthcheck           = "healthcheck_1"
+    auto_loadbalance      = false
+    weight                = 20
+    connect_timeout       = 1002
+    first_byte_timeout    = 1002
+    between_bytes_timeout = 1002
+    error_threshold       = 1002
+    max_conn              = 1002
+    keepalive_time        = 1002
+    max_lifetime          = 2
+    max_use               = 2
+    share_key             = "sharekey1"
+    min_tls_version       = "1.2"
+    max_tls_version       = "1.3"
+    ssl_check_cert        = false
+    ssl_cert_hostname     = "sslcerthostname1"
+    ssl_sni_hostname      = "sslsnihostname1"
+    ssl_ciphers           = "sslciphers1"
+    ssl_ca_cert           = "sslcacert1"
+    ssl_client_cert       = "sslclientcert1"
+    ssl_client_key        = "sslclientkey1"
+    condition             = "condition1"
+  }
+  director {
+    name     = "director_0"
+    backends = ["backend_0", ]
+    type     = 4
+    quorum   = 1
+    retries  = 1001
+    shield   = "shield0"
+    comment  = "comment0"
+  }
+  director {
+    name     = "director_1"
+    backends = ["backend_1", ]
+    type     = 3
+    quorum   = 2
+    retries  = 1002
+    shield   = "shield1"
+    comment  = "comment1"
+  }
+  cache_setting {
+    name            = "cache_setting_0"
+    action          = "restart"
+    ttl             = 1001
+    stale_ttl       = 1001
+    cache_condition = "CACHE0"
+  }
+  cache_setting {
+    name      = "cache_setting_1"
+    action    = "pass"
+    ttl       = 1002
+    stale_ttl = 1002
+    condition = "condition1"
+  }
+  header {
+    name               = "header_0"
+    type               = "response"
+    action             = "regex_repeat"
+    destination        = "destination0"
+    source             = "source0"
+    regex              = "regex0"
+    substitution       = "substitution0"
+    ignore_if_set      = true
+    priority           = 1001
+    request_condition  = "REQUEST0"
+    cache_condition    = "CACHE0"
+    response_condition = "RESPONSE0"
+  }
+  header {
+    name          = "header_1"
+    type          = "cache"
+    action        = "regex"
+    destination   = "destination1"
+    source        = "source1"
+    regex         = "regex1"
+    substitution  = "substitution1"
+    ignore_if_set = false
+    priority      = 1002
+    condition     = "condition1"
+  }
+  ordered_header {
+    name               = "ordered_header_0"
+    type               = "response"
+    action             = "regex_repeat"
+    destination        = "destination0"
+    source             = "source0"
+    regex              = "regex0"
+    substitution       = "substitution0"
+    ignore_if_set      = true
+    request_condition  = "REQUEST0"
+    cache_condition    = "CACHE0"
+    response_condition = "RESPONSE0"
+  }
+  ordered_header {
+    name          = "ordered_header_1"
+    type          = "cache"
+    action        = "regex"
+    destination   = "destination1"
+    source        = "source1"
+    regex         = "regex1"
+    substitution  = "substitution1"
+    ignore_if_set = false
+    condition     = "condition1"
+  }
+  request_setting {
+    name              = "request_setting_0"
+    action            = "pass"
+    xff               = "overwrite"
+    default_host      = "defaulthost0"
+    hash_keys         = "hashkeys0"
+    max_stale_age     = 1001
+    force_miss        = true
+    force_ssl         = true
+    bypass_busy_wait  = true
+    timer_support     = true
+    request_condition = "REQUEST0"
+  }
+  request_setting {
+    name             = "request_setting_1"
+    action           = "lookup"
+    xff              = "append_all"
+    default_host     = "defaulthost1"
+    hash_keys        = "hashkeys1"
+    max_stale_age    = 1002
+    force_miss       = false
+    force_ssl        = false
+    bypass_busy_wait = false
+    timer_support    = false
+    condition        = "condition1"
+  }
+  response_object {
+    name              = "response_object_0"
+    status            = 404
+    response          = "response0"
+    content           = "content0"
+    content_type      = "contenttype0"
+    request_condition = "REQUEST0"
+    cache_condition   = "CACHE0"
+  }
+  response_object {
+    name                 = "response_object_1"
+    status               = 410
+    response             = "response1"
+    content              = "content1"
+    content_type         = "contenttype1"
+    initial_condition    = "initialcondition1"
+    post_cache_condition = "postcachecondition1"
+  }
+  gzip {
+    name            = "gzip_0"
+    content_types   = ["contenttypes0", ]
+    extensions      = ["extensions0", ]
+    cache_condition = "CACHE0"
+  }
+  gzip {
+    name          = "gzip_1"
+    content_types = ["contenttypes1", ]
+    extensions    = ["extensions1", ]
+    condition     = "condition1"
+  }
+  dictionary {
+    name          = "dictionary_0"
+    write_only    = true
+    force_destroy = true
+  }
+  dictionary {
+    name          = "dictionary_1"
+    write_only    = false
+    force_destroy = true
+  }
+  rate_limiter {
+    name                 = "rate_limiter_0"
+    action               = "response_object"
+    client_key           = "clientkey0"
+    http_methods         = "GET"
+    rps_limit            = 1001
+    window_size          = 60
+    penalty_box_duration = 1
+    feature_revision     = 1
+    logger_type          = "syslog"
+    response {
+      status       = 404
+      content_type = "contenttype0"
+      content      = "content0"
+    }
+    response_object_name = "response_object_0"
+    uri_dictionary_name  = "dictionary_0"
+  }
+  rate_limiter {
+    name                 = "rate_limiter_1"
+    action               = "response"
+    client_key           = "clientkey1"
+    http_methods         = "POST,PUT"
+    rps_limit            = 1002
+    window_size          = 10
+    penalty_box_duration = 2
+    feature_revision     = 2
+    logger_type          = "sumologic"
+    response {
+      status       = 410
+      content_type = "contenttype1"
+      content      = "content1"
+    }
+    response_object_name = "response_object_1"
+    uri_dictionary_name  = "dictionary_1"
+  }
+  vcl {
+    name    = "vcl_0"
+    content = "content0"
+    main    = true
+  }
+  vcl {
+    name    = "vcl_1"
+    content = "content1"
+    main    = false
+  }
+  snippet {
+    name     = "snippet_0"
+    type     = "none"
+    priority = 1001
+    content  = "content0"
+  }
+  snippet {
+    name     = "snippet_1"
+    type     = "log"
+    priority = 1002
+    content  = "content1"
+  }
+  dynamicsnippet {
+    name     = "dynamicsnippet_0"
+    type     = "none"
+    priority = 1001
+    content  = "content0"
+  }
+  dynamicsnippet {
+    name     = "dynamicsnippet_1"
+    type     = "log"
+    priority = 1002
+    content  = "content1"
+  }
+  acl {
+    name          = "acl_0"
+    force_destroy = true
+  }
+  acl {
+    name          = "acl_1"
+    force_destroy = true
+  }
+  logging_bigquery {
+    name               = "logging_bigquery_0"
+    project_id         = "projectid0"
+    dataset            = "dataset0"
+    account_name       = "accountname0"
+    table              = "table0"
+    template           = "template0"
+    email              = "email0"
+    secret_key         = "secretkey0"
+    format             = "format0"
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_bigquery {
+    name              = "logging_bigquery_1"
+    project_id        = "projectid1"
+    dataset           = "dataset1"
+    account_name      = "accountname1"
+    table             = "table1"
+    template          = "template1"
+    email             = "email1"
+    secret_key        = "secretkey1"
+    format            = "format1"
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_blobstorage {
+    name               = "logging_blobstorage_0"
+    account_name       = "accountname0"
+    container          = "container0"
+    sas_token          = "sastoken0"
+    public_key         = "publickey0"
+    file_max_bytes     = 1048576
+    path               = "path0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_blobstorage {
+    name              = "logging_blobstorage_1"
+    account_name      = "accountname1"
+    container         = "container1"
+    sas_token         = "sastoken1"
+    public_key        = "publickey1"
+    file_max_bytes    = 2097152
+    path              = "path1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_cloudfiles {
+    name               = "logging_cloudfiles_0"
+    bucket_name        = "bucketname0"
+    user               = "user0"
+    access_key         = "accesskey0"
+    region             = "DFW"
+    public_key         = "publickey0"
+    path               = "path0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_cloudfiles {
+    name              = "logging_cloudfiles_1"
+    bucket_name       = "bucketname1"
+    user              = "user1"
+    access_key        = "accesskey1"
+    region            = "LON"
+    public_key        = "publickey1"
+    path              = "path1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_datadog {
+    name               = "logging_datadog_0"
+    token              = "token0"
+    region             = "EU"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_datadog {
+    name              = "logging_datadog_1"
+    token             = "token1"
+    region            = "US3"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_digitalocean {
+    name               = "logging_digitalocean_0"
+    bucket_name        = "bucketname0"
+    access_key         = "accesskey0"
+    secret_key         = "secretkey0"
+    public_key         = "publickey0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    domain             = "domain0"
+    path               = "path0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_digitalocean {
+    name              = "logging_digitalocean_1"
+    bucket_name       = "bucketname1"
+    access_key        = "accesskey1"
+    secret_key        = "secretkey1"
+    public_key        = "publickey1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    domain            = "domain1"
+    path              = "path1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_elasticsearch {
+    name                = "logging_elasticsearch_0"
+    url                 = "https://one.example.net/"
+    user                = "user0"
+    password            = "password0"
+    request_max_bytes   = 1001
+    request_max_entries = 1001
+    tls_ca_cert         = "tlscacert0"
+    tls_client_cert     = "tlsclientcert0"
+    tls_client_key      = "tlsclientkey0"
+    tls_hostname        = "tlshostname0"
+    index               = "index0"
+    pipeline            = "pipeline0"
+    format              = "format0"
+    format_version      = 1
+    placement           = "none"
+    processing_region   = "eu"
+    response_condition  = "RESPONSE0"
+  }
+  logging_elasticsearch {
+    name                = "logging_elasticsearch_1"
+    url                 = "https://two.example.net/"
+    user                = "user1"
+    password            = "password1"
+    request_max_bytes   = 1002
+    request_max_entries = 1002
+    tls_ca_cert         = "tlscacert1"
+    tls_client_cert     = "tlsclientcert1"
+    tls_client_key      = "tlsclientkey1"
+    tls_hostname        = "tlshostname1"
+    index               = "index1"
+    pipeline            = "pipeline1"
+    format              = "format1"
+    format_version      = 2
+    placement           = "none"
+    processing_region   = "us"
+    condition           = "condition1"
+  }
+  logging_ftp {
+    name               = "logging_ftp_0"
+    address            = "one.example.net"
+    port               = 1001
+    user               = "user0"
+    password           = "password0"
+    path               = "path0"
+    public_key         = "publickey0"
+    format             = "format0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_ftp {
+    name              = "logging_ftp_1"
+    address           = "192.0.2.2"
+    port              = 1002
+    user              = "user1"
+    password          = "password1"
+    path              = "path1"
+    public_key        = "publickey1"
+    format            = "format1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_gcs {
+    name               = "logging_gcs_0"
+    bucket_name        = "bucketname0"
+    public_key         = "publickey0"
+    project_id         = "projectid0"
+    account_name       = "accountname0"
+    user               = "user0"
+    secret_key         = "secretkey0"
+    path               = "path0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_gcs {
+    name              = "logging_gcs_1"
+    bucket_name       = "bucketname1"
+    public_key        = "publickey1"
+    project_id        = "projectid1"
+    account_name      = "accountname1"
+    user              = "user1"
+    secret_key        = "secretkey1"
+    path              = "path1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_googlepubsub {
+    name               = "logging_googlepubsub_0"
+    project_id         = "projectid0"
+    topic              = "topic0"
+    account_name       = "accountname0"
+    user               = "user0"
+    secret_key         = "secretkey0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_googlepubsub {
+    name              = "logging_googlepubsub_1"
+    project_id        = "projectid1"
+    topic             = "topic1"
+    account_name      = "accountname1"
+    user              = "user1"
+    secret_key        = "secretkey1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_grafanacloudlogs {
+    name               = "logging_grafanacloudlogs_0"
+    url                = "https://one.example.net/"
+    user               = "user0"
+    token              = "token0"
+    index              = "index0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_grafanacloudlogs {
+    name              = "logging_grafanacloudlogs_1"
+    url               = "https://two.example.net/"
+    user              = "user1"
+    token             = "token1"
+    index             = "index1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_heroku {
+    name               = "logging_heroku_0"
+    url                = "https://one.example.net/"
+    token              = "token0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_heroku {
+    name              = "logging_heroku_1"
+    url               = "https://two.example.net/"
+    token             = "token1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_honeycomb {
+    name               = "logging_honeycomb_0"
+    dataset            = "dataset0"
+    token              = "token0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_honeycomb {
+    name              = "logging_honeycomb_1"
+    dataset           = "dataset1"
+    token             = "token1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_https {
+    name                = "logging_https_0"
+    url                 = "https://one.example.net/"
+    period              = 2
+    message_type        = "blank"
+    compression_codec   = "gzip"
+    request_max_bytes   = 1001
+    request_max_entries = 1001
+    tls_ca_cert         = "tlscacert0"
+    tls_client_cert     = "tlsclientcert0"
+    tls_client_key      = "tlsclientkey0"
+    tls_hostname        = "tlshostname0"
+    method              = "PUT"
+    content_type        = "contenttype0"
+    header_name         = "headername0"
+    header_value        = "headervalue0"
+    json_format         = "2"
+    format              = "format0"
+    format_version      = 1
+    placement           = "none"
+    processing_region   = "eu"
+    response_condition  = "RESPONSE0"
+  }
+  logging_https {
+    name                = "logging_https_1"
+    url                 = "https://two.example.net/"
+    period              = 3
+    message_type        = "logplex"
+    gzip_level          = 9
+    request_max_bytes   = 1002
+    request_max_entries = 1002
+    tls_ca_cert         = "tlscacert1"
+    tls_client_cert     = "tlsclientcert1"
+    tls_client_key      = "tlsclientkey1"
+    tls_hostname        = "tlshostname1"
+    method              = "POST"
+    content_type        = "contenttype1"
+    header_name         = "headername1"
+    header_value        = "headervalue1"
+    json_format         = "1"
+    format              = "format1"
+    format_version      = 2
+    placement           = "none"
+    processing_region   = "us"
+    condition           = "condition1"
+  }
+  logging_kafka {
+    name               = "logging_kafka_0"
+    topic              = "topic0"
+    user               = "user0"
+    password           = "password0"
+    request_max_bytes  = 1001
+    use_tls            = true
+    tls_ca_cert        = "tlscacert0"
+    tls_client_cert    = "tlsclientcert0"
+    tls_client_key     = "tlsclientkey0"
+    tls_hostname       = "tlshostname0"
+    brokers            = "brokers0"
+    auth_method        = "plain"
+    compression_codec  = "gzip"
+    required_acks      = "0"
+    parse_log_keyvals  = true
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_kafka {
+    name              = "logging_kafka_1"
+    topic             = "topic1"
+    user              = "user1"
+    password          = "password1"
+    request_max_bytes = 1002
+    use_tls           = false
+    tls_ca_cert       = "tlscacert1"
+    tls_client_cert   = "tlsclientcert1"
+    tls_client_key    = "tlsclientkey1"
+    tls_hostname      = "tlshostname1"
+    brokers           = "brokers1"
+    auth_method       = "scram-sha-256"
+    required_acks     = "-1"
+    parse_log_keyvals = false
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_kinesis {
+    name               = "logging_kinesis_0"
+    topic              = "topic0"
+    region             = "eu-west-1"
+    access_key         = "accesskey0"
+    secret_key         = "secretkey0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_kinesis {
+    name              = "logging_kinesis_1"
+    topic             = "topic1"
+    region            = "us-west-2"
+    iam_role          = "arn:aws:iam::123456789012:role/two"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_logentries {
+    name               = "logging_logentries_0"
+    token              = "token0"
+    port               = 1001
+    use_tls            = true
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_logentries {
+    name              = "logging_logentries_1"
+    token             = "token1"
+    port              = 1002
+    use_tls           = false
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_loggly {
+    name               = "logging_loggly_0"
+    token              = "token0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_loggly {
+    name              = "logging_loggly_1"
+    token             = "token1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_logshuttle {
+    name               = "logging_logshuttle_0"
+    url                = "https://one.example.net/"
+    token              = "token0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_logshuttle {
+    name              = "logging_logshuttle_1"
+    url               = "https://two.example.net/"
+    token             = "token1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_newrelic {
+    name               = "logging_newrelic_0"
+    token              = "token0"
+    region             = "EU"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_newrelic {
+    name              = "logging_newrelic_1"
+    token             = "token1"
+    region            = "US"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_newrelicotlp {
+    name               = "logging_newrelicotlp_0"
+    token              = "token0"
+    region             = "EU"
+    url                = "https://one.example.net/"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    response_condition = "RESPONSE0"
+    processing_region  = "eu"
+  }
+  logging_newrelicotlp {
+    name              = "logging_newrelicotlp_1"
+    token             = "token1"
+    region            = "US"
+    url               = "https://two.example.net/"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_openstack {
+    name               = "logging_openstack_0"
+    bucket_name        = "bucketname0"
+    url                = "https://one.example.net/"
+    user               = "user0"
+    access_key         = "accesskey0"
+    public_key         = "publickey0"
+    path               = "path0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_openstack {
+    name              = "logging_openstack_1"
+    bucket_name       = "bucketname1"
+    url               = "https://two.example.net/"
+    user              = "user1"
+    access_key        = "accesskey1"
+    public_key        = "publickey1"
+    path              = "path1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_papertrail {
+    name               = "logging_papertrail_0"
+    address            = "one.example.net"
+    port               = 1001
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_papertrail {
+    name              = "logging_papertrail_1"
+    address           = "192.0.2.2"
+    port              = 1002
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_s3 {
+    name                              = "logging_s3_0"
+    bucket_name                       = "bucketname0"
+    public_key                        = "publickey0"
+    file_max_bytes                    = 1048576
+    domain                            = "domain0"
+    s3_access_key                     = "s3accesskey0"
+    s3_secret_key                     = "s3secretkey0"
+    acl                               = "bucket-owner-full-control"
+    redundancy                        = "reduced_redundancy"
+    server_side_encryption            = "aws:kms"
+    server_side_encryption_kms_key_id = "serversideencryptionkmskeyid0"
+    path                              = "path0"
+    period                            = 1001
+    timestamp_format                  = "timestampformat0"
+    message_type                      = "blank"
+    compression_codec                 = "gzip"
+    format                            = "format0"
+    format_version                    = 1
+    placement                         = "none"
+    processing_region                 = "eu"
+    response_condition                = "RESPONSE0"
+  }
+  logging_s3 {
+    name                              = "logging_s3_1"
+    bucket_name                       = "bucketname1"
+    public_key                        = "publickey1"
+    file_max_bytes                    = 2097152
+    domain                            = "domain1"
+    s3_iam_role                       = "arn:aws:iam::123456789012:role/two"
+    acl                               = "bucket-owner-read"
+    redundancy                        = "deep_archive"
+    server_side_encryption            = "AES256"
+    server_side_encryption_kms_key_id = "serversideencryptionkmskeyid1"
+    path                              = "path1"
+    period                            = 1002
+    timestamp_format                  = "timestampformat1"
+    message_type                      = "logplex"
+    gzip_level                        = 9
+    format                            = "format1"
+    format_version                    = 2
+    placement                         = "none"
+    processing_region                 = "us"
+    condition                         = "condition1"
+  }
+  logging_scalyr {
+    name               = "logging_scalyr_0"
+    token              = "token0"
+    region             = "EU"
+    project_id         = "projectid0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_scalyr {
+    name              = "logging_scalyr_1"
+    token             = "token1"
+    region            = "US"
+    project_id        = "projectid1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_sftp {
+    name               = "logging_sftp_0"
+    address            = "one.example.net"
+    port               = 1001
+    user               = "user0"
+    password           = "password0"
+    path               = "path0"
+    public_key         = "publickey0"
+    secret_key         = "secretkey0"
+    ssh_known_hosts    = "sshknownhosts0"
+    period             = 1001
+    timestamp_format   = "timestampformat0"
+    message_type       = "blank"
+    compression_codec  = "gzip"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_sftp {
+    name              = "logging_sftp_1"
+    address           = "192.0.2.2"
+    port              = 1002
+    user              = "user1"
+    password          = "password1"
+    path              = "path1"
+    public_key        = "publickey1"
+    secret_key        = "secretkey1"
+    ssh_known_hosts   = "sshknownhosts1"
+    period            = 1002
+    timestamp_format  = "timestampformat1"
+    message_type      = "logplex"
+    gzip_level        = 9
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_splunk {
+    name               = "logging_splunk_0"
+    url                = "https://one.example.net/"
+    token              = "token0"
+    use_tls            = true
+    tls_hostname       = "tlshostname0"
+    format             = "format0"
+    tls_ca_cert        = "tlscacert0"
+    tls_client_cert    = "tlsclientcert0"
+    tls_client_key     = "tlsclientkey0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_splunk {
+    name              = "logging_splunk_1"
+    url               = "https://two.example.net/"
+    token             = "token1"
+    use_tls           = false
+    tls_hostname      = "tlshostname1"
+    format            = "format1"
+    tls_ca_cert       = "tlscacert1"
+    tls_client_cert   = "tlsclientcert1"
+    tls_client_key    = "tlsclientkey1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_sumologic {
+    name               = "logging_sumologic_0"
+    url                = "https://one.example.net/"
+    message_type       = "blank"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_sumologic {
+    name              = "logging_sumologic_1"
+    url               = "https://two.example.net/"
+    message_type      = "logplex"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  logging_syslog {
+    name               = "logging_syslog_0"
+    address            = "one.example.net"
+    port               = 1001
+    message_type       = "blank"
+    use_tls            = true
+    tls_hostname       = "tlshostname0"
+    token              = "token0"
+    tls_ca_cert        = "tlscacert0"
+    tls_client_cert    = "tlsclientcert0"
+    tls_client_key     = "tlsclientkey0"
+    format             = "format0"
+    format_version     = 1
+    placement          = "none"
+    processing_region  = "eu"
+    response_condition = "RESPONSE0"
+  }
+  logging_syslog {
+    name              = "logging_syslog_1"
+    address           = "192.0.2.2"
+    port              = 1002
+    message_type      = "logplex"
+    use_tls           = false
+    tls_hostname      = "tlshostname1"
+    token             = "token1"
+    tls_ca_cert       = "tlscacert1"
+    tls_client_cert   = "tlsclientcert1"
+    tls_client_key    = "tlsclientkey1"
+    format            = "format1"
+    format_version    = 2
+    placement         = "none"
+    processing_region = "us"
+    condition         = "condition1"
+  }
+  product_enablement {
+    api_discovery         = true
+    brotli_compression    = true
+    domain_inspector      = true
+    image_optimizer       = true
+    log_explorer_insights = true
+    origin_inspector      = true
+    websockets            = true
+    bot_management {
+      enabled      = true
+      contentguard = "on"
+    }
+    ddos_protection {
+      enabled = true
+      mode    = "client_challenge"
+    }
+    ngwaf {
+      enabled      = true
+      workspace_id = "workspaceid0"
+      traffic_ramp = 1
+    }
+  }
+  image_optimizer_default_settings {
+    resize_filter = "nearest"
+    jpeg_type     = "progressive"
+    jpeg_quality  = 2
+    webp          = true
+    webp_quality  = 2
+    upscale       = true
+    allow_video   = true
+  }
+}
