@@ -93,13 +93,15 @@ func (w *Workspace) Replay(requests []RecordedRequest) *strings.Replacer {
 	return strings.NewReplacer(oldAndNew...)
 }
 
+var madeUpMembers = []string{"id", "digest", "customer_id", "integration_id", "access_key"}
+
 // idsIn finds the IDs and digests in a reply. An element of a list is placed by its name if it has one, because the emulator shuffles lists.
 func (w *Workspace) idsIn(reply *httptest.ResponseRecorder) map[string]string {
 	ids := map[string]string{}
 	var walk func(place string, value JSON)
 	walk = func(place string, value JSON) {
 		for _, member := range value.Keys() {
-			if text := value.Text(member); text != "" && (member == "id" || member == "digest" || member == "customer_id") {
+			if text := value.Text(member); text != "" && slices.Contains(madeUpMembers, member) {
 				ids[place+"/"+member] = text
 			}
 			walk(place+"/"+member, value.At(member))
