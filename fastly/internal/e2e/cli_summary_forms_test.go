@@ -32,7 +32,7 @@ func TestSummaryOfTheDomainsList(t *testing.T) {
 		"listed":   {commented("e.test"), list(`"e.test"`), stateOnly},
 		"unlisted": {list(`"f.test"`), block("domain", "f.test", ""), stateOnly},
 		"giver":    {list(`"g.test"`), "", `  - domain "g.test"`},
-		"taker":    {"", list(`"g.test"`), `  + domain "g.test"`},
+		"taker":    {"", list(`"g.test"`) + "allow_domain_gap = true\ndepends_on = [fastly_service.giver]", `  + domain "g.test"`},
 		"secret":   {list(`sensitive("hunter.test"), "h.test"`), list(`"h.test", sensitive("hunter2.test")`), "  - domain (sensitive name)\n  + domain (sensitive name)"},
 	}
 	var before, after string
@@ -46,6 +46,7 @@ func TestSummaryOfTheDomainsList(t *testing.T) {
 		assert.Contains(t, sections["fastly_service."+name], c.want, name)
 	}
 	assert.Equal(t, []string{
+		`domain_removed fastly_service.giver: On no service until the resource that takes it is live: domain "g.test".`,
 		`domain_removed fastly_service.leaves: No longer served: domain "a.test".`,
 		`domain_removed fastly_service.secret: No longer served: domain (sensitive name).`,
 	}, a.dangers())

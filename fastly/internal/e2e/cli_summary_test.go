@@ -100,7 +100,7 @@ func TestSummarySaysWhatHappensToTheVersion(t *testing.T) {
 		"product":   {"", "product_enablement { websockets = true }", "1 change, with no new version."},
 		"state":     {"", `outside_changes = "refuse"`, "Nothing changes at Fastly: the apply updates only Terraform's state."},
 		"giver":     {moving, "", "1 change, in a new version that will be activated."},
-		"taker":     {"", moving, "1 change, in a new version that will be activated."},
+		"taker":     {"", moving + "allow_domain_gap = true\ndepends_on = [fastly_service.giver]", "1 change, in a new version that will be activated."},
 		"off":       {"", "", ": the existing version 1 will be activated."},
 		"overruled": {onPort(1), onPort(3), "1 change, in a new version that will be activated."},
 		"snippet":   {"", "", "1 change, in a new version that will be activated."},
@@ -129,6 +129,7 @@ func TestSummarySaysWhatHappensToTheVersion(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		`data_loss fastly_service.gone: Service "gone" is deleted, with all its versions, items, entries and dynamic snippets.`,
+		`domain_removed fastly_service.giver: On no service until the resource that takes it is live: domain "moving.example.com".`,
 		`domain_removed fastly_service.gone: No longer served: domain "gone.example.com".`,
 		`undoes_outside_change fastly_service.off: Version 1 was deactivated outside Terraform, and the apply activates the service again.`,
 		`undoes_outside_change fastly_service.overruled: This undoes what was changed outside Terraform, in version 2: backend "origin".`,
@@ -141,7 +142,7 @@ func TestSummarySaysWhatHappensToTheVersion(t *testing.T) {
 	ours := a.dangers()
 	a.Write("plan.json", strings.ReplaceAll(a.Read("plan.json"), a.Parse([]byte(a.Read("plan.json"))).At("resource_changes").Items()[0].Text("provider_name"), "example.com/fastly/fastly"))
 	assert.Contains(t, a.changesByResource()["fastly_service.draft"], "It belongs to the official Fastly provider")
-	assert.Equal(t, ours[:2], a.dangers())
+	assert.Equal(t, ours[:3], a.dangers())
 }
 
 func TestSummaryOfPinnedResourcesAndContents(t *testing.T) {

@@ -97,6 +97,9 @@ func init() {
 			func(s acctest.JSON) string { return "/service/" + s.Text("service_id") + "/version/1/domain" }},
 		{"item's value", items(`a = sensitive("hunter")`), items(`a = "public"`), "/item", http.StatusBadRequest, "fastly_configstore_entries.it", listItems},
 		{"item's key", items(`(sensitive("hunter")) = "1"`), items(`a = "1"`), "/item", http.StatusBadRequest, "fastly_configstore_entries.it", listItems},
+		// The outcome of a write that gets a server error is not known, and private state records that.
+		{"item's value, outcome unknown", items(`a = sensitive("hunter")`), items(`a = "public"`), "/item", http.StatusBadGateway, "fastly_configstore_entries.it", listItems},
+		{"item's key, outcome unknown", items(`(sensitive("hunter")) = "1"`), items(`a = "1"`), "/item", http.StatusBadGateway, "fastly_configstore_entries.it", listItems},
 		{"ordinary", store(`sensitive("hunter")`), store(`"public"`), "/config/", http.StatusBadRequest, "fastly_configstore.it",
 			func(s acctest.JSON) string { return "/resources/stores/config/" + s.Text("id") }},
 	}

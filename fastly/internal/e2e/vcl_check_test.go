@@ -57,7 +57,9 @@ func TestThePlanWarnsOfMistakesInVCL(t *testing.T) {
 	assert.NotContains(t, text, `The VCL of service "valid" has 1 error`)
 	_, diagnostics, _ := strings.Cut(text, "Warning: ")
 	assert.NotContains(t, diagnostics, "s3cret")
-	assert.Empty(t, w.Emulator().Requests(), "the check needs nothing from Fastly")
+	for _, request := range w.Emulator().Requests() {
+		assert.Contains(t, []string{"/service", "/domain-management/v1/domains"}, request.Path, "only the search for the new domains asks Fastly")
+	}
 }
 
 func TestVCLCheckFailsThePlanOnlyForErrors(t *testing.T) {

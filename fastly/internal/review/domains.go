@@ -9,11 +9,13 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// domains says which domains the plan's resources serve after the apply, so that one that only moves is no danger.
+// domains says which domains the plan's resources serve after the apply, so that one that another resource goes on serving is no danger.
 type domains struct {
 	// served is true for a domain that is live after the apply, and false for one that is only in a draft.
 	// The key "" stands for the domains whose names are not known yet.
 	served map[string]bool
+	// takenWithGap has the domains that a resource with allow_domain_gap starts to serve.
+	takenWithGap map[string]bool
 	// byID has the resources of the versionless domains, which a link names only by ID.
 	byID map[string]*resource
 }
@@ -29,7 +31,7 @@ func (r *resource) isDomainLink() bool {
 func isSet(value planfile.Value) bool { return value.IsUnknown() || value.Text() != "" }
 
 func plannedDomains(resources []*resource) domains {
-	d := domains{served: map[string]bool{}, byID: map[string]*resource{}}
+	d := domains{served: map[string]bool{}, takenWithGap: map[string]bool{}, byID: map[string]*resource{}}
 	linksNewDomain := false
 	for _, r := range resources {
 		if r.isVersionlessDomain() {
@@ -46,12 +48,26 @@ func plannedDomains(resources []*resource) domains {
 		for _, each := range served {
 			d.served[each.key] = d.served[each.key] || !r.after.Member("activate").Is(false)
 		}
+		if r.after.Member(service.AllowDomainGap).Is(true) {
+			had := keysOf(d.servedBy(r, r.before))
+			for _, each := range served {
+				d.takenWithGap[each.key] = d.takenWithGap[each.key] || !had[each.key]
+			}
+		}
 	}
 	return d
 }
 
 // domain has the name of a domain in the form in which names are compared, and a label that may be shown.
 type domain struct{ key, label string }
+
+func keysOf(all []domain) map[string]bool {
+	keys := map[string]bool{}
+	for _, each := range all {
+		keys[each.key] = true
+	}
+	return keys
+}
 
 func (r *resource) versionlessDomain(side planfile.Value) domain {
 	return domain{strings.ToLower(strings.TrimSuffix(side.Member("fqdn").Text(), ".")), "domain " + r.quoted(side, "fqdn")}
@@ -97,16 +113,18 @@ func (r *resource) warnOfRemovedDomains(d domains) {
 	case r.Action == update && r.after.Member("manage_versions").Is(false), r.leavesLockedVersion():
 		return // Terraform forgets the domains, and Fastly keeps them.
 	}
-	own := map[string]bool{}
-	for _, each := range has {
-		own[each.key] = true
-	}
-	var gone []string
+	own := keysOf(has)
+	var gone, interrupted []string
 	for _, each := range had {
 		// A domain that leaves production for someone's draft is down until that draft is activated.
 		if live, taken := d.served[each.key]; !own[each.key] && !live && (!taken || when == "") {
 			gone = append(gone, each.label)
+		} else if !own[each.key] && d.takenWithGap[each.key] {
+			interrupted = append(interrupted, each.label)
 		}
+	}
+	if interrupted != nil {
+		r.warn(report.DomainRemoved, "On no service until the resource that takes it is live: %s.", enumerate(interrupted))
 	}
 	switch _, someUnknown := d.served[""]; {
 	case gone == nil:

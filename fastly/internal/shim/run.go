@@ -2,32 +2,12 @@ package shim
 
 import (
 	"context"
-	"sync"
 
 	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
 // run is what the provider has seen since Terraform configured it, which it does once for a plan and once for an apply.
-type run struct {
-	ledger    ledger.Ledger
-	histories sync.Map // This has a *History for each resource ID.
-}
-
-// History is what happened to one resource's state earlier in this run. Private state cannot hold it, because Terraform
-// does not call the provider to apply a change of sensitivity, and so nothing would clear it.
-type History struct {
-	Moved bool
-	// FromOfficial is for the resource's read to set.
-	FromOfficial bool
-}
-
-// History returns the history of the resource in Prior.
-func (c *Call) History() *History { return c.run.history(c.Prior.GetString("id", "")) }
-
-func (r *run) history(id string) *History {
-	history, _ := r.histories.LoadOrStore(id, &History{})
-	return history.(*History)
-}
+type run struct{ ledger ledger.Ledger }
 
 // Ledger returns the ledger of the configured provider that serves a resource's current call.
 func Ledger(ctx context.Context) *ledger.Ledger { return &CallFrom(ctx).run.ledger }

@@ -55,9 +55,7 @@ func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.Ra
 	if err := decoder.Decode(&stored); err != nil {
 		return nil, fmt.Errorf("reading the state of %s: %w", typeName, err)
 	}
-	if maps.Copy(stored, added); added != nil {
-		s.run.Load().history(fmt.Sprint(stored["id"])).Moved = true
-	}
+	maps.Copy(stored, added)
 
 	blocks := service.Blocks{}
 	for _, kind := range call.kinds {
