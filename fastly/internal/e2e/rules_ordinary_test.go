@@ -199,6 +199,11 @@ func init() {
 				},
 			}
 		}),
+		ordinaryRow("mutual authentication is renamed", named("tls_activation", "tls_mutual_authentication"), func(_ *testing.T, s ordinaryStory) ruleChange {
+			config := strings.Replace(s.config("x", asWritten), "enforced = false", "activation_ids = [fastly_tls_activation.x.id]", 1)
+			s.ApplyOnly(config)
+			return ruleChange{Config: strings.Replace(config, `authentication" "x"`, `authentication" "y"`, 1), PlanRefuses: []string{"has another mutual authentication"}}
+		}),
 		ordinaryRow("patch is renamed", named("ngwaf_virtual_patches"), func(_ *testing.T, s ordinaryStory) ruleChange {
 			return ruleChange{Config: s.config("y", asWritten), PlanRefuses: []string{"Another fastly_ngwaf_virtual_patches in this plan", "moved block"}}
 		}),

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type mutualAuthentication struct {
@@ -43,7 +44,7 @@ func mutualAuthenticationSchema() crud.Attributes {
 		"include": crud.OptionalString("Has no effect, because `tls_activations` is always read."),
 		"activation_ids": {
 			Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "IDs of the TLS activations to attach it to. An activation that is attached through its own `mutual_authentication_id` is left alone.",
+			Description: "IDs of the TLS activations to attach it to, which must not have another. An activation that is attached through its own `mutual_authentication_id` is left alone.",
 		},
 		"tls_activations": crud.Computed(schema.TypeList, "IDs of all the activations that it is attached to, however they were attached."),
 		"created_at":      crud.ComputedString(describeCreatedAt),
@@ -74,6 +75,7 @@ func resourceMutualAuthentication() *schema.Resource {
 		Description: "Asks clients for a certificate (mutual TLS) on the TLS activations that it is attached to.",
 		Schema:      mutualAuthenticationSchema(),
 		CustomizeDiff: customdiff.Sequence(
+			checkActivationsAreFree,
 			crud.UnknownAfterChange([]string{"activation_ids"}, "tls_activations", "updated_at"),
 			crud.UnknownAfterChange(mutualAuthenticationArguments, "updated_at"),
 		),
@@ -84,6 +86,27 @@ func resourceMutualAuthentication() *schema.Resource {
 		Update:     updateMutualAuthentication,
 		Delete:     deleteMutualAuthentication,
 	}.Resource()
+}
+
+// checkActivationsAreFree refuses to take an activation from another mutual authentication. If that one's resource gives it up
+// in the same apply, it may do so first, and any client could then connect for a while.
+func checkActivationsAreFree(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	call := shim.CallFrom(ctx)
+	for _, id := range activationIDsIn(d.GetRawConfig()) {
+		if slices.Contains(activationIDsIn(d.GetRawState()), id) {
+			continue
+		}
+		attached, err := attachedMutualAuthentication(ctx, crud.Client(meta), id)
+		if crud.IgnoreNotFound(err) != nil {
+			return err
+		}
+		if attached != "" && attached != d.Id() && attached != call.Replaces() {
+			call.Refuse("An activation has another mutual authentication", "One of activation_ids is attached to "+attached+". If that is this resource's, add a moved block, "+
+				"or run terraform untaint if it is tainted. To switch with no gap, set the activation's mutual_authentication_id instead.")
+			break
+		}
+	}
+	return nil
 }
 
 func createMutualAuthentication(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
