@@ -91,7 +91,9 @@ func init() {
 		return "resource \"fastly_service\" \"www\" { name = \"www\" }\nresource \"fastly_service_domain\" \"it\" {\n" +
 			"service_id = fastly_service.www.id\nversion = 1\nname = \"a.test\"\ncomment = " + comment + "\n}\n"
 	}
-	store := func(name string) string { return "resource \"fastly_configstore\" \"it\" { name = " + name + " }\n" }
+	zone := func(description string) string {
+		return "resource \"fastly_dns_zone\" \"it\" {\nname = \"example.com.\"\ndescription = " + description + "\n}\n"
+	}
 	stories := []secretThatGoes{
 		{"pinned", pinned(`sensitive("hunter")`), pinned(`"public"`), "/domain/", http.StatusBadRequest, "fastly_service_domain.it",
 			func(s acctest.JSON) string { return "/service/" + s.Text("service_id") + "/version/1/domain" }},
@@ -100,8 +102,8 @@ func init() {
 		// The outcome of a write that gets a server error is not known, and private state records that.
 		{"item's value, outcome unknown", items(`a = sensitive("hunter")`), items(`a = "public"`), "/item", http.StatusBadGateway, "fastly_configstore_entries.it", listItems},
 		{"item's key, outcome unknown", items(`(sensitive("hunter")) = "1"`), items(`a = "1"`), "/item", http.StatusBadGateway, "fastly_configstore_entries.it", listItems},
-		{"ordinary", store(`sensitive("hunter")`), store(`"public"`), "/config/", http.StatusBadRequest, "fastly_configstore.it",
-			func(s acctest.JSON) string { return "/resources/stores/config/" + s.Text("id") }},
+		{"ordinary", zone(`sensitive("hunter")`), zone(`"public"`), "/zones/", http.StatusBadRequest, "fastly_dns_zone.it",
+			func(s acctest.JSON) string { return "/dns/v1/zones/" + s.Text("id") }},
 	}
 	// At the write limit, a service has its draft to save in private state.
 	for failure, status := range map[string]int{"refused": http.StatusBadRequest, "at the write limit": http.StatusTooManyRequests} {
