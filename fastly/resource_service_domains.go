@@ -18,11 +18,7 @@ import (
 
 func domainListOf(value shim.Attributes) service.DomainList {
 	list := value.Get(service.DomainsArgument)
-	converted := service.DomainList{IsSet: !list.IsNull(), HasUnknown: !list.IsWhollyKnown()}
-	if converted.IsSet && list.IsKnown() {
-		converted.Names = crud.Map(list.AsValueSlice(), crud.KnownString)
-	}
-	return converted
+	return service.DomainList{IsSet: !list.IsNull(), Names: crud.KnownStrings(list), HasUnknown: !list.IsWhollyKnown()}
 }
 
 func domainListValue(list service.DomainList) cty.Value {
@@ -48,15 +44,24 @@ func setBlocksAndDomains(call *shim.Call, state service.State, private service.P
 var possibleDomain = regexp.MustCompile(`^([\pL\pM\pN_*-]+\.?)+$`)
 
 func checkDomainList(config service.State) (found diag.Diagnostics) {
-	if impossible := config.Blocks.ListedDomainsWhere(func(name string) bool { return !possibleDomain.MatchString(name) }); impossible != "" {
-		found = append(found, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid service configuration", Detail: "These cannot be domain names: " + impossible +
-			". Give each element one name, such as www.example.com or *.example.com, with no scheme, port, path or comment."})
+	_, list := config.SplitDomainList()
+	var impossible, doubtful []string
+	for _, name := range list.Names {
+		if !possibleDomain.MatchString(name) {
+			impossible = append(impossible, name)
+		} else if crud.NormalizeDomain(name) != strings.ToLower(name) {
+			doubtful = append(doubtful, name)
+		}
 	}
-	if doubtful := config.Blocks.ListedDomainsWhere(func(name string) bool {
-		return possibleDomain.MatchString(name) && crud.NormalizeDomain(name) != strings.ToLower(name)
-	}); doubtful != "" {
-		found = append(found, diag.Diagnostic{Severity: diag.Warning, Summary: "A name in domains may not match any request", Detail: "These go to Fastly as they are written: " + doubtful +
-			". Clients ask for a name in ASCII, and normally with no final dot, so leave out the dot and write an accented name in its xn-- form."})
+	if impossible != nil {
+		found = append(found, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid service configuration", Detail: fmt.Sprintf(
+			"These elements of domains cannot be domain names: %s. Give each element one name, such as www.example.com or *.example.com, "+
+				"with no scheme, port, path or comment.", service.QuoteNames(impossible))})
+	}
+	if doubtful != nil {
+		found = append(found, diag.Diagnostic{Severity: diag.Warning, Summary: "A name in domains may not match any request", Detail: fmt.Sprintf(
+			"These names go to Fastly as they are written: %s. Clients ask for a name in ASCII, and normally with no final dot, "+
+				"so leave out the dot and write an accented name in its xn-- form.", service.QuoteNames(doubtful))})
 	}
 	return found
 }

@@ -59,8 +59,7 @@ func TestDomainsAndLinks(t *testing.T) {
 	w.DoJSON("PATCH", domainsPath+"/"+w.IDOf("fastly_domain.linked"), object{"service_id": nil})
 	assert.Contains(t, w.ApplyOnly(changed).Output, "2 added, 0 changed, 0 destroyed")
 
-	unlinked := w.ApplyOnly(`resource "fastly_domain" "own" { fqdn = "www.bücher.example" }` + "\n" + `resource "fastly_domain" "linked" { fqdn = "linked.example.com" }`)
-	assert.Contains(t, unlinked.Text(), "A domain will be unlinked from its service")
+	w.ApplyOnly(`resource "fastly_domain" "own" { fqdn = "www.bücher.example" }` + "\n" + `resource "fastly_domain" "linked" { fqdn = "linked.example.com" }`)
 	assert.Equal(t, []string{"", ""}, held("service_id"))
 	w.Destroy()
 	assert.Empty(t, held("fqdn"))

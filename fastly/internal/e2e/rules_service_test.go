@@ -62,7 +62,6 @@ func domainRow(name, before, after, refusal string, steps ...string) ruleRow {
 					w.Must("state", "rm", label)
 					continue
 				}
-				w.Emulator().ResetRequests()
 				w.Apply(step)
 				served := servedDomains(w)
 				assert.NotEmpty(t, served["classic moving.example.com"]+served["versionless moving.example.com"])
@@ -72,7 +71,7 @@ func domainRow(name, before, after, refusal string, steps ...string) ruleRow {
 }
 
 func init() {
-	const moving, elsewhere, gap, linked = "moving.example.com", "serves this now", "so no service would serve it", "already linked to service"
+	const moving, elsewhere, gap, linked = "moving.example.com", "lets only one service have a domain", "so no service would serve it", "already linked to service"
 	named := func(name, body string) string { return serviceNamed("fastly_service", name, body) }
 	for _, resourceType := range []string{"fastly_service", "fastly_service_vcl"} {
 		giver, receiver := serviceNamed(resourceType, "www", movingDomain), func(body string) string { return serviceNamed(resourceType, "shop", body) }
@@ -106,6 +105,13 @@ func init() {
 		domainRow("a link is renamed under another alias", bare+unlinked+link, bare+unlinked+linkOf("b", "a", otherAlias), linked))
 	addRows(deleteRemovesOnlyDeclared,
 		domainRow("the configuration has neither form", classic, named("www", ""), "set domains = [] to delete them"),
+		ruleRow{"domain: an import finds a link that the configuration lacks", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			w.ApplyOnly(bare + own)
+			id := w.IDOf("fastly_domain.a")
+			w.Must("state", "rm", "fastly_domain.a")
+			w.Must("import", "fastly_domain.a", id)
+			return ruleChange{Config: bare + unlinked, PlanRefuses: []string{"this plan would unlink it"}, Live: func() table { return servedDomains(w) }}
+		}},
 		ruleRow{"domain: someone else has linked it", func(_ *testing.T, w *acctest.Workspace) ruleChange {
 			w.ApplyOnly(bare + unlinked)
 			w.DoJSON("PATCH", domainsPath+"/"+w.IDOf("fastly_domain.a"), object{"service_id": w.IDOf(www)})
@@ -208,6 +214,8 @@ func init() {
 				Config: site(""), PlanRefuses: []string{"the active version uses it", "first stop using it"},
 				Live: func() table { return table{"entries": fmt.Sprint(len(w.Get(path).Items())), "version": r.active()} },
 				Then: func() {
+					w.ApplyOnly(site(strings.Replace(c.container, "}", "force_destroy = true\n}", 1)+c.user) + entries)
+					w.PlanFails(site(""), "first stop using it")
 					w.ApplyOnly(site(c.container+block("snippet", "note", `type = "recv"; content = "# table.lookup(d, req.url)"`)) + entries)
 					w.Apply(site(""))
 					assert.Empty(t, r.live(kind).Items())
@@ -263,11 +271,10 @@ func init() {
 		"is no name":            {names: `"https://hunter2.example.com"`, plan: "domains[0]"},
 		"is given twice":        {names: `"hunter2.example.com", null, "hunter2.example.com"`, plan: "domains[2]"},
 		"is on another service": {names: `"hunter2.example.org"`, plan: "domains[0]"},
-		"is refused by Fastly":  {names: `"hunter2.example.com"`, apply: "creating domains[0]"},
+		"is refused by Fastly":  {names: `"hunter2.example.com"`, apply: "creating domain (domains[0])"},
 	} {
 		addRows(onlyHarmlessIsPrinted, ruleRow{"service: a sensitive domain " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
 			other := serviceNamed("fastly_service", "other", `domains = sensitive(["hunter2.example.org"])`)
-			w.Provider(`plan_summary = "off"`)
 			w.ApplyOnly(site("") + other)
 			change := ruleChange{Config: site("domains = sensitive(["+c.names+"])") + other, Hidden: []string{"hunter2"}, Live: func() table { return servedDomains(w) }}
 			if c.plan != "" {

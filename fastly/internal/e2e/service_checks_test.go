@@ -72,7 +72,7 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 		`dictionary "1st": name must start with a letter`, `backend "..": name may not be`,
 		`logging_s3 "s3": format has 12289 characters`, `logging_s3 "s3": compression_codec and gzip_level are both set`,
 		`logging_splunk "splunk": token is required: set it, or FASTLY_SPLUNK_TOKEN`,
-		`"ngwaf_*" is not of the form kind/name`, `"snipet/x" does not start with the type of a block`)
+		`an element of ignore_objects is not of the form kind/name`, `an element of ignore_objects does not start with the type of a block`)
 	assert.NotContains(t, refused.Text(), "hunter2")
 	w.PlanFails(site(block("backend", "half", `address = "a"; port = 80.5`)), `backend "half": port must be a whole number`)
 }

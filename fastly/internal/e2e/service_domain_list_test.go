@@ -77,6 +77,7 @@ const wwwBlock = `domain { name = "www.ZONE" }` + "\n"
 
 func TestDomainsAreSetChangedRestoredAndCleared(t *testing.T) {
 	w := acctest.New(t)
+	w.Provider(`plan_summary = "full"`)
 	w.Emulator()
 	w.ApplyOnly(onEachType(w, domainList("c.ZONE", "A.ZONE", "b.ZONE")))
 	requireOnEachType(t, w, domainForms{list: "c A b", live: "a b c", version: "1"})
@@ -109,6 +110,7 @@ func TestDomainsAreSetChangedRestoredAndCleared(t *testing.T) {
 
 func TestDomainsChangeFormWithoutAWriteAndKeepTheirComments(t *testing.T) {
 	w := acctest.New(t)
+	w.Provider(`plan_summary = "full"`)
 	blocks := onEachType(w, wwwBlock+block("domain", "shop.ZONE", `comment = "the shop"`))
 	w.ApplyOnly(blocks)
 	w.Emulator().ResetRequests()
@@ -175,11 +177,11 @@ func TestUnknownDomainsNeverContradictThePlan(t *testing.T) {
 func TestBadDomainsFailThePlan(t *testing.T) {
 	w := acctest.New(t)
 	w.PlanFails(onEachType(w, wwwBlock+domainList("a.ZONE", "A.ZONE", "WWW.ZONE", "theirs.ZONE")+`ignore_objects = ["domain/theirs.*"]`),
-		`domains[1]: domains has this name twice`,
-		`domains[2]: this name is in domains and in a domain block`,
-		`domains[3]: it matches ignore_objects: remove it from domains`)
+		`(domains[1]): domains has this name twice`,
+		`(domains[2]): this name is in domains and in a domain block`,
+		`(domains[3]): it matches ignore_objects: remove it from domains`)
 	w.PlanFails(site(domainList("..", "# comment", "https://x.com", "x.com y.com", "x.com\ry.com", "x..com", "*.x.com", "a_b.x.com", "dot.x.com.", "é.x.com")),
-		"cannot be domain names: domains[0], domains[1], domains[2], domains[3], domains[4], domains[5]. ", "as they are written: domains[8], domains[9]. ")
+		"cannot be domain names: (domains[0]), (domains[1]), (domains[2]), (domains[3]), (domains[4]), (domains[5]). ", "as they are written: (domains[8]), (domains[9]). ")
 	w.PlanFails("resource \"fastly_service\" \"www\" {\nname = \"www\"\nmanage_versions = false\n"+domainList("a.example.com")+"}", "does not manage versions")
 }
 
@@ -195,7 +197,7 @@ func TestDomainsSurviveAFailedApplyADraftAndAMovedBlock(t *testing.T) {
 	})
 	changed := domainList("c.example.com", "a.example.com")
 	w.ApplyFails(siteOf("fastly_service_vcl", changed), "activating version 2")
-	assert.Equal(t, domainForms{list: "b a", blocks: "www", live: "a b www", version: "1"}, domainFormsOf(w, official))
+	assert.Equal(t, domainForms{list: "(hidden by the provider: old text 1) a", blocks: "www", live: "a b www", version: "1"}, domainFormsOf(w, official))
 
 	w.Emulator().Inject(nil)
 	w.Apply(siteOf("fastly_service_vcl", changed+asDraft+"stage = true"))
@@ -204,7 +206,7 @@ func TestDomainsSurviveAFailedApplyADraftAndAMovedBlock(t *testing.T) {
 
 	w.NeedsTerraform("1.8.0")
 	text := w.Apply(site(changed) + "moved {\nfrom = " + official + "\nto = " + www + "\n}").Text()
-	assert.Contains(t, text, `- domain "b.example.com" + domain "c.example.com"`)
+	assert.Contains(t, text, "+ 1 domain - 1 domain")
 	assert.Equal(t, domainForms{list: "c a", blocks: "www", live: "a c www", version: draft}, domainFormsOf(w, www))
 }
 

@@ -39,7 +39,7 @@ func TestIgnoreChangesCannotFinishACreateAtTheWriteLimitHalfWritten(t *testing.T
 	w.Must("untaint", www)
 	nextHour()
 	w.ApplyFails(config("[domains]"), "the plan would leave the create of this service unfinished")
-	w.ApplyFails(config("all"), "the plan would leave the create of this service unfinished")
+	w.PlanFails(config("all"), "would neither write nor activate anything")
 	assert.Empty(t, remoteOf(w, www).active())
 	// The backend has been written, so ignoring it hides nothing. Nor does a value that is unknown.
 	w.Apply(site(origin+domainsUpTo(5)+"comment = terraform_data.later.id\n"+ignoringChangesTo("[backend]")) + `resource "terraform_data" "later" {}`)

@@ -73,7 +73,7 @@ func TestAGCSPublicKeyThatStateLacksIsNotLostUnseen(t *testing.T) {
 		assert.Regexp(t, `public_key += "set by hand" -> `, w.Plan(config("")).Text())
 
 		w.Config(config("period = 60"))
-		assert.Contains(t, w.Must("plan", "-refresh=false").Text(), `Fastly has a value for public_key in logging_gcs "logs", and the apply removes it`)
+		assert.Contains(t, w.Run("plan", "-refresh=false").Text(), "Fastly has a value for public_key that state lacks")
 		assert.Equal(t, "set by hand", w.Get("/service/"+service+"/version/1/logging/gcs/logs").Text("public_key"))
 	})
 }

@@ -50,10 +50,10 @@ func TestThePlanWarnsOfANewShieldThatIsNoShieldCode(t *testing.T) {
 		shieldedBackend("later", "terraform_data.later.id")+block("director", "pool", `backends = ["right"]; shield = "AMS"`))+
 		pinnedTo(id, "backend", "known", `name = "pinned"; address = "a"; shield = "amsterdam"`)+
 		pinnedTo("terraform_data.later.id", "backend", "unknown", `name = "early"; address = "a"; shield = "Amsterdam-NL"`))
-	for label, shield := range map[string]string{`backend "typo"`: "amsterdm-nl", `director "pool"`: "AMS", `backend "pinned"`: "amsterdam", `backend "early"`: "Amsterdam-NL"} {
-		assert.Contains(t, planned, fmt.Sprintf(`%s: shield is %q, which Fastly does not list. Did you mean "amsterdam-nl"?`, label, shield))
+	for _, label := range []string{`backend "typo"`, `director "pool"`, `backend "pinned"`, `backend "early"`} {
+		assert.Contains(t, planned, label+`: Fastly does not list its shield. Did you mean "amsterdam-nl"?`)
 	}
-	assert.Equal(t, 4, strings.Count(planned, "which Fastly does not list"))
+	assert.Equal(t, 4, strings.Count(planned, "Fastly does not list"))
 	assert.Equal(t, 1, readsOfPOPs(w))
 }
 

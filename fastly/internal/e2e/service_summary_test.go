@@ -30,8 +30,8 @@ func TestPlanSummary(t *testing.T) {
 	diff, brief := summary()
 	assert.Contains(t, brief, `Service "www": 6 changes, in a new version that will be activated`)
 	assert.Contains(t, brief, `
+  + 1 domain
   ~ service: comment (takes effect at once)
-  + domain "shop.`+w.Domain+`"
   ~ backend "origin": address, port 80 -> 443
   ~ vcl "main": content (+3 -1 lines)
   - snippet "old_redirects"
@@ -51,9 +51,9 @@ func TestPlanSummary(t *testing.T) {
 	assert.Empty(t, off)
 
 	w.Provider("")
-	long := w.Plan(site(`dynamic "domain" {
+	long := w.Plan(site(`dynamic "acl" {
 		for_each = range(100)
-		content { name = "d${domain.value}.example.com" }
+		content { name = "a${acl.value}" }
 	}`)).Text()
 	assert.Contains(t, long, `- logging_https "logs"`, "deletions are the last to be cut")
 	assert.Contains(t, long, "and 65 more: 65 to add")
@@ -107,7 +107,7 @@ func TestRequestCounts(t *testing.T) {
 	// Reading a version back lists HTTP/3, the rate limiters and each of the 28 types of logging endpoint.
 	const objects, lists = 8, 30
 	requests, writes := count(func() { w.ApplyOnly(config(1)) })
-	assert.Equal(t, objects+lists+4, requests, "create, validate, read back, activate")
+	assert.Equal(t, objects+lists+8, requests, "two reads for the new domain in each of two plans, create, validate, read back, activate")
 	assert.Equal(t, objects+2, writes)
 
 	for port := 2; port <= 3; port++ {

@@ -83,7 +83,7 @@ func (u *update) checkAgainstConfiguration() error {
 		// Domains and headers have two forms each. An object that has changed form is in neither, if only the new one is ignored.
 		hasTwoForms := change.Kind.Name == catalog.Domain || change.Kind.Name == catalog.Header
 		if hasTwoForms && change.Action == Delete && declared.current(change) != nil {
-			found.add(labelInErrors(change.Kind, declared.current(change)), "the plan deletes it, although the configuration has it, so nothing was written. "+
+			found.add(change.Kind.Label(change.Before), "the plan deletes it, although the configuration has it, so nothing was written. "+
 				"It has changed form, and ignore_changes names only one of the two: ignore both, or neither for one apply")
 		}
 	}

@@ -2,11 +2,9 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -121,15 +119,10 @@ func (d *draft) write(ctx context.Context, changes []Change) error {
 var verbs = map[Action]string{Create: "creating", Update: "updating", Recreate: "recreating", Delete: "deleting"}
 
 func (d *draft) failed(change Change, err error) error {
-	if failure, isReply := errors.AsType[*api.Error](err); isReply && isInList(change.Object()) {
-		// The path of a request names its domain, and so may Fastly's reason.
-		name := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(change.Object().Name()))
-		failure.Path, failure.Reason = d.path(change.Kind), name.ReplaceAllString(failure.Reason, "[name]")
-	}
 	if reason, _ := api.Refusal(err, http.StatusBadRequest); strings.Contains(reason, "taken by service") {
 		err = fmt.Errorf("%w\n\nRemove the domain from that service, and apply again. If this apply has removed it, no service serves it until then", err)
 	}
-	return fmt.Errorf("%s %s in version %d: %w", verbs[change.Action], labelInErrors(change.Kind, change.Object()), d.Number, err)
+	return fmt.Errorf("%s %s in version %d: %w", verbs[change.Action], Label(change.Kind, change.Object()), d.Number, err)
 }
 
 // current returns a change's object as the draft has it, with Fastly's own spelling of its name, and its ID.

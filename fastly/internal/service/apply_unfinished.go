@@ -82,7 +82,7 @@ func (u *update) unfinished(ctx context.Context, failure error) UnfinishedDraft 
 	isInState := w.Number == u.result.Cloned
 	switch {
 	case isInState && (w.continued || stoppedEarly(ctx, failure)):
-		record.UnreadKinds = slices.Sorted(maps.Keys(u.owned.ownedKinds))
+		record.UnreadKinds, record.Activates = slices.Sorted(maps.Keys(u.owned.ownedKinds)), u.release.Activates
 		return record
 	// A draft that has taken several applies is worth keeping after a refusal too, but not if it read back wrong.
 	case !stoppedEarly(ctx, failure) && (!w.continued || errors.Is(failure, errNotAsPlanned)):

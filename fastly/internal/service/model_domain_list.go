@@ -1,9 +1,8 @@
 package service
 
 import (
-	"fmt"
 	"maps"
-	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -27,28 +26,11 @@ const ManyDomains = 200
 // listedMark is the key of the mark in an object. No attribute can have this name.
 const listedMark = "in domains"
 
-// listPosition is the key of a listed domain's index, plus one.
-const listPosition = "position in domains"
-
 const domainComment = "comment"
 
 func domainKind() *catalog.Kind { return catalog.For(catalog.AnyType).Get(catalog.Domain) }
 
 func isListed(object catalog.Object) bool { return object[listedMark].Bool }
-
-// isInList is also true once withListedComments has taken the mark away.
-func isInList(object catalog.Object) bool { return isListed(object) || object[listPosition].Number > 0 }
-
-// labelInErrors gives the index of a listed domain and not its name, because the list may be sensitive.
-func labelInErrors(kind *catalog.Kind, object catalog.Object) string {
-	switch position := object[listPosition].Number; {
-	case position > 0:
-		return fmt.Sprintf("%s[%d]", DomainsArgument, position-1)
-	case isListed(object):
-		return "a name in " + DomainsArgument
-	}
-	return Label(kind, object)
-}
 
 func asListed(domain catalog.Object) catalog.Object {
 	return domain.With(listedMark, catalog.Value{Bool: true})
@@ -71,7 +53,7 @@ type DomainList struct {
 	// IsSet is false for null.
 	IsSet bool
 	Names []string
-	// HasUnknown is true if the list, or an element of it, is not known until apply. Names has "" for an unknown or null element.
+	// HasUnknown is true if the list, or an element of it, is not known until apply. Names has the known elements.
 	HasUnknown bool
 }
 
@@ -81,9 +63,9 @@ type DomainList struct {
 func (s *State) AddDomainList(list DomainList, comments map[string]string) {
 	s.ListsDomains = list.IsSet
 	kind := domainKind()
-	for i, name := range list.Names {
+	for _, name := range list.Names {
 		if name = strings.TrimFunc(name, isSpaceOrByteOrderMark); name != "" {
-			domain := catalog.Object{catalog.NameField: {Text: name}, listedMark: {Bool: true}, listPosition: {Number: i + 1}}
+			domain := catalog.Object{catalog.NameField: {Text: name}, listedMark: {Bool: true}}
 			domain[domainComment] = catalog.Value{Text: comments[kind.Key(domain)]}
 			s.Blocks[kind.Name] = append(s.Blocks[kind.Name], domain)
 		}
@@ -95,21 +77,16 @@ func (s *State) AddDomainList(list DomainList, comments map[string]string) {
 
 func isSpaceOrByteOrderMark(letter rune) bool { return unicode.IsSpace(letter) || letter == '\uFEFF' }
 
-// ListedDomainsWhere names, for a message, the elements of the list that pass a test. It only counts those beyond the first ten.
-func (b Blocks) ListedDomainsWhere(test func(name string) bool) string {
-	_, listed := b.domainsByForm()
-	return labelDomains(slices.DeleteFunc(listed, func(domain catalog.Object) bool { return domain.Name() == "" || !test(domain.Name()) }))
-}
-
-func labelDomains(domains []catalog.Object) string {
-	var labels []string
-	for _, domain := range domains[:min(len(domains), 10)] {
-		labels = append(labels, labelInErrors(domainKind(), domain))
+// QuoteNames lists names for a message, and only counts those beyond the first ten. The shim puts positions in place of those in domains.
+func QuoteNames(names []string) string {
+	var quoted []string
+	for _, name := range names[:min(len(names), 10)] {
+		quoted = append(quoted, strconv.Quote(name))
 	}
-	if more := len(domains) - len(labels); more > 0 {
-		labels = append(labels, fmt.Sprintf("and %d more", more))
+	if more := len(names) - len(quoted); more > 0 {
+		quoted = append(quoted, "and "+strconv.Itoa(more)+" more")
 	}
-	return strings.Join(labels, ", ")
+	return strings.Join(quoted, ", ")
 }
 
 // SplitDomainList undoes AddDomainList. It returns the blocks without the domains of the list.

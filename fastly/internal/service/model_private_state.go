@@ -17,8 +17,6 @@ type PrivateState struct {
 	Version int      `json:"version,omitempty"`
 	Kinds   []string `json:"kinds,omitempty"`
 	Ignore  Patterns `json:"ignore,omitempty"`
-	// Verified is false in state from a release that cached kinds which it had not read back. Such a cache is not used.
-	Verified bool `json:"verified,omitempty"`
 	// DraftDigest is the digest of the whole version in state, as the last refresh read it, if that is a draft.
 	DraftDigest string `json:"draft_digest,omitempty"`
 	// Discarded has the IDs of the dictionaries, ACLs and dynamic snippets that our drafts were allowed to drop with their contents,
@@ -59,17 +57,16 @@ func (m PrivateState) isImported(name string) bool { return slices.Contains(m.Im
 // hasCached says whether state already holds every object of a kind in a version, so that reading it can be skipped.
 func (s State) hasCached(version int, kind *catalog.Kind, ignore Patterns) bool {
 	m := s.Private
-	return m.Verified && m.Version == version && m.Catalog == catalog.Hash() && slices.Equal(m.Ignore, ignore) && slices.Contains(m.Kinds, kind.Name)
+	return m.Version == version && m.Catalog == catalog.Hash() && slices.Equal(m.Ignore, ignore) && slices.Contains(m.Kinds, kind.Name)
 }
 
 // markCached records that state holds every owned object of a locked version.
 func (s *State) markCached(version int, owned scope) {
 	s.Private.Version, s.Private.Kinds, s.Private.Ignore = version, slices.Sorted(maps.Keys(owned.ownedKinds)), s.Ignore
-	s.Private.Verified = true
 }
 
 // clearCached makes the next refresh read every kind.
 func (s *State) clearCached() {
 	m := &s.Private
-	m.Catalog, m.Version, m.Kinds, m.Ignore, m.Verified, m.DraftDigest = catalog.Hash(), 0, nil, nil, false, ""
+	m.Catalog, m.Version, m.Kinds, m.Ignore, m.DraftDigest = catalog.Hash(), 0, nil, nil, ""
 }

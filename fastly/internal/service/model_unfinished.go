@@ -21,6 +21,8 @@ type UnfinishedDraft struct {
 	Sent map[string]string `json:"sent,omitempty"`
 	// Rewrite has, by objectKey, the objects that have to be written although they may read as they should.
 	Rewrite []string `json:"rewrite,omitempty"`
+	// Activates is true if a create was to activate its version.
+	Activates bool `json:"activates,omitempty"`
 	// UnreadKinds has the kinds that were owned when an apply stopped in a first version. The next refresh stores them, and empties this.
 	UnreadKinds []string `json:"unread_kinds,omitempty"`
 }

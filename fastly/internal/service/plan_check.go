@@ -42,7 +42,7 @@ func CheckValues(kinds catalog.Kinds, blocks Blocks) error {
 			if object.IsUnknown() {
 				continue
 			}
-			found.checkFields(labelInErrors(kind, object), kind.Fields, object)
+			found.checkFields(kind.Label(object), kind.Fields, object)
 			if kind.Name == catalog.Condition && isInline(object) {
 				found.add(kind.Label(object), "names that start with %q are kept for inline conditions: choose another", catalog.InlinePrefix)
 			}
@@ -110,11 +110,11 @@ func (p *problems) checkAllowed(config State, kind *catalog.Kind) {
 		switch {
 		case object.IsUnknown() || !isDeclared(kind, object):
 		case variant == nil:
-			p.add(labelInErrors(kind, object), "%v", notOfType(config.Type, kind))
+			p.add(kind.Label(object), "%v", notOfType(config.Type, kind))
 		case !config.ManagesVersions && !kind.Versionless:
-			p.add(labelInErrors(kind, object), "this resource does not manage versions: remove it, or set manage_versions = true")
+			p.add(kind.Label(object), "this resource does not manage versions: remove it, or set manage_versions = true")
 		default:
-			p.checkFieldsOfType(labelInErrors(kind, object), config.Type, kind.Fields, variant.Fields, object)
+			p.checkFieldsOfType(kind.Label(object), config.Type, kind.Fields, variant.Fields, object)
 		}
 	}
 }
@@ -147,9 +147,9 @@ func (p *problems) checkNames(config State, owned scope) {
 			}
 			name := reference{kind.Path, kind.Key(object)}
 			if first, repeated := taken[name]; repeated && isListed(object) {
-				p.add(labelInErrors(kind, object), "%s", repeatedDomain(first.object))
+				p.add(kind.Label(object), "%s", repeatedDomain(first.object))
 			} else if repeated {
-				p.add(labelInErrors(kind, object), "another %s block has the same name: rename one", first.kind.Name)
+				p.add(kind.Label(object), "another %s block has the same name: rename one", first.kind.Name)
 			}
 			taken[name] = holder{kind, object}
 			if owned.ignored.matches(kind, object.Name()) {
@@ -157,7 +157,7 @@ func (p *problems) checkNames(config State, owned scope) {
 				if isListed(object) {
 					remove = "it from domains"
 				}
-				p.add(labelInErrors(kind, object), "it matches ignore_objects: remove %s, or the pattern", remove)
+				p.add(kind.Label(object), "it matches ignore_objects: remove %s, or the pattern", remove)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // PlanDestroy fails if Destroy would be refused. Terraform destroys a service's items and entries before the service,
 // so a refusal during apply would come too late for them.
 func (e Engine) PlanDestroy(ctx context.Context, prior State) error {
-	if e.Ledger.Record(ledger.Release, LinkedServices, prior.ID).Claimed != nil {
+	if earlier := e.Ledger.Record(ledger.Release, LinkedServices, prior.ID); earlier.Claimed != nil && earlier.Written == nil {
 		return ErrDomainGap
 	}
 	if prior.Active > 0 {

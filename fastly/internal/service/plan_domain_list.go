@@ -49,7 +49,7 @@ func (p versionPlanner) withListedComments(base Blocks) Blocks {
 	existing := byKey(kind, slices.Concat(active, base[kind.Name]))
 	for i, domain := range wanted[kind.Name] {
 		if isListed(domain) && hasKnownName(kind, domain) {
-			wanted[kind.Name][i] = catalog.Object{catalog.NameField: domain[catalog.NameField], listPosition: domain[listPosition], domainComment: existing[kind.Key(domain)][domainComment]}
+			wanted[kind.Name][i] = catalog.Object{catalog.NameField: domain[catalog.NameField], domainComment: existing[kind.Key(domain)][domainComment]}
 		}
 	}
 	return wanted

@@ -21,18 +21,19 @@ import (
 // AllowDomainGap is the argument with which a resource accepts that.
 const AllowDomainGap = "allow_domain_gap"
 
-// ServedDomains is the scope in which a plan claims each domain that it starts to serve, and releases each that it stops serving.
+// servedDomains is the scope in which a plan claims each domain that it starts to serve, and releases each that it stops serving.
 // The names are in lower case.
-var ServedDomains = ledger.Scope{Kind: "served domain"}
+var servedDomains = ledger.Scope{Kind: "served domain"}
 
 // unknownDomains has one name. A resource claims it if it does not know its domains yet, and releases it with any domain.
 var unknownDomains = ledger.Scope{Kind: "unknown domain"}
 
 // LinkedServices has the IDs of services. A versionless domain claims the one that it leaves, and a destroy releases it.
+// There is a Write once the domain has left, because Terraform plans the destroy of a deposed service during the apply.
 var LinkedServices = ledger.Scope{Kind: "linked service"}
 
-// DomainGapAdvice ends the refusal of a plan that would leave a domain on no service.
-const DomainGapAdvice = "To avoid the gap, take one step in each apply:\n\n" +
+// domainGapAdvice ends the refusal of a plan that would leave a domain on no service.
+const domainGapAdvice = "To avoid the gap, take one step in each apply:\n\n" +
 	"  - From a domain block to a versionless domain: add the fastly_domain and link it to the same service. Then remove the block.\n" +
 	"  - The other way: add the block. Then remove the fastly_domain.\n" +
 	"  - To another service: make the domain versionless. Then change its service_id. Then remove the old service, if it is to go.\n" +
@@ -40,7 +41,7 @@ const DomainGapAdvice = "To avoid the gap, take one step in each apply:\n\n" +
 	"To accept the gap, set " + AllowDomainGap + " = true on the resource that takes the domain, and add the one that gives it up to its depends_on"
 
 // ErrDomainGap is the refusal of whichever of the two resources Terraform plans second.
-var ErrDomainGap = errors.New("this plan takes a domain from one resource and gives it to another, so no service would serve it in between. " + DomainGapAdvice)
+var ErrDomainGap = errors.New("this plan takes a domain from one resource and gives it to another, so no service would serve it in between. " + domainGapAdvice)
 
 var errUnknownDomainGap = errors.New("this plan takes a domain from one resource, and another has domains that are not known until apply, so no service might serve it in between. " +
 	"Make the two changes in separate applies, or set " + AllowDomainGap + " = true on the resource whose domains are not known")
@@ -49,7 +50,7 @@ var errUnknownDomainGap = errors.New("this plan takes a domain from one resource
 func ReleaseDomains(l *ledger.Ledger, names ...string) error {
 	switch {
 	case len(names) == 0:
-	case l.Record(ledger.Release, ServedDomains, names...).Claimed != nil:
+	case l.Record(ledger.Release, servedDomains, names...).Claimed != nil:
 		return ErrDomainGap
 	case l.Record(ledger.Release, unknownDomains, "").Claimed != nil:
 		return errUnknownDomainGap
@@ -60,7 +61,7 @@ func ReleaseDomains(l *ledger.Ledger, names ...string) error {
 // ClaimDomains is the other half of ReleaseDomains.
 func ClaimDomains(l *ledger.Ledger, hasUnknown bool, names ...string) error {
 	switch {
-	case l.Record(ledger.Claim, ServedDomains, names...).Released != nil:
+	case l.Record(ledger.Claim, servedDomains, names...).Released != nil:
 		return ErrDomainGap
 	case hasUnknown && l.Record(ledger.Claim, unknownDomains, "").Released != nil:
 		return errUnknownDomainGap
@@ -68,13 +69,12 @@ func ClaimDomains(l *ledger.Ledger, hasUnknown bool, names ...string) error {
 	return nil
 }
 
-// domainsOf returns, by canonical name, the domains that the changes create, or delete.
-func domainsOf(changes []Change, action Action) map[string]catalog.Object {
-	domains := map[string]catalog.Object{}
+// domainsOf returns the sorted, canonical names of the domains that the changes create, or delete.
+func domainsOf(changes []Change, action Action) (names []string) {
 	for _, change := range changesOf(changes, action, catalog.Domain) {
-		domains[change.Kind.Key(change.Object())] = change.Object()
+		names = append(names, change.Kind.Key(change.Object()))
 	}
-	return domains
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // reviewDomains refuses a plan that takes a domain from another service or resource, or gives one up to another.
@@ -82,23 +82,22 @@ func (e Engine) reviewDomains(ctx context.Context, prior State, proposal Proposa
 	if proposal.UnknownRelease {
 		inProduction = proposal.Changes
 	}
-	if err := ReleaseDomains(e.Ledger, slices.Collect(maps.Keys(domainsOf(inProduction, Delete)))...); err != nil || proposal.Planned.AllowsDomainGap {
+	if err := ReleaseDomains(e.Ledger, domainsOf(inProduction, Delete)...); err != nil || proposal.Planned.AllowsDomainGap {
 		return err
 	}
 	added := domainsOf(slices.Concat(inProduction, proposal.Changes), Create)
 	if err := e.checkNotServedElsewhere(ctx, prior, proposal.Planned, added); err != nil {
 		return err
 	}
-	return ClaimDomains(e.Ledger, len(changesOf(proposal.Changes, Undecided, catalog.Domain)) > 0, slices.Collect(maps.Keys(added))...)
+	return ClaimDomains(e.Ledger, len(changesOf(proposal.Changes, Undecided, catalog.Domain)) > 0, added...)
 }
 
 // checkNotServedElsewhere asks Fastly, because the other service may belong to another alias or state.
-func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned State, added map[string]catalog.Object) error {
+func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned State, added []string) error {
 	if len(added) == 0 {
 		return nil
 	}
-	names := slices.Sorted(maps.Keys(added))
-	served, err := e.servicesThatServe(ctx, names)
+	served, err := e.servicesThatServe(ctx, added)
 	if CannotRead(err) {
 		return nil // Fastly still refuses the write.
 	} else if err != nil {
@@ -110,12 +109,8 @@ func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned Stat
 		if id == prior.ID || id == e.Replaces || prior.ID == "" && isTainted {
 			continue
 		}
-		var domains []catalog.Object
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(served[id]))) {
-			domains = append(domains, added[name])
-		}
-		return fmt.Errorf("%s: service %s serves this now, and Fastly lets only one service have a domain. If it moves, no service serves it in between. "+
-			"For the same reason, create_before_destroy cannot work with a classic domain. %s", labelDomains(domains), id, DomainGapAdvice)
+		return fmt.Errorf("service %s serves %s now, and Fastly lets only one service have a domain. If it moves, no service serves it in between. "+
+			"For the same reason, create_before_destroy cannot work with a classic domain. %s", id, QuoteNames(slices.Compact(slices.Sorted(slices.Values(served[id])))), domainGapAdvice)
 	}
 	return nil
 }

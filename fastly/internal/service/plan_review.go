@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,11 @@ import (
 func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ Proposal, err error) {
 	if proposal.outside, err = e.readOutsideChanges(ctx, prior, proposal); err != nil {
 		return proposal, err
+	}
+	// With ignore_changes = all, Terraform would report no changes for a service that has never gone live.
+	if prior.Private.Unfinished.Activates && !proposal.Activates && !proposal.UnknownRelease && len(proposal.Changes) == 0 {
+		return proposal, errors.New("the create of this service stopped before it was activated, and this plan would neither write nor activate anything: " +
+			"remove ignore_changes and keep activate = true until the create has finished")
 	}
 	e.warnOfDeletedFirewall(prior, proposal)
 	e.warnOfUnignored(ctx, prior, proposal)

@@ -19,7 +19,7 @@ import (
 const allowOverwrite = "allow_overwrite"
 
 func allowOverwriteSchema() *schema.Schema {
-	return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: "Whether this resource may take a domain that is already linked. Without it, such a plan fails."}
+	return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: "Whether this resource may take a domain that is already linked, or undo a link that it only imported. Without it, such a plan fails."}
 }
 
 func allowGapSchema() *schema.Schema {

@@ -80,8 +80,14 @@ func flattenDomain(d *schema.ResourceData, o domain) crud.Values {
 	return crud.KeepDomainSpelling(d, values, "fqdn")
 }
 
+// privateState is a released format.
+type privateState struct {
+	// ImportedLink is true from an import until an apply whose configuration has service_id.
+	ImportedLink bool `json:"imported_link,omitempty"`
+}
+
 func resourceDomain() *schema.Resource {
-	return crud.Lifecycle[domain]{
+	resource := crud.Lifecycle[domain]{
 		Noun: "the domain",
 		Description: "A versionless domain. It belongs to the account, and linking it to a service needs no new service version. " +
 			"If Fastly already has a record of the name with no service, as it may for a service's `domain` block, the resource takes that record over.",
@@ -94,6 +100,12 @@ func resourceDomain() *schema.Resource {
 		Update:        updateDomain,
 		Delete:        deleteDomain,
 	}.Resource()
+	importState := resource.Importer.StateContext
+	resource.Importer.StateContext = func(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
+		shim.SetPrivateState(ctx, privateState{ImportedLink: true})
+		return importState(ctx, d, meta)
+	}
+	return resource
 }
 
 func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
@@ -115,15 +127,20 @@ func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 		return planTakingByID(ctx, crud.Client(meta), d.Id())
 	case links:
 		return planKeeping(ctx, d.Id())
+	case before != "" && shim.PrivateState[privateState](ctx).ImportedLink && !call.Config.GetBool(allowOverwrite, false):
+		return fmt.Errorf("the import found the domain linked to service %s, and this plan would unlink it. To keep the link, set service_id, "+
+			"or add lifecycle { ignore_changes = [service_id] } if something else manages it. To unlink it, set %s = true", before, allowOverwrite)
 	case before != "":
-		shim.Warn(ctx, "A domain will be unlinked from its service", "Fastly will stop serving it. "+
-			"If a fastly_domain_service_link manages the link, add lifecycle { ignore_changes = [service_id] } to the domain.")
 		return planUnlinking(ctx, d.Id(), call.Prior.GetString("fqdn", ""), true)
 	}
 	return nil
 }
 
+// planDomainDestroy also runs during an apply with create_before_destroy, after the new resource has taken the record over.
 func planDomainDestroy(ctx context.Context, prior shim.Attributes, _ any) error {
+	if shim.Ledger(ctx).Find(createdDomains, crud.NormalizeDomain(prior.GetString("fqdn", ""))).Written != nil {
+		return nil
+	}
 	return planUnlinking(ctx, prior.GetString("id", ""), prior.GetString("fqdn", ""), prior.GetString("service_id", "") != "")
 }
 
@@ -178,6 +195,9 @@ func deleteDomain(ctx context.Context, client *api.Client, d *schema.ResourceDat
 }
 
 func updateDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if shim.CallFrom(ctx).Config.GetString("service_id", "") != "" {
+		shim.SetPrivateState(ctx, privateState{})
+	}
 	before, _ := d.GetChange("service_id")
 	return writeDomain(ctx, client, d, d.Id(), before == "" && d.HasChange("service_id"))
 }
@@ -215,6 +235,7 @@ func editDomain(ctx context.Context, client *api.Client, id string, edit func(be
 	if err := locked.Update(ctx, client, id, after); err != nil {
 		return err
 	}
+	shim.Ledger(ctx).Record(ledger.Write, service.LinkedServices, before.linkedService())
 	locked.Verify = func(read domain) error {
 		return api.Expect(read.Description == after.Description && read.linkedService() == after.linkedService(), "what was sent")
 	}

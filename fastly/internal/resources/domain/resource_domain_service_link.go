@@ -54,7 +54,7 @@ func planLink(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 
 func planLinkDestroy(ctx context.Context, prior shim.Attributes, meta any) error {
 	linked, err := domains.Get(ctx, crud.Client(meta), prior.GetString("id", ""))
-	if err != nil {
+	if err != nil || shim.Ledger(ctx).Find(links, linked.ID).Written != nil {
 		return crud.IgnoreNotFound(err)
 	}
 	return planUnlinking(ctx, linked.ID, linked.FQDN, true)
