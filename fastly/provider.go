@@ -66,7 +66,7 @@ func allTypes() []shim.Types {
 
 func newSDKServer(version string) (*shim.Server, error) {
 	provider := &schema.Provider{Schema: providerSchema()}
-	provider.SetMeta(&providerData{client: api.Unavailable(errors.New("the provider is not configured"))})
+	provider.SetMeta(&providerData{client: api.Unavailable(service.ErrNotConfigured)})
 	provider.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 		client, err := newClient(d, provider.UserAgent("terraform-provider-fastly-unofficial", version))
 		vclCheck, modeErr := readVCLCheckMode(d)
@@ -136,7 +136,7 @@ func durationSchema(doc string, fallback, least time.Duration) *schema.Schema {
 func newClient(d *schema.ResourceData, userAgent string) (*api.Client, error) {
 	// An unknown base_url reads as its default, which would send the token to the wrong place.
 	if raw := d.GetRawConfig(); !raw.IsNull() && (!raw.GetAttr("api_key").IsKnown() || !raw.GetAttr("base_url").IsKnown()) {
-		return api.Unavailable(service.ErrProviderUnknown), nil
+		return api.Unavailable(fmt.Errorf("%w, because its api_key or base_url is not known until apply: first apply the resources that it comes from, with -target", service.ErrNotConfigured)), nil
 	}
 	token := strings.TrimSpace(d.Get("api_key").(string))
 	if token == "" && !d.Get("no_auth").(bool) {

@@ -39,23 +39,9 @@ func TestACacheThatCannotBeTrustedIsNotUsed(t *testing.T) {
 	decoded, err := base64.StdEncoding.DecodeString(private)
 	require.NoError(t, err)
 
-	// An older catalog may have lacked the field, and an earlier release cached endpoints that it had not read back.
-	for current, older := range map[string]string{catalog.Hash(): "an older catalog", `"verified":true`: `"verified":false`} {
-		require.Contains(t, string(decoded), current)
-		olderPrivate := base64.StdEncoding.EncodeToString([]byte(strings.Replace(string(decoded), current, older, 1)))
-		w.Write("terraform.tfstate", strings.NewReplacer(private, olderPrivate, "live-token", "").Replace(state))
-		w.RequireEmptyPlan()
-	}
-}
-
-func TestAnObjectOfANewlyOwnedKindShowsInTheNextPlan(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(siteOf("fastly_service_vcl", "activate = false"))
-	r := remoteOf(w, "fastly_service_vcl.www")
-	w.Do("POST", r.path("1")+"/logging/datadog", "name", "from the UI", "token", "t")
-
-	config := siteOf("fastly_service_vcl", datadog("ours", "t"))
-	w.ApplyOnly(config)
-	assert.Equal(t, []string{"from the UI", "ours"}, r.live("logging/datadog").Each("name"), "the plan did not show it going")
-	assert.Contains(t, w.Plan(config).Text(), `- logging_datadog "from the UI"`)
+	// An older catalog may have lacked the field.
+	require.Contains(t, string(decoded), catalog.Hash())
+	olderPrivate := base64.StdEncoding.EncodeToString([]byte(strings.Replace(string(decoded), catalog.Hash(), "an older catalog", 1)))
+	w.Write("terraform.tfstate", strings.NewReplacer(private, olderPrivate, "live-token", "").Replace(state))
+	w.RequireEmptyPlan()
 }

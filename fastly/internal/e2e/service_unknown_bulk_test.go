@@ -77,6 +77,8 @@ func (p directPlanner) sweep(t *testing.T, serviceType catalog.ServiceType, kind
 		}
 	}
 	own := catalog.Object{"name": {Text: "www"}, "type": {Text: string(serviceType)}, "manage_versions": {Bool: true}, "ignore_objects": {List: ignored}}
+	// All the cases share one ledger, in which they would look like resources that pass domains to each other.
+	own["allow_domain_gap"] = catalog.Value{Bool: true}
 	swept := []string{kind.Name}
 	if kind.Shape == catalog.TopLevel {
 		maps.Copy(own, sample)
@@ -103,12 +105,16 @@ func (p directPlanner) sweep(t *testing.T, serviceType catalog.ServiceType, kind
 			done[path] = true
 			config := p.encode(t, withMember(valid, attribute, changed))
 			for _, prior := range []*tfprotov5.DynamicValue{none, existing} {
-				// Terraform validates before each plan, and the provider tells from the two what ignore_changes hides.
+				// Terraform validates before each plan.
 				refusal := p.validate(t, config)
 				if refusal == nil {
 					_, refusal = p.plan(t, prior, config)
 				}
-				assertRefusal(t, path, expectedRefusal(kind, path), refusal)
+				expected := expectedRefusal(kind, path)
+				if prior == existing && slices.Contains([]string{"domains null", "domain null", "domain[0] null"}, path) {
+					expected = "neither domain blocks nor domains"
+				}
+				assertRefusal(t, path, expected, refusal)
 			}
 		}
 	}

@@ -9,12 +9,12 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 )
 
-// ErrProviderUnknown is what every request fails with while the provider's own arguments are unknown.
-var ErrProviderUnknown = errors.New("the provider's api_key or base_url is not known until apply: first apply the resources that it comes from, with -target")
+// ErrNotConfigured is what every request fails with until the provider has its arguments.
+var ErrNotConfigured = errors.New("the provider is not configured")
 
 // CannotRead is true for an error that says that this plan has no access, so that a check has to be left to the apply.
 func CannotRead(err error) bool {
-	return errors.Is(err, ErrProviderUnknown) || errors.Is(err, api.ErrNoToken) || refused(err, http.StatusUnauthorized, http.StatusForbidden)
+	return errors.Is(err, ErrNotConfigured) || errors.Is(err, api.ErrNoToken) || refused(err, http.StatusUnauthorized, http.StatusForbidden)
 }
 
 // AccountCache is what the services of one configured provider share. Its zero value is empty.

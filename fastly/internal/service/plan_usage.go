@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,9 @@ func (e Engine) containersInUse(ctx context.Context, prior State, changes []Chan
 		return nil, nil
 	}
 	details, err := e.details(ctx, prior)
-	if err != nil {
+	if errors.Is(err, ErrNotConfigured) {
+		return nil, nil // Terraform plans again once it is.
+	} else if err != nil {
 		return nil, err
 	}
 	active, err := e.readWhole(ctx, prior.version(prior.Active), details.VersionDetails(prior.Active), prior.scope())
