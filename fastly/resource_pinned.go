@@ -99,7 +99,9 @@ func newPinned(ctx context.Context, meta any) service.Pinned {
 	// A plan that does not know the argument leaves the refusal to the plan that Terraform makes during the apply.
 	config := shim.CallFrom(ctx).Config
 	allowed := config.GetBool(allowOverwrite, config.AnyUnknown(allowOverwrite))
-	return service.Pinned{Engine: newEngine(ctx, provider.client), Cache: &provider.versions, AllowOverwrite: allowed}
+	engine := newEngine(ctx, provider.client)
+	engine.Account = &provider.account
+	return service.Pinned{Engine: engine, Cache: &provider.versions, AllowOverwrite: allowed}
 }
 
 // withPinned adapts an operation to the SDK, and gives it the cache that all pinned resources of one run share.

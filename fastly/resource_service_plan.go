@@ -57,6 +57,11 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	if prior, err = engine.StartPlan(ctx, prior, config.State); err != nil {
 		return err
 	}
+	if prior.ID != "" {
+		if err := engine.KeepService(prior.ID); err != nil {
+			return err
+		}
+	}
 	proposal, err := engine.Plan(prior, config)
 	if err != nil {
 		return err

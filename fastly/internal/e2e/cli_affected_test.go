@@ -42,7 +42,7 @@ func TestAffectedMarksTheVersionsThatNeedAClone(t *testing.T) {
 	a := newCLIAccount(t)
 	const first = "version = 1"
 	a.ApplyOnly(pinnedServices(map[string]string{
-		"added": "-", "changed": first, "destroyed": first, "draft": first, "local": first, "moved": first, "removed": first, "same": first, "unknown": first,
+		"added": "-", "changed": first, "destroyed": first, "draft": first, "local": first, "moved": first, "same": first, "unknown": first,
 	}))
 	ids := map[string]string{}
 	for _, listed := range a.Get("/service").Items() {
@@ -55,7 +55,7 @@ func TestAffectedMarksTheVersionsThatNeedAClone(t *testing.T) {
 
 	plan := a.savePlan(`resource "terraform_data" "later" { input = true }` + "\n" + pinnedServices(map[string]string{
 		"added": first, "changed": first + "; write_only = true", "draft": first + "; write_only = true", "local": first + "; force_destroy = true",
-		"moved": "version = 2", "new": first, "removed": "-", "same": first, "unknown": first + "; write_only = terraform_data.later.output",
+		"moved": "version = 2", "new": first, "same": first, "unknown": first + "; write_only = terraform_data.later.output",
 	}))
 	var found []string
 	for _, p := range a.Parse([]byte(a.affected("--json", plan))).At("pins").Items() {
@@ -68,7 +68,6 @@ func TestAffectedMarksTheVersionsThatNeedAClone(t *testing.T) {
 		"[fastly_service_dictionary.changed] 1 true",
 		"[fastly_service_dictionary.draft] 1 false",
 		"[fastly_service_dictionary.moved] 2 false",
-		"[fastly_service_dictionary.removed] 1 true",
 		"[fastly_service_dictionary.unknown] 1 true",
 	}, found)
 

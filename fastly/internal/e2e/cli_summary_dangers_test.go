@@ -15,19 +15,17 @@ func TestSummaryOfLockedVersions(t *testing.T) {
 	}
 	config := func(version int, content string) string {
 		return "resource \"fastly_service\" \"www\" { name = \"www\" }\n" + pinned("backend", version, "name = \"origin\"\naddress = \"a.test\"") +
+			pinned("domain", 1, `name = "a.test"`) +
 			pinned("dynamicsnippet", 1, "name = \"s\"\ntype = \"recv\"\ncontent = \""+content+`"`)
 	}
-	a.ApplyOnly(config(1, "# a") + pinned("domain", 1, `name = "a.test"`) + pinned("dictionary", 1, `name = "d"`))
+	a.ApplyOnly(config(1, "# a"))
 	r := remoteOf(a.Workspace, www)
 	a.Do("PUT", r.path("1")+"/activate")
 	a.Do("PUT", r.path("1")+"/clone")
-	a.Do("DELETE", r.path("2")+"/domain/a.test")
-	a.Do("DELETE", r.path("2")+"/dictionary/d")
 	a.savePlan(config(2, "# b"))
 	immediate := `immediate fastly_service_dynamicsnippet.p: These change with no new version, so a rollback does not undo them: the content of dynamicsnippet "s".`
 	assert.Equal(t, []string{immediate}, a.dangers())
 	sections := a.changesByResource()
-	assert.Contains(t, sections["fastly_service_domain.p"], "Fastly keeps the object")
 	assert.NotContains(t, sections["fastly_service_dynamicsnippet.p"], "locked")
 	assert.Contains(t, sections["fastly_service_backend.p"], fmt.Sprintf("diff %[1]s@1 %[1]s@2", r.id))
 

@@ -296,6 +296,16 @@ resource "fastly_service_dictionary_items" "d" {
 			config := strings.Replace(all.config("old", ""), `name = "backend_0"`, "name = \"backend_0\"\nport = 8080", 1)
 			return ruleChange{Config: config, ApplyRefuses: []string{`backend "backend_0" has another port`}}
 		}),
+		ruleRow{"pinned removal from the active version", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			kept := bareService + pinned("domain", "www", 1, `name = "www.${local.domain}"`)
+			w.ApplyOnly(kept + pinned("dictionary", "d", 1, `name = "d"`))
+			r := remoteOf(w, www)
+			w.Do("PUT", r.path("1")+"/activate")
+			return ruleChange{Config: kept, Live: r.pinnedDictionaries, PlanRefuses: []string{"its object would stay: clone the version"}, Then: func() {
+				w.Config(kept + pinned("dictionary", "d", 1, `name = "d"`))
+				w.Destroy()
+			}}
+		}},
 		pinnedRow("replacement in a locked version", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 			w.Do("PUT", all[0].service.path("2")+"/lock")
 			return ruleChange{Config: all.config("old", ""), Flags: []string{"-replace=fastly_service_backend.old"}, PlanRefuses: []string{"is active or locked"}}

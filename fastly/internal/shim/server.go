@@ -150,7 +150,9 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 	if call.err != nil {
 		return nil, call.err
 	}
-	call.release(ledger.Replaced, call.Replaces())
+	if call.release(ledger.Replaced, call.Replaces()); !call.Prior.Exists() {
+		call.run.ledger.Record(ledger.Claim, ledger.Created, request.TypeName)
+	}
 	priorID := call.Prior.GetString("id", "")
 	if call.Prior.Exists() && call.split(proposed) == nil {
 		if err := s.planDestroy(ctx, resource, call); err != nil {
