@@ -29,6 +29,7 @@ linters:
             - "**/fastly/internal/catalog/**"
             - "**/fastly/internal/computepkg/**"
             - "**/fastly/internal/emulator/**"
+            - "**/fastly/internal/ledger/**"
             - "**/fastly/internal/report/**"
             - "**/fastly/internal/service/**"
             - "**/fastly/internal/vcl/**"
@@ -39,7 +40,7 @@ linters:
             - { pkg: github.com/zclconf/go-cty, desc: *plain }
         # Each rule below lists the packages of ours that one layer may import. They follow the table in the architecture guide.
         bottom-layer:
-          files: ["!$test", "**/fastly/internal/aclmap/**", "**/fastly/internal/api/**", "**/fastly/internal/catalog/**", "**/fastly/internal/computepkg/**", "**/fastly/internal/vcl/**"]
+          files: ["!$test", "**/fastly/internal/aclmap/**", "**/fastly/internal/api/**", "**/fastly/internal/catalog/**", "**/fastly/internal/computepkg/**", "**/fastly/internal/ledger/**", "**/fastly/internal/vcl/**"]
           deny: &ours
             - { pkg: terraform-provider-fastly, desc: imports point down the table in the architecture guide }
         service:
@@ -49,6 +50,7 @@ linters:
             - &api terraform-provider-fastly/fastly/internal/api
             - &catalog terraform-provider-fastly/fastly/internal/catalog
             - &computepkg terraform-provider-fastly/fastly/internal/computepkg
+            - &ledger terraform-provider-fastly/fastly/internal/ledger
             - &vcl terraform-provider-fastly/fastly/internal/vcl
           deny: *ours
         crud:
@@ -62,13 +64,14 @@ linters:
           allow:
             - *api
             - *catalog
+            - *ledger
             - &crud terraform-provider-fastly/fastly/internal/crud
             - &service terraform-provider-fastly/fastly/internal/service
           deny: *ours
         export-report-and-planfile:
           files: ["!$test", "**/fastly/internal/export/**", "**/fastly/internal/report/**", "**/fastly/internal/planfile/**"]
           list-mode: lax
-          allow: [&aclmap terraform-provider-fastly/fastly/internal/aclmap, *api, *catalog, *crud, *service, *vcl]
+          allow: [&aclmap terraform-provider-fastly/fastly/internal/aclmap, *api, *catalog, *crud, *service, &shim terraform-provider-fastly/fastly/internal/shim, *vcl]
           deny: *ours
         readers-of-plans:
           files: ["!$test", "**/fastly/internal/affected/**", "**/fastly/internal/check/**", "**/fastly/internal/review/**"]
@@ -91,7 +94,8 @@ linters:
             - *crud
             - *service
             - *vcl
-            - terraform-provider-fastly/fastly/internal/shim
+            - *ledger
+            - *shim
             - terraform-provider-fastly/fastly/internal/resources
           deny: *ours
         nothing-imports-the-cli:

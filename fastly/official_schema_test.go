@@ -44,18 +44,17 @@ type officialAttribute struct {
 
 // deliberate are our differences from the official schema, with their reasons.
 var deliberate = map[string]string{
-	`^fastly_(tls_(activation|platform_certificate|subscription)|user)\.\w+: force_new is false`: "CustomizeDiff replaces the resource instead, so that a value that is only unknown does not.",
-	`\.backend\.ssl_client_(key|cert): sensitive`:                                                "One sensitive field would hide every backend in a plan. The key is stored as a fingerprint, and a certificate is public.",
-	`^fastly_(alert\.source|object_storage_access_keys\.\w+): force_new is false`:                "CustomizeDiff replaces the resource instead, so that a value that is only unknown does not.",
-	`^fastly_ngwaf_\w+\.workspace_id: force_new`:                                                 "An object cannot move to another workspace.",
-	`^fastly_ngwaf_(workspace_rule\.type|alert_\w+\.description): force_new`:                     "An update cannot be relied on to change it.",
-	`^fastly_ngwaf_virtual_patches\.virtual_patch_id: force_new`:                                 "An update would leave the former patch on.",
-	`^fastly_ngwaf_alert_\w+\.(key|webhook): (required|optional)`:                                "Either the secret or its write-only twin is required.",
-	`^fastly_integration\.config: (required|optional)`:                                           "At least one of config and config_wo is required.",
-	`^fastly_tsig_key\.secret: (required|optional)`:                                              "Either secret or secret_wo is required.",
-	`\.logging_splunk\.token: (required|optional)`:                                               "The token is required unless its environment variable is set, which the catalog checks.",
-	`^fastly_service_(vcl|compute)\.\w+\.\w+: optional attribute of a set, computed is true`:     "Terraform matches the elements of a set much faster when their optional attributes are computed.",
-	`^fastly_service_(dictionary_items|acl_entries)\.(service|dictionary|acl)_id: force_new`:     "A replacement would empty the live container first, even for an unknown ID that turns out the same. An update fills the new container before it clears the old.",
+	`\.backend\.ssl_client_(key|cert): sensitive`:                                            "One sensitive field would hide every backend in a plan. The key is stored as a fingerprint, and a certificate is public.",
+	`^fastly_dns_zone\.name: force_new`:                                                      "Fastly cannot rename a zone.",
+	`^fastly_ngwaf_\w+\.workspace_id: force_new`:                                             "An object cannot move to another workspace.",
+	`^fastly_ngwaf_(workspace_rule\.type|alert_\w+\.description): force_new`:                 "An update cannot be relied on to change it.",
+	`^fastly_ngwaf_virtual_patches\.virtual_patch_id: force_new`:                             "An update would leave the former patch on.",
+	`^fastly_ngwaf_alert_\w+\.(key|webhook): (required|optional)`:                            "Either the secret or its write-only twin is required.",
+	`^fastly_integration\.config: (required|optional)`:                                       "At least one of config and config_wo is required.",
+	`^fastly_tsig_key\.secret: (required|optional)`:                                          "Either secret or secret_wo is required.",
+	`\.logging_splunk\.token: (required|optional)`:                                           "The token is required unless its environment variable is set, which the catalog checks.",
+	`^fastly_service_(vcl|compute)\.\w+\.\w+: optional attribute of a set, computed is true`: "Terraform matches the elements of a set much faster when their optional attributes are computed.",
+	`^fastly_service_(dictionary_items|acl_entries)\.(service|dictionary|acl)_id: force_new`: "A replacement would empty the live container first, even for an unknown ID that turns out the same. An update fills the new container before it clears the old.",
 }
 
 type comparison struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -14,6 +15,11 @@ import (
 
 // releasedDir has the interface of each release, as describeInterface gave it then.
 const releasedDir = "testdata/released"
+
+// replacedByCustomizeDiff are the arguments whose change replaced the resource in b361dfc, although its schema did not say so.
+var replacedByCustomizeDiff = regexp.MustCompile(`^resources fastly_(alert\.source|dns_zone\.name|user\.login|` +
+	`object_storage_access_keys\.(permission|buckets|description)|tls_activation\.(configuration_id|domain)|` +
+	`tls_platform_certificate\.configuration_id|tls_subscription\.certificate_authority)$`)
 
 func TestNothingReleasedHasGoneOrNarrowed(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(releasedDir, "*.json"))
@@ -50,7 +56,7 @@ func breaks(path string, was, now *schemaNode) (found []string) {
 		"is not computed":            was.Computed && !now.Computed,
 		"is now sensitive":           !was.Sensitive && now.Sensitive,
 		"is write-only on one side":  was.WriteOnly != now.WriteOnly,
-		"now replaces the resource":  !was.ForceNew && now.ForceNew,
+		"now replaces the resource":  !was.ForceNew && now.ForceNew && !replacedByCustomizeDiff.MatchString(path),
 		"has another default":        was.Default != now.Default || was.Env != now.Env,
 		"has a higher minimum":       now.Min != nil && (was.Min == nil || *now.Min > *was.Min),
 		"has a lower maximum":        now.Max != nil && (was.Max == nil || *now.Max < *was.Max),

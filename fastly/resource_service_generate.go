@@ -57,6 +57,6 @@ func removeIDsAndSecrets(kinds catalog.Kinds, blocks service.Blocks, official bo
 func warnOfMissingSecrets(ctx context.Context, typeName string, state shim.Attributes, secrets []string) {
 	if secrets != nil {
 		shim.Warn(ctx, "The configuration generated for "+typeName+" "+state.GetString("id", "")+" lacks its secrets",
-			"Fill these in before you apply, or they will be cleared:\n\n  "+strings.Join(secrets, "\n  "))
+			"Fill these in. Until you do, an optional one keeps the value that Fastly has:\n\n  "+strings.Join(secrets, "\n  "))
 	}
 }

@@ -113,6 +113,9 @@ func New(config Config) (*Client, error) {
 	}}, nil
 }
 
+// IsUnavailable is true of a client that fails every request, as in a plan that does not know the provider's arguments yet.
+func (c *Client) IsUnavailable() bool { return c.unavailable != nil }
+
 // Unavailable returns a client that fails every request with reason.
 func Unavailable(reason error) *Client {
 	return &Client{unavailable: reason}

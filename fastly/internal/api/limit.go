@@ -134,15 +134,6 @@ func (c *call) waitForLimitReset(ctx context.Context, giveUpAt time.Time) (waite
 	return err == nil, err
 }
 
-// AwaitWrites waits for the reset, as a write would, if fewer than count writes remain of the limit.
-func (c *Client) AwaitWrites(ctx context.Context, limit WriteLimit, count int) error {
-	wait := limit.Reset.Sub(c.Now())
-	if limit.Remaining >= count || wait <= 0 {
-		return nil
-	}
-	return c.sleepUntilReset(ctx, limit, time.Now().Add(wait), time.Now().Add(c.config.MaxLimitWait))
-}
-
 func (c *Client) sleepUntilReset(ctx context.Context, limit WriteLimit, resetByOurClock, giveUpAt time.Time) error {
 	tooLong := func(setting string) error {
 		return fmt.Errorf("%w: apply again then, or raise %s to wait for it", limit.Spent(), setting)

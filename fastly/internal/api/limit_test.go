@@ -129,15 +129,3 @@ func TestALaterReplyInTheSameHourMayLeaveMoreWrites(t *testing.T) {
 	spent, raised := WriteLimit{Reset: reset, Seen: reset.Add(-time.Hour)}, WriteLimit{Remaining: 500, Reset: reset, Seen: reset.Add(-time.Minute)}
 	assert.Equal(t, []WriteLimit{raised, raised}, []WriteLimit{spent.Merge(raised), raised.Merge(spent)})
 }
-
-func TestAwaitWritesWaitsOnlyIfTooFewRemain(t *testing.T) {
-	waits := 0
-	client, err := New(Config{BaseURL: "http://127.0.0.1", Token: "token", MaxLimitWait: time.Hour, RetryWait: time.Microsecond, LogLimitWait: func(context.Context, time.Time) { waits++ }})
-	require.NoError(t, err)
-	require.NoError(t, client.AwaitWrites(t.Context(), WriteLimit{Remaining: 5, Reset: time.Now().Add(2 * time.Hour)}, 5))
-	require.ErrorIs(t, client.AwaitWrites(t.Context(), WriteLimit{Remaining: 5, Reset: time.Now().Add(2 * time.Hour)}, 6), ErrLimitSpent)
-	reset := time.Now().Add(300 * time.Millisecond)
-	require.NoError(t, client.AwaitWrites(t.Context(), WriteLimit{Remaining: 5, Reset: reset}, 6))
-	assert.False(t, time.Now().Before(reset))
-	assert.Equal(t, 1, waits)
-}

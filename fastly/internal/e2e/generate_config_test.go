@@ -65,6 +65,28 @@ func TestGeneratedConfigLeavesOutAndNamesAnUnmarkedSecret(t *testing.T) {
 	assert.NotRegexp(t, "logentries-secret|hidden", adopter.Read("generated.tf"))
 }
 
+func TestAnImportedSecretStaysUntilTheConfigurationNamesIt(t *testing.T) {
+	w := acctest.New(t)
+	w.Emulator()
+	r := madeInTheUI(w, "www", "vcl")
+	w.Do("POST", r.path("1")+"/logging/kafka", "name", "audit", "topic", "logs", "brokers", "kafka.example.net", "password", "kafka-secret")
+	config := func(arguments string) string {
+		return fmt.Sprintf("import {\nto = %s\nid = %q\n}\n", www, r.id) +
+			site(block("logging_kafka", "audit", `topic = "logs"; brokers = "kafka.example.net"; `+arguments))
+	}
+	password := func() string {
+		return w.Get(fmt.Sprintf("%s/logging/kafka/audit", r.path(w.State(www).Text("active_version")))).Text("password")
+	}
+	w.Apply(config(`user = "first"`))
+	w.Apply(config(`user = "second"`))
+	assert.Equal(t, "kafka-secret", password())
+	w.Apply(config(`password = ""`))
+	assert.Empty(t, password())
+	w.Apply(config(`password = "next"`))
+	w.Apply(config(`user = "third"`))
+	assert.Empty(t, password(), "a secret that the configuration has named is its to remove")
+}
+
 func TestGeneratedConfigOfOtherResources(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()

@@ -199,6 +199,11 @@ func contentsOfOthers() []ruleRow {
 			w.Apply(config)
 			return ruleChange{}
 		}),
+		contentsRow("a removal with state from another release, which has the keys of others", hasModes, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			importAll(w, all, all.config("x", justOne))
+			asOtherRelease(t, w, func(object) {})
+			return ruleChange{}
+		}),
 		contentsRow("a destroy of a resource that owns all", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", justOne, "MANAGE = true"))
 			all.put(otherWritersIP, deny)

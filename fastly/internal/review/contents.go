@@ -106,9 +106,9 @@ func (r *resource) deletesWhatItLeaves() bool {
 	if r.Action == destroy {
 		next = r.before
 	}
-	changesMode := managesAll(r.before) != managesAll(next) || isEnforced(r.before) != isEnforced(next)
+	staysEnforced := isEnforced(r.before) && isEnforced(next) && managesAll(r.before) == managesAll(next)
 	keepsSnippet := r.Type == snippetContentType && (!managesAll(r.before) || !managesAll(next))
-	return !skipsDelete(next) && !isImported(r.before) && !keepsSnippet && (!isFromOtherRelease(r.before) || !changesMode)
+	return !skipsDelete(next) && !isImported(r.before) && !keepsSnippet && (!isFromOtherRelease(r.before) || staysEnforced)
 }
 
 // onlyRecords reports whether an update takes the configuration as its starting point, and writes nothing.

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,14 +27,18 @@ func (e Engine) Update(ctx context.Context, prior, planned, config State) (State
 
 func (e Engine) apply(ctx context.Context, prior, planned, config State) (State, error) {
 	u := &update{Engine: e, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
-	ctx, err := u.prepare(ctx)
+	ctx = u.keys.prepare(ctx, planned, config, prior)
+	err := u.prepare()
 	if err == nil && prior.ID == "" {
 		err = u.createService(ctx)
 	}
 	if err == nil {
 		err = u.run(ctx)
 	}
-	u.result.Private.WriteLimit = prior.Private.WriteLimit.Merge(e.Client.WriteLimit())
+	// After any other failure, state should stay exactly as it was, so that it keeps its sensitive marks.
+	if err == nil || errors.Is(err, api.ErrLimitSpent) {
+		u.result.Private.WriteLimit = prior.Private.WriteLimit.Merge(e.Client.WriteLimit())
+	}
 	if err != nil {
 		u.result.Private.CreateFailed = prior.ID == "" || prior.Private.CreateFailed
 		err = u.recordUnfinished(ctx, withVCLPlaces(err, planned))
@@ -62,15 +65,14 @@ type update struct {
 	writing *writing
 }
 
-func (u *update) prepare(ctx context.Context) (_ context.Context, err error) {
+func (u *update) prepare() error {
 	u.planned.Blocks, u.result.Blocks = u.planned.Blocks.clone(), u.prior.Blocks.clone()
 	u.planned.keepsVersionComment = omitsVersionComment(u.config)
-	ctx, err = u.keys.prepare(ctx, u.planned, u.config, u.prior)
 	u.changes = changesBetween(u.prior, u.planned)
 	u.snippets, u.pendingProducts = u.changes, changesOf(u.changes, Update, catalog.Products)
 	u.owned = u.planned.scope(u.prior.Blocks)
 	u.release = releaseFor(u.prior, u.planned, u.changes)
-	return ctx, cmp.Or(err, u.checkAgainstConfiguration())
+	return u.checkAgainstConfiguration()
 }
 
 func (u *update) createService(ctx context.Context) error {

@@ -34,11 +34,11 @@ func (keys keyring) addKeys(ctx context.Context, kinds catalog.Kinds, blocks Blo
 }
 
 // prepare collects what an apply needs and a plan does not hold: the keys.
-func (keys keyring) prepare(ctx context.Context, planned, config, prior State) (context.Context, error) {
+func (keys keyring) prepare(ctx context.Context, planned, config, prior State) context.Context {
 	for _, blocks := range []Blocks{config.Blocks, planned.Blocks, prior.Blocks} {
 		ctx = keys.addKeys(ctx, planned.kinds(), blocks)
 	}
-	return ctx, nil
+	return ctx
 }
 
 // requireKeys fails if a change has to send a key of which only the fingerprint is known.

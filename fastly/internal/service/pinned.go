@@ -88,9 +88,7 @@ func (p Pinned) Apply(ctx context.Context, prior, planned, config State) (result
 	}
 	prior.Type = TypeOf(service.details.Service)
 	planned.Type, config.Type = prior.Type, prior.Type
-	if ctx, err = v.keys.prepare(ctx, planned, config, prior); err != nil {
-		return prior, false, err
-	}
+	ctx = v.keys.prepare(ctx, planned, config, prior)
 	changes, err := p.checkedChanges(ctx, v, prior, planned)
 	if err != nil {
 		return prior, false, err

@@ -9,8 +9,8 @@ import (
 // An import stores things that a configuration may leave out, or have in another form. PrivateState.Imported lists them,
 // so that the first plan after an import is empty.
 
-// optionalAfterImport lists the single blocks, the ordered headers, the values that Fastly may have filled in, and the
-// content of dynamic snippets.
+// optionalAfterImport lists the single blocks, the ordered headers, the values that Fastly may have filled in,
+// secrets, and the content of dynamic snippets.
 func optionalAfterImport(imported State) (names []string) {
 	for _, kind := range imported.kinds() {
 		if len(imported.Blocks[kind.Name]) > 0 && !kind.Versionless && (kind.IsSingleBlock() || kind.Shape == catalog.Ordered) {
@@ -18,13 +18,18 @@ func optionalAfterImport(imported State) (names []string) {
 		}
 		for i := range kind.Fields {
 			for _, object := range imported.Blocks[kind.Name] {
-				if field := &kind.Fields[i]; field.DefaultedByFastly || field.KeptWhenEmpty {
+				if field := &kind.Fields[i]; field.DefaultedByFastly || field.KeptWhenEmpty || isKeptSecret(field) && !object[field.Name].Empty() {
 					names = append(names, fieldKey(kind, object, field))
 				}
 			}
 		}
 	}
 	return names
+}
+
+// isKeptSecret is true of the secrets that Terraform leaves out of a configuration that it generates.
+func isKeptSecret(field *catalog.Field) bool {
+	return field.IsSecret() && field.Secrecy != catalog.Fingerprinted
 }
 
 // stillImported returns PrivateState.Imported without what the configuration now names.
@@ -36,6 +41,8 @@ func stillImported(prior, result, config State) []string {
 			for i := range kind.Fields {
 				if field := &kind.Fields[i]; field.DefaultedByFastly {
 					named[fieldKey(kind, object, field)] = !object[field.Name].Empty()
+				} else if isKeptSecret(field) {
+					named[fieldKey(kind, object, field)] = object.Has(field.Name)
 				}
 			}
 		}

@@ -93,6 +93,8 @@ func (p planner) isLeftToState(kind *catalog.Kind, field *catalog.Field, configu
 		return true
 	case !value.Empty():
 		return false
+	case isKeptSecret(field) && !configured.Has(field.Name):
+		return p.prior.Private.isImported(fieldKey(kind, configured, field))
 	}
 	if field.KeptWhenEmpty {
 		return p.prior.Private.isImported(storedEmptyKey(kind, configured))

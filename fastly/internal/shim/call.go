@@ -29,7 +29,7 @@ type Call struct {
 	// TerraformVersion is the version of the CLI, which may be OpenTofu.
 	TerraformVersion string
 
-	run       *run
+	ledger    *ledger.Ledger
 	showsText bool
 	private   json.RawMessage
 	priorID   string
@@ -50,6 +50,9 @@ type callKey struct{}
 
 // CallFrom returns the Call for which a resource's function is running.
 func CallFrom(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
+
+// Ledger returns the ledger of the configured provider that serves a resource's current call.
+func Ledger(ctx context.Context) *ledger.Ledger { return CallFrom(ctx).ledger }
 
 // SetResult gives the blocks and the private state of the plan or the new state. If a read or an apply does not call it, the prior state stays.
 func (c *Call) SetResult(blocks service.Blocks, private service.PrivateState) {
@@ -84,7 +87,7 @@ func (c *Call) Replaces() string {
 
 func (c *Call) release(scope ledger.Scope, id string) {
 	if id != "" {
-		c.run.ledger.Record(ledger.Release, scope, id)
+		c.ledger.Record(ledger.Release, scope, id)
 	}
 }
 

@@ -37,7 +37,7 @@ func (c *Call) mayStayTheSame(name string) bool {
 	if !c.Prior.Exists() || !c.Config.AnyUnknown(name) {
 		return false
 	}
-	return c.Prior.Get(name).Type() != cty.String || c.run.ledger.Find(ledger.Replaced, c.Prior.GetString(name, "")).Released == nil
+	return c.Prior.Get(name).Type() != cty.String || c.ledger.Find(ledger.Replaced, c.Prior.GetString(name, "")).Released == nil
 }
 
 // listMayStayTheSame is false if the list's length, or an element that is known, already differs from state.

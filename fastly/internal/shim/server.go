@@ -20,13 +20,13 @@ type Server struct {
 	// Provider is what the SDK runs. Its resources and data sources are empty until a call names them.
 	Provider               *schema.Provider
 	resources, dataSources registry
-	run                    atomic.Pointer[run]
+	ledger                 atomic.Pointer[ledger.Ledger]
 }
 
 // NewServer registers the types with the provider, and builds none of them. Two types with one name are an error.
 func NewServer(provider *schema.Provider, areas ...Types) (*Server, error) {
 	server := &Server{GRPCProviderServer: schema.NewGRPCProviderServer(provider), Provider: provider, resources: registry{}, dataSources: registry{}}
-	server.run.Store(&run{})
+	server.ledger.Store(&ledger.Ledger{})
 	for _, area := range areas {
 		if err := errors.Join(server.resources.add(area.Resources), server.dataSources.add(area.DataSources)); err != nil {
 			return nil, err
@@ -52,7 +52,7 @@ func (s *Server) newCall(ctx context.Context, typeName string) (context.Context,
 	types := resource.valueTypes()
 	null := Attributes{cty.NullVal(types.whole)}
 	call := &Call{Prior: null, Planned: null, Config: null, kinds: resource.Kinds, large: resource.emptyForSDK(), types: types, declared: resource.declared}
-	call.run, call.TerraformVersion = s.run.Load(), s.Provider.TerraformVersion
+	call.ledger, call.TerraformVersion = s.ledger.Load(), s.Provider.TerraformVersion
 	summary, configured := s.Provider.Meta().(interface{ ShowsText() bool })
 	call.showsText = configured && summary.ShowsText()
 	if started, isWanted := ctx.Value(startedCallKey{}).(**Call); isWanted {
@@ -61,9 +61,9 @@ func (s *Server) newCall(ctx context.Context, typeName string) (context.Context,
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
-// ConfigureProvider starts a run. Only a provider that a debugger holds is configured more than once.
+// ConfigureProvider starts a new ledger. Only a provider that a debugger holds is configured more than once.
 func (s *Server) ConfigureProvider(ctx context.Context, request *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
-	s.run.Store(&run{})
+	s.ledger.Store(&ledger.Ledger{})
 	return s.GRPCProviderServer.ConfigureProvider(ctx, request)
 }
 
@@ -151,7 +151,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 		return nil, call.err
 	}
 	if call.release(ledger.Replaced, call.Replaces()); !call.Prior.Exists() {
-		call.run.ledger.Record(ledger.Claim, ledger.Created, request.TypeName)
+		call.ledger.Record(ledger.Claim, ledger.Created, request.TypeName)
 	}
 	priorID := call.Prior.GetString("id", "")
 	if call.Prior.Exists() && call.split(proposed) == nil {

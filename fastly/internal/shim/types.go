@@ -20,7 +20,8 @@ type Type struct {
 	// Build is called at most once, when Terraform first asks for the type.
 	Build func() *schema.Resource
 	// PlanDestroy, which may be nil, runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
-	// An error fails the plan. Terraform does not call it for a replacement, or again during apply.
+	// An error fails the plan. Terraform does not call it for a replacement, except that with create_before_destroy it calls it
+	// for the old object during the apply.
 	PlanDestroy func(ctx context.Context, prior Attributes, meta any) error
 	// LargeArguments names the arguments and blocks that are empty to the SDK, which is slow with thousands of elements.
 	// The resource reads them from its Call, and returns them with SetAttribute.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
 type warning struct{ title, detail string }
@@ -43,4 +45,18 @@ func Warn(ctx context.Context, title, detail string) {
 // Warner returns Warn for one context, in the form that the engine takes.
 func Warner(ctx context.Context) func(title, detail string) {
 	return func(title, detail string) { Warn(ctx, title, detail) }
+}
+
+// WarnOncePerPlan is Warn for advice from CustomizeDiff. Only the first resource that gives a title shows it.
+func WarnOncePerPlan(ctx context.Context, title, detail string) {
+	if Ledger(ctx).Record(ledger.Claim, ledger.Scope{Kind: "warning"}, title).Claimed == nil {
+		Warn(ctx, title, detail)
+	}
+}
+
+// ShowsText reports whether plan_summary lets a message repeat text from the configuration. Terraform does not tell
+// a provider which values are sensitive, so any of that text may be.
+func ShowsText(ctx context.Context) bool {
+	c, found := ctx.Value(callKey{}).(*Call)
+	return found && c.showsText
 }

@@ -42,9 +42,9 @@ func (t *resourceType) newChange(prior, next declaration, private privateState) 
 
 // ownedBy returns the entries in state that a configuration is known to have declared. Next is there only for its mode.
 func (t *resourceType) ownedBy(prior, next declaration, private privateState) entries {
-	// Another release may have stored other people's keys, and the mode that it ran in is all that shows what it would do with them.
-	changesMode := next.exists && next.mode != prior.mode && (prior.mode.isEnforced() || next.mode.isEnforced())
-	if prior.origin == fromImport || prior.origin == fromOtherRelease && changesMode {
+	// Another release may have stored other people's keys. They are this resource's only if it enforced them, and still does.
+	staysEnforced := prior.mode.isEnforced() && (!next.exists || next.mode == prior.mode)
+	if prior.origin == fromImport || prior.origin == fromOtherRelease && !staysEnforced {
 		return keysOnly(private.Unsettled)
 	}
 	return union(keysOnly(private.Unsettled), prior.entries.without(keysOnly(private.Undeclared)))
