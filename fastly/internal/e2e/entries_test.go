@@ -44,7 +44,8 @@ func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	assert.Equal(t, "# one\n", c.Get(c.snippetPath()).Text("content"))
 
 	// An import sets manage_items or manage_entries to true only for a service's dictionary or ACL.
-	c.ImportsCleanly(config[:strings.Index(config, `resource "fastly_configstore_entries"`)], entriesAddresses[:2]...)
+	ofServices, _, _ := strings.Cut(config, `resource "fastly_configstore_entries"`)
+	c.ImportsCleanly(ofServices, entriesAddresses[:2]...)
 
 	c.FailEachOnce(true)
 	c.Destroy()
@@ -167,7 +168,7 @@ func TestStateRecordsWhatAFailedBatchWrote(t *testing.T) {
 	c.refuseNthWrite(2)
 	c.ApplyFails(c.itemsConfig("x", ownDeclared+"\nitems = "+numberedItems(1100, `"new"`)), "no room")
 	items := c.State(entriesAddresses[0]).At("items")
-	assert.Equal(t, []string{"new", "hunter2"}, []string{items.Text("k00999"), items.Text("k01000")})
+	assert.Equal(t, []string{"new", "(hidden by the provider: old text 1)"}, []string{items.Text("k00999"), items.Text("k01000")})
 }
 
 func TestAFailedCreateAdoptsNothingAndAFailedRemovalForgetsNothing(t *testing.T) {

@@ -71,11 +71,11 @@ func TestAnImportedSecretStaysUntilTheConfigurationNamesIt(t *testing.T) {
 	r := madeInTheUI(w, "www", "vcl")
 	w.Do("POST", r.path("1")+"/logging/kafka", "name", "audit", "topic", "logs", "brokers", "kafka.example.net", "password", "kafka-secret")
 	config := func(arguments string) string {
-		return fmt.Sprintf("import {\nto = %s\nid = %q\n}\n", www, r.id) +
-			site(block("logging_kafka", "audit", `topic = "logs"; brokers = "kafka.example.net"; `+arguments))
+		return r.importBlock("fastly_service") +
+			r.adopt("fastly_service", block("logging_kafka", "audit", `topic = "logs"; brokers = "kafka.example.net"; `+arguments))
 	}
 	password := func() string {
-		return w.Get(fmt.Sprintf("%s/logging/kafka/audit", r.path(w.State(www).Text("active_version")))).Text("password")
+		return r.live("logging/kafka/audit").Text("password")
 	}
 	w.Apply(config(`user = "first"`))
 	w.Apply(config(`user = "second"`))

@@ -39,13 +39,13 @@ func TestAnImportBlockThatWouldDeleteTheFirewallGivesTheLine(t *testing.T) {
 	config := func(body string) string { return r.adopt("fastly_service", body) + r.importBlock("fastly_service") }
 
 	const ownPattern = `ignore_objects = ["condition/$${a} \"b\""`
-	assert.Contains(t, w.Plan(config(ownPattern+"]")).Text(), ownPattern+`, "dictionary/Edge_Security", "snippet/ngwaf_config_*"]`)
+	w.PlanFails(config(ownPattern+"]"), ownPattern+`, "dictionary/Edge_Security", "snippet/ngwaf_config_*"]`)
 
 	// A pattern may not match a block, and an object that is ignored already needs no second pattern.
 	const partly = `ignore_objects = ["dictionary/Edge_*"`
 	declared := "\n" + block("dynamicsnippet", "ngwaf_config_init", `type = "init"`)
 	const line = partly + `, "dynamicsnippet/ngwaf_config_miss"]`
-	assert.Contains(t, w.Plan(config(partly+"]"+declared)).Text(), line)
+	w.PlanFails(config(partly+"]"+declared), line)
 
 	assert.NotContains(t, w.Apply(config(line+declared)).Text(), "Next-Gen WAF")
 	assert.Empty(t, w.Writes())
@@ -54,15 +54,17 @@ func TestAnImportBlockThatWouldDeleteTheFirewallGivesTheLine(t *testing.T) {
 func TestAnApplyThatTheFirewallsItemsStopGivesTheLine(t *testing.T) {
 	w := acctest.New(t)
 	r := withFirewall(w)
-	w.Config(r.adopt("fastly_service_vcl", ""))
+	snippets := block("dynamicsnippet", "ngwaf_config_init", `type = "init"`) + block("dynamicsnippet", "ngwaf_config_miss", `type = "miss"`)
+	w.Config(r.adopt("fastly_service_vcl", snippets))
 	w.Must("import", "fastly_service_vcl.www", r.id)
-	assert.Contains(t, w.Must("plan", "-out=saved").Text(), ignoreFirewall)
+	const ignoreDictionary = `ignore_objects = ["dictionary/Edge_Security"]`
+	assert.Contains(t, w.Must("plan", "-out=saved").Text(), ignoreDictionary)
 	failed := w.Run("apply", "saved")
 	assert.Equal(t, 1, failed.Status)
 	assert.Contains(t, failed.Text(), "it has items")
-	assert.Contains(t, failed.Text(), ignoreFirewall)
+	assert.Contains(t, failed.Text(), ignoreDictionary)
 
-	assert.NotContains(t, w.Apply(r.adopt("fastly_service_vcl", ignoreFirewall)).Text(), "Next-Gen WAF")
+	assert.NotContains(t, w.Apply(r.adopt("fastly_service_vcl", snippets+ignoreDictionary)).Text(), "Next-Gen WAF")
 	assert.Empty(t, w.Writes())
 }
 

@@ -42,8 +42,8 @@ func versionless(label, fqdn, body string) string {
 	return fmt.Sprintf("resource \"fastly_domain\" %q {\nfqdn = %q\n%s\n}\n", label, fqdn, body)
 }
 
-func linkOf(label, domain, body string) string {
-	return fmt.Sprintf("resource \"fastly_domain_service_link\" %q {\ndomain_id = fastly_domain.%s.id\n%s%s\n}\n", label, domain, toWWW, body)
+func linkOf(label, body string) string {
+	return fmt.Sprintf("resource \"fastly_domain_service_link\" %q {\ndomain_id = fastly_domain.a.id\n%s%s\n}\n", label, toWWW, body)
 }
 
 const (
@@ -82,7 +82,7 @@ func init() {
 			domainRow("a "+resourceType+" is renamed", giver, receiver(movingDomain), elsewhere))
 	}
 	classic, bare := named("www", movingDomain), named("www", "domains = []")
-	own, unlinked, link := versionless("a", moving, toWWW), versionless("a", moving, ""), linkOf("a", "a", "")
+	own, unlinked, link := versionless("a", moving, toWWW), versionless("a", moving, ""), linkOf("a", "")
 	toShop := versionless("a", moving, "service_id = fastly_service.shop.id")
 	const overwrite = "allow_overwrite = true\n"
 	addRows(orderIsRefused,
@@ -100,9 +100,9 @@ func init() {
 		domainRow("a link becomes service_id", bare+unlinked+link, bare+own, linked,
 			"state rm fastly_domain_service_link.a", bare+versionless("a", moving, toWWW+overwrite), bare+own),
 		domainRow("service_id becomes a link", bare+own, bare+unlinked+link, linked,
-			bare+versionless("a", moving, "lifecycle { ignore_changes = [service_id] }")+linkOf("a", "a", overwrite)),
+			bare+versionless("a", moving, "lifecycle { ignore_changes = [service_id] }")+linkOf("a", overwrite)),
 		domainRow("a fastly_domain is renamed under another alias", bare+own, bare+versionless("b", moving, toWWW+otherAlias), linked),
-		domainRow("a link is renamed under another alias", bare+unlinked+link, bare+unlinked+linkOf("b", "a", otherAlias), linked))
+		domainRow("a link is renamed under another alias", bare+unlinked+link, bare+unlinked+linkOf("b", otherAlias), linked))
 	addRows(deleteRemovesOnlyDeclared,
 		domainRow("the configuration has neither form", classic, named("www", ""), "set domains = [] to delete them"),
 		ruleRow{"domain: an import finds a link that the configuration lacks", func(_ *testing.T, w *acctest.Workspace) ruleChange {

@@ -65,7 +65,7 @@ func TestAServiceThatIsReplacedKeepsItsOwnDomain(t *testing.T) {
 
 func TestReplacingALinkedDomainReplacesItsLink(t *testing.T) {
 	w := acctest.New(t)
-	config := func(name string) string { return site("") + versionless("a", name, "") + linkOf("a", "a", "") }
+	config := func(name string) string { return site("") + versionless("a", name, "") + linkOf("a", "") }
 	w.ApplyOnly(config("old.example.com"))
 	w.Apply(config("new.example.com"))
 	assert.Equal(t, "www", servedDomains(w)["versionless new.example.com"])

@@ -8,14 +8,14 @@ import (
 )
 
 // declaring reads entries such as "a=1 b=2".
-func declaring(t *resourceType, text string, m mode) declaration {
+func declaring(t *resourceType, text string) declaration {
 	var all []entry
 	for pair := range strings.FieldsSeq(text) {
 		key, value, _ := strings.Cut(pair, "=")
 		key, subnet, _ := strings.Cut(key, "/")
 		all = append(all, entry{key: key, subnet: subnet, value: value})
 	}
-	return declaration{exists: true, container: container{"service", "old"}, entries: t.index(all), mode: m}
+	return declaration{exists: true, container: container{"service", "old"}, entries: t.index(all)}
 }
 
 func names(all entries) string { return strings.Join(all.identities(), " ") }
@@ -39,7 +39,7 @@ func TestWhatAnUpdateAddsWritesAndRemoves(t *testing.T) {
 			prior.origin, next.mode = fromOtherRelease, ownsDeclared
 		}, "new", "edited new same", ""},
 	} {
-		prior, next, private := declaring(dictionaryItems, "same=1 edited=1 gone=1", writesEdits), declaring(dictionaryItems, "same=1 edited=2 new=1", writesEdits), privateState{}
+		prior, next, private := declaring(dictionaryItems, "same=1 edited=1 gone=1"), declaring(dictionaryItems, "same=1 edited=2 new=1"), privateState{}
 		row.edit(&prior, &next, &private)
 		c := dictionaryItems.newChange(prior, next, private)
 		assert.Equal(t, []string{row.added, row.written, row.removed}, []string{names(c.added), names(c.written), names(c.removed)}, name)
@@ -47,15 +47,15 @@ func TestWhatAnUpdateAddsWritesAndRemoves(t *testing.T) {
 }
 
 func TestAnotherSpellingOfARangeIsNoChange(t *testing.T) {
-	c := aclEntries.newChange(declaring(aclEntries, "10.0.0.1=a 2001:DB8::/32=b", writesEdits), declaring(aclEntries, "10.0.0.1/32=a 2001:db8::1/32=b", writesEdits), privateState{})
+	c := aclEntries.newChange(declaring(aclEntries, "10.0.0.1=a 2001:DB8::/32=b"), declaring(aclEntries, "10.0.0.1/32=a 2001:db8::1/32=b"), privateState{})
 	assert.Empty(t, union(c.added, c.written, c.removed))
 }
 
 func TestDeletesAreSentLastAndANewKeyIsCreated(t *testing.T) {
 	r := dictionaryItems.remote(nil, container{}, nil)
-	r.current = declaring(dictionaryItems, "a=1 b=1 c=1", writesEdits).entries
+	r.current = declaring(dictionaryItems, "a=1 b=1 c=1").entries
 	var sent []string
-	for _, op := range r.operations(declaring(dictionaryItems, "b=1 c=2 d=1", writesEdits).entries, nil, keysOnly([]string{"a", "missing"})) {
+	for _, op := range r.operations(declaring(dictionaryItems, "b=1 c=2 d=1").entries, nil, keysOnly([]string{"a", "missing"})) {
 		sent = append(sent, op.verb+" "+op.key)
 	}
 	assert.Equal(t, []string{"update c", "create d", "delete a"}, sent)
