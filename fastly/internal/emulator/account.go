@@ -17,17 +17,12 @@ type account struct {
 	rateLimiterVersions map[string]*version
 	shuffler            *mathrand.Rand
 
-	dnsZones, tsigKeys, accessKeys *pagedSet[*object]
-
-	stores             map[string]*store
-	lastKVGeneration   int
-	versionlessDomains map[string]*object
-	users              *pagedSet[*object]
+	stores           map[string]*store
+	lastKVGeneration int
+	users            *pagedSet[*object]
 	// entitiesByType holds the JSON:API collections, by the name of their type.
 	entitiesByType map[string]*pagedSet[*entity]
-	// observability holds the alerts, integrations and dashboards, by the path of their collection.
-	observability map[string]*pagedSet[*object]
-	// restCollections holds the objects of the Next-Gen WAF and of API security, by the path of their collection.
+	// restCollections holds the objects of each restCollection, by its path.
 	restCollections map[string]*pagedSet[*object]
 	// recentlyUsedByRule holds the IDs of the lists and signals whose next deletion is refused even if no rule names them.
 	recentlyUsedByRule map[string]bool
@@ -44,14 +39,11 @@ func newAccount(now time.Time, tlsConfigurationIDs []string) *account {
 		// The seed is fixed, so that a failure that depends on the order of a list can be repeated.
 		shuffler:           mathrand.New(mathrand.NewPCG(1, 2)),
 		stores:             map[string]*store{},
-		versionlessDomains: map[string]*object{},
 		users:              newPagedSet[*object](),
 		entitiesByType:     map[string]*pagedSet[*entity]{},
-		observability:      map[string]*pagedSet[*object]{},
 		restCollections:    map[string]*pagedSet[*object]{},
 		recentlyUsedByRule: map[string]bool{},
 	}
-	a.dnsZones, a.tsigKeys, a.accessKeys = newPagedSet[*object](), newPagedSet[*object](), newPagedSet[*object]()
 	a.addOwner(now)
 	a.addTLSConfigurations(now, tlsConfigurationIDs)
 	return a

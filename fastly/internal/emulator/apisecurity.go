@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,7 @@ var operationTags = restCollection{
 }
 
 var discoveredOperations = restCollection{
-	path: discoveredOperationsPath, checkOwner: checkServiceIsLive, paging: pagesFromZero,
+	path: discoveredOperationsPath, checkOwner: checkServiceIsLive, paging: pagesFromZero, writeMethods: []string{http.MethodPatch},
 	fields: schema{
 		text("method").readOnly(), text("domain").readOnly(), text("path").readOnly(),
 		text("status").required().oneOf("DISCOVERED", "SAVED", "IGNORED"),
@@ -82,7 +83,7 @@ var discoveredOperations = restCollection{
 func apiSecurityRoutes(r *router) {
 	apiOperations.addRoutes(r)
 	operationTags.addRoutes(r)
-	discoveredOperations.addReadAndUpdateRoutes(r)
+	discoveredOperations.addRoutes(r)
 	apiSecurityBulkRoutes(r)
 }
 

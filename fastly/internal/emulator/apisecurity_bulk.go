@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 )
@@ -27,7 +28,7 @@ func createOperations(c *call) (any, error) {
 		if err != nil {
 			return jsonObject{"status_code": statusOf(err)}
 		}
-		return jsonObject{"id": created["id"], "status_code": http.StatusCreated, "operation": created}
+		return jsonObject{"id": created.(jsonObject)["id"], "status_code": http.StatusCreated, "operation": created}
 	})}, nil
 }
 
@@ -61,7 +62,7 @@ func updateOperations(c *call, k restCollection, change func(*object) params) (a
 // withParams returns a copy of the call with another body, so that one element of a bulk call is served as a request of its own.
 func (c *call) withParams(sent params) *call {
 	element := *c
-	element.params = sent
+	element.params = maps.Clone(sent)
 	return &element
 }
 

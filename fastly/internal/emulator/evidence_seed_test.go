@@ -43,7 +43,7 @@ func (r *replayer) seedAccount(run []step) {
 			r.post(dnsZones.path, "name="+name, "description="+description, "type=secondary")
 		}
 	case "object_storage_keys":
-		r.post(accessKeysPath, "description=My access key", "permission=read-write-objects", "buckets[]=my-bucket")
+		r.post(accessKeys.path, "description=My access key", "permission=read-write-objects", "buckets[]=my-bucket")
 	case "compute_acls":
 		r.post(computeACLs.path, "name=my-compute-acl").ok()
 	case "tls_configurations":

@@ -16,14 +16,14 @@ const (
 // Whether the Next-Gen WAF counts pages from 0 or from 1 is unknown. The emulator does one in some lists and the
 // other in the rest, so that a client has to work with both. API security is known to count from 0.
 var (
-	pagesFromZero = restPaging{defaultLimit: 100, maxLimit: 100, takesPage: true}
-	pagesFromOne  = restPaging{defaultLimit: 100, maxLimit: 100, takesPage: true, firstPage: 1}
+	pagesFromZero = restPaging{defaultLimit: 100, maxLimit: 100, takesPage: true}.page
+	pagesFromOne  = restPaging{defaultLimit: 100, maxLimit: 100, takesPage: true, firstPage: 1}.page
 )
 
 // maxLimitWithoutPages is the highest limit of the lists that are only known to take a limit.
 const maxLimitWithoutPages = 1000
 
-var limitOnly = restPaging{defaultLimit: 100, maxLimit: maxLimitWithoutPages}
+var limitOnly = restPaging{defaultLimit: 100, maxLimit: maxLimitWithoutPages}.page
 
 // ngwafScope is the account or a workspace, each of which has its own lists, signals and rules.
 type ngwafScope struct {
@@ -49,7 +49,7 @@ func ngwafRoutes(r *router) {
 	}
 	thresholds.addRoutes(r)
 	redactions.addRoutes(r)
-	virtualPatches.addReadAndUpdateRoutes(r)
+	virtualPatches.addRoutes(r)
 	workspaceAlertRoutes(r)
 }
 
@@ -95,7 +95,8 @@ func finishWorkspace(c *call, prior *object, values fieldValues) error {
 	if err := decodeMember(c.params, "attack_signal_thresholds", &sent); err != nil {
 		return err
 	}
-	merged, err := attackThresholdFields.mergeAndValidate(values, withoutNullParams(sent))
+	sent.dropNulls()
+	merged, err := attackThresholdFields.mergeAndValidate(values, sent)
 	if err != nil {
 		return err
 	}

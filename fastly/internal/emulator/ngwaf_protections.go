@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"net/http"
 	"strings"
 )
 
@@ -8,7 +9,7 @@ import (
 
 var thresholds = restCollection{
 	path: ngwafWorkspacePath + "/thresholds", checkOwner: checkWorkspaceExists,
-	paging: restPaging{defaultLimit: 100, maxLimit: maxLimitWithoutPages, omitsTotal: true},
+	paging: restPaging{defaultLimit: 100, maxLimit: maxLimitWithoutPages, omitsTotal: true}.page,
 	fields: schema{
 		text("name").required().lengthBetween(3, 50), text("signal").required(),
 		text("action").required().oneOf("block", "log", "block_immediately"),
@@ -28,7 +29,7 @@ const redactionsPath = ngwafWorkspacePath + "/redactions"
 
 var redactions = restCollection{
 	path: redactionsPath, checkOwner: checkWorkspaceExists, newID: newHexID,
-	paging: restPaging{defaultLimit: 10, maxLimit: maxLimitWithoutPages},
+	paging: restPaging{defaultLimit: 10, maxLimit: maxLimitWithoutPages}.page,
 	fields: schema{
 		text("field").required().normalizedBy(strings.ToLower),
 		text("type").required().oneOf("request_parameter", "request_header", "response_header"),
@@ -47,7 +48,7 @@ var redactions = restCollection{
 const virtualPatchesSuffix = "/virtual-patches"
 
 var virtualPatches = restCollection{
-	path: ngwafWorkspacePath + virtualPatchesSuffix, checkOwner: checkWorkspaceExists, paging: pagesFromOne,
+	path: ngwafWorkspacePath + virtualPatchesSuffix, checkOwner: checkWorkspaceExists, paging: pagesFromOne, writeMethods: []string{http.MethodPatch},
 	fields: schema{boolean("enabled").withDefault("0"), text("mode").withDefault("log").required().oneOf("log", "block")},
 	finishReply: func(_ *call, patch *object, out jsonObject) {
 		delete(out, "created_at")

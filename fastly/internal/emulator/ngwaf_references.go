@@ -21,7 +21,7 @@ var (
 
 func (s ngwafScope) lists() restCollection {
 	return restCollection{
-		path: s.path + listsSuffix, checkOwner: s.checkOwner,
+		path: s.path + listsSuffix, checkOwner: s.checkOwner, paging: restPaging{}.page,
 		fields: schema{
 			text("name").required(), text("description").withDefault(""), text("reference_id").readOnly(),
 			text("type").required().oneOf("string", "wildcard", "ip", "country", "signal"),

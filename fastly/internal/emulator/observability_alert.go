@@ -3,16 +3,9 @@ package emulator
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 )
-
-var alertDefinitionFields = schema{
-	text("name").required().maxLength(255), text("description").withDefault("").maxLength(4096),
-	text("source").required().oneOf("stats", "domains", "origins"), text("service_id").withDefault(""),
-	text("metric").required(), list("integration_ids"),
-	field{name: "dimensions", shape: asObject}.withDefault("{}"),
-	field{name: "evaluation_strategy", shape: asObject}.required(),
-}
 
 var evaluationStrategyFields = schema{
 	text("type").required().oneOf("above_threshold", "all_above_threshold", "below_threshold", "percent_absolute", "percent_decrease", "percent_increase"),
@@ -20,34 +13,43 @@ var evaluationStrategyFields = schema{
 	text("threshold").required(),
 }
 
-var alertDefinitions = observabilityCollection{
-	path: "/alerts/definitions", updateMethod: http.MethodPut,
-	merge: mergeAlertDefinition,
-	render: func(_ *call, alert *object) jsonObject {
-		out := alertDefinitionFields.render(alert.values)
-		out["object"] = "definition"
-		return out
-	},
-	passesFilters: func(c *call, alert *object) bool {
-		return strings.Contains(alert.name(), c.query.Get("name")) && passesOptionalFilter(alert.values["service_id"], c.query.Get("service_id"))
-	},
-	completeMeta: completeAlertMeta,
-	notFound: func(*call) jsonObject {
+var alertDefinitions = restCollection{
+	path: "/alerts/definitions", paging: pageByID(completeAlertMeta),
+	writeMethods: []string{http.MethodPost, http.MethodPut, http.MethodDelete},
+	errors: observabilityErrors(func(*call) jsonObject {
 		return jsonObject{"type": "https://fastly.help/alerts/not-found", "title": "The content you requested could not be found", "detail": ""}
+	}),
+	fields: schema{
+		text("name").required().maxLength(255), text("description").withDefault("").maxLength(4096),
+		text("source").required().oneOf("stats", "domains", "origins"), text("service_id").withDefault(""),
+		text("metric").required(), list("integration_ids"),
+		field{name: "dimensions", shape: asObject}.withDefault("{}"),
+		field{name: "evaluation_strategy", shape: asObject}.required(),
+	},
+	adjustRequest: func(c *call) error {
+		if c.request.Method == http.MethodPut && (c.params.has("source") || c.params.has("service_id")) {
+			return badRequest("'source' and 'service_id' cannot be changed")
+		}
+		return nil
+	},
+	finishWrite: checkAlertDefinition,
+	finishReply: func(_ *call, _ *object, out jsonObject) { out["object"] = "definition" },
+	arrangeList: func(c *call, all []*object) []*object {
+		return slices.DeleteFunc(all, func(alert *object) bool {
+			return !strings.Contains(alert.name(), c.query.Get("name")) || !passesOptionalFilter(alert.values["service_id"], c.query.Get("service_id"))
+		})
 	},
 }
 
 func alertDefinitionRoutes(r *router) {
 	alertDefinitions.addRoutes(r)
 	r.addUnlimited(http.MethodPost, alertDefinitions.path+"/test", withStatus(http.StatusAccepted, func(c *call) (any, error) {
-		_, err := mergeAlertDefinition(c, nil)
+		_, err := alertDefinitions.merge(c, &object{})
 		return nil, err
 	}))
 	// The history is always empty, because the emulator has no traffic that could fire an alert.
 	r.addUnlimited(http.MethodGet, "/alerts/history", func(c *call) (any, error) {
-		page, meta, err := cursorPage(c, []string{}, identity, 100, 100)
-		meta["total"] = 0
-		completeAlertMeta(c, meta)
+		page, meta, err := alertDefinitions.paging(c, []*object{})
 		return jsonObject{"data": page, "meta": meta}, err
 	})
 }
@@ -57,25 +59,17 @@ func completeAlertMeta(c *call, meta jsonObject) {
 	meta["sort"] = c.query.Get("sort")
 }
 
-// mergeAlertDefinition keeps a member that an update leaves out or sends as null, so that only an empty value clears it.
-func mergeAlertDefinition(c *call, prior fieldValues) (fieldValues, error) {
-	if prior != nil && (c.params.has("source") || c.params.has("service_id")) {
-		return nil, badRequest("'source' and 'service_id' cannot be changed")
-	}
-	values, err := alertDefinitionFields.mergeAndValidate(prior, withoutNullParams(c.params))
-	if err != nil {
-		return nil, err
-	}
+func checkAlertDefinition(_ *call, _ *object, values fieldValues) error {
 	if values["source"] != "stats" && values["service_id"] == "" {
-		return nil, badRequest("'service_id' is required unless 'source' is stats")
+		return badRequest("'service_id' is required unless 'source' is stats")
 	}
 	var strategy params
 	if err := json.Unmarshal([]byte(values["evaluation_strategy"]), &strategy); err != nil {
-		return nil, err
+		return err
 	}
 	if strategy["ignore_below"].text == "0" {
-		return nil, badRequest("'ignore_below' must be above 0")
+		return badRequest("'ignore_below' must be above 0")
 	}
-	_, err = evaluationStrategyFields.mergeAndValidate(nil, strategy)
-	return values, err
+	_, err := evaluationStrategyFields.mergeAndValidate(nil, strategy)
+	return err
 }

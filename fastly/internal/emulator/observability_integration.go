@@ -3,7 +3,6 @@ package emulator
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -55,14 +54,15 @@ func notificationSettingsOf(typeName string) []notificationSetting {
 	return nil
 }
 
-// An integration's values also hold each key of its config, as "config.KEY".
-var notificationIntegrationFields = schema{text("name").required(), text("description").withDefault(""), text("type").required()}
-
-var notificationIntegrations = observabilityCollection{
-	path: "/notifications/integrations", updateMethod: http.MethodPatch,
-	merge: mergeNotificationIntegration, render: renderNotificationIntegration,
-	passesFilters: func(c *call, o *object) bool { return passesOptionalFilter(o.values["type"], c.query.Get("type")) },
-	completeMeta:  func(c *call, meta jsonObject) { meta["type"], meta["sort"] = c.query.Get("type"), c.query.Get("sort") },
+var notificationIntegrations = restCollection{
+	path: "/notifications/integrations",
+	// An integration's values also hold each key of its config, as "config.KEY".
+	fields:        schema{text("name").required(), text("description").withDefault(""), text("type").required()},
+	adjustRequest: lowerMemberNames, finishWrite: mergeIntegrationConfig, finishReply: finishIntegrationReply,
+	arrangeList: func(c *call, all []*object) []*object {
+		return slices.DeleteFunc(all, func(o *object) bool { return !passesOptionalFilter(o.values["type"], c.query.Get("type")) })
+	},
+	paging: pageByID(func(c *call, meta jsonObject) { meta["type"], meta["sort"] = c.query.Get("type"), c.query.Get("sort") }),
 	writeReply: func(c *call, saved *object) any {
 		if c.request.Method == http.MethodPatch {
 			c.status = http.StatusNoContent
@@ -71,13 +71,13 @@ var notificationIntegrations = observabilityCollection{
 		c.status = http.StatusOK
 		return jsonObject{"integration_id": saved.id}
 	},
-	notFound: func(c *call) jsonObject {
+	errors: observabilityErrors(func(c *call) jsonObject {
 		reason := "could not find integration"
 		if c.request.Method == http.MethodDelete {
 			reason = "could not delete integration"
 		}
 		return jsonObject{"title": reason, "detail": reason}
-	},
+	}),
 }
 
 func notificationIntegrationRoutes(r *router) {
@@ -92,53 +92,55 @@ func notificationIntegrationRoutes(r *router) {
 	})
 	// The emulator sends no mail, so a mailing list is never confirmed.
 	r.addUnlimited(http.MethodPost, "/notifications/mailinglist-confirmations", withStatus(http.StatusNoContent, func(*call) (any, error) { return nil, nil }))
-	r.addUnlimited(http.MethodGet, k.path+"/{id}/signingKey", k.withObject(func(_ *call, o *object) (any, error) {
+	k.addObjectRoute(r, http.MethodGet, "/signingKey", func(_ *call, o *object) (any, error) {
 		return jsonObject{"signingKey": o.values["signing_key"]}, nil
-	}))
-	r.addUnlimited(http.MethodPost, k.path+"/{id}/rotateSigningKey", k.withObject(func(c *call, o *object) (any, error) {
-		rotated := &object{id: o.id, values: maps.Clone(o.values), timestamps: o.timestamps}
-		rotated.values["signing_key"] = newID()
-		k.objects(c).put(o.id, rotated)
+	})
+	k.addObjectRoute(r, http.MethodPost, "/rotateSigningKey", func(c *call, o *object) (any, error) {
+		rotated := o.withValue("signing_key", newID(), o.updated)
+		c.objectsAt(k.path).put(o.id, rotated)
 		return jsonObject{"signingKey": rotated.values["signing_key"]}, nil
-	}))
+	})
 }
 
-// mergeNotificationIntegration takes members in any case, because the recorded requests capitalise them. Whether a
-// PATCH merges or replaces config is unknown. The emulator merges, so that leaving a key out does not remove it.
-func mergeNotificationIntegration(c *call, prior fieldValues) (fieldValues, error) {
-	sent := params{}
-	for name, value := range withoutNullParams(c.params) {
-		sent[strings.ToLower(name)] = value
+// lowerMemberNames takes members in any case, because the recorded requests capitalise them.
+func lowerMemberNames(c *call) error {
+	c.params.dropNulls()
+	lowered := params{}
+	for name, value := range c.params {
+		lowered[strings.ToLower(name)] = value
 	}
-	values, err := notificationIntegrationFields.mergeAndValidate(prior, sent)
-	if err != nil {
-		return nil, err
-	}
+	c.params = lowered
+	return nil
+}
+
+// mergeIntegrationConfig merges config, so that leaving a key out does not remove it. Whether a PATCH merges or
+// replaces config is unknown.
+func mergeIntegrationConfig(c *call, _ *object, values fieldValues) error {
 	settings := notificationSettingsOf(values["type"])
 	if settings == nil {
-		return nil, badRequest("Invalid value '%s' for 'type'", values["type"])
+		return badRequest("Invalid value '%s' for 'type'", values["type"])
 	}
 	var config map[string]string
-	if json.Unmarshal([]byte(cmp.Or(sent["config"].text, "{}")), &config) != nil {
-		return nil, badRequest("'config' must be a map of strings")
+	if json.Unmarshal([]byte(cmp.Or(c.params["config"].text, "{}")), &config) != nil {
+		return badRequest("'config' must be a map of strings")
 	}
 	for key, value := range config {
 		if !slices.ContainsFunc(settings, func(s notificationSetting) bool { return s.name == key }) {
-			return nil, badRequest("'config' has the unknown key '%s'", key)
+			return badRequest("'config' has the unknown key '%s'", key)
 		}
 		values["config."+key] = value
 	}
 	for _, setting := range settings {
 		if !setting.optional && values["config."+setting.name] == "" {
-			return nil, badRequest("'config' needs the key '%s'", setting.name)
+			return badRequest("'config' needs the key '%s'", setting.name)
 		}
 	}
 	values["signing_key"] = cmp.Or(values["signing_key"], newID())
-	return values, nil
+	return nil
 }
 
-func renderNotificationIntegration(_ *call, o *object) jsonObject {
-	out, config := notificationIntegrationFields.render(o.values), jsonObject{}
+func finishIntegrationReply(_ *call, o *object, out jsonObject) {
+	config := jsonObject{}
 	for _, setting := range notificationSettingsOf(o.values["type"]) {
 		if value := o.values["config."+setting.name]; setting.returned && value != "" {
 			config[setting.name] = value
@@ -151,5 +153,4 @@ func renderNotificationIntegration(_ *call, o *object) jsonObject {
 		// The recorded list has this status from the moment of its creation.
 		out["status"] = "confirmation_expired"
 	}
-	return out
 }

@@ -14,13 +14,13 @@ const (
 
 // routeGroups lists the functions that register routes. A new area of the API adds its function here.
 var routeGroups = []func(*router){
-	dnsRoutes, objectStorageRoutes,
+	tsigKeys.addRoutes, dnsZones.addRoutes, accessKeys.addRoutes,
 	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, kindRoutes,
 	domainRoutes, directorRoutes, vclRoutes, snippetRoutes, rateLimiterRoutes, packageRoutes,
 	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,
 	configStoreRoutes, kvStoreRoutes, secretStoreRoutes, computeACLRoutes, purgeRoutes,
-	versionlessDomainRoutes, tlsRoutes, userRoutes, networkRoutes,
-	observabilityRoutes, ngwafRoutes, apiSecurityRoutes, legacyRoutes,
+	versionlessDomains.addRoutes, tlsRoutes, userRoutes, networkRoutes,
+	alertDefinitionRoutes, notificationIntegrationRoutes, customDashboards.addRoutes, ngwafRoutes, apiSecurityRoutes, legacyRoutes,
 }
 
 // A handler serves one route, and runs while the account is locked. Its result is encoded after the lock is

@@ -146,6 +146,14 @@ func cursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLi
 	return page, meta, nil
 }
 
+// countedCursorPage is cursorPage for a list whose meta gives the total. It sorts all by key.
+func countedCursorPage[T any](c *call, all []T, key func(T) string, defaultLimit, maxLimit int) (page []T, meta jsonObject, err error) {
+	slices.SortFunc(all, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+	page, meta, err = cursorPage(c, all, key, defaultLimit, maxLimit)
+	meta["total"] = len(all)
+	return page, meta, err
+}
+
 // passesOptionalFilter reports whether a value equals the filter. An empty filter lets every value pass.
 func passesOptionalFilter(value, filter string) bool { return filter == "" || value == filter }
 

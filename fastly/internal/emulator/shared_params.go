@@ -3,6 +3,7 @@ package emulator
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"strings"
 )
@@ -38,6 +39,11 @@ func (p param) isEmptyString() bool { return p.text == "" && !p.null }
 func (p params) has(name string) bool {
 	_, sent := p[name]
 	return sent
+}
+
+// dropNulls drops the members that were sent as null. What a null does is unknown, and ignoring it is harder on a client.
+func (p params) dropNulls() {
+	maps.DeleteFunc(p, func(_ string, value param) bool { return value.null })
 }
 
 func parseParams(mediaType string, body []byte) (params, error) {

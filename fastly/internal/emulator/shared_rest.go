@@ -13,18 +13,26 @@ import (
 	"time"
 )
 
-// restCollection declares a plain REST collection, such as the rules of a workspace. Its path takes GET and POST,
-// and the path of one object takes GET, PATCH and DELETE. Every function in it is optional.
+// restCollection declares a plain REST collection, such as the DNS zones or the rules of a workspace. It needs a path,
+// fields and paging, and all else is optional.
 type restCollection struct {
 	// path may have a wildcard for the workspace or the service that owns the objects.
 	path   string
 	fields schema
-	paging restPaging
+	paging pager
+	// writeMethods lists the methods that the collection serves in addition to GET. It defaults to allWriteMethods.
+	writeMethods []string
+	// errors defaults to titledErrors.
+	errors *restErrors
 	// checkOwner refuses a request whose workspace or service cannot be used.
 	checkOwner func(*call) error
 
 	// newID makes an ID of another form than 22 letters and digits.
 	newID func(fieldValues) string
+	// adjustRequest can refuse a write, or change its params, before the fields read them.
+	adjustRequest func(*call) error
+	// nullClears makes a member that is sent as null clear its value. A write otherwise ignores such a member.
+	nullClears bool
 	// createOnly names the members that an update ignores, and neededInUpdate those that it must repeat.
 	createOnly, neededInUpdate []string
 	// notClearedByEmpty names the members for which an empty value may or may not clear. See Options.EmptyValuesClear.
@@ -37,6 +45,8 @@ type restCollection struct {
 	beforeDelete func(*call, *object) error
 	// repliesWithOldUpdateTime makes the reply to an update give the updated_at from before it.
 	repliesWithOldUpdateTime bool
+	// writeReply replaces the whole object as the reply to a create or an update.
+	writeReply func(c *call, saved *object) any
 
 	// omittedWhenEmpty names the members that a reply leaves out when they have no value.
 	omittedWhenEmpty []string
@@ -45,6 +55,9 @@ type restCollection struct {
 	// arrangeList filters, orders or extends the objects of a list, which are otherwise in the order of their creation.
 	arrangeList func(*call, []*object) []*object
 }
+
+// A pager picks the page that a request asks for, and builds the list's meta.
+type pager func(c *call, all []*object) (page []*object, meta jsonObject, err error)
 
 // restPaging describes the limit and page parameters of a list. With the zero value, a list takes neither.
 type restPaging struct {
@@ -64,15 +77,27 @@ func newHexID(fieldValues) string {
 	return hex.EncodeToString(id)
 }
 
+// restErrors gives the errors of a collection the shape that its API uses.
+type restErrors struct {
+	notFound func(*call) error
+	// invalid builds the reply that takes the place of an error from badRequest.
+	invalid func(detail string) error
+}
+
 var errRESTNotFound = &apiError{http.StatusNotFound, jsonType, jsonObject{"title": "This resource does not exist", "detail": "Not found"}}
 
-// asRESTError gives an error from badRequest the title and detail that these APIs use, and leaves any other as it is.
-func asRESTError(err error) error {
-	if refusal, ok := errors.AsType[*apiError](err); ok && refusal.body["msg"] != nil {
-		return &apiError{refusal.status, jsonType, jsonObject{"title": "The request is not valid", "detail": detailOf(err)}}
-	}
-	return err
+// titledErrors are those of the Next-Gen WAF and of API security.
+var titledErrors = &restErrors{
+	notFound: func(*call) error { return errRESTNotFound },
+	invalid: func(detail string) error {
+		return &apiError{http.StatusBadRequest, jsonType, jsonObject{"title": "The request is not valid", "detail": detail}}
+	},
 }
+
+// problemErrors have a 404 with no body. That is the harsher reading where the body is unknown.
+var problemErrors = &restErrors{notFound: func(*call) error { return storeProblem(http.StatusNotFound, "") }, invalid: invalidProblem}
+
+func invalidProblem(detail string) error { return storeProblem(http.StatusBadRequest, detail) }
 
 // restObjects returns the objects at a path that has no wildcards.
 func (a *account) restObjects(path string) *pagedSet[*object] {
@@ -84,20 +109,26 @@ func (a *account) restObjects(path string) *pagedSet[*object] {
 
 // objectsAt returns the objects at a path whose wildcard stands for the request's workspace or service.
 func (c *call) objectsAt(pattern string) *pagedSet[*object] {
-	owner := strings.NewReplacer("{workspace}", c.pathValues["workspace"], "{service}", c.pathValues["service"])
-	return c.account.restObjects(owner.Replace(pattern))
+	path := strings.Replace(pattern, "{service}", c.pathValues["service"], 1)
+	return c.account.restObjects(strings.Replace(path, "{workspace}", c.pathValues["workspace"], 1))
 }
 
 func (k restCollection) addRoutes(r *router) {
-	k.addReadAndUpdateRoutes(r)
-	k.addRoute(r, http.MethodPost, "", withStatus(http.StatusCreated, func(c *call) (any, error) { return k.create(c) }))
-	k.addObjectRoute(r, http.MethodDelete, "", k.delete)
-}
-
-func (k restCollection) addReadAndUpdateRoutes(r *router) {
 	k.addRoute(r, http.MethodGet, "", k.list)
 	k.addObjectRoute(r, http.MethodGet, "", func(c *call, o *object) (any, error) { return k.render(c, o), nil })
-	k.addObjectRoute(r, http.MethodPatch, "", k.update)
+	if k.writeMethods == nil {
+		k.writeMethods = allWriteMethods
+	}
+	for _, method := range k.writeMethods {
+		switch method {
+		case http.MethodPost:
+			k.addRoute(r, method, "", withStatus(http.StatusCreated, k.create))
+		case http.MethodDelete:
+			k.addObjectRoute(r, method, "", k.delete)
+		default:
+			k.addObjectRoute(r, method, "", k.update)
+		}
+	}
 }
 
 // addRoute registers a handler for the collection's path followed by suffix.
@@ -109,7 +140,10 @@ func (k restCollection) addRoute(r *router, method, suffix string, h handler) {
 			}
 		}
 		out, err := h(c)
-		return out, asRESTError(err)
+		if refusal, ok := errors.AsType[*apiError](err); ok && refusal.body["msg"] != nil {
+			return nil, cmp.Or(k.errors, titledErrors).invalid(detailOf(err))
+		}
+		return out, err
 	})
 }
 
@@ -118,15 +152,15 @@ func (k restCollection) addObjectRoute(r *router, method, suffix string, h restH
 	k.addRoute(r, method, "/{id}"+suffix, func(c *call) (any, error) {
 		o, found := c.objectsAt(k.path).get(c.pathValues["id"])
 		if !found {
-			return nil, errRESTNotFound
+			return nil, cmp.Or(k.errors, titledErrors).notFound(c)
 		}
 		return h(c, o)
 	})
 }
 
-func (k restCollection) create(c *call) (jsonObject, error) {
+func (k restCollection) create(c *call) (any, error) {
 	created := &object{id: newID(), timestamps: timestampsAt(c.now)}
-	values, err := k.merge(c, created, withoutNullParams(c.params))
+	values, err := k.merge(c, created)
 	if err != nil {
 		return nil, err
 	}
@@ -134,23 +168,22 @@ func (k restCollection) create(c *call) (jsonObject, error) {
 		created.id = k.newID(values)
 	}
 	c.objectsAt(k.path).put(created.id, created)
-	return k.render(c, created), nil
+	return k.renderWrite(c, created), nil
 }
 
 func (k restCollection) update(c *call, prior *object) (any, error) {
-	sent := withoutNullParams(c.params)
 	for _, name := range k.neededInUpdate {
-		if !sent.has(name) {
+		if !c.params.has(name) || c.params[name].null {
 			return nil, badRequest("'%s' is required", name)
 		}
 	}
-	maps.DeleteFunc(sent, func(name string, value param) bool {
+	maps.DeleteFunc(c.params, func(name string, value param) bool {
 		ignoredAsEmpty := !c.emptyValuesClear && slices.Contains(k.notClearedByEmpty, name) && isEmptyText(value.text)
 		return ignoredAsEmpty || slices.Contains(k.createOnly, name)
 	})
 	kept := &object{id: prior.id, values: maps.Clone(prior.values), timestamps: prior.timestamps}
 	maps.DeleteFunc(kept.values, func(name, _ string) bool { return slices.Contains(k.clearedByOmission, name) })
-	values, err := k.merge(c, kept, sent)
+	values, err := k.merge(c, kept)
 	if err != nil {
 		return nil, err
 	}
@@ -159,17 +192,33 @@ func (k restCollection) update(c *call, prior *object) (any, error) {
 	if !k.repliesWithOldUpdateTime {
 		shown.updated = c.now
 	}
-	return k.render(c, shown), nil
+	return k.renderWrite(c, shown), nil
 }
 
 func isEmptyText(text string) bool { return text == "" || text == "[]" }
 
-func (k restCollection) merge(c *call, prior *object, sent params) (fieldValues, error) {
-	values, err := k.fields.mergeAndValidate(prior.values, sent)
+// merge returns the values that a write leaves, without storing them. In a create, prior has no values.
+func (k restCollection) merge(c *call, prior *object) (fieldValues, error) {
+	if k.adjustRequest != nil {
+		if err := k.adjustRequest(c); err != nil {
+			return nil, err
+		}
+	}
+	if !k.nullClears {
+		c.params.dropNulls()
+	}
+	values, err := k.fields.mergeAndValidate(prior.values, c.params)
 	if err == nil && k.finishWrite != nil {
 		err = k.finishWrite(c, prior, values)
 	}
 	return values, err
+}
+
+func (k restCollection) renderWrite(c *call, saved *object) any {
+	if k.writeReply != nil {
+		return k.writeReply(c, saved)
+	}
+	return k.render(c, saved)
 }
 
 func (k restCollection) delete(c *call, o *object) (any, error) {
@@ -204,7 +253,7 @@ func (k restCollection) list(c *call) (any, error) {
 	if k.arrangeList != nil {
 		all = k.arrangeList(c, all)
 	}
-	page, meta, err := k.paging.page(c, all)
+	page, meta, err := k.paging(c, all)
 	return jsonObject{"data": mapSlice(page, func(o *object) jsonObject { return k.render(c, o) }), "meta": meta}, err
 }
 
