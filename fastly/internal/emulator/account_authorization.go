@@ -21,10 +21,10 @@ var serviceAuthorizations = &entityKind{
 		}
 		next.related["service"], _ = sent.relatedIDs("service")
 		next.related["user"], _ = sent.relatedIDs("user")
-		if _, found := c.account.undeletedServices.get(next.relatedID("service")); !found {
+		if c.account.undeletedServices.get(next.relatedID("service")) == nil {
 			return notFound("Cannot find service '%s'", next.relatedID("service"))
 		}
-		if _, found := c.account.users.get(next.relatedID("user")); !found {
+		if c.account.users.get(next.relatedID("user")) == nil {
 			return notFound("Cannot find user '%s'", next.relatedID("user"))
 		}
 		return nil

@@ -33,8 +33,8 @@ var invitations = &entityKind{
 func (s *Server) AcceptInvitation(id, name string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	invitation, found := s.account.entities(invitationType).get(id)
-	if !found {
+	invitation := s.account.entities(invitationType).get(id)
+	if invitation == nil {
 		return false
 	}
 	s.account.entities(invitationType).remove(id)

@@ -25,7 +25,7 @@ func userRoutes(r *router) {
 		return mapSlice(shuffled(c.account, c.account.users.inCreationOrder()), c.account.renderUser), nil
 	})
 	r.addRateLimited(http.MethodPost, "/user", func(c *call) (any, error) {
-		if c.invitationsOnly {
+		if c.options.InvitationsOnly {
 			return nil, badRequest("This account cannot create users: send an invitation")
 		}
 		return c.account.saveUser(&object{id: newID(), timestamps: timestampsAt(c.now)}, c.params, c.now)
@@ -54,8 +54,8 @@ func (a *account) owner() *object { return a.users.inCreationOrder()[0] }
 
 func withUser(h func(*call, *object) (any, error)) handler {
 	return func(c *call) (any, error) {
-		user, found := c.account.users.get(c.pathValues["id"])
-		if !found {
+		user := c.account.users.get(c.pathValues["id"])
+		if user == nil {
 			return nil, notFound("Cannot find user '%s'", c.pathValues["id"])
 		}
 		return h(c, user)

@@ -28,7 +28,7 @@ var apiOperations = restCollection{
 	omittedWhenEmpty:  []string{"description", "tag_ids"},
 	finishWrite: func(c *call, _ *object, values fieldValues) error {
 		return checkEach(decodeList(values["tag_ids"]), func(id string) error {
-			if _, exists := c.objectsAt(operationTagsPath).get(id); !exists {
+			if c.objectsAt(operationTagsPath).get(id) == nil {
 				return badRequest("Cannot find tag '%s'", id)
 			}
 			return nil

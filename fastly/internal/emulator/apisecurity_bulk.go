@@ -51,7 +51,7 @@ func updateOperations(c *call, k restCollection, change func(*object) params) (a
 	}
 	return jsonObject{"data": mapSlice(ids, func(id string) jsonObject {
 		status := http.StatusNotFound
-		if operation, found := c.objectsAt(k.path).get(id); found {
+		if operation := c.objectsAt(k.path).get(id); operation != nil {
 			_, err := k.update(c.withParams(change(operation)), operation)
 			status = statusOf(err)
 		}

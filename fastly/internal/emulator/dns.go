@@ -87,7 +87,7 @@ func mergeZoneTransfer(c *call, _ *object, values fieldValues) error {
 		return badRequest("'xfr_config_inbound' must be an object")
 	}
 	if keyID, changed := sent["inbound_tsig_key_id"]; changed {
-		if _, exists := c.objectsAt(tsigKeysPath).get(keyID.text); !exists && !keyID.null {
+		if c.objectsAt(tsigKeysPath).get(keyID.text) == nil && !keyID.null {
 			return badRequest("Cannot find TSIG key '%s'", keyID.text)
 		}
 		values["inbound_tsig_key_id"] = keyID.text
@@ -126,7 +126,7 @@ func zoneDetails(zone *object) jsonObject {
 func (s *Server) TSIGSecret(id string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if key, exists := s.account.restObjects(tsigKeysPath).get(id); exists {
+	if key := s.account.restObjects(tsigKeysPath).get(id); key != nil {
 		return key.values["secret"]
 	}
 	return ""

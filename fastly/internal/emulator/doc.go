@@ -38,7 +38,7 @@
 // For a new area of the API, write a function that registers its routes, in a file whose name starts with
 // the area. Then add that function to routeGroups in server_router.go. For a new type of versioned object,
 // declare a kind and add it to kinds in kind_all.go. For a plain REST collection, declare a restCollection,
-// as ngwaf_protections.go does, and call its addRoutes.
+// as ngwaf_protections.go does, and add its addRoutes to routeGroups.
 //
 // # Where the API's behaviour is unknown
 //

@@ -44,7 +44,7 @@ func checkVersionlessDomain(c *call, prior *object, values fieldValues) error {
 		}
 	}
 	if id := values["service_id"]; id != "" && id != prior.values["service_id"] {
-		if _, exists := c.account.undeletedServices.get(id); !exists {
+		if c.account.undeletedServices.get(id) == nil {
 			return invalidDomainMember("service_id", "service was not found")
 		}
 	}

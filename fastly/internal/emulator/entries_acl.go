@@ -120,8 +120,8 @@ func addressRange(entry fieldValues) string {
 }
 
 func (a *aclContents) find(id string) (*object, error) {
-	entry, found := a.entries.get(id)
-	if !found {
+	entry := a.entries.get(id)
+	if entry == nil {
 		return nil, missingRecord("ACLEntry", map[string]string{"acl_id": a.id, "id": id, "service_id": a.serviceID})
 	}
 	return entry, nil

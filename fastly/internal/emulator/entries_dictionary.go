@@ -7,11 +7,6 @@ import (
 	"time"
 )
 
-var dictionaryItemFields = schema{
-	text("item_key").required().maxLength(256),
-	text("item_value").withDefault("").maxLength(8000),
-}
-
 // dictionaryContents holds the items of a dictionary. Items have no version, so all versions of the
 // dictionary share them.
 type dictionaryContents struct {
@@ -45,7 +40,7 @@ func dictionaryItemRoutes(r *router) {
 func (d *dictionaryContents) info(*call) (any, error) {
 	digest := sha256.New()
 	for _, item := range d.items.sortedBy("item_key", objectSortKey) {
-		digest.Write(mustJSON(item.value.values))
+		digest.Write(mustJSON(item.values))
 	}
 	out := jsonObject{"item_count": len(d.items.members), "digest": hex.EncodeToString(digest.Sum(nil)), "last_updated": nil}
 	if !d.updated.IsZero() {
@@ -72,8 +67,8 @@ func (d *dictionaryContents) get(c *call) (any, error) {
 	if err := d.checkReadable(); err != nil {
 		return nil, err
 	}
-	item, found := d.items.get(c.pathValues["key"])
-	if !found {
+	item := d.items.get(c.pathValues["key"])
+	if item == nil {
 		return nil, d.missing(c.pathValues["key"])
 	}
 	return d.render(item), nil
@@ -107,29 +102,11 @@ func (d *dictionaryContents) batch(c *call) (any, error) {
 }
 
 func (d *dictionaryContents) change(op string, sent params, now time.Time) (*object, error) {
-	values, err := dictionaryItemFields.mergeAndValidate(nil, sent)
-	if err != nil {
-		return nil, err
+	item, err := changeItem(d.items, op, sent, now, "dictionary_item", d.missing)
+	if err == nil {
+		d.updated = now
 	}
-	key, item := values["item_key"], &object{values: values, timestamps: timestampsAt(now)}
-	prior, exists := d.items.get(key)
-	if exists {
-		item.created = prior.created
-	}
-	switch {
-	case op == "create" && exists:
-		return nil, duplicate("dictionary_item", key)
-	case (op == "update" || op == "delete") && !exists:
-		return nil, d.missing(key)
-	case op == "delete":
-		d.items.remove(key)
-	case op == "create" || op == "update" || op == "upsert":
-		d.items.put(key, item)
-	default:
-		return nil, badRequest("Invalid op '%s'", op)
-	}
-	d.updated = now
-	return item, nil
+	return item, err
 }
 
 func (d *dictionaryContents) missing(key string) error {
@@ -137,7 +114,7 @@ func (d *dictionaryContents) missing(key string) error {
 }
 
 func (d *dictionaryContents) renderWithoutTimestamps(item *object) jsonObject {
-	out := dictionaryItemFields.render(item.values)
+	out := itemFields.render(item.values)
 	out["dictionary_id"], out["service_id"] = d.id, d.serviceID
 	return out
 }

@@ -93,7 +93,7 @@ func (r *replayer) recordedTags() *pagedSet[*object] {
 // adoptTagID gives a new tag its recorded ID, because tags are listed in the order of their IDs.
 func (r *replayer) adoptTagID(s step, got *reply) {
 	if strings.HasPrefix(s.name, "api_security/create_tag") {
-		tag, _ := r.recordedTags().get(got.created()["id"].(string))
+		tag := r.recordedTags().get(got.created()["id"].(string))
 		r.recordedTags().remove(tag.id)
 		id := s.body()["id"].(string)
 		r.recordedTags().put(id, &object{id: id, values: tag.values, timestamps: tag.timestamps})

@@ -211,11 +211,7 @@ func (k *kind) render(c *call, v *version, o *object) jsonObject {
 }
 
 func (k *kind) renderAll(c *call, v *version) []jsonObject {
-	out := []jsonObject{}
-	for _, o := range shuffled(c.account, v.sorted(k)) {
-		out = append(out, k.render(c, v, o))
-	}
-	return out
+	return mapSlice(shuffled(c.account, v.sorted(k)), func(o *object) jsonObject { return k.render(c, v, o) })
 }
 
 // renderWrite builds the reply to a write, which differs from what a later read gives. Some numbers are

@@ -11,7 +11,7 @@ var kinds = slices.Concat([]*kind{
 	aclKind, backendKind, cacheSettingsKind, conditionKind, dictionaryKind, directorKind, domainKind,
 	gzipKind, headerKind, healthcheckKind, rateLimiterKind, requestSettingsKind, resourceLinkKind,
 	responseObjectKind, snippetKind, vclKind,
-}, loggingKinds())
+}, mapSlice(loggingTypes, loggingType.kind))
 
 var (
 	nameField     = text("name").required()

@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -34,7 +33,7 @@ var backendKind = &kind{
 		boolean("prefer_ipv6").withDefault("0"),
 		boolean("use_ssl").withDefault("0"),
 		boolean("ssl_check_cert").withDefault("1"),
-		text("share_key").emptyAsNull().checkedBy(checkShareKey),
+		text("share_key").emptyAsNull().matching(`^[A-Za-z0-9]+$`, "'share_key' must be alphanumeric"),
 		text("healthcheck").refersTo(healthcheckKind).keepsEmpty(),
 		conditionField("request").withDefault(""),
 	}),
@@ -46,27 +45,14 @@ var backendKind = &kind{
 	},
 	afterDelete: unlinkBackend,
 	adjustReply: func(c *call, _ *version, _ *object, out jsonObject) {
-		if c.withholdClientKeys {
+		if c.options.WithholdClientKeys {
 			out["ssl_client_key"] = nil
 		}
 	},
 }
 
 func textsWithEmptyAsNull(names ...string) schema {
-	fields := texts(names...)
-	for i, f := range fields {
-		fields[i] = f.emptyAsNull()
-	}
-	return fields
-}
-
-var alphanumericPattern = regexp.MustCompile(`^[A-Za-z0-9]+$`)
-
-func checkShareKey(name, value string) error {
-	if !alphanumericPattern.MatchString(value) {
-		return badRequest("'%s' must be alphanumeric", name)
-	}
-	return nil
+	return mapSlice(texts(names...), field.emptyAsNull)
 }
 
 func checkNoFinalDot(name, value string) error {

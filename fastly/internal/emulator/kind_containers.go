@@ -1,7 +1,5 @@
 package emulator
 
-import "regexp"
-
 var aclKind = &kind{
 	path: "acl", modelName: "ACL", namespace: "acl", hasID: true, versionAsString: true,
 	details: detailsLayout{key: "acls", neverRecorded: true},
@@ -28,13 +26,7 @@ var dictionaryKind = &kind{
 	},
 }
 
-var containerNamePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_\s]*$`)
-
 // containerNameField is the name of a dictionary or an ACL, which has stricter rules than the names of other
 // objects.
-var containerNameField = nameField.checkedBy(func(_, value string) error {
-	if !containerNamePattern.MatchString(value) {
-		return badRequest("Name must start with alphabetical and contain only alphanumeric, underscore, and whitespace")
-	}
-	return nil
-})
+var containerNameField = nameField.matching(`^[A-Za-z][A-Za-z0-9_\s]*$`,
+	"Name must start with alphabetical and contain only alphanumeric, underscore, and whitespace")

@@ -46,11 +46,7 @@ func domainRoutes(r *router) {
 		return dnsCheck(domainKind.render(c, c.version, o)), nil
 	}))
 	r.addRateLimited(http.MethodGet, versionPath+"/domain/check_all", func(c *call) (any, error) {
-		checks := [][]any{}
-		for _, domain := range domainKind.renderAll(c, c.version) {
-			checks = append(checks, dnsCheck(domain))
-		}
-		return checks, nil
+		return mapSlice(domainKind.renderAll(c, c.version), dnsCheck), nil
 	})
 }
 

@@ -127,14 +127,6 @@ var loggingTypes = []loggingType{
 	},
 }
 
-func loggingKinds() []*kind {
-	var declared []*kind
-	for _, t := range loggingTypes {
-		declared = append(declared, t.kind())
-	}
-	return declared
-}
-
 func (t loggingType) kind() *kind {
 	format := commonLogFormat
 	if t.defaultsToJSON {

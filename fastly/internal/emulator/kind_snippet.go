@@ -1,15 +1,13 @@
 package emulator
 
-import (
-	"net/http"
-	"regexp"
-)
+import "net/http"
 
 var snippetKind = &kind{
 	path: "snippet", modelName: "Snippet", namespace: "snippet", vclOnly: true, hasID: true, versionAsString: true,
 	details: detailsLayout{key: "snippets"},
 	fields: schema{
-		nameField.checkedBy(checkSnippetName), priorityField, vclContentField,
+		nameField.matching(`^[A-Za-z][\w. -]*$`, "Name must start with a letter and contain only letters, digits, underscores, hyphens, periods and spaces"),
+		priorityField, vclContentField,
 		booleanString("dynamic").withDefault("0").immutable().echoedAsNumber(),
 		text("type").required().oneOf("init", "recv", "hash", "hit", "miss", "pass", "fetch", "error", "deliver", "log", "none"),
 	},
@@ -25,15 +23,6 @@ var snippetKind = &kind{
 			out["content"] = nil
 		}
 	},
-}
-
-var snippetNamePattern = regexp.MustCompile(`^[A-Za-z][\w. -]*$`)
-
-func checkSnippetName(_, value string) error {
-	if !snippetNamePattern.MatchString(value) {
-		return badRequest("Name must start with a letter and contain only letters, digits, underscores, hyphens, periods and spaces")
-	}
-	return nil
 }
 
 // dynamicSnippet holds the content of a dynamic snippet. The content has no version, so all versions of the

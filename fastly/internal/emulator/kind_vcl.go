@@ -1,9 +1,6 @@
 package emulator
 
-import (
-	"maps"
-	"net/http"
-)
+import "net/http"
 
 const maxVCLBytes = 1 << 20
 
@@ -58,15 +55,11 @@ func vclRoutes(r *router) {
 
 func setMainVCL(c *call, chosen *object) (any, error) {
 	for _, o := range c.version.sorted(vclKind) {
-		if o != chosen && !isMain(o) {
-			continue
-		}
-		values := maps.Clone(o.values)
-		values["main"] = "0"
 		if o == chosen {
-			values["main"] = "1"
+			c.version.put(vclKind, o.withValue("main", "1", c.now))
+		} else if isMain(o) {
+			c.version.put(vclKind, o.withValue("main", "0", c.now))
 		}
-		c.version.put(vclKind, &object{id: o.id, values: values, timestamps: timestamps{o.created, c.now}})
 	}
 	return vclKind.get(c, c.version.objects[vclKind][chosen.name()])
 }

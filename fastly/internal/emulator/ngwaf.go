@@ -84,7 +84,7 @@ func checkResponseCode(name string, code int) error {
 }
 
 func checkWorkspaceExists(c *call) error {
-	if _, exists := c.objectsAt(workspacesPath).get(c.pathValues["workspace"]); !exists {
+	if c.objectsAt(workspacesPath).get(c.pathValues["workspace"]) == nil {
 		return errRESTNotFound
 	}
 	return nil
@@ -162,5 +162,5 @@ func workspaceWrittenBy(c *call) string {
 
 // addCreator adds the login of the account's owner, because the emulator does not tie a token to a user.
 func addCreator(c *call, out jsonObject) {
-	out["created_by"] = c.account.users.inCreationOrder()[0].values["login"]
+	out["created_by"] = c.account.owner().values["login"]
 }

@@ -14,7 +14,6 @@ const (
 )
 
 var (
-	signalNamePattern    = regexp.MustCompile(`^[A-Za-z0-9 -]{3,128}$`)
 	builtInSignalPattern = regexp.MustCompile(`^[A-Z0-9][A-Z0-9_.-]*$`)
 	notInReference       = regexp.MustCompile(`[^a-z0-9-]`)
 )
@@ -39,12 +38,7 @@ func (s ngwafScope) signals() restCollection {
 	signals := restCollection{
 		path: s.path + signalsSuffix, checkOwner: s.checkOwner, paging: limitOnly,
 		fields: schema{
-			text("name").required().checkedBy(func(name, value string) error {
-				if !signalNamePattern.MatchString(value) {
-					return badRequest("'%s' must be 3 to 128 letters, digits, spaces and hyphens", name)
-				}
-				return nil
-			}),
+			text("name").required().matching(`^[A-Za-z0-9 -]{3,128}$`, "'name' must be 3 to 128 letters, digits, spaces and hyphens"),
 			text("description").withDefault("").maxLength(140), text("reference_id").readOnly(),
 		},
 		createOnly:  []string{"name"},

@@ -144,7 +144,7 @@ func (s ngwafScope) setRuleScope(c *call, values fieldValues) error {
 		return nil
 	}
 	for _, id := range scope.AppliesTo {
-		if _, exists := c.objectsAt(workspacesPath).get(id); !exists {
+		if c.objectsAt(workspacesPath).get(id) == nil {
 			return badRequest("Cannot find workspace '%s'", id)
 		}
 	}

@@ -68,7 +68,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := s.newCall(r.Method, r.URL, r.Header)
 	connectedAt, _ := r.Context().Value(connectedAtKey{}).(time.Time)
 	c.origin, c.connectedAt = "http://"+r.Host, &connectedAt
-	c.withholdClientKeys = s.options.WithholdClientKeys
 	c.readBody(r.Body)
 
 	answer, fault := s.serveWithFault(r.Context(), c)
@@ -177,6 +176,7 @@ func (s *Server) do(method, path, contentType string, body io.Reader) (int, []by
 		return http.StatusBadRequest, []byte(err.Error())
 	}
 	c := s.newCall(method, target, http.Header{"Content-Type": {contentType}})
+	c.options.WithholdClientKeys = false
 	c.readBody(body)
 	answer := s.serve(c)
 	return answer.status, answer.body

@@ -51,11 +51,7 @@ type call struct {
 	upload    *packageMetadata
 	bodyError error
 
-	withholdClientKeys bool
-	sparseDetails      bool
-	invitationsOnly    bool
-	emptyValuesClear   bool
-
+	options Options
 	account *account
 	service *service
 	version *version
@@ -66,16 +62,14 @@ type call struct {
 
 func (s *Server) newCall(method string, target *url.URL, header http.Header) *call {
 	c := &call{
-		request:          Request{Method: method, Path: target.EscapedPath(), Query: target.RawQuery, Token: header.Get("Fastly-Key")},
-		header:           header,
-		query:            target.Query(),
-		now:              s.options.Now().UTC(),
-		sparseDetails:    s.options.SparseDetails,
-		invitationsOnly:  s.options.InvitationsOnly,
-		emptyValuesClear: s.options.EmptyValuesClear,
-		account:          s.account,
-		status:           http.StatusOK,
-		replyHeader:      http.Header{},
+		request:     Request{Method: method, Path: target.EscapedPath(), Query: target.RawQuery, Token: header.Get("Fastly-Key")},
+		header:      header,
+		query:       target.Query(),
+		now:         s.options.Now().UTC(),
+		options:     s.options,
+		account:     s.account,
+		status:      http.StatusOK,
+		replyHeader: http.Header{},
 	}
 	c.route, c.pathValues = s.router.find(method, c.request.Path)
 	return c

@@ -15,7 +15,7 @@ const (
 // routeGroups lists the functions that register routes. A new area of the API adds its function here.
 var routeGroups = []func(*router){
 	tsigKeys.addRoutes, dnsZones.addRoutes, accessKeys.addRoutes,
-	serviceRoutes, versionRoutes, detailsRoutes, settingsRoutes, http3Routes, kindRoutes,
+	serviceRoutes, versionRoutes, settingsRoutes, http3Routes, kindRoutes,
 	domainRoutes, directorRoutes, vclRoutes, snippetRoutes, rateLimiterRoutes, packageRoutes,
 	imageOptimizerRoutes, productRoutes, dictionaryItemRoutes, aclEntryRoutes,
 	configStoreRoutes, kvStoreRoutes, secretStoreRoutes, computeACLRoutes, purgeRoutes,

@@ -46,6 +46,7 @@ func serviceRoutes(r *router) {
 	r.addRateLimited(http.MethodGet, "/service", listServices)
 	r.addRateLimited(http.MethodGet, "/service/search", searchServices)
 	r.addRateLimited(http.MethodGet, servicePath, func(c *call) (any, error) { return c.service.renderFull(c), nil })
+	r.addRateLimited(http.MethodGet, detailsPath, serviceDetails)
 	r.addRateLimited(http.MethodPut, servicePath, updateService)
 	r.addRateLimited(http.MethodDelete, servicePath, deleteService)
 }
@@ -71,14 +72,12 @@ func createService(c *call) (any, error) {
 	return s.renderFull(c), nil
 }
 
-func serviceSortKey(s *service, column string) string { return s.values[column] }
-
 func listServices(c *call) (any, error) {
 	return c.account.undeletedServices.page(c, listOptions[*service]{
 		defaultSize: 20,
 		// Fastly's API reference says that the maximum is 100, but a recording got a page of 200.
 		maxSize: 200,
-		sortKey: serviceSortKey,
+		sortKey: func(s *service, column string) string { return s.values[column] },
 		render: func(s *service) jsonObject {
 			out := s.render(c)
 			out["paused"], out["version"] = false, s.activeOrLatest().number
@@ -89,9 +88,9 @@ func listServices(c *call) (any, error) {
 
 func searchServices(c *call) (any, error) {
 	name := c.query.Get("name")
-	for _, member := range c.account.undeletedServices.sortedBy("", serviceSortKey) {
-		if member.value.values["name"] == name {
-			return member.value.render(c), nil
+	for _, s := range c.account.undeletedServices.inCreationOrder() {
+		if s.values["name"] == name {
+			return s.render(c), nil
 		}
 	}
 	return nil, notFound("Cannot load service '%s'-'%s'", c.account.customerID, name)
@@ -161,7 +160,7 @@ func (s *service) render(c *call) jsonObject {
 	}
 	out["id"], out["customer_id"] = s.id, c.account.customerID
 	out["environments"] = s.environments(func(*version) bool { return true })
-	out["versions"] = renderVersions(s.versions)
+	out["versions"] = mapSlice(s.versions, (*version).render)
 	return out
 }
 

@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"maps"
-	"net/http"
 	"slices"
 )
 
@@ -24,10 +23,6 @@ type detailsLayout struct {
 	neverRecorded bool
 }
 
-func detailsRoutes(r *router) {
-	r.addRateLimited(http.MethodGet, detailsPath, serviceDetails)
-}
-
 func serviceDetails(c *call) (any, error) {
 	s, shown := c.service, c.service.latest()
 	if c.query.Has("version") {
@@ -47,7 +42,7 @@ func serviceDetails(c *call) (any, error) {
 		out["active_version"] = renderVersionDetails(c, active)
 	}
 	if versions, filtered := filterVersions(c); filtered {
-		out["versions"] = renderVersions(versions)
+		out["versions"] = mapSlice(versions, (*version).render)
 	}
 	return out, nil
 }
@@ -83,14 +78,9 @@ func renderVersionDetails(c *call, v *version) jsonObject {
 		out["settings"], out["wordpress"] = settingsFields.render(v.settings), []jsonObject{}
 	}
 	for _, k := range kinds {
-		if !k.appearsInDetails(v) {
-			continue
+		if k.appearsInDetails(v) {
+			out[k.details.key] = mapSlice(shuffled(c.account, v.sorted(k)), func(o *object) jsonObject { return renderObjectDetails(c, v, k, o) })
 		}
-		embedded := []jsonObject{}
-		for _, o := range shuffled(c.account, v.sorted(k)) {
-			embedded = append(embedded, renderObjectDetails(c, v, k, o))
-		}
-		out[k.details.key] = embedded
 	}
 	return out
 }
@@ -110,7 +100,7 @@ func renderObjectDetails(c *call, v *version, k *kind, o *object) jsonObject {
 	if k.details.withTimestamps {
 		o.addTimestampsAndDeletedAt(out)
 	}
-	if c.sparseDetails {
+	if c.options.SparseDetails {
 		maps.DeleteFunc(out, func(name string, _ any) bool { return !k.details.isReliable(name) })
 	}
 	return out

@@ -45,7 +45,7 @@ var officialCreates = []officialCreate{
 // officialLogging returns a create for each type of logging endpoint. Each field is sent with its default,
 // or empty if it has none.
 func officialLogging() (blocks []officialCreate) {
-	for _, k := range loggingKinds() {
+	for _, k := range mapSlice(loggingTypes, loggingType.kind) {
 		form := url.Values{"name": {k.path}}
 		for _, f := range k.fields {
 			if !form.Has(f.name) && isAlwaysSent(f) {

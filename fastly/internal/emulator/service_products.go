@@ -116,9 +116,9 @@ func (p product) render(c *call) jsonObject {
 // listServices follows Fastly's API reference, because no recording has this reply.
 func (p product) listServices(c *call) (any, error) {
 	ids := []string{}
-	for _, member := range c.account.undeletedServices.sortedBy("", serviceSortKey) {
-		if member.value.products[p.id] != nil {
-			ids = append(ids, member.value.id)
+	for _, s := range c.account.undeletedServices.inCreationOrder() {
+		if s.products[p.id] != nil {
+			ids = append(ids, s.id)
 		}
 	}
 	return jsonObject{

@@ -3,6 +3,7 @@ package emulator
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,13 +53,7 @@ func booleanString(name string) field { return field{name: name, shape: asBoolea
 func list(name string) field          { return field{name: name, shape: asList} }
 
 // texts declares string fields that are null until they are set.
-func texts(names ...string) schema {
-	var fields schema
-	for _, name := range names {
-		fields = append(fields, text(name))
-	}
-	return fields
-}
+func texts(names ...string) schema { return mapSlice(names, text) }
 
 // withDefault sets the value that the field has when a create leaves it out or a write sends null.
 func (f field) withDefault(value string) field { f.defaultValue, f.hasDefault = value, true; return f }
@@ -102,6 +97,17 @@ func (f field) oneOf(allowed ...string) field {
 			if !slices.Contains(allowed, one) {
 				return badRequest("Invalid value '%s' for '%s': must be one of %s", one, name, strings.Join(allowed, ", "))
 			}
+		}
+		return nil
+	})
+}
+
+// matching makes the field refuse, with the given message, a value that does not match the pattern.
+func (f field) matching(pattern, message string) field {
+	compiled := regexp.MustCompile(pattern)
+	return f.checkedBy(func(_, value string) error {
+		if !compiled.MatchString(value) {
+			return badRequest("%s", message)
 		}
 		return nil
 	})

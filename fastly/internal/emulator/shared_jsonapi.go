@@ -109,9 +109,9 @@ func (k *entityKind) routes(r *router) {
 
 func (k *entityKind) withEntity(h func(*call, *entity) (any, error)) handler {
 	return func(c *call) (any, error) {
-		e, found := c.account.entities(k.typeName).get(c.pathValues["id"])
+		e := c.account.entities(k.typeName).get(c.pathValues["id"])
 		switch {
-		case found:
+		case e != nil:
 			return h(c, e)
 		case k.rateLimited:
 			// The rate-limited collections are served by the classic API, so their 404 has its shape.

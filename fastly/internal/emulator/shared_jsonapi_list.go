@@ -25,8 +25,7 @@ func (k *entityKind) list(c *call, all []*entity) (any, error) {
 		query.Set("page[size]", strconv.Itoa(size))
 		return c.origin + k.path + "?" + query.Encode()
 	}
-	start := min(min(number-1, last)*size, len(all))
-	page := all[start:min(start+size, len(all))]
+	page := nthPage(all, number-1, size)
 	out := k.reply(c, mapSlice(page, func(e *entity) jsonObject { return k.render(c.account, e) }), page...)
 	out["links"] = jsonObject{"self": link(number), "first": link(1), "prev": link(number - 1), "next": link(number + 1), "last": link(last)}
 	out["meta"] = jsonObject{"per_page": size, "current_page": number, "record_count": len(all), "total_pages": last}

@@ -33,17 +33,16 @@ func inverseOf(typeName, relationshipName string) relationship {
 	return r
 }
 
-// idsReferringTo returns the IDs of the entities of the given type that have id in the named relationship.
-func (a *account) idsReferringTo(typeName, relationship, id string) (ids []string) {
-	for _, e := range a.entities(typeName).inCreationOrder() {
-		if slices.Contains(e.related[relationship], id) {
-			ids = append(ids, e.id)
-		}
-	}
-	return ids
+// referringTo returns the entities of the given type that have id in the named relationship.
+func (a *account) referringTo(typeName, relationship, id string) []*entity {
+	return slices.DeleteFunc(a.entities(typeName).inCreationOrder(), func(e *entity) bool { return !slices.Contains(e.related[relationship], id) })
+}
+
+func (a *account) idsReferringTo(typeName, relationship, id string) []string {
+	return mapSlice(a.referringTo(typeName, relationship, id), func(e *entity) string { return e.id })
 }
 
 // anyRefersTo reports whether any entity of the given type has id in the named relationship.
 func (a *account) anyRefersTo(typeName, relationship, id string) bool {
-	return len(a.idsReferringTo(typeName, relationship, id)) > 0
+	return len(a.referringTo(typeName, relationship, id)) > 0
 }

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"crypto/rand"
+	"maps"
 	"time"
 )
 
@@ -18,6 +19,13 @@ func (o *object) name() string { return o.values["name"] }
 
 func (o *object) withNewID() *object {
 	return &object{id: newID(), values: o.values, timestamps: o.timestamps}
+}
+
+// withValue returns a copy of an object in which one value differs.
+func (o *object) withValue(name, value string, now time.Time) *object {
+	changed := &object{id: o.id, values: maps.Clone(o.values), timestamps: timestamps{o.created, now}}
+	changed.values[name] = value
+	return changed
 }
 
 func newID() string {

@@ -17,7 +17,7 @@ type pagedSet[T any] struct {
 	members map[string]pagedMember[T]
 	added   int
 	// sorted caches the members in order, by the value of the sort parameter. Every write clears it.
-	sorted map[string][]pagedMember[T]
+	sorted map[string][]T
 }
 
 type pagedMember[T any] struct {
@@ -35,13 +35,11 @@ type listOptions[T any] struct {
 }
 
 func newPagedSet[T any]() *pagedSet[T] {
-	return &pagedSet[T]{members: map[string]pagedMember[T]{}, sorted: map[string][]pagedMember[T]{}}
+	return &pagedSet[T]{members: map[string]pagedMember[T]{}, sorted: map[string][]T{}}
 }
 
-func (s *pagedSet[T]) get(key string) (T, bool) {
-	member, found := s.members[key]
-	return member.value, found
-}
+// get returns nil for a key that the set lacks.
+func (s *pagedSet[T]) get(key string) T { return s.members[key].value }
 
 func (s *pagedSet[T]) put(key string, value T) {
 	member, found := s.members[key]
@@ -59,11 +57,12 @@ func (s *pagedSet[T]) remove(key string) {
 	clear(s.sorted)
 }
 
-func (s *pagedSet[T]) sortedBy(column string, key func(T, string) string) []pagedMember[T] {
+func (s *pagedSet[T]) sortedBy(column string, key func(T, string) string) []T {
 	if s.sorted[column] == nil {
-		s.sorted[column] = slices.SortedFunc(maps.Values(s.members), func(a, b pagedMember[T]) int {
+		members := slices.SortedFunc(maps.Values(s.members), func(a, b pagedMember[T]) int {
 			return cmp.Or(cmp.Compare(key(a.value, column), key(b.value, column)), a.position-b.position)
 		})
+		s.sorted[column] = mapSlice(members, func(member pagedMember[T]) T { return member.value })
 	}
 	return s.sorted[column]
 }
@@ -79,20 +78,18 @@ func (s *pagedSet[T]) page(c *call, l listOptions[T]) (any, error) {
 	members := s.sortedBy(c.query.Get("sort"), l.sortKey)
 	last := max(1, (len(members)+size-1)/size)
 	setLinkHeader(c, page, last)
+	if c.query.Get("direction") == "descend" {
+		members = slices.Clone(members)
+		slices.Reverse(members)
+	}
+	return mapSlice(nthPage(members, page-1, size), l.render), nil
+}
 
-	out := []jsonObject{}
-	if page > last {
-		return out, nil
-	}
-	descending := c.query.Get("direction") == "descend"
-	for i := (page - 1) * size; i < min(page*size, len(members)); i++ {
-		member := members[i]
-		if descending {
-			member = members[len(members)-1-i]
-		}
-		out = append(out, l.render(member.value))
-	}
-	return out, nil
+// nthPage returns the page with the given index, counted from 0. A page past the end is empty.
+func nthPage[T any](all []T, index, size int) []T {
+	// The index is capped first, so that a huge one cannot overflow.
+	rest := all[min(min(index, len(all))*size, len(all)):]
+	return rest[:min(size, len(rest))]
 }
 
 // positiveQueryInt reads a query parameter that has to be a positive integer if it is given.
@@ -122,7 +119,7 @@ func setLinkHeader(c *call, page, last int) {
 }
 
 func (s *pagedSet[T]) inCreationOrder() []T {
-	return mapSlice(s.sortedBy("", func(T, string) string { return "" }), func(member pagedMember[T]) T { return member.value })
+	return slices.Clone(s.sortedBy("", func(T, string) string { return "" }))
 }
 
 // cursorPage returns one page of all, which must be sorted by key. The cursor is the last key of the

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // restCollection declares a plain REST collection, such as the DNS zones or the rules of a workspace. It needs a path,
@@ -150,8 +149,8 @@ func (k restCollection) addRoute(r *router, method, suffix string, h handler) {
 // addObjectRoute registers a handler for the path of one object followed by suffix.
 func (k restCollection) addObjectRoute(r *router, method, suffix string, h restHandler) {
 	k.addRoute(r, method, "/{id}"+suffix, func(c *call) (any, error) {
-		o, found := c.objectsAt(k.path).get(c.pathValues["id"])
-		if !found {
+		o := c.objectsAt(k.path).get(c.pathValues["id"])
+		if o == nil {
 			return nil, cmp.Or(k.errors, titledErrors).notFound(c)
 		}
 		return h(c, o)
@@ -178,7 +177,7 @@ func (k restCollection) update(c *call, prior *object) (any, error) {
 		}
 	}
 	maps.DeleteFunc(c.params, func(name string, value param) bool {
-		ignoredAsEmpty := !c.emptyValuesClear && slices.Contains(k.notClearedByEmpty, name) && isEmptyText(value.text)
+		ignoredAsEmpty := !c.options.EmptyValuesClear && slices.Contains(k.notClearedByEmpty, name) && isEmptyText(value.text)
 		return ignoredAsEmpty || slices.Contains(k.createOnly, name)
 	})
 	kept := &object{id: prior.id, values: maps.Clone(prior.values), timestamps: prior.timestamps}
@@ -271,25 +270,17 @@ func (p restPaging) page(c *call, all []*object) (page []*object, meta jsonObjec
 	}
 	limit = min(limit, p.maxLimit)
 	meta["limit"] = limit
-	if p.takesPage {
-		number, err := strconv.Atoi(cmp.Or(c.query.Get("page"), strconv.Itoa(p.firstPage)))
-		if err != nil || number < p.firstPage {
-			return nil, nil, badRequest("'page' must be an integer of at least %d", p.firstPage)
-		}
-		skippedPages := min(number-p.firstPage, len(all))
-		all = all[min(skippedPages*limit, len(all)):]
+	if !p.takesPage {
+		return nthPage(all, 0, limit), meta, nil
 	}
-	return all[:min(limit, len(all))], meta, nil
+	number, err := strconv.Atoi(cmp.Or(c.query.Get("page"), strconv.Itoa(p.firstPage)))
+	if err != nil || number < p.firstPage {
+		return nil, nil, badRequest("'page' must be an integer of at least %d", p.firstPage)
+	}
+	return nthPage(all, number-p.firstPage, limit), meta, nil
 }
 
 // passesListFilter reports whether a value is in a comma-joined filter. An empty filter lets every value pass.
 func passesListFilter(value, filter string) bool {
 	return filter == "" || slices.Contains(strings.Split(filter, ","), value)
-}
-
-// withValue returns a copy of an object in which one value differs.
-func (o *object) withValue(name, value string, now time.Time) *object {
-	changed := &object{id: o.id, values: maps.Clone(o.values), timestamps: timestamps{o.created, now}}
-	changed.values[name] = value
-	return changed
 }

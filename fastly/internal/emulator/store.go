@@ -22,7 +22,7 @@ type store struct {
 	kind     *storeKind
 	id, name string
 	timestamps
-	items map[string]*object
+	items *pagedSet[*object]
 }
 
 type storeHandler func(*store, *call) (any, error)
@@ -55,7 +55,7 @@ func (k *storeKind) storesNamed(a *account, name string) []*store {
 }
 
 func (k *storeKind) create(c *call) (any, error) {
-	s := &store{kind: k, id: newID(), timestamps: timestampsAt(c.now), items: map[string]*object{}}
+	s := &store{kind: k, id: newID(), timestamps: timestampsAt(c.now), items: newPagedSet[*object]()}
 	out, err := s.rename(c)
 	if err == nil {
 		c.account.stores[s.id] = s
@@ -107,4 +107,4 @@ func (v *version) linksTo(s *store) bool {
 	return slices.ContainsFunc(v.sorted(resourceLinkKind), func(link *object) bool { return link.values["resource_id"] == s.id })
 }
 
-func (s *store) keys() []string { return slices.Sorted(maps.Keys(s.items)) }
+func (s *store) keys() []string { return slices.Sorted(maps.Keys(s.items.members)) }

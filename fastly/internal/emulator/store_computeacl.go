@@ -51,15 +51,15 @@ func (s *store) changePrefix(op string, sent params) error {
 	}
 	prefix = prefix.Masked()
 	key, action := prefixKey(prefix), strings.ToUpper(sent["action"].text)
-	switch exists := s.items[key] != nil; {
+	switch exists := s.items.get(key) != nil; {
 	case op == "delete" && exists:
-		delete(s.items, key)
+		s.items.remove(key)
 	case op == "update", op == "create" && !exists:
 		// An update needs no existing prefix, because a recording updates a prefix that was not there.
 		if action != "ALLOW" && action != "BLOCK" {
 			return badRequest("Invalid action '%s'", action)
 		}
-		s.items[key] = &object{values: fieldValues{"prefix": prefix.String(), "action": action}}
+		s.items.put(key, &object{values: fieldValues{"prefix": prefix.String(), "action": action}})
 	default:
 		return badRequest("Cannot %s prefix '%s'", op, prefix)
 	}
@@ -72,7 +72,7 @@ func (s *store) lookUpAddress(c *call) (any, error) {
 		return nil, storeProblem(http.StatusBadRequest, "Invalid IP address")
 	}
 	for bits := address.BitLen(); bits >= 0; bits-- {
-		if key := prefixKey(netip.PrefixFrom(address, bits).Masked()); s.items[key] != nil {
+		if key := prefixKey(netip.PrefixFrom(address, bits).Masked()); s.items.get(key) != nil {
 			return s.renderPrefix(key), nil
 		}
 	}
@@ -81,5 +81,5 @@ func (s *store) lookUpAddress(c *call) (any, error) {
 }
 
 func (s *store) renderPrefix(key string) jsonObject {
-	return texts("prefix", "action").render(s.items[key].values)
+	return texts("prefix", "action").render(s.items.get(key).values)
 }

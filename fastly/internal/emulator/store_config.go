@@ -23,7 +23,7 @@ func configStoreRoutes(r *router) {
 		_, err := s.delete(c)
 		return statusOK(), err
 	})
-	handle(http.MethodGet, "/info", func(s *store, _ *call) (any, error) { return jsonObject{"item_count": len(s.items)}, nil })
+	handle(http.MethodGet, "/info", func(s *store, _ *call) (any, error) { return jsonObject{"item_count": len(s.items.members)}, nil })
 	handle(http.MethodGet, "/services", func(s *store, c *call) (any, error) {
 		return mapSlice(s.linkingServices(c.account), func(user *service) jsonObject { return user.render(c) }), nil
 	})
@@ -36,8 +36,8 @@ func configStoreRoutes(r *router) {
 	handle(http.MethodPatch, "/item/{key}", configItemWrite("update"))
 	handle(http.MethodDelete, "/item/{key}", configItemWrite("delete"))
 	handle(http.MethodGet, "/item/{key}", func(s *store, c *call) (any, error) {
-		if s.items[c.pathValues["key"]] == nil {
-			return nil, notFound("Cannot find item '%s'", c.pathValues["key"])
+		if s.items.get(c.pathValues["key"]) == nil {
+			return nil, missingConfigItem(c.pathValues["key"])
 		}
 		return s.renderConfigItem(c.pathValues["key"]), nil
 	})
@@ -57,33 +57,15 @@ func configItemWrite(op string) storeHandler {
 }
 
 func (s *store) changeConfigItem(c *call, op string, sent params) error {
-	values, err := dictionaryItemFields.mergeAndValidate(nil, sent)
-	if err != nil {
-		return err
-	}
-	key, item := values["item_key"], &object{values: values, timestamps: timestampsAt(c.now)}
-	prior := s.items[key]
-	if prior != nil {
-		item.created = prior.created
-	}
-	switch {
-	case op == "create" && prior != nil:
-		return duplicate("config_store_item", key)
-	case (op == "update" || op == "delete") && prior == nil:
-		return notFound("Cannot find item '%s'", key)
-	case op == "delete":
-		delete(s.items, key)
-	case op == "create" || op == "update" || op == "upsert":
-		s.items[key] = item
-	default:
-		return badRequest("Invalid op '%s'", op)
-	}
-	return nil
+	_, err := changeItem(s.items, op, sent, c.now, "config_store_item", missingConfigItem)
+	return err
 }
 
+func missingConfigItem(key string) error { return notFound("Cannot find item '%s'", key) }
+
 func (s *store) renderConfigItem(key string) jsonObject {
-	item := s.items[key]
-	out := item.addTimestampsAndDeletedAt(dictionaryItemFields.render(item.values))
+	item := s.items.get(key)
+	out := item.addTimestampsAndDeletedAt(itemFields.render(item.values))
 	out["store_id"] = s.id
 	return out
 }

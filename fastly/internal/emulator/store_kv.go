@@ -40,7 +40,7 @@ func kvStoreRoutes(r *router) {
 	handle(http.MethodGet, "", (*store).get)
 	handle(http.MethodPut, "", (*store).rename)
 	handle(http.MethodDelete, "", func(s *store, c *call) (any, error) {
-		if len(s.items) > 0 {
+		if len(s.items.members) > 0 {
 			return nil, storeProblem(http.StatusConflict, "The store is not empty")
 		}
 		c.status = http.StatusNoContent
@@ -67,7 +67,7 @@ func (s *store) listKeys(c *call) (any, error) {
 }
 
 func (s *store) getValue(c *call) (any, error) {
-	item := s.items[c.pathValues["key"]]
+	item := s.items.get(c.pathValues["key"])
 	if item == nil {
 		return nil, storeProblem(http.StatusNotFound, "No such key")
 	}
@@ -81,7 +81,7 @@ func (s *store) getValue(c *call) (any, error) {
 // failsPrecondition reports whether the condition of a conditional write is not met. If so, it also sets the
 // reply's status to 412.
 func (s *store) failsPrecondition(c *call) bool {
-	item := s.items[c.pathValues["key"]]
+	item := s.items.get(c.pathValues["key"])
 	failed := addsExistingKey(c, item) || expectsAnotherGeneration(c, item)
 	if failed {
 		c.status = http.StatusPreconditionFailed
@@ -106,7 +106,7 @@ func (s *store) putValue(c *call) (any, error) {
 		return nil, nil
 	}
 	value := c.request.Body
-	if prior := s.items[c.pathValues["key"]]; prior != nil && c.query.Get("append") == "true" {
+	if prior := s.items.get(c.pathValues["key"]); prior != nil && c.query.Get("append") == "true" {
 		value = prior.values["value"] + value
 	} else if prior != nil && c.query.Get("prepend") == "true" {
 		value += prior.values["value"]
@@ -131,15 +131,15 @@ func (s *store) putValues(c *call) (any, error) {
 
 func (s *store) setValue(c *call, key string, values fieldValues) {
 	c.account.lastKVGeneration++
-	s.items[key] = &object{id: strconv.Itoa(c.account.lastKVGeneration), values: values}
+	s.items.put(key, &object{id: strconv.Itoa(c.account.lastKVGeneration), values: values})
 }
 
 func (s *store) deleteValue(c *call) (any, error) {
-	if s.items[c.pathValues["key"]] == nil && c.query.Get("force") != "true" {
+	if s.items.get(c.pathValues["key"]) == nil && c.query.Get("force") != "true" {
 		return nil, storeProblem(http.StatusNotFound, "No such key")
 	}
 	if !s.failsPrecondition(c) {
-		delete(s.items, c.pathValues["key"])
+		s.items.remove(c.pathValues["key"])
 		c.status = http.StatusNoContent
 	}
 	return nil, nil

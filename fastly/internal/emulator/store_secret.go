@@ -47,7 +47,7 @@ func secretStoreRoutes(r *router) {
 func (s *store) saveSecret(c *call) (any, error) {
 	name := c.params["name"].text
 	value, err := base64.StdEncoding.DecodeString(c.params["secret"].text)
-	exists := s.items[name] != nil
+	exists := s.items.get(name) != nil
 	switch {
 	case !secretNamePattern.MatchString(name):
 		return nil, storeProblem(http.StatusBadRequest, "A name has up to 255 letters, digits, dashes, underscores and periods")
@@ -61,7 +61,7 @@ func (s *store) saveSecret(c *call) (any, error) {
 	// The digest is random, because the API gives the same value a different digest each time that it is
 	// written.
 	digest := sha256.Sum256([]byte(newID()))
-	s.items[name] = &object{values: fieldValues{"digest": base64.StdEncoding.EncodeToString(digest[:])}, timestamps: timestampsAt(c.now)}
+	s.items.put(name, &object{values: fieldValues{"digest": base64.StdEncoding.EncodeToString(digest[:])}, timestamps: timestampsAt(c.now)})
 	out := s.renderSecret(name)
 	if exists {
 		out["recreated"] = true
@@ -71,18 +71,18 @@ func (s *store) saveSecret(c *call) (any, error) {
 
 func (s *store) getOrDeleteSecret(c *call) (any, error) {
 	name := c.pathValues["name"]
-	if s.items[name] == nil {
+	if s.items.get(name) == nil {
 		return nil, storeProblem(http.StatusNotFound, "No such secret")
 	}
 	if !c.request.IsWrite() {
 		return s.renderSecret(name), nil
 	}
-	delete(s.items, name)
+	s.items.remove(name)
 	c.status = http.StatusNoContent
 	return nil, nil
 }
 
 func (s *store) renderSecret(name string) jsonObject {
-	secret := s.items[name]
+	secret := s.items.get(name)
 	return jsonObject{"name": name, "digest": secret.values["digest"], "created_at": secret.created.Format(time.RFC3339)}
 }

@@ -30,7 +30,7 @@ func saveActivation(c *call, sent requestData, prior, next *entity) error {
 		// An update removes the mutual authentication unless it names one.
 		ids, _ := sent.relatedIDs(mutualAuthenticationType)
 		next.related[mutualAuthenticationType] = ids
-		if _, found := c.account.entities(mutualAuthenticationType).get(next.relatedID(mutualAuthenticationType)); len(ids) > 0 && !found {
+		if len(ids) > 0 && c.account.entities(mutualAuthenticationType).get(next.relatedID(mutualAuthenticationType)) == nil {
 			return jsonAPIBadRequest("The mutual authentication was not found")
 		}
 	}
@@ -53,11 +53,11 @@ func coversDomain(names []string, domain string) bool {
 // domainsOfCertificate returns the domains of a certificate, whether it was uploaded or issued for a
 // subscription.
 func (a *account) domainsOfCertificate(id string) []string {
-	holder, found := a.entities(certificateType).get(id)
-	if ids := a.idsReferringTo(subscriptionType, "tls_certificates", id); len(ids) > 0 {
-		holder, found = a.entities(subscriptionType).get(ids[0])
+	holder := a.entities(certificateType).get(id)
+	if issuers := a.referringTo(subscriptionType, "tls_certificates", id); len(issuers) > 0 {
+		holder = issuers[0]
 	}
-	if !found {
+	if holder == nil {
 		return nil
 	}
 	return holder.related[domainsRelationship.name]

@@ -68,8 +68,7 @@ var certificates = &entityKind{
 // coversItsActiveDomains reports whether a certificate covers the domain of every activation that
 // uses it. An update replaces the certificate's names, so it could drop one of those domains.
 func (a *account) coversItsActiveDomains(certificate *entity) bool {
-	for _, id := range a.idsReferringTo(activationType, certificateType, certificate.id) {
-		activation, _ := a.entities(activationType).get(id)
+	for _, activation := range a.referringTo(activationType, certificateType, certificate.id) {
 		if !coversDomain(certificate.related[domainsRelationship.name], activation.relatedID(tlsDomainType)) {
 			return false
 		}
@@ -99,6 +98,6 @@ var platformCertificates = &entityKind{
 
 // isPlatformConfiguration accepts any of Options.TLSConfigurations, because an ID does not say what it is for.
 func (a *account) isPlatformConfiguration(id string) bool {
-	configuration, found := a.entities(configurationType).get(id)
-	return found && configuration.attributes["bulk"] == true || slices.Contains(a.addedTLSConfigurations, id)
+	configuration := a.entities(configurationType).get(id)
+	return configuration != nil && configuration.attributes["bulk"] == true || slices.Contains(a.addedTLSConfigurations, id)
 }

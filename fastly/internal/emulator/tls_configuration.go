@@ -63,7 +63,7 @@ func chooseConfiguration(c *call, sent requestData, next *entity) error {
 	ids, _ := sent.relatedIDs(configurationType)
 	all := c.account.entities(configurationType)
 	id := cmp.Or(append(ids, next.relatedID(configurationType), all.inCreationOrder()[0].id)...)
-	if _, found := all.get(id); !found {
+	if all.get(id) == nil {
 		return jsonAPIBadRequest("The TLS configuration was not found. To add it, start the emulator with --tls-configuration " + id)
 	}
 	next.related[configurationType] = []string{id}

@@ -16,8 +16,7 @@ var tlsDomains = &entityKind{
 		if !c.includes("tls_activations") {
 			return nil
 		}
-		return mapSlice(c.account.idsReferringTo(activationType, tlsDomainType, domain.id), func(id string) jsonObject {
-			activation, _ := c.account.entities(activationType).get(id)
+		return mapSlice(c.account.referringTo(activationType, tlsDomainType, domain.id), func(activation *entity) jsonObject {
 			return activations.render(c.account, activation)
 		})
 	},
@@ -27,8 +26,7 @@ var tlsDomains = &entityKind{
 // subscription.
 func certificatesOfDomain(a *account, domain *entity) []string {
 	ids := a.idsReferringTo(certificateType, domainsRelationship.name, domain.id)
-	for _, id := range a.idsReferringTo(subscriptionType, domainsRelationship.name, domain.id) {
-		subscription, _ := a.entities(subscriptionType).get(id)
+	for _, subscription := range a.referringTo(subscriptionType, domainsRelationship.name, domain.id) {
 		ids = append(ids, subscription.related["tls_certificates"]...)
 	}
 	return ids

@@ -39,11 +39,11 @@ var subscriptions = &entityKind{
 func (s *Server) SetSubscriptionState(id, state string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e, found := s.account.entities(subscriptionType).get(id)
-	if found {
+	e := s.account.entities(subscriptionType).get(id)
+	if e != nil {
 		e.attributes["state"] = state
 	}
-	return found
+	return e != nil
 }
 
 func saveSubscription(c *call, sent requestData, prior, next *entity) error {
@@ -85,8 +85,7 @@ const currentConfiguration = "current_configuration"
 func moveConfigurationToActivations(a *account, sent requestData, prior, next *entity) {
 	if ids, _ := sent.relatedIDs(configurationType); len(ids) > 0 {
 		next.related[currentConfiguration] = ids
-		for _, id := range a.idsReferringTo(activationType, certificateType, next.relatedID("tls_certificates")) {
-			activation, _ := a.entities(activationType).get(id)
+		for _, activation := range a.referringTo(activationType, certificateType, next.relatedID("tls_certificates")) {
 			activation.related[configurationType] = ids
 		}
 	}
@@ -148,10 +147,9 @@ func requireForceIfActive(c *call, e *entity) error {
 }
 
 func deactivateAllBut(a *account, subscription *entity, kept []string) {
-	all := a.entities(activationType)
-	for _, id := range a.idsReferringTo(activationType, certificateType, subscription.relatedID("tls_certificates")) {
-		if activation, _ := all.get(id); !slices.Contains(kept, activation.relatedID(tlsDomainType)) {
-			all.remove(id)
+	for _, activation := range a.referringTo(activationType, certificateType, subscription.relatedID("tls_certificates")) {
+		if !slices.Contains(kept, activation.relatedID(tlsDomainType)) {
+			a.entities(activationType).remove(activation.id)
 		}
 	}
 }

@@ -30,7 +30,7 @@ type version struct {
 }
 
 func versionRoutes(r *router) {
-	r.addRateLimited(http.MethodGet, servicePath+"/version", func(c *call) (any, error) { return renderVersions(c.service.versions), nil })
+	r.addRateLimited(http.MethodGet, servicePath+"/version", func(c *call) (any, error) { return mapSlice(c.service.versions, (*version).render), nil })
 	r.addRateLimited(http.MethodPost, servicePath+"/version", createVersion)
 	r.addRateLimited(http.MethodGet, versionPath, func(c *call) (any, error) { return c.version.render(), nil })
 	r.addRateLimited(http.MethodPut, versionPath, updateVersion)
@@ -181,14 +181,6 @@ func (v *version) render() jsonObject {
 		// The API still reports these three fields, but never sets them to true.
 		"deployed": false, "staging": false, "testing": false,
 	})
-}
-
-func renderVersions(versions []*version) []jsonObject {
-	out := make([]jsonObject, len(versions))
-	for i, v := range versions {
-		out[i] = v.render()
-	}
-	return out
 }
 
 // addServiceAndVersion adds the members that say which service and version an object belongs to.
