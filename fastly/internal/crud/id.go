@@ -9,38 +9,22 @@ import (
 )
 
 // SplitID takes an imported ID apart by a format such as "{service_id}/{acl_id}", and stores each part in the argument that the format names.
+// The part named id becomes the resource's ID.
 func SplitID(d *schema.ResourceData, format string) error {
-	parts, err := parseID(d.Id(), format)
-	if err != nil {
-		return err
-	}
-	return SetAll(d, parts)
-}
-
-// JoinID builds the ID that SplitID takes apart.
-func JoinID(d *schema.ResourceData, format string) string {
-	parts := strings.Split(format, "/")
-	for i, name := range parts {
-		if strings.HasPrefix(name, "{") {
-			parts[i] = GetString(d, strings.Trim(name, "{}"))
-		}
-	}
-	return strings.Join(parts, "/")
-}
-
-func parseID(id, format string) (Values, error) {
-	parts, names := strings.Split(id, "/"), strings.Split(format, "/")
-	malformed := fmt.Errorf("the import ID %q is not of the form %s", id, format)
+	parts, names := strings.Split(d.Id(), "/"), strings.Split(format, "/")
+	malformed := fmt.Errorf("the import ID %q is not of the form %s", d.Id(), format)
 	if len(parts) != len(names) || slices.Contains(parts, "") {
-		return nil, malformed
+		return malformed
 	}
 	values := Values{}
 	for i, name := range names {
-		if strings.HasPrefix(name, "{") {
+		if name == "{id}" {
+			d.SetId(parts[i])
+		} else if strings.HasPrefix(name, "{") {
 			values[strings.Trim(name, "{}")] = parts[i]
 		} else if parts[i] != name {
-			return nil, malformed
+			return malformed
 		}
 	}
-	return values, nil
+	return SetAll(d, values)
 }

@@ -3,7 +3,6 @@ package crud
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -30,21 +29,27 @@ type Lifecycle[T api.Object] struct {
 	Secrets func(sent T) []string
 	// IsDeleted, which is optional, recognises an object that Fastly still returns after it was deleted.
 	IsDeleted func(T) bool
+	// AfterGet, which is optional, checks the object that a read has found, or completes it with further requests.
+	AfterGet func(context.Context, *api.Client, T) (T, error)
 	// RetryNotFound makes every read retry a 404 briefly, and not only the one after a create.
 	RetryNotFound bool
 	// ServiceArgument, which is optional, names the argument with the ID of the object's service. A 404 then means
 	// that the object is gone only if the token can see that service.
 	ServiceArgument string
+	// IDAttribute, which is optional, names an attribute for the object's own ID. The resource's ID is then its import ID.
+	IDAttribute string
 
 	// Create, Update and Delete are optional. Each replaces the single request that is sent by default.
 	Create, Update, Delete Operation
+	// Import, which is optional, reads an import ID of another form.
+	Import Operation
 }
 
 // Resource builds the SDK's resource. Operations.Resource says what is done around each request.
 func (l Lifecycle[T]) Resource() *schema.Resource {
 	operations := Operations{
 		Noun: l.Noun, Description: l.Description, Schema: l.Schema, CustomizeDiff: l.CustomizeDiff,
-		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: l.splitImportID, VerifiesWrites: true,
+		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: orDefault(l.Import, l.splitImportID), VerifiesWrites: true,
 		Read: l.doubtNotFound(l.read), Delete: l.doubtNotFound(orDefault(l.Delete, l.delete)),
 	}
 	if changesInPlace(l.Schema) {
@@ -73,7 +78,19 @@ func Create[T api.Object](ctx context.Context, client *api.Client, d *schema.Res
 }
 
 func (l Lifecycle[T]) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return Create(ctx, client, d, l.Collection, l.Expand(d))
+	if err := Create(ctx, client, d, l.Collection, l.Expand(d)); err != nil || l.IDAttribute == "" {
+		return err
+	}
+	id, parents := d.Id(), Map(l.Collection.Parents(), func(name string) string { return GetString(d, name) })
+	d.SetId(strings.Join(append(parents, id), "/"))
+	return d.Set(l.IDAttribute, id)
+}
+
+func (l Lifecycle[T]) objectID(d *schema.ResourceData) string {
+	if l.IDAttribute == "" {
+		return d.Id()
+	}
+	return GetString(d, l.IDAttribute)
 }
 
 func (l Lifecycle[T]) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -82,7 +99,10 @@ func (l Lifecycle[T]) read(ctx context.Context, client *api.Client, d *schema.Re
 	if d.IsNewResource() || l.RetryNotFound {
 		get = collection.GetNew
 	}
-	object, err := get(ctx, client, d.Id())
+	object, err := get(ctx, client, l.objectID(d))
+	if err == nil && l.AfterGet != nil {
+		object, err = l.AfterGet(ctx, client, object)
+	}
 	if err != nil {
 		return err
 	}
@@ -93,26 +113,20 @@ func (l Lifecycle[T]) read(ctx context.Context, client *api.Client, d *schema.Re
 }
 
 func (l Lifecycle[T]) update(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return Bind(l.Collection, d).Update(ctx, client, d.Id(), l.Expand(d))
+	return Bind(l.Collection, d).Update(ctx, client, l.objectID(d), l.Expand(d))
 }
 
 func (l Lifecycle[T]) delete(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return Bind(l.Collection, d).Delete(ctx, client, d.Id())
+	return Bind(l.Collection, d).Delete(ctx, client, l.objectID(d))
 }
 
-// splitImportID moves the parents' IDs from an import ID into their arguments, and leaves the object's own ID.
+// splitImportID moves the parents' IDs from an import ID into their arguments.
 func (l Lifecycle[T]) splitImportID(_ context.Context, _ *api.Client, d *schema.ResourceData) error {
 	parents := l.Collection.Parents()
 	if len(parents) == 0 {
 		return nil
 	}
-	parts, err := parseID(d.Id(), "{"+strings.Join(slices.Concat(parents, []string{"id"}), "}/{")+"}")
-	if err != nil {
-		return err
-	}
-	d.SetId(parts["id"].(string))
-	delete(parts, "id")
-	return SetAll(d, parts)
+	return SplitID(d, "{"+strings.Join(append(parents, cmp.Or(l.IDAttribute, "id")), "}/{")+"}")
 }
 
 func (l Lifecycle[T]) doubtNotFound(operation Operation) Operation {

@@ -28,6 +28,8 @@ type operation struct {
 
 func (o operation) ObjectID() string { return o.ID }
 
+const servicePath = "/api-security/v1/services/{service_id}"
+
 var operations = api.Collection[operation]{
 	Path:    servicePath + "/operations",
 	Paging:  api.PagesFromZero,
@@ -93,6 +95,7 @@ func checkTagID(id string) error {
 }
 
 // expandOperation leaves out an empty tag ID, which a configuration may use for a tag that is optional.
+// Fastly clears a description or tags that an update leaves out.
 func expandOperation(d *schema.ResourceData) operation {
 	tagIDs := slices.DeleteFunc(crud.AsStrings(d.Get("tag_ids")), func(id string) bool { return id == "" })
 	expanded := operation{Description: crud.GetString(d, "description"), TagIDs: slices.Sorted(slices.Values(tagIDs))}
@@ -114,14 +117,15 @@ func flattenOperation(d *schema.ResourceData, o operation) crud.Values {
 }
 
 func resourceOperation() *schema.Resource {
-	return lifecycle[operation]{
-		noun:          "the API operation",
-		description:   "One method, domain and path in a service's inventory of API operations. A change takes effect at once, without a new version.",
-		idAttribute:   "operation_id",
-		schema:        operationSchema(),
-		customizeDiff: crud.UnknownAfterChange([]string{"description", "tag_ids"}, "status", "rps", "last_seen_at", "updated_at"),
-		collection:    operations,
-		expand:        expandOperation,
-		flatten:       flattenOperation,
-	}.resource()
+	return crud.Lifecycle[operation]{
+		Noun:            "the API operation",
+		Description:     "One method, domain and path in a service's inventory of API operations. A change takes effect at once, without a new version.",
+		ServiceArgument: "service_id",
+		IDAttribute:     "operation_id",
+		Schema:          operationSchema(),
+		CustomizeDiff:   crud.UnknownAfterChange([]string{"description", "tag_ids"}, "status", "rps", "last_seen_at", "updated_at"),
+		Collection:      operations,
+		Expand:          expandOperation,
+		Flatten:         flattenOperation,
+	}.Resource()
 }

@@ -67,21 +67,22 @@ func (t tag) flatten() crud.Values {
 }
 
 func resourceTag() *schema.Resource {
-	return lifecycle[tag]{
-		noun:          "the operation tag",
-		description:   "A tag that groups the API operations of a service. It cannot be destroyed while an operation has it.",
-		idAttribute:   "tag_id",
-		schema:        tagSchema(),
-		customizeDiff: crud.UnknownAfterChange([]string{"name", "description"}, "operation_count", "updated_at"),
-		collection:    tags,
-		expand:        expandTag,
-		flatten:       func(_ *schema.ResourceData, t tag) crud.Values { return t.flatten() },
-		checkDelete:   checkTagIsUnused,
-	}.resource()
+	return crud.Lifecycle[tag]{
+		Noun:            "the operation tag",
+		Description:     "A tag that groups the API operations of a service. It cannot be destroyed while an operation has it.",
+		ServiceArgument: "service_id",
+		IDAttribute:     "tag_id",
+		Schema:          tagSchema(),
+		CustomizeDiff:   crud.UnknownAfterChange([]string{"name", "description"}, "operation_count", "updated_at"),
+		Collection:      tags,
+		Expand:          expandTag,
+		Flatten:         func(_ *schema.ResourceData, t tag) crud.Values { return t.flatten() },
+		Delete:          deleteTagIfUnused,
+	}.Resource()
 }
 
-// checkTagIsUnused keeps a delete from changing operations, because it is not known whether Fastly refuses one for a tag in use.
-func checkTagIsUnused(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+// deleteTagIfUnused keeps a delete from changing operations, because it is not known whether Fastly refuses one for a tag in use.
+func deleteTagIfUnused(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	for _, status := range []string{"SAVED", "IGNORED"} {
 		tagged, err := crud.Bind(operations, d).List(ctx, client, url.Values{"tag_id": {crud.GetString(d, "tag_id")}, "status": {status}})
 		if err != nil {
@@ -93,5 +94,5 @@ func checkTagIsUnused(ctx context.Context, client *api.Client, d *schema.Resourc
 				"First take the tag off every operation and apply that, and then remove the tag in a second apply", tagged[0].ID)
 		}
 	}
-	return nil
+	return crud.Bind(tags, d).Delete(ctx, client, crud.GetString(d, "tag_id"))
 }

@@ -1,7 +1,7 @@
 // Package apisecurity manages the operations that API security watches in a service, and their tags. An operation is one
 // method, domain and path of an API. Nothing here belongs to a service version, so a change takes effect at once.
 //
-// Read resource_operation.go first, and then lifecycle.go.
+// Read resource_operation.go first. As in the official provider's state, a resource's ID starts with its service's.
 package apisecurity
 
 import (

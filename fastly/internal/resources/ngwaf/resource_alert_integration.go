@@ -46,17 +46,18 @@ func alertCollection() api.Collection[alert] {
 }
 
 func (k alertKind) resource() *schema.Resource {
-	return crud.Operations{
-		Noun:           "the alert integration",
-		Description:    k.description(),
-		Schema:         k.schema(),
-		CustomizeDiff:  k.warnOfNewSigningKey,
-		Create:         k.create,
-		Read:           k.read,
-		Update:         k.update,
-		Delete:         deleteAlert,
-		Import:         k.splitImportID,
-		VerifiesWrites: true,
+	return crud.Lifecycle[alert]{
+		Noun:          "the alert integration",
+		Description:   k.description(),
+		Schema:        k.schema(),
+		CustomizeDiff: k.warnOfNewSigningKey,
+		Collection:    alertCollection(),
+		Expand:        k.expand,
+		Flatten:       k.flatten,
+		Secrets:       k.secrets,
+		AfterGet:      k.refuseOtherKind,
+		Update:        k.update,
+		Import:        k.splitImportID,
 	}.Resource()
 }
 
@@ -68,8 +69,8 @@ func (k alertKind) warnOfNewSigningKey(ctx context.Context, d *schema.ResourceDi
 	return nil
 }
 
-// expandConfig returns the configured settings, and the secret from whichever argument has it.
-func (k alertKind) expandConfig(d *schema.ResourceData) api.Record {
+// expand builds the body of a create. It takes the secret from whichever argument has it.
+func (k alertKind) expand(d *schema.ResourceData) alert {
 	config := api.Record{}
 	for _, setting := range k.settings {
 		config[setting.name] = setting.normalize(crud.GetString(d, setting.name))
@@ -79,7 +80,7 @@ func (k alertKind) expandConfig(d *schema.ResourceData) api.Record {
 		writeOnly := crud.KnownString(crud.RawAttribute(d.GetRawConfig(), k.secret.writeOnlyName()))
 		config[k.secret.name] = k.secret.normalize(cmp.Or(writeOnly, crud.GetString(d, k.secret.name)))
 	}
-	return config
+	return alert{Type: k.wireType, Description: strings.TrimSpace(crud.GetString(d, "description")), Config: config, Events: []string{flagEvent}}
 }
 
 func (k alertKind) flatten(d *schema.ResourceData, stored alert) crud.Values {
@@ -102,29 +103,16 @@ func (k alertKind) usesWriteOnlySecret(d *schema.ResourceData) bool {
 	return k.secret != nil && d.Get(k.secret.versionName()).(int) != 0
 }
 
-// hideSecrets returns a context that keeps the alerts' secrets out of errors.
-func (k alertKind) hideSecrets(ctx context.Context, alerts ...alert) context.Context {
+func (k alertKind) secrets(a alert) []string {
 	if k.secret == nil {
-		return ctx
+		return nil
 	}
-	return api.WithSecrets(ctx, crud.Map(alerts, func(a alert) string { return a.setting(k.secret.name) })...)
+	return []string{a.setting(k.secret.name)}
 }
 
-func (k alertKind) create(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	sent := alert{Type: k.wireType, Description: strings.TrimSpace(crud.GetString(d, "description")), Config: k.expandConfig(d), Events: []string{flagEvent}}
-	return crud.Create(k.hideSecrets(ctx, sent), client, d, alertCollection(), sent)
-}
-
-// get reads the resource's alert, and refuses one of another kind.
-func (k alertKind) get(ctx context.Context, client *api.Client, d *schema.ResourceData) (alert, error) {
-	collection := crud.Bind(alertCollection(), d)
-	get := collection.Get
-	if d.IsNewResource() {
-		get = collection.GetNew
-	}
-	stored, err := get(ctx, client, d.Id())
-	if err != nil || stored.Type == k.wireType {
-		return stored, err
+func (k alertKind) refuseOtherKind(_ context.Context, _ *api.Client, stored alert) (alert, error) {
+	if stored.Type == k.wireType {
+		return stored, nil
 	}
 	wayOut := "This provider has no resource for that type."
 	for _, other := range alertKinds() {
@@ -133,35 +121,27 @@ func (k alertKind) get(ctx context.Context, client *api.Client, d *schema.Resour
 		}
 	}
 	return alert{}, fmt.Errorf("the integration %s has the type %q, so it cannot be a %s. %s If it is already in state, first take it out with terraform state rm",
-		d.Id(), stored.Type, k.typeName(), wayOut)
-}
-
-func (k alertKind) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	stored, err := k.get(ctx, client, d)
-	if err != nil {
-		return err
-	}
-	return crud.SetAll(d, k.flatten(d, stored))
+		stored.ID, stored.Type, k.typeName(), wayOut)
 }
 
 // update sends the whole config and the events, as Fastly requires. What it must not change is taken from the stored alert.
 func (k alertKind) update(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	stored, err := k.get(ctx, client, d)
+	alerts := crud.Bind(alertCollection(), d)
+	stored, err := alerts.Get(ctx, client, d.Id())
+	if err == nil {
+		_, err = k.refuseOtherKind(ctx, client, stored)
+	}
 	if err != nil {
 		return err
 	}
-	sent := alert{Config: k.expandConfig(d), Events: stored.Events}
+	sent := alert{Config: k.expand(d).Config, Events: stored.Events}
 	if len(sent.Events) == 0 {
 		sent.Events = []string{flagEvent}
 	}
 	if k.usesWriteOnlySecret(d) && !d.HasChange(k.secret.versionName()) && stored.setting(k.secret.name) != "" {
 		sent.Config[k.secret.name] = stored.setting(k.secret.name)
 	}
-	return crud.Bind(alertCollection(), d).Update(k.hideSecrets(ctx, sent, stored), client, d.Id(), sent)
-}
-
-func deleteAlert(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	return crud.Bind(alertCollection(), d).Delete(ctx, client, d.Id())
+	return alerts.Update(api.WithSecrets(ctx, k.secrets(stored)...), client, d.Id(), sent)
 }
 
 // splitImportID takes WORKSPACE_ID/ALERT_ID, which may be followed by the version of a write-only secret.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
@@ -136,7 +135,7 @@ func updateIntegration(ctx context.Context, client *api.Client, d *schema.Resour
 }
 
 func resourceIntegration() *schema.Resource {
-	resource := crud.Lifecycle[integration]{
+	return crud.Lifecycle[integration]{
 		Noun:          "the integration",
 		Description:   "A destination for the notifications of a `fastly_alert`, such as a Slack channel, a mailing list or a webhook.",
 		Schema:        integrationSchema(),
@@ -145,23 +144,15 @@ func resourceIntegration() *schema.Resource {
 		Expand:        expandIntegration,
 		Flatten:       flattenIntegration,
 		Secrets:       integrationSecrets,
+		AfterGet:      warnIfUnconfirmed,
 		Update:        updateIntegration,
 	}.Resource()
-	resource.CreateContext = thenWarnIfUnconfirmed(resource.CreateContext)
-	resource.ReadContext = thenWarnIfUnconfirmed(resource.ReadContext)
-	resource.UpdateContext = thenWarnIfUnconfirmed(resource.UpdateContext)
-	return resource
 }
 
-type sdkOperation = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
-
-func thenWarnIfUnconfirmed(operation sdkOperation) sdkOperation {
-	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-		diagnostics := operation(ctx, d, meta)
-		if !diagnostics.HasError() && d.Id() != "" && crud.GetString(d, "type") == mailingList && crud.GetString(d, "status") != "confirmed" {
-			shim.Warn(ctx, "A mailing list is not confirmed", "The address of the integration "+d.Id()+
-				" has not been confirmed. Request a confirmation email in Fastly's control panel, and follow its link.")
-		}
-		return diagnostics
+func warnIfUnconfirmed(ctx context.Context, _ *api.Client, found integration) (integration, error) {
+	if found.Type == mailingList && found.Status != "confirmed" {
+		shim.Warn(ctx, "A mailing list is not confirmed", "The address of the integration "+found.ObjectID()+
+			" has not been confirmed. Request a confirmation email in Fastly's control panel, and follow its link.")
 	}
+	return found, nil
 }

@@ -109,32 +109,22 @@ func (s subscription) sharedValues() crud.Values {
 	}
 }
 
-// resourceSubscription has its own operations, because reading a subscription also reads its activations.
 func resourceSubscription() *schema.Resource {
-	return crud.Operations{
+	return crud.Lifecycle[subscription]{
 		Noun: "the TLS subscription",
 		Description: "A TLS certificate that Fastly obtains and renews for you. A change to its domains, common name or configuration is made in place, " +
 			"unless its state is `failed`. A failed subscription is replaced.",
-		Schema:         subscriptionSchema(),
-		CustomizeDiff:  planSubscription,
-		VerifiesWrites: true,
-		Create: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-			return crud.Create(ctx, client, d, subscriptions, expandSubscription(d))
-		},
-		Read:   readSubscription,
-		Update: updateSubscription,
+		Schema:        subscriptionSchema(),
+		CustomizeDiff: planSubscription,
+		Collection:    subscriptions,
+		Expand:        expandSubscription,
+		Flatten:       flattenSubscription,
+		AfterGet:      withCurrentConfiguration,
+		Update:        updateSubscription,
 		Delete: func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			return suggestForce(subscriptionsForcedBy(d, "force_destroy").Delete(ctx, client, d.Id()), d, "force_destroy")
 		},
 	}.Resource()
-}
-
-func readSubscription(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	found, err := getSubscription(ctx, client, d)
-	if err != nil {
-		return err
-	}
-	return crud.SetAll(d, flattenSubscription(d, found))
 }
 
 func updateSubscription(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -144,7 +134,9 @@ func updateSubscription(ctx context.Context, client *api.Client, d *schema.Resou
 	wanted := expandSubscription(d)
 	var current subscription
 	isUpToDate := func(ctx context.Context) (_ bool, err error) {
-		current, err = getSubscription(ctx, client, d)
+		if current, err = subscriptions.Get(ctx, client, d.Id()); err == nil {
+			current, err = withCurrentConfiguration(ctx, client, current)
+		}
 		return err == nil && current.satisfies(wanted), err
 	}
 	if done, err := isUpToDate(ctx); done || err != nil {

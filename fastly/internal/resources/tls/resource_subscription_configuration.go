@@ -5,24 +5,9 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
-
-// getSubscription reads a subscription with its current TLS configuration.
-func getSubscription(ctx context.Context, client *api.Client, d *schema.ResourceData) (subscription, error) {
-	get := subscriptions.Get
-	if d.IsNewResource() {
-		get = subscriptions.GetNew
-	}
-	found, err := get(ctx, client, d.Id())
-	if err != nil {
-		return found, err
-	}
-	return withCurrentConfiguration(ctx, client, found)
-}
 
 // withCurrentConfiguration replaces a subscription's TLS configuration with that of its activations. Once a subscription has a
 // certificate, Fastly goes on reporting its original configuration, and a change shows only on the activations.
