@@ -47,6 +47,10 @@ type Collection[T Object] struct {
 	Verify func(T) error
 }
 
+// AccountLock is the LockKey of a collection that belongs to no service or workspace. Fastly does not say
+// whether it can lose concurrent writes to such collections, as it can for a service.
+const AccountLock = "account"
+
 // Encoding is the format of a collection's request and reply bodies.
 type Encoding struct {
 	form        bool

@@ -48,10 +48,8 @@ func (c *call) lookForEffect(ctx context.Context) (bool, error) {
 		if tookEffect || err != nil || time.Now().After(c.lookUntil) {
 			return tookEffect, err
 		}
-		select {
-		case <-time.After(backoff(c.client.config.RetryWait, c.client.config.LateEffectWait/minLookups, attempt, nil)):
-		case <-ctx.Done():
-			return false, ctx.Err()
+		if err := Sleep(ctx, backoff(c.client.config.RetryWait, c.client.config.LateEffectWait/minLookups, attempt, nil)); err != nil {
+			return false, err
 		}
 	}
 }

@@ -147,10 +147,5 @@ func (c *Client) sleepUntilReset(ctx context.Context, limit WriteLimit, resetByO
 	if c.config.LogLimitWait != nil {
 		c.config.LogLimitWait(ctx, limit.Reset)
 	}
-	select {
-	case <-time.After(time.Until(resetByOurClock) + rand.N(c.config.RetryWait)):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return Sleep(ctx, time.Until(resetByOurClock)+rand.N(c.config.RetryWait))
 }

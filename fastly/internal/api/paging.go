@@ -29,8 +29,6 @@ const (
 	CursorPaging
 	// JSONAPIPaging counts page[number] from 1, as for TLS.
 	JSONAPIPaging
-	// PagesFromOne counts page from 1 up to meta.total_pages, as for automation tokens.
-	PagesFromOne
 	// PagesFromZero counts page from 0 until it has meta.total objects, as for API security.
 	PagesFromZero
 	// PagesFromZeroOrOne is for the Next-Gen WAF, where the number of the first page is not known.
@@ -121,7 +119,7 @@ func readPages[T any](ctx context.Context, c *Client, r Request, paging Paging) 
 
 func (p Paging) firstQuery() url.Values {
 	switch p {
-	case LinkHeaderPaging, PagesFromOne:
+	case LinkHeaderPaging:
 		return url.Values{"page": {"1"}, "per_page": {"100"}}
 	case JSONAPIPaging:
 		return url.Values{"page[size]": {"100"}}
@@ -198,15 +196,13 @@ func (p Paging) decodePage(body json.RawMessage) (decoded page, err error) {
 }
 
 func (l *pagedList[T]) nextQuery(current page) url.Values {
-	pagesRemain := l.pagesRead < int(current.Meta.TotalPages)
 	switch {
 	case l.paging == CursorPaging && current.Meta.NextCursor != "":
 		return url.Values{"cursor": {current.Meta.NextCursor}}
 	// Some JSON:API lists have no links, and some have no count of pages.
-	case l.paging == JSONAPIPaging && (current.Links.Next != "" || pagesRemain):
+	case l.paging == JSONAPIPaging && (current.Links.Next != "" || l.pagesRead < int(current.Meta.TotalPages)):
 		return url.Values{"page[number]": {strconv.Itoa(l.pagesRead + 1)}}
-	case l.paging == LinkHeaderPaging && slices.ContainsFunc(l.lastHeader.Values("Link"), nextLink.MatchString),
-		l.paging == PagesFromOne && pagesRemain:
+	case l.paging == LinkHeaderPaging && slices.ContainsFunc(l.lastHeader.Values("Link"), nextLink.MatchString):
 		return url.Values{"page": {strconv.Itoa(l.pagesRead + 1)}}
 	case l.raisesLimit && l.mayHaveMore(current):
 		return url.Values{"page": nil, "limit": {strconv.Itoa(l.higherLimit())}}

@@ -62,9 +62,6 @@ func TestEachPagingReadsTheWholeList(t *testing.T) {
 		"JSON:API with a count": {JSONAPIPaging, pagesByQuery{
 			firstJSONAPIPage: dataPage(objectsAB, `"total_pages":2`), secondJSONAPIPage: dataPage(objectC, `"total_pages":2`),
 		}},
-		"from one": {PagesFromOne, pagesByQuery{
-			firstNumberedPage: dataPage(objectsAB, `"total_pages":2`), "page=2&per_page=100": dataPage(objectC, `"total_pages":2`),
-		}},
 		"from zero":                  {PagesFromZero, pagesByQuery{"page=0": dataPage(objectsAB, ofThree), "page=1": dataPage(objectC, ofThree)}},
 		"unknown start that is zero": {PagesFromZeroOrOne, pagesByQuery{"": dataPage(objectsAB, ofThree), "page=1": dataPage(objectC, ofThree)}},
 		"unknown start that is one": {PagesFromZeroOrOne, pagesByQuery{
@@ -100,7 +97,6 @@ func TestListThatEndsShortOfItsTotalIsAnError(t *testing.T) {
 		UnpagedData:        {"": short},
 		CursorPaging:       {"": short},
 		JSONAPIPaging:      {firstJSONAPIPage: dataPage(objectC, `"record_count":250`)},
-		PagesFromOne:       {firstNumberedPage: dataPage(objectC, `"record_count":250`)},
 		PagesFromZero:      {"page=0": short, "page=1": empty},
 		PagesFromZeroOrOne: {"": short, "page=1": empty},
 	} {

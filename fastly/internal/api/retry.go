@@ -182,3 +182,13 @@ func backoff(first, longest time.Duration, attempt int, response *http.Response)
 	}
 	return wait
 }
+
+// Sleep waits for the given time, unless ctx ends first.
+func Sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,9 +1,6 @@
 package api
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 // refusalRetries makes the waits add up to between half a minute and a minute by default.
 const refusalRetries = 8
@@ -16,10 +13,8 @@ func (c *Client) RetryRefusal(ctx context.Context, isTemporary func(error) bool,
 		if attempt == refusalRetries || !isTemporary(err) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if Sleep(ctx, backoff(c.config.RetryWait, maxRetryWait, attempt, nil)) != nil {
 			return err
-		case <-time.After(backoff(c.config.RetryWait, maxRetryWait, attempt, nil)):
 		}
 	}
 }

@@ -21,7 +21,7 @@ func dataSourceTSIGKeys() *schema.Resource {
 	}, func(ctx context.Context, client *api.Client, _ *schema.ResourceData) (crud.Values, error) {
 		listed, err := tsigKeys.List(ctx, client, nil)
 		flattened := crud.Map(listed, func(k tsigKey) any {
-			return crud.Values{"id": k.ID, "name": k.Name, "algorithm": k.Algorithm, "description": k.Description.text()}
+			return crud.Values{"id": k.ID, "name": k.Name, "algorithm": k.Algorithm, "description": k.Description.Text()}
 		})
 		return crud.Values{"total": len(listed), "keys": flattened}, err
 	})

@@ -19,7 +19,7 @@ func dataSourceZones() *schema.Resource {
 		}),
 	}, func(ctx context.Context, client *api.Client, _ *schema.ResourceData) (crud.Values, error) {
 		listed, err := zones.List(ctx, client, nil)
-		flattened := crud.Map(listed, func(z zone) any { return crud.Values{"id": z.ID, "name": z.Name, "description": z.Description.text()} })
+		flattened := crud.Map(listed, func(z zone) any { return crud.Values{"id": z.ID, "name": z.Name, "description": z.Description.Text()} })
 		return crud.Values{"total": len(listed), "zones": flattened}, err
 	})
 }

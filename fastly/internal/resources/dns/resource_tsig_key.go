@@ -20,11 +20,11 @@ import (
 )
 
 type tsigKey struct {
-	ID          string     `json:"id,omitempty"`
-	Name        string     `json:"name"`
-	Algorithm   string     `json:"algorithm"`
-	Description *clearable `json:"description,omitempty"`
-	Secret      string     `json:"secret,omitempty"` // Fastly never returns it.
+	ID          string         `json:"id,omitempty"`
+	Name        string         `json:"name"`
+	Algorithm   string         `json:"algorithm"`
+	Description *api.Clearable `json:"description,omitempty"`
+	Secret      string         `json:"secret,omitempty"` // Fastly never returns it.
 }
 
 func (k tsigKey) ObjectID() string { return k.ID }
@@ -90,7 +90,7 @@ func expandTSIGKey(d *schema.ResourceData) tsigKey {
 
 // flattenTSIGKey keeps the configured spelling of the name, because it is a DNS name that Fastly may normalize.
 func flattenTSIGKey(d *schema.ResourceData, k tsigKey) crud.Values {
-	return crud.KeepDomainSpelling(d, crud.Values{"name": k.Name, "algorithm": k.Algorithm, "description": k.Description.text()}, "name")
+	return crud.KeepDomainSpelling(d, crud.Values{"name": k.Name, "algorithm": k.Algorithm, "description": k.Description.Text()}, "name")
 }
 
 func resourceTSIGKey() *schema.Resource {

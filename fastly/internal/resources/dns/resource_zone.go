@@ -18,18 +18,18 @@ import (
 )
 
 type zone struct {
-	ID          string     `json:"id,omitempty"`
-	Name        string     `json:"name,omitempty"`
-	Type        string     `json:"type,omitempty"`
-	Description *clearable `json:"description,omitempty"`
-	Nameservers []string   `json:"nameservers,omitempty"`
-	Transfer    transfer   `json:"xfr_config_inbound,omitzero"`
+	ID          string         `json:"id,omitempty"`
+	Name        string         `json:"name,omitempty"`
+	Type        string         `json:"type,omitempty"`
+	Description *api.Clearable `json:"description,omitempty"`
+	Nameservers []string       `json:"nameservers,omitempty"`
+	Transfer    transfer       `json:"xfr_config_inbound,omitzero"`
 }
 
 // transfer says where a zone is transferred from. Fastly merges an update into it, member by member.
 type transfer struct {
-	KeyID     *clearable `json:"inbound_tsig_key_id,omitempty"`
-	Primaries *[]primary `json:"primaries,omitempty"` // A pointer to a nil slice is sent as null.
+	KeyID     *api.Clearable `json:"inbound_tsig_key_id,omitempty"`
+	Primaries *[]primary     `json:"primaries,omitempty"` // A pointer to a nil slice is sent as null.
 	Notify    struct {
 		IPv4 []string `json:"ipv4"`
 	} `json:"notify_ip_addresses,omitzero"`
@@ -122,12 +122,12 @@ func expandZone(d *schema.ResourceData) zone {
 func flattenZone(d *schema.ResourceData, z zone) crud.Values {
 	// Fastly always returns the object, so an empty one is a block only if the resource already has the block.
 	var blocks []any
-	if keyID := z.Transfer.KeyID.text(); keyID != "" || len(z.primaries()) > 0 || len(d.Get("xfr_config_inbound").([]any)) > 0 {
+	if keyID := z.Transfer.KeyID.Text(); keyID != "" || len(z.primaries()) > 0 || len(d.Get("xfr_config_inbound").([]any)) > 0 {
 		primaries := crud.Map(z.primaries(), func(p primary) any { return crud.Values{"address": p.Address, "description": p.Description} })
 		blocks = []any{crud.Values{"inbound_tsig_key_id": keyID, "primaries": primaries}}
 	}
 	return crud.KeepDomainSpelling(d, crud.Values{
-		"name": z.Name, "description": z.Description.text(), "xfr_config_inbound": blocks,
+		"name": z.Name, "description": z.Description.Text(), "xfr_config_inbound": blocks,
 		"nameservers": z.Nameservers, "notify_ip_addresses": z.Transfer.Notify.IPv4,
 	}, "name")
 }
@@ -172,4 +172,12 @@ func updateZone(ctx context.Context, client *api.Client, d *schema.ResourceData)
 	}
 	wanted.Transfer.Primaries = &[]primary{}
 	return zones.Update(ctx, client, d.Id(), wanted)
+}
+
+// ifChanged returns the value to send for an argument, or nil if the request should leave the member out.
+func ifChanged(d *schema.ResourceData, name string) *api.Clearable {
+	if !d.HasChange(name) {
+		return nil
+	}
+	return new(api.Clearable(d.Get(name).(string)))
 }

@@ -30,19 +30,19 @@ const (
 
 // rule is a rule on the wire. The rule_*.go files have its parts, its schema and its checks.
 type rule struct {
-	ID             string       `json:"id,omitempty"`
-	Type           string       `json:"type,omitempty"` // Only a create sends it.
-	Scope          wireScope    `json:"scope"`
-	Description    string       `json:"description"`
-	Enabled        bool         `json:"enabled"`
-	GroupOperator  string       `json:"group_operator"`
-	RequestLogging string       `json:"request_logging,omitempty"`
-	Conditions     []condition  `json:"conditions,omitzero"` // An empty array is sent, and nil is not.
-	Actions        []ruleAction `json:"actions,omitzero"`
-	RateLimit      *rateLimit   `json:"rate_limit,omitempty"`
-	ExpiresAt      *ruleExpiry  `json:"expires_at,omitempty"`
-	CreatedAt      time.Time    `json:"created_at,omitzero"`
-	UpdatedAt      time.Time    `json:"updated_at,omitzero"`
+	ID             string         `json:"id,omitempty"`
+	Type           string         `json:"type,omitempty"` // Only a create sends it.
+	Scope          wireScope      `json:"scope"`
+	Description    string         `json:"description"`
+	Enabled        bool           `json:"enabled"`
+	GroupOperator  string         `json:"group_operator"`
+	RequestLogging string         `json:"request_logging,omitempty"`
+	Conditions     []condition    `json:"conditions,omitzero"` // An empty array is sent, and nil is not.
+	Actions        []ruleAction   `json:"actions,omitzero"`
+	RateLimit      *rateLimit     `json:"rate_limit,omitempty"`
+	ExpiresAt      *api.Clearable `json:"expires_at,omitempty"`
+	CreatedAt      time.Time      `json:"created_at,omitzero"`
+	UpdatedAt      time.Time      `json:"updated_at,omitzero"`
 }
 
 func (r rule) ObjectID() string { return r.ID }
@@ -59,7 +59,7 @@ func rulesIn(s scope) api.Collection[rule] {
 func (r rule) meaning() rule {
 	meant := rule{
 		Type: r.Type, Scope: wireScope{r.Scope.Type, sortedWorkspaces(r.Scope.AppliesTo)}, Description: r.Description,
-		Enabled: r.Enabled && !r.hasExpired(), GroupOperator: r.GroupOperator, ExpiresAt: new(ruleExpiry(normalizeExpiry(r.expiry()))),
+		Enabled: r.Enabled && !r.hasExpired(), GroupOperator: r.GroupOperator, ExpiresAt: new(api.Clearable(normalizeExpiry(r.ExpiresAt.Text()))),
 		// The trip through the blocks gives an empty value and an empty array one form each.
 		Conditions: expandConditions(flattenConditions(r.Conditions, ruleConditionBlocks), ruleConditionBlocks),
 		Actions: crud.Map(r.Actions, func(a ruleAction) ruleAction {
@@ -111,7 +111,7 @@ func expandRule(s scope, d *schema.ResourceData) rule {
 	}
 	// Fastly may refuse a time that has passed, so one that it already has is not sent again.
 	if d.HasChange("expires_at") {
-		expanded.ExpiresAt = new(ruleExpiry(normalizeExpiry(block.text("expires_at"))))
+		expanded.ExpiresAt = new(api.Clearable(normalizeExpiry(block.text("expires_at"))))
 	}
 	return expanded
 }
@@ -121,7 +121,7 @@ func flattenRule(s scope, d *schema.ResourceData, r rule) crud.Values {
 		"type": r.Type, "description": r.Description, "group_operator": r.GroupOperator, "request_logging": r.RequestLogging,
 		// Fastly switches an expired rule off, which is what the configuration asked for and so is no drift.
 		"enabled":    r.Enabled || r.hasExpired() && d.Get("enabled").(bool),
-		"expires_at": r.expiry(),
+		"expires_at": r.ExpiresAt.Text(),
 		"action":     flattenRuleActions(d, r, s == workspaceScope),
 	}
 	maps.Copy(values, flattenConditions(r.Conditions, ruleConditionBlocks))
@@ -178,7 +178,7 @@ func replaceUnpatchableRule(arguments []string) schema.CustomizeDiffFunc {
 func updateRule(s scope) crud.Operation {
 	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 		rules, sent := crud.Bind(rulesIn(s), d), expandRule(s, d)
-		if err := rules.Update(ctx, client, d.Id(), sent); err != nil || sent.ExpiresAt == nil || sent.expiry() != "" {
+		if err := rules.Update(ctx, client, d.Id(), sent); err != nil || sent.ExpiresAt == nil || sent.ExpiresAt.Text() != "" {
 			return err
 		}
 		return finishClearingExpiry(ctx, client, rules, d.Id(), sent)

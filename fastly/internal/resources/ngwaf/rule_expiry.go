@@ -2,7 +2,6 @@ package ngwaf
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 	"time"
@@ -10,25 +9,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 )
 
-// ruleExpiry is a time in RFC 3339 format. An empty one is sent as null, to clear it.
-type ruleExpiry string
-
-func (e ruleExpiry) MarshalJSON() ([]byte, error) {
-	if e == "" {
-		return []byte("null"), nil
-	}
-	return json.Marshal(string(e))
-}
-
-func (r rule) expiry() string {
-	if r.ExpiresAt == nil {
-		return ""
-	}
-	return string(*r.ExpiresAt)
-}
-
 func (r rule) hasExpired() bool {
-	moment, err := time.Parse(time.RFC3339, r.expiry())
+	moment, err := time.Parse(time.RFC3339, r.ExpiresAt.Text())
 	return err == nil && moment.Before(time.Now())
 }
 
@@ -52,7 +34,7 @@ func normalizeExpiry(text string) string {
 // clears it, so the second is sent if the first did nothing.
 func finishClearingExpiry(ctx context.Context, client *api.Client, rules api.Collection[rule], id string, sent rule) error {
 	stored, err := rules.Get(ctx, client, id)
-	if err != nil || stored.expiry() == "" {
+	if err != nil || stored.ExpiresAt.Text() == "" {
 		return err
 	}
 	request, err := rules.UpdateRequest(id, sent)
