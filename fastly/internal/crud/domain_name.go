@@ -51,6 +51,4 @@ func KeepDomainSpelling(d *schema.ResourceData, values Values, names ...string) 
 }
 
 // NormalizeDomains normalizes domain names, sorts them and drops duplicates.
-func NormalizeDomains(domains []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(Map(domains, NormalizeDomain))))
-}
+func NormalizeDomains(domains []string) []string { return Distinct(domains, NormalizeDomain) }

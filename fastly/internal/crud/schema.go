@@ -37,6 +37,11 @@ func OptionalBool(description string) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: false, Description: description + " Defaults to `false`."}
 }
 
+// OptionalStrings is an optional list, set or map of strings.
+func OptionalStrings(valueType schema.ValueType, description string) *schema.Schema {
+	return &schema.Schema{Type: valueType, Optional: true, Description: description, Elem: &schema.Schema{Type: schema.TypeString}}
+}
+
 // OptionalComputed is an argument whose value comes from Fastly if the configuration gives none. A set holds strings.
 func OptionalComputed(valueType schema.ValueType, description string) *schema.Schema {
 	attribute := Computed(valueType, description)
@@ -57,6 +62,17 @@ func OneOf(attribute *schema.Schema, allowed ...string) *schema.Schema {
 		attribute.Description += " The only value is `" + allowed[0] + "`."
 	} else {
 		attribute.Description += " One of `" + strings.Join(allowed, "`, `") + "`."
+	}
+	return attribute
+}
+
+// WarnUnlessOneOf is OneOf for a list that Fastly may extend, so that another value only causes a warning.
+func WarnUnlessOneOf(attribute *schema.Schema, known ...string) *schema.Schema {
+	OneOf(attribute, known...).ValidateFunc = func(value any, name string) (warnings []string, _ []error) {
+		if text, _ := value.(string); !slices.Contains(known, text) {
+			warnings = append(warnings, fmt.Sprintf("%s has a value that Fastly may refuse. The known values are %s.", name, strings.Join(known, ", ")))
+		}
+		return warnings, nil
 	}
 	return attribute
 }

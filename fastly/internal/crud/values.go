@@ -2,6 +2,7 @@ package crud
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -14,6 +15,15 @@ type unchanged struct{}
 
 // Unchanged, as one of Values, leaves the attribute as it is. It stands for something that Fastly's reply left out.
 var Unchanged any = unchanged{}
+
+// UnlessEquivalent returns Fastly's value for a string attribute, or Unchanged if the attribute already holds another
+// spelling of it. Other resources were planned with that spelling, so an apply must not replace it.
+func UnlessEquivalent(d *schema.ResourceData, name, atFastly string, normalize func(string) string) any {
+	if normalize(GetString(d, name)) == normalize(atFastly) {
+		return Unchanged
+	}
+	return atFastly
+}
 
 // SetAll stores values in state.
 func SetAll(d *schema.ResourceData, values Values) error {
@@ -57,6 +67,11 @@ func Map[T, Out any](list []T, convert func(T) Out) []Out {
 		out[i] = convert(element)
 	}
 	return out
+}
+
+// Distinct normalizes texts, sorts them and drops duplicates.
+func Distinct(texts []string, normalize func(string) string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(Map(texts, normalize))))
 }
 
 // Quote quotes a user's key for a message, and cuts a long one short.

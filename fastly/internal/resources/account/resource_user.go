@@ -63,12 +63,7 @@ func expandUser(d *schema.ResourceData) user {
 }
 
 func flattenUser(d *schema.ResourceData, u user) crud.Values {
-	values := crud.Values{"name": u.Name, "role": u.Role, "invitation_id": ""}
-	// State keeps the configuration's spelling of the same address.
-	if normalizeLogin(u.Login) != normalizeLogin(crud.GetString(d, "login")) {
-		values["login"] = u.Login
-	}
-	return values
+	return crud.Values{"login": crud.UnlessEquivalent(d, "login", u.Login, normalizeLogin), "name": u.Name, "role": u.Role, "invitation_id": ""}
 }
 
 // resourceUser has its own operations, because its ID is an invitation's until the person accepts, and a user's afterwards.

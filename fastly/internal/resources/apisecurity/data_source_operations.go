@@ -54,9 +54,6 @@ type operationList struct {
 }
 
 func (l operationList) dataSource() *schema.Resource {
-	stringSet := func(description string) *schema.Schema {
-		return &schema.Schema{Type: schema.TypeSet, Optional: true, Description: description, Elem: &schema.Schema{Type: schema.TypeString}}
-	}
 	columns := merged(activityAttributes(), crud.Attributes{
 		"id":     crud.ComputedString("ID of the operation."),
 		"method": crud.ComputedString("The HTTP method."),
@@ -65,8 +62,8 @@ func (l operationList) dataSource() *schema.Resource {
 	})
 	return crud.DataSource(l.noun, l.description, crud.Attributes{
 		"service_id": crud.RequiredString("ID of the service."),
-		"method":     stringSet("List only the operations that have one of these HTTP methods, in upper or lower case."),
-		"domain":     stringSet("List only the operations that have one of these domains."),
+		"method":     crud.OptionalStrings(schema.TypeSet, "List only the operations that have one of these HTTP methods, in upper or lower case."),
+		"domain":     crud.OptionalStrings(schema.TypeSet, "List only the operations that have one of these domains."),
 		"path":       crud.OptionalString("List only the operations that have this path."),
 		l.filterName: l.filter,
 		"total":      crud.Computed(schema.TypeInt, "The number of operations that match."),

@@ -79,7 +79,7 @@ func (r rule) meaning() rule {
 	return meant
 }
 
-func expandRule(s scope, d *schema.ResourceData) rule {
+func (s scope) expandRule(d *schema.ResourceData) rule {
 	block := ruleBlock{}
 	for name := range d.GetRawConfig().Type().AttributeTypes() {
 		block[name] = d.Get(name)
@@ -116,7 +116,7 @@ func expandRule(s scope, d *schema.ResourceData) rule {
 	return expanded
 }
 
-func flattenRule(s scope, d *schema.ResourceData, r rule) crud.Values {
+func (s scope) flattenRule(d *schema.ResourceData, r rule) crud.Values {
 	values := crud.Values{
 		"type": r.Type, "description": r.Description, "group_operator": r.GroupOperator, "request_logging": r.RequestLogging,
 		// Fastly switches an expired rule off, which is what the configuration asked for and so is no drift.
@@ -149,12 +149,12 @@ func resourceRule(s scope) *schema.Resource {
 		Schema:        attributes,
 		CustomizeDiff: replaceUnpatchableRule(slices.Sorted(maps.Keys(attributes))),
 		Collection:    rulesIn(s),
-		Expand:        func(d *schema.ResourceData) rule { return expandRule(s, d) },
-		Flatten:       func(d *schema.ResourceData, r rule) crud.Values { return flattenRule(s, d, r) },
+		Expand:        s.expandRule,
+		Flatten:       s.flattenRule,
 		Secrets: func(sent rule) []string {
 			return conditionValues(sent.Conditions, func(c condition) bool { return !testsAList(c) })
 		},
-		Update: updateRule(s),
+		Update: s.updateRule,
 	}.Resource()
 	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{crud.ValidatePartlyKnownBlocks(attributes), checkRule}
 	return resource
@@ -172,15 +172,5 @@ func replaceUnpatchableRule(arguments []string) schema.CustomizeDiffFunc {
 			}
 		}
 		return nil
-	}
-}
-
-func updateRule(s scope) crud.Operation {
-	return func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-		rules, sent := crud.Bind(rulesIn(s), d), expandRule(s, d)
-		if err := rules.Update(ctx, client, d.Id(), sent); err != nil || sent.ExpiresAt == nil || sent.ExpiresAt.Text() != "" {
-			return err
-		}
-		return finishClearingExpiry(ctx, client, rules, d.Id(), sent)
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 func (r rule) hasExpired() bool {
@@ -30,14 +33,18 @@ func normalizeExpiry(text string) string {
 	return formatTime(moment)
 }
 
-// finishClearingExpiry follows an update that sent expires_at as null. It is not known whether null or an empty string
-// clears it, so the second is sent if the first did nothing.
-func finishClearingExpiry(ctx context.Context, client *api.Client, rules api.Collection[rule], id string, sent rule) error {
-	stored, err := rules.Get(ctx, client, id)
+// updateRule clears expires_at with null. It is not known whether null or an empty string clears it, so the second is
+// sent if the first did nothing.
+func (s scope) updateRule(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	rules, sent := crud.Bind(rulesIn(s), d), s.expandRule(d)
+	if err := rules.Update(ctx, client, d.Id(), sent); err != nil || sent.ExpiresAt == nil || sent.ExpiresAt.Text() != "" {
+		return err
+	}
+	stored, err := rules.Get(ctx, client, d.Id())
 	if err != nil || stored.ExpiresAt.Text() == "" {
 		return err
 	}
-	request, err := rules.UpdateRequest(id, sent)
+	request, err := rules.UpdateRequest(d.Id(), sent)
 	if err != nil {
 		return err
 	}

@@ -62,9 +62,7 @@ func ruleWorkspacesSchema() *schema.Schema {
 	}
 }
 
-func sortedWorkspaces(ids []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(crud.Map(ids, strings.TrimSpace))))
-}
+func sortedWorkspaces(ids []string) []string { return crud.Distinct(ids, strings.TrimSpace) }
 
 func sameWorkspaces(some, others []string) bool {
 	return slices.Equal(sortedWorkspaces(some), sortedWorkspaces(others))

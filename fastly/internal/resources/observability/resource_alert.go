@@ -75,12 +75,12 @@ func alertSchema() crud.Attributes {
 			Description: "ID of the service to watch. Only an alert whose `source` is `stats` may leave it out, and then watches the whole account. Changing it replaces the resource.",
 		},
 		"metric":          crud.RequiredString("The metric to watch, such as `status_5xx` or `status_5xx_rate`."),
-		"integration_ids": optionalStringSet("IDs of the `fastly_integration` resources to notify."),
+		"integration_ids": crud.OptionalStrings(schema.TypeSet, "IDs of the `fastly_integration` resources to notify."),
 		"dimensions": {
 			Type: schema.TypeList, Optional: true, MaxItems: 1, Description: "Limits the alert to some of the service's domains or origins.",
 			Elem: &schema.Resource{Schema: crud.Attributes{
-				"domains": optionalStringSet("The domains to watch, if `source` is `domains`."),
-				"origins": optionalStringSet("The origins to watch, if `source` is `origins`."),
+				"domains": crud.OptionalStrings(schema.TypeSet, "The domains to watch, if `source` is `domains`."),
+				"origins": crud.OptionalStrings(schema.TypeSet, "The origins to watch, if `source` is `origins`."),
 			}},
 		},
 		"evaluation_strategy": requiredBlock("When the alert fires.", crud.Attributes{

@@ -102,10 +102,7 @@ func expandDashboard(d *schema.ResourceData) dashboard {
 		text := func(name string) string { return crud.GetString(d, prefix+name) }
 		item.ID, item.Title, item.Subtitle, item.Span = text("id"), text("title"), text("subtitle"), d.Get(prefix+"span").(int)
 		item.DataSource.Type = text("data_source.0.type")
-		item.DataSource.Config.Metrics = crud.Map(d.Get(prefix+"data_source.0.config.0.metrics").([]any), func(metric any) string {
-			name, _ := metric.(string) // The SDK gives nil for an empty string.
-			return name
-		})
+		item.DataSource.Config.Metrics = crud.AsStrings(d.Get(prefix + "data_source.0.config.0.metrics"))
 		item.Visualization.Type = text("visualization.0.type")
 		item.Visualization.Config.PlotType = text("visualization.0.config.0.plot_type")
 		item.Visualization.Config.CalculationMethod = text("visualization.0.config.0.calculation_method")
@@ -161,4 +158,9 @@ func warnAboutItems(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 		seen[id] = true
 	}
 	return nil
+}
+
+// requiredBlock is a block that appears exactly once.
+func requiredBlock(description string, attributes crud.Attributes) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeList, Required: true, MinItems: 1, MaxItems: 1, Description: description, Elem: &schema.Resource{Schema: attributes}}
 }

@@ -99,14 +99,8 @@ func hideTargets(ctx context.Context, client *api.Client, failure *api.Error, ta
 	failure.Reason = client.Redact(api.WithSecrets(ctx, targets...), failure.Reason)
 }
 
-func normalizeTargets(targets []string) (normalized []string) {
-	for _, target := range targets {
-		if target = strings.TrimSpace(target); target != "" {
-			normalized = append(normalized, target)
-		}
-	}
-	slices.Sort(normalized)
-	return slices.Compact(normalized)
+func normalizeTargets(targets []string) []string {
+	return slices.DeleteFunc(crud.Distinct(targets, strings.TrimSpace), func(target string) bool { return target == "" })
 }
 
 var (

@@ -15,19 +15,16 @@ import (
 )
 
 func resourcePurge() *schema.Resource {
-	optionalStrings := func(valueType schema.ValueType, doc string) *schema.Schema {
-		return &schema.Schema{Type: valueType, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: doc}
-	}
 	resource := crud.Operations{
 		Noun:        "the purge",
 		Description: "Purges a service's cache when the resource is created, and again whenever one of its arguments changes. A refresh or a destroy sends nothing to Fastly.",
 		Schema: crud.Attributes{
 			"service_id": crud.RequiredString("ID of the service whose cache is purged."),
-			"keys":       optionalStrings(schema.TypeList, "Surrogate keys to purge, each of up to 1,024 bytes. They are sent in batches of 256."),
-			"urls":       optionalStrings(schema.TypeList, "URLs to purge, with one request for each. Fastly finds a URL's service from its host name."),
+			"keys":       crud.OptionalStrings(schema.TypeList, "Surrogate keys to purge, each of up to 1,024 bytes. They are sent in batches of 256."),
+			"urls":       crud.OptionalStrings(schema.TypeList, "URLs to purge, with one request for each. Fastly finds a URL's service from its host name."),
 			"all":        crud.OptionalBool("Purges the service's whole cache. It cannot be combined with `keys`, `urls` or `soft`."),
 			"soft":       crud.OptionalBool("Marks the cached objects as stale instead of removing them."),
-			"triggers":   optionalStrings(schema.TypeMap, "Arbitrary values. A change to any of them purges again. Typical ones are a service's `active_version` or a file's ETag."),
+			"triggers":   crud.OptionalStrings(schema.TypeMap, "Arbitrary values. A change to any of them purges again. Typical ones are a service's `active_version` or a file's ETag."),
 		},
 		Create: sendPurge, Update: sendPurge, Read: crud.NoOp, Delete: crud.NoOp,
 	}.Resource()

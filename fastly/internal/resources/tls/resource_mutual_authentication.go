@@ -42,10 +42,8 @@ func mutualAuthenticationSchema() crud.Attributes {
 		"enforced": crud.OptionalComputed(schema.TypeBool, "Whether Fastly refuses a connection that has no valid client certificate. "+
 			"If it is left out, a new resource has `false` and an existing one keeps its value."),
 		"include": crud.OptionalString("Has no effect, because `tls_activations` is always read."),
-		"activation_ids": {
-			Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "IDs of the TLS activations to attach it to, which must not have another. An activation that is attached through its own `mutual_authentication_id` is left alone.",
-		},
+		"activation_ids": crud.OptionalStrings(schema.TypeSet,
+			"IDs of the TLS activations to attach it to, which must not have another. An activation that is attached through its own `mutual_authentication_id` is left alone."),
 		"tls_activations": crud.Computed(schema.TypeList, "IDs of all the activations that it is attached to, however they were attached."),
 		"created_at":      crud.ComputedString(describeCreatedAt),
 		"updated_at":      crud.ComputedString(describeUpdatedAt),
