@@ -2,6 +2,7 @@ package crud
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -67,6 +68,13 @@ func Map[T, Out any](list []T, convert func(T) Out) []Out {
 		out[i] = convert(element)
 	}
 	return out
+}
+
+// Merged returns a new map with the members of both.
+func Merged[M ~map[string]Value, Value any](first, second M) M {
+	both := maps.Clone(first)
+	maps.Copy(both, second)
+	return both
 }
 
 // Distinct normalizes texts, sorts them and drops duplicates.

@@ -54,7 +54,7 @@ type operationList struct {
 }
 
 func (l operationList) dataSource() *schema.Resource {
-	columns := merged(activityAttributes(), crud.Attributes{
+	columns := crud.Merged(activityAttributes(), crud.Attributes{
 		"id":     crud.ComputedString("ID of the operation."),
 		"method": crud.ComputedString("The HTTP method."),
 		"domain": crud.ComputedString("The domain that serves the operation."),
@@ -67,14 +67,14 @@ func (l operationList) dataSource() *schema.Resource {
 		"path":       crud.OptionalString("List only the operations that have this path."),
 		l.filterName: l.filter,
 		"total":      crud.Computed(schema.TypeInt, "The number of operations that match."),
-		"operations": crud.ComputedSet("The operations that match.", merged(columns, l.columns)),
+		"operations": crud.ComputedSet("The operations that match.", crud.Merged(columns, l.columns)),
 	}, l.read)
 }
 
 func (l operationList) read(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
 	listed, err := crud.Bind(l.collection, d).List(ctx, client, l.query(d))
 	flattened := crud.Map(listed, func(o operation) any {
-		return merged(merged(o.activity(), crud.Values{"id": o.ID, "method": o.Method, "domain": o.Domain, "path": o.Path}), l.flatten(o))
+		return crud.Merged(crud.Merged(o.activity(), crud.Values{"id": o.ID, "method": o.Method, "domain": o.Domain, "path": o.Path}), l.flatten(o))
 	})
 	return crud.Values{"id": crud.GetString(d, "service_id"), "total": len(listed), "operations": flattened}, err
 }

@@ -2,9 +2,11 @@ package apisecurity
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -58,7 +60,7 @@ func (o operation) activity() crud.Values {
 }
 
 func operationSchema() crud.Attributes {
-	return merged(activityAttributes(), crud.Attributes{
+	return crud.Merged(activityAttributes(), crud.Attributes{
 		"service_id":  crud.RequiredForceNew("ID of the service."),
 		"method":      methodSchema(),
 		"domain":      crud.SuppressEquivalent(crud.RequiredForceNew("The domain that serves the operation."), crud.NormalizeDomain),
@@ -110,7 +112,7 @@ func flattenOperation(d *schema.ResourceData, o operation) crud.Values {
 	if slices.Contains(crud.AsStrings(d.Get("tag_ids")), "") {
 		o.TagIDs = append(o.TagIDs, "")
 	}
-	return crud.KeepDomainSpelling(d, merged(o.activity(), crud.Values{
+	return crud.KeepDomainSpelling(d, crud.Merged(o.activity(), crud.Values{
 		"method": crud.UnlessEquivalent(d, "method", o.Method, normalizeMethod), "domain": o.Domain, "path": o.Path,
 		"description": o.Description, "tag_ids": o.TagIDs, "created_at": o.CreatedAt,
 	}), "domain")
@@ -128,4 +130,14 @@ func resourceOperation() *schema.Resource {
 		Expand:          expandOperation,
 		Flatten:         flattenOperation,
 	}.Resource()
+}
+
+// atMostCharacters returns a check for crud.Validated. Unlike the SDK's, it counts characters and not bytes.
+func atMostCharacters(longest int) func(string) error {
+	return func(text string) error {
+		if length := utf8.RuneCountInString(text); length > longest {
+			return fmt.Errorf("has %d characters, but can have at most %d", length, longest)
+		}
+		return nil
+	}
 }

@@ -43,7 +43,7 @@ func readOnlyTagAttributes() crud.Attributes {
 }
 
 func tagSchema() crud.Attributes {
-	return merged(readOnlyTagAttributes(), crud.Attributes{
+	return crud.Merged(readOnlyTagAttributes(), crud.Attributes{
 		"service_id":  crud.RequiredForceNew("ID of the service."),
 		"name":        crud.Validated(crud.RequiredString("Name of the tag, of up to 64 characters."), checkTagName),
 		"description": crud.Validated(crud.OptionalString("A description of the tag, of up to 255 characters."), atMostCharacters(255)),

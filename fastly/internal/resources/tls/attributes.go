@@ -13,20 +13,11 @@ import (
 
 // These descriptions are shared by several types, or by a resource and its data source.
 const (
-	describeCreatedAt          = "When it was created, in RFC 3339 format."
-	describeUpdatedAt          = "When it was last changed, in RFC 3339 format."
-	describeReplace            = "Whether Fastly recommends replacing the private key."
-	describeDomains            = "The domains that the certificate covers."
-	describeKeyLength          = "The size of the key in bits."
-	describeKeyType            = "The key's algorithm, such as `RSA`."
-	describePublicKeySHA1      = "The SHA-1 digest of the public key in PEM format, in hexadecimal."
-	describeIssuedTo           = "The common name of the certificate's subject."
-	describeIssuer             = "The common name of the certificate's issuer."
-	describeSerialNumber       = "The certificate's serial number, in decimal."
-	describeSignatureAlgorithm = "The algorithm that the certificate is signed with."
-	describeNotBefore          = "When the certificate becomes valid, in RFC 3339 format."
-	describeNotAfter           = "When the certificate expires, in RFC 3339 format."
-	describeSubscriptionState  = "The state of the subscription: `pending`, `processing`, `issued`, `renewing` or `failed`."
+	describeCreatedAt         = "When it was created, in RFC 3339 format."
+	describeUpdatedAt         = "When it was last changed, in RFC 3339 format."
+	describeReplace           = "Whether Fastly recommends replacing the private key."
+	describeDomains           = "The domains that the certificate covers."
+	describeSubscriptionState = "The state of the subscription: `pending`, `processing`, `issued`, `renewing` or `failed`."
 )
 
 // relatedID is a relationship's value in state. If the reply leaves the relationship out, as every

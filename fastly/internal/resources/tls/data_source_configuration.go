@@ -51,12 +51,13 @@ func flattenConfiguration(_ *schema.ResourceData, c configuration) crud.Values {
 }
 
 func dataSourceConfiguration() *schema.Resource {
-	return search[configuration]{noun: "TLS configuration", collection: configurations, flatten: flattenConfiguration, schema: crud.Attributes{
-		"name":           crud.OptionalComputed(schema.TypeString, "Name of the configuration."),
-		"default":        crud.OptionalComputed(schema.TypeBool, "Whether this is the account's default configuration."),
-		"http_protocols": crud.OptionalComputed(schema.TypeSet, "The HTTP versions that the configuration offers, such as `http/2`."),
-		"tls_protocols":  crud.OptionalComputed(schema.TypeSet, "The TLS versions that the configuration offers, such as `1.3`."),
-		"tls_service":    crud.OneOf(crud.OptionalComputed(schema.TypeString, "`PLATFORM` for a Platform TLS configuration, and `CUSTOM` for any other."), "PLATFORM", "CUSTOM"),
+	by := []string{"default", "http_protocols", "name", "tls_protocols", "tls_service"}
+	return search[configuration]{noun: "TLS configuration", collection: configurations, flatten: flattenConfiguration, by: by, schema: crud.Attributes{
+		"name":           crud.ComputedString("Name of the configuration."),
+		"default":        crud.Computed(schema.TypeBool, "Whether this is the account's default configuration."),
+		"http_protocols": crud.Computed(schema.TypeSet, "The HTTP versions that the configuration offers, such as `http/2`."),
+		"tls_protocols":  crud.Computed(schema.TypeSet, "The TLS versions that the configuration offers, such as `1.3`."),
+		"tls_service":    crud.OneOf(crud.ComputedString("`PLATFORM` for a Platform TLS configuration, and `CUSTOM` for any other."), "PLATFORM", "CUSTOM"),
 		"dns_records": crud.ComputedSet("The DNS records that send a domain's traffic to this configuration.", crud.Attributes{
 			"record_type":  crud.ComputedString("Type of the record: `A`, `AAAA` or `CNAME`."),
 			"record_value": crud.ComputedString("The IP address or host name that the record points to."),

@@ -39,19 +39,25 @@ var certificates = api.Collection[certificate]{
 	},
 }
 
-func certificateSchema() crud.Attributes {
+// certificateFacts are the read-only attributes that the resource and the data source share.
+func certificateFacts() crud.Attributes {
 	return crud.Attributes{
-		"certificate_body":    certificatePEM("The certificate in PEM format, followed by any intermediate certificates. Changing it updates the certificate in place.", checkCertificates),
-		"name":                crud.OptionalComputed(schema.TypeString, "Name of the certificate. Defaults to the certificate's common name."),
 		"domains":             crud.Computed(schema.TypeSet, describeDomains),
-		"issued_to":           crud.ComputedString(describeIssuedTo),
-		"issuer":              crud.ComputedString(describeIssuer),
-		"serial_number":       crud.ComputedString(describeSerialNumber),
-		"signature_algorithm": crud.ComputedString(describeSignatureAlgorithm),
+		"issued_to":           crud.ComputedString("The common name of the certificate's subject."),
+		"issuer":              crud.ComputedString("The common name of the certificate's issuer."),
+		"serial_number":       crud.ComputedString("The certificate's serial number, in decimal."),
+		"signature_algorithm": crud.ComputedString("The algorithm that the certificate is signed with."),
 		"replace":             crud.Computed(schema.TypeBool, describeReplace),
 		"created_at":          crud.ComputedString(describeCreatedAt),
 		"updated_at":          crud.ComputedString(describeUpdatedAt),
 	}
+}
+
+func certificateSchema() crud.Attributes {
+	return crud.Merged(certificateFacts(), crud.Attributes{
+		"certificate_body": certificatePEM("The certificate in PEM format, followed by any intermediate certificates. Changing it updates the certificate in place.", checkCertificates),
+		"name":             crud.OptionalComputed(schema.TypeString, "Name of the certificate. Defaults to the certificate's common name."),
+	})
 }
 
 func expandCertificate(d *schema.ResourceData) certificate {

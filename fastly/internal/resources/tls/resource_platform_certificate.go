@@ -50,19 +50,25 @@ func (c platformCertificate) hasDatesOf(leaf *x509.Certificate) bool {
 	return leaf.NotBefore.Equal(from) && leaf.NotAfter.Equal(until)
 }
 
-func platformCertificateSchema() crud.Attributes {
+// platformCertificateFacts are the read-only attributes that the resource and the data source share.
+func platformCertificateFacts() crud.Attributes {
 	return crud.Attributes{
+		"domains":    crud.Computed(schema.TypeSet, describeDomains),
+		"not_before": crud.ComputedString("When the certificate becomes valid, in RFC 3339 format."),
+		"not_after":  crud.ComputedString("When the certificate expires, in RFC 3339 format."),
+		"replace":    crud.Computed(schema.TypeBool, describeReplace),
+		"created_at": crud.ComputedString(describeCreatedAt),
+		"updated_at": crud.ComputedString(describeUpdatedAt),
+	}
+}
+
+func platformCertificateSchema() crud.Attributes {
+	return crud.Merged(platformCertificateFacts(), crud.Attributes{
 		"certificate_body":     certificatePEM("One certificate in PEM format.", checkOneCertificate),
 		"intermediates_blob":   certificatePEM("The intermediate certificates in PEM format.", checkCertificates),
 		"configuration_id":     crud.RequiredForceNew("ID of a TLS configuration for Platform TLS."),
 		"allow_untrusted_root": crud.OptionalBool("Allows a certificate chain whose root is not publicly trusted."),
-		"domains":              crud.Computed(schema.TypeSet, describeDomains),
-		"not_before":           crud.ComputedString(describeNotBefore),
-		"not_after":            crud.ComputedString(describeNotAfter),
-		"replace":              crud.Computed(schema.TypeBool, describeReplace),
-		"created_at":           crud.ComputedString(describeCreatedAt),
-		"updated_at":           crud.ComputedString(describeUpdatedAt),
-	}
+	})
 }
 
 func expandPlatformCertificate(d *schema.ResourceData) platformCertificate {

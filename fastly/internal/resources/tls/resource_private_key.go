@@ -29,6 +29,17 @@ var privateKeys = api.Collection[privateKey]{
 	Matches:  func(sent, listed privateKey) bool { return listed.PublicKeySHA1 == sent.fingerprint },
 }
 
+// privateKeyFacts are the read-only attributes that the resource and the data source share.
+func privateKeyFacts() crud.Attributes {
+	return crud.Attributes{
+		"key_length":      crud.Computed(schema.TypeInt, "The size of the key in bits."),
+		"key_type":        crud.ComputedString("The key's algorithm, such as `RSA`."),
+		"public_key_sha1": crud.ComputedString("The SHA-1 digest of the public key in PEM format, in hexadecimal."),
+		"replace":         crud.Computed(schema.TypeBool, describeReplace),
+		"created_at":      crud.ComputedString(describeCreatedAt),
+	}
+}
+
 func privateKeySchema() crud.Attributes {
 	key := crud.Validated(crud.RequiredForceNew("The private key in PEM format, with no passphrase. It is saved in Terraform's state."), checkPrivateKey)
 	key.Sensitive = true
@@ -37,15 +48,10 @@ func privateKeySchema() crud.Attributes {
 		configured, err := publicKeySHA1(after)
 		return err == nil && configured == crud.GetString(d, "public_key_sha1")
 	}
-	return crud.Attributes{
-		"key_pem":         key,
-		"name":            crud.RequiredForceNew("Name of the key."),
-		"key_length":      crud.Computed(schema.TypeInt, describeKeyLength),
-		"key_type":        crud.ComputedString(describeKeyType),
-		"public_key_sha1": crud.ComputedString(describePublicKeySHA1),
-		"replace":         crud.Computed(schema.TypeBool, describeReplace),
-		"created_at":      crud.ComputedString(describeCreatedAt),
-	}
+	return crud.Merged(privateKeyFacts(), crud.Attributes{
+		"key_pem": key,
+		"name":    crud.RequiredForceNew("Name of the key."),
+	})
 }
 
 func expandPrivateKey(d *schema.ResourceData) privateKey {

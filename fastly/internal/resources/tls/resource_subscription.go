@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -59,7 +58,7 @@ func sameDomains(sent, found subscription) bool {
 func subscriptionSchema() crud.Attributes {
 	commonName := crud.OptionalComputed(schema.TypeString, "The domain to use as the certificate's common name. It must be one of `domains`. "+
 		"Defaults to the first of them in alphabetical order.")
-	attributes := crud.Attributes{
+	return crud.Merged(challengeSchema(), crud.Attributes{
 		"certificate_authority": crud.OneOf(crud.RequiredForceNew("The authority that issues the certificate."), "lets-encrypt", "globalsign", "certainly"),
 		"domains": {
 			Type: schema.TypeSet, Required: true, MinItems: 1, Elem: crud.Validated(&schema.Schema{Type: schema.TypeString}, crud.CheckDomain),
@@ -73,9 +72,7 @@ func subscriptionSchema() crud.Attributes {
 		"state":            crud.ComputedString(describeSubscriptionState),
 		"created_at":       crud.ComputedString(describeCreatedAt),
 		"updated_at":       crud.ComputedString(describeUpdatedAt),
-	}
-	maps.Copy(attributes, challengeSchema())
-	return attributes
+	})
 }
 
 func expandSubscription(d *schema.ResourceData) subscription {
@@ -92,8 +89,7 @@ func expandSubscription(d *schema.ResourceData) subscription {
 }
 
 func flattenSubscription(d *schema.ResourceData, s subscription) crud.Values {
-	values := flattenChallenges(d, s)
-	maps.Copy(values, s.sharedValues())
+	values := crud.Merged(flattenChallenges(d, s), s.sharedValues())
 	values["certificate_id"] = relatedID(s.Certificates)
 	if s.configurationMayBeOld && crud.GetString(d, "configuration_id") != "" {
 		values["configuration_id"] = crud.Unchanged

@@ -16,8 +16,9 @@ import (
 type search[T api.Object] struct {
 	noun       string
 	collection api.Collection[T]
-	// Every attribute in schema that is Optional can be searched by.
+	// schema has read-only attributes. Those that by names are also arguments, by which the object can be searched for.
 	schema crud.Attributes
+	by     []string
 	// flatten may be the resource's, because the values that schema lacks are dropped.
 	flatten func(*schema.ResourceData, T) crud.Values
 	// complete, which may be nil, sends the further requests that the attribute named in completed needs.
@@ -27,13 +28,10 @@ type search[T api.Object] struct {
 
 func (s search[T]) dataSource() *schema.Resource {
 	id := crud.OptionalComputed(schema.TypeString, "ID of the "+s.noun+". It cannot be combined with any other argument.")
-	attributes := crud.Attributes{"id": id}
-	for _, name := range slices.Sorted(maps.Keys(s.schema)) {
-		attributes[name] = s.schema[name]
-		if attributes[name].Optional {
-			attributes[name].ConflictsWith = []string{"id"}
-			id.ConflictsWith = append(id.ConflictsWith, name)
-		}
+	id.ConflictsWith = s.by
+	attributes := crud.Merged(s.schema, crud.Attributes{"id": id})
+	for _, name := range s.by {
+		attributes[name].Optional, attributes[name].ConflictsWith = true, []string{"id"}
 	}
 	description := "Finds the one " + s.noun + " that matches all the arguments that you give. " +
 		"An argument that is a set matches if the " + s.noun + " has every element of the set."
@@ -87,8 +85,8 @@ func (s search[T]) findID(ctx context.Context, client *api.Client, d *schema.Res
 
 func (s search[T]) matches(d *schema.ResourceData, object T) bool {
 	values := s.flatten(d, object)
-	for name, attribute := range s.schema {
-		if !attribute.Optional || crud.RawAttribute(d.GetRawConfig(), name).IsNull() {
+	for _, name := range s.by {
+		if crud.RawAttribute(d.GetRawConfig(), name).IsNull() {
 			continue
 		}
 		actual, wanted := crud.AsStrings(values[name]), crud.AsStrings(d.Get(name))

@@ -1,0 +1,60 @@
+package tls
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+func dataSourceActivation() *schema.Resource {
+	return search[activation]{
+		noun: "TLS activation", collection: activations, flatten: flattenActivation, by: []string{"certificate_id", "configuration_id", "domain"},
+		schema: crud.Attributes{
+			"certificate_id":   crud.ComputedString("ID of the certificate that the activation uses."),
+			"configuration_id": crud.ComputedString("ID of the TLS configuration that the activation uses."),
+			"domain":           crud.ComputedString("The domain that is served over TLS."),
+			"created_at":       crud.ComputedString(describeCreatedAt),
+		},
+	}.dataSource()
+}
+
+func dataSourceCertificate() *schema.Resource {
+	return search[certificate]{
+		noun: "certificate", collection: certificates, flatten: flattenCertificate, by: []string{"domains", "issued_to", "issuer", "name"},
+		schema: crud.Merged(certificateFacts(), crud.Attributes{"name": crud.ComputedString("Name of the certificate.")}),
+	}.dataSource()
+}
+
+func dataSourcePlatformCertificate() *schema.Resource {
+	return search[platformCertificate]{
+		noun: "platform certificate", collection: platformCertificates, flatten: flattenPlatformCertificate, by: []string{"domains"},
+		schema: crud.Merged(platformCertificateFacts(), crud.Attributes{"configuration_id": crud.ComputedString("ID of the TLS configuration that the certificate uses.")}),
+	}.dataSource()
+}
+
+func dataSourcePrivateKey() *schema.Resource {
+	return search[privateKey]{
+		noun: "private key", collection: privateKeys, flatten: flattenPrivateKey, by: []string{"created_at", "key_length", "key_type", "name", "public_key_sha1"},
+		schema: crud.Merged(privateKeyFacts(), crud.Attributes{"name": crud.ComputedString("Name of the key.")}),
+	}.dataSource()
+}
+
+func dataSourceSubscription() *schema.Resource {
+	return search[subscription]{
+		noun: "TLS subscription", collection: subscriptions, by: []string{"certificate_authority", "configuration_id", "domains"},
+		complete: withCurrentConfiguration, completed: "configuration_id",
+		flatten: func(_ *schema.ResourceData, s subscription) crud.Values {
+			return crud.Merged(s.sharedValues(), crud.Values{"certificate_ids": relatedIDs(s.Certificates)})
+		},
+		schema: crud.Attributes{
+			"certificate_authority": crud.ComputedString("The authority that issues the subscription's certificates."),
+			"configuration_id":      crud.ComputedString("ID of the TLS configuration that the subscription uses."),
+			"domains":               crud.Computed(schema.TypeSet, describeDomains),
+			"common_name":           crud.ComputedString("The domain that is the certificate's common name."),
+			"certificate_ids":       crud.Computed(schema.TypeSet, "IDs of the subscription's certificates."),
+			"state":                 crud.ComputedString(describeSubscriptionState),
+			"created_at":            crud.ComputedString(describeCreatedAt),
+			"updated_at":            crud.ComputedString(describeUpdatedAt),
+		},
+	}.dataSource()
+}
