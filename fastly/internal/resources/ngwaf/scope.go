@@ -54,50 +54,6 @@ func collectionIn[T api.Object](s scope, segment string, matches func(sent, list
 	return api.Collection[T]{Path: s.path + "/" + segment, Paging: api.PagesOrHigherLimit, LockKey: s.lockKey, Matches: matches}
 }
 
-// listing declares a data source that reads the whole of a collection into one attribute.
-type listing[T api.Object] struct {
-	Noun        string // It names the objects in errors, as in "the signals".
-	Description string
-	Scope       scope
-	Collection  api.Collection[T]
-
-	Attribute string
-	// Type is schema.TypeList, which keeps Fastly's order, or schema.TypeSet.
-	Type    schema.ValueType
-	Columns crud.Attributes
-	// Flatten returns the columns of one object, or nil to leave the object out.
-	Flatten func(T) crud.Values
-}
-
-func (l listing[T]) dataSource() *schema.Resource {
-	objects := crud.ComputedSet("One element for each of "+l.Noun+".", l.Columns)
-	if l.Type == schema.TypeList {
-		objects.Type, objects.Set = schema.TypeList, nil
-	}
-	attributes := crud.Attributes{l.Attribute: objects}
-	if l.Scope == workspaceScope {
-		attributes["workspace_id"] = crud.RequiredString("ID of the workspace.")
-	}
-	return crud.DataSource(l.Noun, l.Description, attributes, l.read)
-}
-
-func (l listing[T]) read(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
-	listed, err := crud.Bind(l.Collection, d).List(ctx, client, nil)
-	// It is not known whether the list of a missing workspace is a 404 or empty, so the workspace itself is asked for.
-	if l.Scope == workspaceScope && len(listed) == 0 && crud.IgnoreNotFound(err) == nil {
-		if err := checkWorkspaceExists(ctx, client, crud.GetString(d, "workspace_id")); err != nil {
-			return nil, err
-		}
-	}
-	rows := []any{}
-	for _, object := range listed {
-		if row := l.Flatten(object); row != nil {
-			rows = append(rows, row)
-		}
-	}
-	return crud.Values{l.Attribute: rows}, err
-}
-
 func checkWorkspaceExists(ctx context.Context, client *api.Client, id string) error {
 	err := client.Do(ctx, api.Request{Path: api.Path("ngwaf", "v1", "workspaces", id), RetryNotFound: true}, nil)
 	if api.IsNotFound(err) {
