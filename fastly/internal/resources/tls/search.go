@@ -16,7 +16,7 @@ import (
 type search[T api.Object] struct {
 	noun       string
 	collection api.Collection[T]
-	// schema has read-only attributes. Those that by names are also arguments, by which the object can be searched for.
+	// schema has read-only attributes. Those named in by become arguments too, which select the object.
 	schema crud.Attributes
 	by     []string
 	// flatten may be the resource's, because the values that schema lacks are dropped.
