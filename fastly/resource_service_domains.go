@@ -16,10 +16,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func domainListOf(value shim.Attributes) service.DomainList {
-	list := value.Get(service.DomainsArgument)
-	return service.DomainList{IsSet: !list.IsNull(), Names: crud.KnownStrings(list), HasUnknown: !list.IsWhollyKnown()}
-}
+func domainListOf(value shim.Attributes) service.DomainList { return value.DomainList() }
 
 func domainListValue(list service.DomainList) cty.Value {
 	switch {

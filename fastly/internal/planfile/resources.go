@@ -8,16 +8,16 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
-// These are the resource types that hold a whole service.
-const (
-	ServiceType         = "fastly_service"
-	officialVCLType     = ServiceType + "_vcl"
-	officialComputeType = ServiceType + "_compute"
-)
+// ServiceType is the provider's own resource type for a whole service, and the start of the names of the pinned types.
+const ServiceType = "fastly_service"
+
+// fixedTypes has the resource types that hold a whole service.
+var fixedTypes = map[string]catalog.ServiceType{ServiceType: catalog.AnyType, ServiceType + "_vcl": catalog.Delivery, ServiceType + "_compute": catalog.Compute}
 
 // IsService reports whether a resource type holds a whole service.
 func IsService(resourceType string) bool {
-	return resourceType == ServiceType || resourceType == officialVCLType || resourceType == officialComputeType
+	_, is := fixedTypes[resourceType]
+	return is
 }
 
 // HasUnknownScope reports whether it is not known yet which objects a service's resource manages.
@@ -25,30 +25,16 @@ func HasUnknownScope(resource Value) bool {
 	return slices.ContainsFunc([]string{"type", "manage_versions", "ignore_objects"}, func(name string) bool { return resource.Member(name).HasUnknown() })
 }
 
-// ServiceState converts one side of a change to a service. It is the only place that knows which attributes hold the blocks.
+// ServiceState converts one side of a change to a service.
 // The domains of the list, whose comments are in private state, get those that domainComments has.
 func ServiceState(resourceType string, resource Value, domainComments map[string]string) service.State {
 	if resource.IsNull() {
 		return service.State{}
 	}
-	state := service.State{
-		ID: resource.Member("id").Text(), Type: catalog.Delivery, Blocks: service.Blocks{}, OwnsAllKinds: resourceType == ServiceType,
-		ManagesVersions: !resource.Member("manage_versions").Is(false), Ignore: resource.Member("ignore_objects").Texts(),
-		Activate: !resource.Member("activate").Is(false), Stage: resource.Member("stage").Is(true), Reuse: resource.Member("reuse").Is(true),
-		Active: resource.Member("active_version").Number(), Cloned: resource.Member("cloned_version").Number(),
+	state, _ := resource.attributes().ServiceState(fixedTypes[resourceType], domainComments)
+	if state.Type != catalog.Compute {
+		state.Type = catalog.Delivery
 	}
-	if resourceType == officialComputeType || resource.Member("type").Text() == string(catalog.Compute) {
-		state.Type = catalog.Compute
-	}
-	for _, kind := range catalog.For(state.Type) {
-		if kind.Shape == catalog.TopLevel {
-			state.Blocks[kind.Name] = []catalog.Object{resource.Object(kind.Fields)}
-		} else {
-			state.Blocks[kind.Name] = resource.Member(kind.Name).Objects(kind.Fields)
-		}
-	}
-	list := resource.Member(service.DomainsArgument)
-	state.AddDomainList(service.DomainList{IsSet: !list.IsNull(), Names: list.Texts(), HasUnknown: list.HasUnknown()}, domainComments)
 	return state
 }
 

@@ -114,50 +114,14 @@ func (v Value) Number() int {
 // Is reports whether the value is known to be the given boolean.
 func (v Value) Is(wanted bool) bool { return v.known == wanted }
 
-// Texts returns all the strings in a collection, at any depth.
-func (v Value) Texts() (texts []string) {
-	for _, child := range v.children() {
-		if text, isText := child.known.(string); isText {
-			texts = append(texts, text)
-		}
-		texts = append(texts, child.Texts()...)
-	}
-	return texts
-}
-
-// Objects converts the blocks of one kind.
-func (v Value) Objects(fields catalog.Fields) (objects []catalog.Object) {
-	if v.HasUnknown() {
-		return []catalog.Object{catalog.UnknownObject()}
-	}
-	for _, element := range v.Elements() {
-		objects = append(objects, element.Object(fields))
-	}
-	return objects
-}
-
 // Object converts one block, or those attributes of a resource that are among the fields.
 func (v Value) Object(fields catalog.Fields) catalog.Object {
-	object := catalog.Object{}
-	for i := range fields {
-		// The JSON has an empty list for a nested block that is left out.
-		member := v.Member(fields[i].Name)
-		if isLeftOut := member.IsNull() || fields[i].Type == catalog.Block && member.Objects(nil) == nil; !isLeftOut {
-			object[fields[i].Name] = member.As(&fields[i])
-		}
-	}
+	object, _ := v.attributes().Object(fields)
 	return object
 }
 
-// As converts the value of one field.
-func (v Value) As(field *catalog.Field) catalog.Value {
-	switch {
-	case v.HasUnknown():
-		return catalog.Unknown
-	case field.Type == catalog.Block:
-		if blocks := v.Objects(field.Fields); blocks != nil {
-			return catalog.Value{Block: blocks[0]}
-		}
-	}
-	return catalog.Value{Text: v.Text(), Number: v.Number(), Bool: v.Is(true), List: v.Texts()}
+// attributes gives the value to the provider's own conversion. Its callers ignore that conversion's errors, because a provider
+// has accepted the plan, and a value that does not suit its field here only reads as empty.
+func (v Value) attributes() shim.Attributes {
+	return shim.Attributes{Value: shim.FromJSON(v.known, v.unknown)}
 }

@@ -44,6 +44,10 @@ func keyed(name string, fields ...catalog.Field) *catalog.Kind {
 	return &catalog.Kind{Name: name, Fields: append(catalog.Fields{{Name: catalog.NameField}}, fields...)}
 }
 
+func textOf(value planfile.Value) catalog.Value {
+	return catalog.Value{Text: value.Text(), Unknown: value.IsUnknown()}
+}
+
 // markWhole hides the keys too, because a sensitive key is what makes Terraform mark a whole map.
 func markWhole(kind *catalog.Kind, object catalog.Object, attribute string, m marks) {
 	m.reasons[place{kind.Name, kind.Key(object), ""}] = fmt.Sprintf(
@@ -61,7 +65,7 @@ func fromMap(attribute string) func(*catalog.Kind, planfile.Value, marks) []cata
 			if value.IsNull() {
 				continue
 			}
-			object := catalog.Object{catalog.NameField: {Text: key}, valueField.Name: value.As(&valueField)}
+			object := catalog.Object{catalog.NameField: {Text: key}, valueField.Name: textOf(value)}
 			if objects = append(objects, object); whole {
 				markWhole(kind, object, attribute, m)
 			} else if value.IsSensitive() {
@@ -90,7 +94,7 @@ func fromACLEntries(kind *catalog.Kind, side planfile.Value, m marks) (objects [
 		ip, subnet, _ := strings.Cut(addresses, "/")
 		hasSecretComment[len(objects)] = comments.Member(key).IsSensitive()
 		objects = append(objects, catalog.Object{
-			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: comments.Member(key).As(&commentField),
+			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: textOf(comments.Member(key)),
 		})
 	}
 	dropFullSubnets(objects)
@@ -134,7 +138,7 @@ func fromAttributes(keyAttribute string) func(*catalog.Kind, planfile.Value, mar
 		if side.IsNull() {
 			return nil
 		}
-		object := side.Object(kind.Fields).With(catalog.NameField, side.Member(keyAttribute).As(&valueField))
+		object := side.Object(kind.Fields).With(catalog.NameField, textOf(side.Member(keyAttribute)))
 		for i := range kind.Fields {
 			if field := &kind.Fields[i]; m.hasAttribute(field.Name) || field.Name == catalog.NameField && m.hasAttribute(keyAttribute) {
 				m.addField(kind.Name, kind.Key(object), field)

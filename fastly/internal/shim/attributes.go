@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 )
 
-// Attributes is a resource's configuration, plan or state. Its getters never panic: an attribute that is null, unknown
-// or not in the schema gives the fallback.
+// Attributes is a resource's configuration, plan or state. Its getters never panic: an attribute that is null, unknown,
+// of another type or not in the schema gives the fallback.
 type Attributes struct{ cty.Value }
 
 // Exists returns false for the prior state of a create, and for the plan of a destroy.
@@ -15,7 +15,7 @@ func (a Attributes) Exists() bool { return present(a.Value) }
 
 // Get returns one attribute, or null.
 func (a Attributes) Get(name string) cty.Value {
-	if !a.Exists() || !a.Type().HasAttribute(name) {
+	if !a.Exists() || !a.Type().IsObjectType() || a.Type().AttributeTypes()[name] == cty.NilType {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
 	return a.GetAttr(name)
@@ -28,21 +28,25 @@ func (a Attributes) AnyUnknown(names ...string) bool {
 
 // GetString returns a string attribute.
 func (a Attributes) GetString(name, fallback string) string {
-	if value := a.Get(name); present(value) {
+	if value := a.Get(name); present(value) && value.Type() == cty.String {
 		return value.AsString()
 	}
 	return fallback
 }
 
-// GetStrings returns the strings of a list or a set, or nil if any of them is unknown.
-func (a Attributes) GetStrings(name string) []string {
-	texts, _ := textsOf(a.Get(name))
+// knownStrings returns those strings of a list or a set that are known.
+func (a Attributes) knownStrings(name string) (texts []string) {
+	for _, element := range elementsOf(a.Get(name)) {
+		if element.IsKnown() && element.Type() == cty.String {
+			texts = append(texts, element.AsString())
+		}
+	}
 	return texts
 }
 
 // GetBool returns a boolean attribute.
 func (a Attributes) GetBool(name string, fallback bool) bool {
-	if value := a.Get(name); present(value) {
+	if value := a.Get(name); present(value) && value.Type() == cty.Bool {
 		return value.True()
 	}
 	return fallback
@@ -50,7 +54,7 @@ func (a Attributes) GetBool(name string, fallback bool) bool {
 
 // GetInt returns a whole number, with 0 as the fallback.
 func (a Attributes) GetInt(name string) int {
-	if value := a.Get(name); present(value) {
+	if value := a.Get(name); present(value) && value.Type() == cty.Number {
 		whole, _ := value.AsBigFloat().Int64()
 		return int(whole)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -57,20 +56,12 @@ func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.Ra
 	}
 	maps.Copy(stored, added)
 
-	blocks := service.Blocks{}
-	for _, kind := range call.kinds {
-		elements := []any{stored}
-		if kind.Shape != catalog.TopLevel {
-			elements, _ = stored[kind.Name].([]any)
-			delete(stored, kind.Name)
-		}
-		for _, element := range elements {
-			object, err := storedObject(kind.Fields, element)
-			if err != nil {
-				return nil, fmt.Errorf("reading %s in the state of %s: %w", kind.Name, typeName, err)
-			}
-			blocks[kind.Name] = append(blocks[kind.Name], object)
-		}
+	blocks, err := Attributes{FromJSON(stored, nil)}.Blocks(call.kinds)
+	if err != nil {
+		return nil, fmt.Errorf("reading the state of %s: %w", typeName, err)
+	}
+	for _, kind := range resource.blockKinds() {
+		delete(stored, kind.Name)
 	}
 	call.SetResult(resource.UpgradeBlocks(stored, blocks), service.PrivateState{})
 
@@ -85,39 +76,4 @@ func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.Ra
 	}
 	response.UpgradedState = call.restoreBlocks(response.UpgradedState, nil)
 	return response, call.err
-}
-
-func storedObject(fields catalog.Fields, element any) (object catalog.Object, err error) {
-	members, _ := element.(map[string]any)
-	object = make(catalog.Object, len(fields))
-	for i := range fields {
-		field := &fields[i]
-		var value catalog.Value
-		switch raw := members[field.Name]; {
-		case raw == nil:
-			continue
-		case field.Type != catalog.Block:
-			value, err = field.FromJSON(raw)
-		default:
-			if value.Block, err = storedBlock(field, raw); value.Block == nil && err == nil {
-				continue
-			}
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", field.Name, err)
-		}
-		object[field.Name] = value
-	}
-	return object, nil
-}
-
-func storedBlock(field *catalog.Field, raw any) (catalog.Object, error) {
-	// Older releases of the official provider stored bot_management and ngwaf as booleans.
-	if raw == true {
-		return catalog.Object{catalog.Enabled: {Bool: true}, "contentguard": {Text: "off"}}, nil
-	}
-	if elements, _ := raw.([]any); len(elements) > 0 {
-		return storedObject(field.Fields, elements[0])
-	}
-	return nil, nil
 }

@@ -1,8 +1,12 @@
 package shim
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/big"
+	"slices"
+	"strconv"
 
 	"github.com/hashicorp/go-cty/cty"
 
@@ -15,101 +19,144 @@ import (
 
 func present(value cty.Value) bool { return value.IsKnown() && !value.IsNull() }
 
-// Blocks returns the objects of the given kinds.
-func (a Attributes) Blocks(kinds catalog.Kinds) (service.Blocks, error) {
-	blocks, resource := service.Blocks{}, a.Value
-	if !present(resource) {
+// FromJSON converts a value in a stored state or a saved plan. A plan gives a second tree, with true in the place of what is unknown.
+// The types come from the JSON and not from the schema, because the official provider has changed some of them over time.
+func FromJSON(known, unknown any) cty.Value {
+	if unknown == true {
+		return cty.DynamicVal
+	}
+	switch known := known.(type) {
+	case string:
+		return cty.StringVal(known)
+	case json.Number:
+		return cty.StringVal(known.String()) // The field that has it parses it, with no loss of precision.
+	case float64:
+		return cty.NumberFloatVal(known)
+	case bool:
+		return cty.BoolVal(known)
+	case []any:
+		unknowns, elements := make([]any, len(known)), make([]cty.Value, len(known))
+		given, _ := unknown.([]any)
+		copy(unknowns, given)
+		for i := range known {
+			elements[i] = FromJSON(known[i], unknowns[i])
+		}
+		return cty.TupleVal(elements)
+	case map[string]any:
+		attributes := make(map[string]cty.Value, len(known))
+		unknowns, _ := unknown.(map[string]any)
+		for name, member := range known {
+			attributes[name] = FromJSON(member, unknowns[name])
+		}
+		for name, member := range unknowns {
+			if member == true {
+				attributes[name] = cty.DynamicVal
+			}
+		}
+		return cty.ObjectVal(attributes)
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// Blocks returns the objects of the given kinds. It reports the first value that does not suit its field, and converts all the others.
+func (a Attributes) Blocks(kinds catalog.Kinds) (blocks service.Blocks, err error) {
+	blocks = service.Blocks{}
+	if !a.Exists() {
 		return blocks, nil
 	}
 	for _, kind := range kinds {
-		elements := a.Get(kind.Name)
+		elements := elementsOf(a.Get(kind.Name))
 		if kind.Shape == catalog.TopLevel {
-			elements = cty.ListVal([]cty.Value{resource})
+			elements = []cty.Value{a.Value}
 		}
-		objects, err := objectsOf(kind.Fields, elements)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", kind.Label(objects[0]), err)
+		blocks[kind.Name] = nil
+		for _, element := range elements {
+			object, invalid := Attributes{element}.Object(kind.Fields)
+			if invalid != nil && err == nil {
+				err = fmt.Errorf("%s: %w", kind.Label(object), invalid)
+			}
+			if object.IsUnknown() {
+				blocks[kind.Name] = []catalog.Object{object}
+				break
+			}
+			blocks[kind.Name] = append(blocks[kind.Name], object)
 		}
-		blocks[kind.Name] = objects
 	}
-	return blocks, nil
+	return blocks, err
 }
 
-// objectsOf converts the blocks of one kind. With an error, it returns only the object at fault, so that the caller can name
-// it.
-func objectsOf(fields catalog.Fields, elements cty.Value) (objects []catalog.Object, err error) {
-	if !elements.IsKnown() {
-		return []catalog.Object{catalog.UnknownObject()}, nil
+// elementsOf leaves out null elements, as the SDK does. A collection that is unknown has one unknown element.
+func elementsOf(collection cty.Value) []cty.Value {
+	switch t := collection.Type(); {
+	case !collection.IsKnown():
+		return []cty.Value{cty.DynamicVal}
+	case collection.IsNull() || !t.IsListType() && !t.IsSetType() && !t.IsTupleType():
+		return nil
 	}
-	if elements.IsNull() {
-		return nil, nil
-	}
-	for _, element := range elements.AsValueSlice() {
-		if !element.IsKnown() {
-			return []catalog.Object{catalog.UnknownObject()}, nil
-		}
-		if element.IsNull() {
-			continue
-		}
-		object, err := objectOf(fields, element)
-		if err != nil {
-			return []catalog.Object{object}, err
-		}
-		objects = append(objects, object)
-	}
-	return objects, nil
+	return slices.DeleteFunc(collection.AsValueSlice(), cty.Value.IsNull)
 }
 
-func objectOf(fields catalog.Fields, element cty.Value) (catalog.Object, error) {
-	object := make(catalog.Object, len(fields))
+// Object converts one block, or those attributes of a resource that are among the fields.
+func (a Attributes) Object(fields catalog.Fields) (object catalog.Object, err error) {
+	if !a.IsKnown() {
+		return catalog.UnknownObject(), nil
+	}
+	object = make(catalog.Object, len(fields))
 	for i := range fields {
 		field := &fields[i]
-		attribute := element.GetAttr(field.Name)
-		if attribute.IsNull() {
-			continue
-		}
-		value, err := valueOf(field, attribute)
-		if err != nil {
-			return object, err
-		}
-		if field.Type != catalog.Block || !value.Empty() {
-			object[field.Name] = value
+		if attribute := a.Get(field.Name); !attribute.IsNull() {
+			value, invalid := valueOf(field, attribute)
+			if err = cmp.Or(err, invalid); field.Type != catalog.Block || !value.Empty() {
+				object[field.Name] = value
+			}
 		}
 	}
-	return object, nil
+	return object, err
 }
 
 func valueOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, err error) {
-	switch {
-	case !attribute.IsKnown():
+	switch t := attribute.Type(); {
+	case field.Type == catalog.Block:
+		return blockOf(field, attribute)
+	case !attribute.IsWhollyKnown():
 		return catalog.Unknown, nil
-	case field.Type == catalog.Text:
-		value.Text = attribute.AsString()
-	case field.Type == catalog.Bool:
-		value.Bool = attribute.True()
-	case field.Type == catalog.Number:
+	case t == cty.String:
+		value, err = field.FromJSON(attribute.AsString())
+	case t == cty.Bool:
+		value, err = field.FromJSON(attribute.True())
+	case t == cty.Number:
 		whole, accuracy := attribute.AsBigFloat().Int64()
-		if value.Number = int(whole); accuracy != big.Exact {
+		if accuracy != big.Exact {
 			return value, fmt.Errorf("%s must be a whole number", field.Name)
 		}
-	case field.Type == catalog.Block:
-		nested, err := objectsOf(field.Fields, attribute)
-		if len(nested) == 0 || nested[0].IsUnknown() {
-			return catalog.Value{Unknown: len(nested) > 0}, nil
-		}
-		return catalog.Value{Block: nested[0]}, err
+		value, err = field.FromJSON(strconv.FormatInt(whole, 10))
 	default:
-		value.List, value.Unknown = textsOf(attribute)
+		value, err = field.FromJSON(crud.Map(elementsOf(attribute), textOrNil))
 	}
-	return value, nil
+	if err != nil {
+		err = fmt.Errorf("%s: %w", field.Name, err)
+	}
+	return value, err
 }
 
-// textsOf leaves out null elements, as the SDK does.
-func textsOf(collection cty.Value) (texts []string, unknown bool) {
-	if !collection.IsWhollyKnown() {
-		return nil, true
+func textOrNil(element cty.Value) any {
+	if element.Type() != cty.String {
+		return nil
 	}
-	return crud.KnownStrings(collection), false
+	return element.AsString()
+}
+
+func blockOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, err error) {
+	switch elements := elementsOf(attribute); {
+	case len(elements) > 0 && !elements[0].IsKnown():
+		value = catalog.Unknown
+	case len(elements) > 0:
+		value.Block, err = Attributes{elements[0]}.Object(field.Fields)
+	case attribute.RawEquals(cty.True):
+		// Older releases of the official provider stored bot_management and ngwaf as booleans.
+		value.Block = catalog.Object{catalog.Enabled: {Bool: true}, "contentguard": {Text: "off"}}
+	}
+	return value, err
 }
 
 // setKind adds the objects of one kind to a resource's attributes. The type has to come from setsAsLists.
@@ -168,11 +215,7 @@ func ctyValue(field *catalog.Field, value catalog.Value, attributeType cty.Type)
 	case len(value.List) == 0:
 		return cty.ListValEmpty(attributeType.ElementType())
 	}
-	texts := make([]cty.Value, len(value.List))
-	for i, text := range value.List {
-		texts[i] = cty.StringVal(text)
-	}
-	return cty.ListVal(texts)
+	return cty.ListVal(crud.Map(value.List, cty.StringVal))
 }
 
 // setsAsLists returns a type with lists in place of sets. Both have the same encoding on the wire, and a list spares hashing
