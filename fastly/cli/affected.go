@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/affected"
 	"terraform-provider-fastly/fastly/internal/planfile"
+	"terraform-provider-fastly/fastly/internal/report"
 )
 
 const affectedHelp = `Lists the service versions that a saved plan changes, and says which of them you have to clone before you apply.
@@ -44,7 +44,7 @@ func affectedCommand() *cobra.Command {
 			}
 			versions := affected.InPlan(plan)
 			if asJSON {
-				return printVersionsAsJSON(command.OutOrStdout(), versions)
+				return report.WriteJSON(command.OutOrStdout(), map[string][]affected.PinnedVersion{"pins": versions})
 			}
 			return printVersionsAsTable(command.OutOrStdout(), versions)
 		},
@@ -58,12 +58,6 @@ func onePlan(_ *cobra.Command, files []string) error {
 		return fmt.Errorf("give one file, which holds a plan in JSON format: %s", planfile.HowToSave)
 	}
 	return nil
-}
-
-func printVersionsAsJSON(output io.Writer, versions []affected.PinnedVersion) error {
-	encoder := json.NewEncoder(output)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string][]affected.PinnedVersion{"pins": versions})
 }
 
 func printVersionsAsTable(output io.Writer, versions []affected.PinnedVersion) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"terraform-provider-fastly/fastly/internal/check"
+	"terraform-provider-fastly/fastly/internal/report"
 )
 
 const checkHelp = `Checks VCL as a plan does. It needs no Fastly account, and sends no request.
@@ -54,7 +54,7 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				err = printFindingsAsJSON(command.OutOrStdout(), result)
+				err = report.WriteJSON(command.OutOrStdout(), result)
 			} else {
 				err = printFindingsAsLines(command.OutOrStdout(), result)
 			}
@@ -69,20 +69,13 @@ func checkCommand() *cobra.Command {
 	return command
 }
 
-func printFindingsAsJSON(output io.Writer, result *check.Result) error {
-	encoder := json.NewEncoder(output)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
-}
-
 func printFindingsAsLines(output io.Writer, result *check.Result) error {
 	var lines string
 	for _, finding := range result.Findings {
 		lines += fmt.Sprintf("%s:%d:%d: %s: %s\n", finding.File, finding.Line, finding.Column, finding.Severity, finding.Message)
 	}
 	if result.Omitted > 0 {
-		lines += fmt.Sprintf("%d more %s not shown. Fix those above, and check again.\n", result.Omitted, plural(result.Omitted, "finding"))
+		lines += fmt.Sprintf("%s not shown. Fix those above, and check again.\n", report.Count(result.Omitted, "more finding"))
 	}
 	_, err := io.WriteString(output, lines)
 	return err

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/export"
+	"terraform-provider-fastly/fastly/internal/report"
 )
 
 const secretsInTextWarning = "VCL and conditions are code, and are written as they are. Check them for secrets before you commit the files."
@@ -85,27 +86,20 @@ func checkExportFlags(options export.Options) error {
 }
 
 func exportReport(options export.Options, result export.Result) string {
-	report := fmt.Sprintf("Exported %d %s to %q. Next, run terraform init and terraform plan in that folder.\n",
-		result.Services, plural(result.Services, "service"), options.Dir)
+	text := fmt.Sprintf("Exported %s to %q. Next, run terraform init and terraform plan in that folder.\n",
+		report.Count(result.Services, "service"), options.Dir)
 	for _, note := range append(result.Notes, secretsInTextWarning) {
-		report += "\n" + note + "\n"
+		text += "\n" + note + "\n"
 	}
 	if options.Contents {
-		report += "\nThe first plan shows an update of each resource in the .contents.tf files, which only records in state what it declares. " +
+		text += "\nThe first plan shows an update of each resource in the .contents.tf files, which only records in state what it declares. " +
 			"Items and comments are written as they are, so check them for secrets too.\n"
 	}
 	if result.Variables != nil {
-		report += "\nSecret arguments were replaced by the variables below. Set each to the value that the service has at Fastly, " +
+		text += "\nSecret arguments were replaced by the variables below. Set each to the value that the service has at Fastly, " +
 			"for example with TF_VAR_<name>:\n  " + strings.Join(result.Variables, "\n  ") + "\n"
 	}
-	return report
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return noun
-	}
-	return noun + "s"
+	return text
 }
 
 // A command only reads, so it sends more requests at once than the provider does. Fastly's limit on reads is not known for sure,
@@ -140,7 +134,7 @@ func exportProgress(output io.Writer, wholeAccount bool) (show func(finished, to
 		output = io.Discard
 	}
 	show = func(finished, total int) {
-		_, _ = fmt.Fprintf(output, "%sRead %d of %d %s%s", before, finished, total, plural(total, "service"), after)
+		_, _ = fmt.Fprintf(output, "%sRead %d of %s%s", before, finished, report.Count(total, "service"), after)
 	}
 	return show, func() { _, _ = io.WriteString(output, before) }
 }

@@ -45,7 +45,7 @@ func InPlan(plan *tfjson.Plan) []PinnedVersion {
 				continue // The version is deleted with its service, so there is nothing to clone or activate.
 			}
 			addresses[key] = append(addresses[key], resource.Address)
-			if locked := side.locked() || lockedInRefresh[key]; locked && writes {
+			if locked := side.Member("locked").Is(true) || lockedInRefresh[key]; locked && writes {
 				needsClone[key] = true
 			}
 		}
@@ -71,8 +71,8 @@ type versionKey struct {
 	version           int
 }
 
-func keyOf(side attributes, module string) versionKey {
-	key := versionKey{serviceID: side.text("service_id"), version: side.version()}
+func keyOf(side planfile.Value, module string) versionKey {
+	key := versionKey{serviceID: side.Member("service_id").Text(), version: side.Member("version").Number()}
 	if key.serviceID == "" {
 		key.module = module
 	}
@@ -94,9 +94,9 @@ func byServiceName(names map[string]string) func(a, b versionKey) int {
 func servicesIn(changes []*tfjson.ResourceChange) (names map[string]string, destroyed map[string]bool) {
 	names, destroyed = map[string]string{}, map[string]bool{}
 	for _, resource := range changes {
-		before, after := attributesOf(resource.Change.Before), attributesOf(resource.Change.After)
-		if id := before.text("id"); resource.Type == planfile.ServiceType && id != "" {
-			names[id] = cmp.Or(after.text("name"), before.text("name"))
+		before, after := planfile.Sides(resource.Change)
+		if id := before.Member("id").Text(); resource.Type == planfile.ServiceType && id != "" {
+			names[id] = cmp.Or(after.Member("name").Text(), before.Member("name").Text())
 			destroyed[id] = slices.Contains(resource.Change.Actions, tfjson.ActionDelete)
 		}
 	}
@@ -108,8 +108,8 @@ func servicesIn(changes []*tfjson.ResourceChange) (names map[string]string, dest
 func versionsLockedInRefresh(plan *tfjson.Plan) map[versionKey]bool {
 	locked := map[versionKey]bool{}
 	for _, drift := range planfile.Managed(plan.ResourceDrift) {
-		if refreshed := attributesOf(drift.Change.After); refreshed.locked() {
-			locked[versionKey{serviceID: refreshed.text("service_id"), version: refreshed.version()}] = true
+		if _, refreshed := planfile.Sides(drift.Change); refreshed.Member("locked").Is(true) {
+			locked[keyOf(refreshed, "")] = true
 		}
 	}
 	return locked

@@ -13,14 +13,12 @@ type contentsType struct {
 	name, kind string
 	// idArgument has the same name in the resource and in the service's block.
 	idArgument string
-	// importSuffix ends the import ID.
-	importSuffix string
 }
 
 var (
-	dictionaryItems = contentsType{"fastly_service_dictionary_items", catalog.Dictionary, "dictionary_id", ""}
-	aclEntries      = contentsType{"fastly_service_acl_entries", catalog.ACL, "acl_id", ""}
-	snippetContent  = contentsType{"fastly_service_dynamic_snippet_content", catalog.DynamicSnippet, "snippet_id", ""}
+	dictionaryItems = contentsType{"fastly_service_dictionary_items", catalog.Dictionary, "dictionary_id"}
+	aclEntries      = contentsType{"fastly_service_acl_entries", catalog.ACL, "acl_id"}
+	snippetContent  = contentsType{"fastly_service_dynamic_snippet_content", catalog.DynamicSnippet, "snippet_id"}
 )
 
 const contentArgument = "content"
@@ -36,7 +34,7 @@ func (r resourceWriter) addContents() {
 		r.addEntries(acl)
 	}
 	for _, snippet := range r.Blocks[catalog.DynamicSnippet] {
-		_, body := r.appendContentsResource(snippetContent, snippet)
+		_, body := r.appendContentsResource(snippetContent, snippet, "")
 		kind := catalog.For(r.Type).Get(catalog.DynamicSnippet)
 		body.AppendNewline()
 		body.SetAttributeRaw(contentArgument, r.vclFile(kind, snippet, snippet[contentArgument].Text))
@@ -48,10 +46,10 @@ func (r resourceWriter) addContents() {
 }
 
 // appendContentsResource writes an import block and the start of its resource, and returns the resource's name and body.
-func (r resourceWriter) appendContentsResource(t contentsType, object catalog.Object) (name string, body *hclwrite.Body) {
+func (r resourceWriter) appendContentsResource(t contentsType, object catalog.Object, importSuffix string) (name string, body *hclwrite.Body) {
 	name = r.contentsNames.claim(r.name + "_" + slug(object.Name()))
 	// The ID is a literal, because Terraform 1.5 allows no expression in an import block.
-	body = appendImportedResource(r.root, t.name, name, r.ID+"/"+object[t.idArgument].Text+t.importSuffix)
+	body = appendImportedResource(r.root, t.name, name, r.ID+"/"+object[t.idArgument].Text+importSuffix)
 	service := resourceType + "." + r.name
 	body.SetAttributeRaw("service_id", reference(service, "id"))
 	// A reference lets the resource follow a block that is created again. hclwrite has no builder for a for expression.

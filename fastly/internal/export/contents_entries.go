@@ -34,16 +34,14 @@ func (r resourceWriter) addEntries(acl catalog.Object) {
 	if len(entries) >= aclmap.ManyBlocks {
 		repeated := repeatedRange(entries)
 		if repeated == "" {
-			asMap := aclEntries
-			asMap.importSuffix = aclmap.ImportSuffix
-			name, body := r.appendContentsResource(asMap, acl)
+			name, body := r.appendContentsResource(aclEntries, acl, aclmap.ImportSuffix)
 			r.writeEntriesMap(body, name, entries)
 			return
 		}
 		r.note("the entries of acl %q were exported as blocks, which are slow, because another entry stands for the same range as %s. "+
 			"Delete one and export again to get the entries map.", acl.Name(), repeated)
 	}
-	name, body := r.appendContentsResource(aclEntries, acl)
+	name, body := r.appendContentsResource(aclEntries, acl, "")
 	r.writeEntryBlocks(body, name, entries)
 }
 

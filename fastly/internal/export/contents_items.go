@@ -29,7 +29,7 @@ func (r resourceWriter) addItems(dictionary catalog.Object) {
 	case len(values) < len(listed):
 		leaveOut("two of its keys differ only in how Unicode encodes an accent, which Terraform cannot tell apart. Delete one and export again")
 	default:
-		name, body := r.appendContentsResource(dictionaryItems, dictionary)
+		name, body := r.appendContentsResource(dictionaryItems, dictionary, "")
 		var items []hclwrite.ObjectAttrTokens
 		for _, key := range slices.Sorted(maps.Keys(values)) {
 			if api.IsReservedKey(key) {

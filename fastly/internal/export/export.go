@@ -9,6 +9,7 @@ package export
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -58,7 +59,7 @@ func Run(ctx context.Context, client *api.Client, options Options) (Result, erro
 	}
 	module := New(options, services, configuresProvider(options.Dir))
 	if err := module.Write(options.Dir); err != nil {
-		return Result{}, err
+		return Result{}, fmt.Errorf("%w: %w", ErrNotWritten, err)
 	}
 	return Result{Services: len(services), Notes: slices.Concat(reader.notes, module.Notes), Variables: module.Variables}, nil
 }

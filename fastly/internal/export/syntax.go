@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 // appendBlock adds a block and returns its body. A blank line separates the block from anything before it.
@@ -28,11 +29,7 @@ func literal(field *catalog.Field, value catalog.Value) hclwrite.Tokens {
 	case catalog.Text:
 		return quoted(value.Text)
 	}
-	var items []hclwrite.Tokens
-	for _, text := range field.Canonical(value).List {
-		items = append(items, quoted(text))
-	}
-	return hclwrite.TokensForTuple(items)
+	return hclwrite.TokensForTuple(crud.Map(field.Canonical(value).List, quoted))
 }
 
 // listInLines gives each text a line of its own, which hclwrite's tuples do not.

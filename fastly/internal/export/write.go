@@ -11,19 +11,12 @@ import (
 	"slices"
 )
 
-// ErrNotWritten is wrapped by every error from Write, so that a caller can tell a problem with the folder from one with Fastly.
+// ErrNotWritten is wrapped by every error in saving the files, so that a caller can tell a problem with the folder from one with Fastly.
 var ErrNotWritten = errors.New("nothing was written")
 
 // Write saves the module in dir. If one file fails, it removes the files that it has created. It never overwrites a file, and
 // never follows a symbolic link out of dir.
-func (m *Module) Write(dir string) error {
-	if err := m.writeAllOrNothing(dir); err != nil {
-		return fmt.Errorf("%w: %w", ErrNotWritten, err)
-	}
-	return nil
-}
-
-func (m *Module) writeAllOrNothing(dir string) (err error) {
+func (m *Module) Write(dir string) (err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}

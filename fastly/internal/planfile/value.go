@@ -2,6 +2,7 @@ package planfile
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -46,6 +47,11 @@ func (v Value) HasSensitive() bool {
 func (v Value) HasPlaceholder() bool {
 	isPlaceholder := func(text string) bool { return strings.HasPrefix(text, shim.PlaceholderPrefix) }
 	return isPlaceholder(v.Text()) || slices.ContainsFunc(v.Keys(), isPlaceholder) || slices.ContainsFunc(v.children(), Value.HasPlaceholder)
+}
+
+// MayDifferFrom reports whether the value is unknown, or is not the same as the old one.
+func (v Value) MayDifferFrom(old Value) bool {
+	return v.IsUnknown() || !reflect.DeepEqual(v.known, old.known)
 }
 
 // Member returns an attribute of an object, or an element of a map.

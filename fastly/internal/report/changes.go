@@ -31,7 +31,7 @@ func listChanges(changes []service.Change, full bool) string {
 	var texts []string
 	for _, action := range []Action{Create, Update, Recreate, Delete} {
 		if domains[action] > 0 {
-			texts = append(texts, line{sign: signs[action], text: plural(domains[action], "domain")}.indented())
+			texts = append(texts, line{sign: signs[action], text: Count(domains[action], "domain")}.indented())
 		}
 	}
 	for _, each := range (layout{maxChanges: maxSummaryChanges, maxDiffLines: maxDiffLines, quote: Quote}).lines(described) {

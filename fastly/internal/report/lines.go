@@ -136,7 +136,7 @@ func (l layout) diffLines(diff []string) (lines []line) {
 		lines = append(lines, line{sign: text[:1], text: printable(text[1:]), nested: true})
 	}
 	if cut := len(diff) - len(lines); cut > 0 {
-		lines = append(lines, line{text: "and " + plural(cut, "more line"), nested: true})
+		lines = append(lines, line{text: "and " + Count(cut, "more line"), nested: true})
 	}
 	return lines
 }
@@ -151,7 +151,12 @@ func Quote(text string) string {
 }
 
 // Count returns a number with its noun, in the plural where that is due.
-func Count(count int, noun string) string { return plural(count, noun) }
+func Count(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
 
 // printable writes as an escape sequence each character that could start a line, steer a terminal or reorder the text around it.
 func printable(text string) string {

@@ -14,11 +14,16 @@ func (r Report) WriteJSON(output io.Writer) error {
 	for i := range r.Resources {
 		r.Resources[i].Changes = append([]Change{}, r.Resources[i].Changes...)
 	}
-	encoder := json.NewEncoder(output)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return WriteJSON(output, struct {
 		FormatVersion int `json:"format_version"`
 		Report
 	}{formatVersion, r})
+}
+
+// WriteJSON writes the output of any subcommand's --json.
+func WriteJSON(output io.Writer, value any) error {
+	encoder := json.NewEncoder(output)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

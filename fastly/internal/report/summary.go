@@ -26,17 +26,18 @@ const (
 // because Terraform does not tell a provider which values are sensitive.
 func Summary(p service.Proposal, full bool) (title, detail string) {
 	changes := changesToShow(p)
-	count := plural(len(changes), "change")
+	count := Count(len(changes), "change")
 	edits, undoings := p.Separate(changes)
 	detail = listEditsAndUndoings(p, edits, undoings, full)
 	if len(p.MayRemove) > 0 {
 		detail += "\n\nThese are removed, unless a name that is known after apply turns out to be theirs:\n\n" + ListChanges(p.MayRemove)
 	}
-	switch outcome := versionOutcome(p); {
+	outcome := Version{Activated: p.Activates, Staged: p.Stages, Unknown: p.UnknownRelease}.Outcome()
+	switch {
 	case p.Planned.ID == "" && !p.Planned.ManagesVersions:
 		title = "will be created, and its versions left to other resources"
 	case p.Planned.ID == "":
-		title = fmt.Sprintf("will be created with %s, in a version that will be %s", plural(len(p.Changes), "object"), outcome)
+		title = fmt.Sprintf("will be created with %s, in a version that will be %s", Count(len(p.Changes), "object"), outcome)
 	case p.Continues > 0 && p.FromActive != nil:
 		title = fmt.Sprintf("%s %s, in the unfinished version %d, which will be %s", count, startingPoint(p.FromActive), p.Continues, outcome)
 	case p.Continues > 0:
@@ -116,23 +117,17 @@ func startingPoint(comparison *service.Comparison) string {
 	return fmt.Sprintf("from the active version %d", comparison.Active)
 }
 
-func versionOutcome(p service.Proposal) string {
+// Outcome says what becomes of the version, after the words "will be".
+func (v Version) Outcome() string {
 	switch {
-	case p.UnknownRelease:
+	case v.Unknown:
 		return "activated, staged or left as a draft " + unknownValue
-	case p.Activates && p.Stages:
+	case v.Activated && v.Staged:
 		return "staged and activated"
-	case p.Activates:
+	case v.Activated:
 		return "activated"
-	case p.Stages:
+	case v.Staged:
 		return "staged"
 	}
 	return "left as a draft"
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

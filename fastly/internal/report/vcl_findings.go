@@ -34,10 +34,10 @@ func (r VCLFindings) FailsPlan() bool { return r.ErrorsFail && r.errorCount() > 
 func (r VCLFindings) Title() string {
 	var counts []string
 	if errors := r.errorCount(); errors > 0 {
-		counts = append(counts, plural(errors, "error"))
+		counts = append(counts, Count(errors, "error"))
 	}
 	if warnings := len(r.Findings) - r.errorCount(); warnings > 0 {
-		counts = append(counts, plural(warnings, "warning"))
+		counts = append(counts, Count(warnings, "warning"))
 	}
 	return fmt.Sprintf("The VCL of %s has %s", r.Subject, strings.Join(counts, " and "))
 }
@@ -56,7 +56,7 @@ func (r VCLFindings) Detail() string {
 		paragraphs = append(paragraphs, paragraph)
 	}
 	if omitted > 0 {
-		paragraphs = append(paragraphs, fmt.Sprintf("This list leaves out %s.", plural(omitted, "more finding")))
+		paragraphs = append(paragraphs, fmt.Sprintf("This list leaves out %s.", Count(omitted, "more finding")))
 	}
 	advice := `To turn this check off, set vcl_check = "off" in the provider block.`
 	if r.FailsPlan() {

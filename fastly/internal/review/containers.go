@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/aclmap"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planfile"
 )
@@ -90,8 +91,7 @@ func fromACLEntries(kind *catalog.Kind, side planfile.Value, m marks) (objects [
 	}
 	hasSecretComment := map[int]bool{}
 	for _, key := range comments.Keys() {
-		addresses, negated := strings.CutPrefix(strings.TrimSpace(key), "!")
-		ip, subnet, _ := strings.Cut(addresses, "/")
+		ip, subnet, negated := aclmap.Split(key)
 		hasSecretComment[len(objects)] = comments.Member(key).IsSensitive()
 		objects = append(objects, catalog.Object{
 			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: textOf(comments.Member(key)),
@@ -116,7 +116,7 @@ func aclEntryName(ip, subnet string) string {
 	if parsed, err := netip.ParseAddr(ip); err == nil {
 		ip = parsed.String()
 	}
-	return strings.TrimSuffix(ip+"/"+strings.TrimSpace(subnet), "/")
+	return aclmap.Key(ip, strings.TrimSpace(subnet), false)
 }
 
 // dropFullSubnets names a single address in one way, as the provider does, unless the ACL has an entry for each spelling.

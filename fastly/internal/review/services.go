@@ -108,17 +108,7 @@ func (r *resource) plannedVersion(planned service.State) *report.Version {
 }
 
 func (r *resource) serviceOutcome(prior, planned service.State) string {
-	count, release := report.Count(len(r.Changes), "change"), "left as a draft"
-	switch version := r.Version; {
-	case version.Unknown:
-		release = "activated, staged or left as a draft " + unknownValue
-	case version.Activated && version.Staged:
-		release = "staged and activated"
-	case version.Activated:
-		release = "activated"
-	case version.Staged:
-		release = "staged"
-	}
+	count, release := report.Count(len(r.Changes), "change"), r.Version.Outcome()
 	created := " will be created"
 	if r.Action == replace {
 		created = " will be replaced by a new service"
