@@ -45,7 +45,7 @@ func InPlan(plan *tfjson.Plan) []PinnedVersion {
 				continue // The version is deleted with its service, so there is nothing to clone or activate.
 			}
 			addresses[key] = append(addresses[key], resource.Address)
-			if locked := side.Member("locked").Is(true) || lockedInRefresh[key]; locked && writes {
+			if locked := side.GetBool("locked", false) || lockedInRefresh[key]; locked && writes {
 				needsClone[key] = true
 			}
 		}
@@ -72,7 +72,7 @@ type versionKey struct {
 }
 
 func keyOf(side planfile.Value, module string) versionKey {
-	key := versionKey{serviceID: side.Member("service_id").Text(), version: side.Member("version").Number()}
+	key := versionKey{serviceID: side.Member("service_id").Text(), version: side.GetInt("version")}
 	if key.serviceID == "" {
 		key.module = module
 	}
@@ -108,7 +108,7 @@ func servicesIn(changes []*tfjson.ResourceChange) (names map[string]string, dest
 func versionsLockedInRefresh(plan *tfjson.Plan) map[versionKey]bool {
 	locked := map[versionKey]bool{}
 	for _, drift := range planfile.Managed(plan.ResourceDrift) {
-		if _, refreshed := planfile.Sides(drift.Change); refreshed.Member("locked").Is(true) {
+		if _, refreshed := planfile.Sides(drift.Change); refreshed.GetBool("locked", false) {
 			locked[keyOf(refreshed, "")] = true
 		}
 	}

@@ -22,9 +22,9 @@ func affectedSides(resource *tfjson.ResourceChange) (sides []planfile.Value, wri
 		unversioned := unversionedAttributes(kinds)
 		// An unknown value counts as different, because a missed clone would make the apply fail.
 		writes = slices.ContainsFunc(before.Keys(), func(name string) bool {
-			return !slices.Contains(unversioned, name) && after.Member(name).MayDifferFrom(before.Member(name))
+			return !slices.Contains(unversioned, name) && !after.Get(name).RawEquals(before.Get(name))
 		})
-		if writes || before.Member("version").Number() != after.Member("version").Number() {
+		if writes || before.GetInt("version") != after.GetInt("version") {
 			sides = append(sides, after)
 		}
 		return sides, writes

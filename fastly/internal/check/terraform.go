@@ -53,7 +53,7 @@ func (r *Result) addModule(module *tfjson.StateModule) (err error) {
 		if resource == nil || resource.Mode != tfjson.ManagedResourceMode {
 			continue
 		}
-		values := planfile.Known(resource.AttributeValues)
+		values := planfile.NewValue(resource.AttributeValues, nil, nil)
 		if values.HasPlaceholder() {
 			return fmt.Errorf("a failed apply left placeholders in the state of %s, so check a plan instead: %s", resource.Address, planfile.HowToSave)
 		}

@@ -1,7 +1,6 @@
 package planfile
 
 import (
-	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -22,7 +21,7 @@ func IsService(resourceType string) bool {
 
 // HasUnknownScope reports whether it is not known yet which objects a service's resource manages.
 func HasUnknownScope(resource Value) bool {
-	return slices.ContainsFunc([]string{"type", "manage_versions", "ignore_objects"}, func(name string) bool { return resource.Member(name).HasUnknown() })
+	return resource.AnyUnknown("type", "manage_versions", "ignore_objects")
 }
 
 // ServiceState converts one side of a change to a service.
@@ -31,7 +30,8 @@ func ServiceState(resourceType string, resource Value, domainComments map[string
 	if resource.IsNull() {
 		return service.State{}
 	}
-	state, _ := resource.attributes().ServiceState(fixedTypes[resourceType], domainComments)
+	// A provider has accepted the plan, so a value that does not suit its field here only reads as empty.
+	state, _ := resource.ServiceState(fixedTypes[resourceType], domainComments)
 	if state.Type != catalog.Compute {
 		state.Type = catalog.Delivery
 	}

@@ -41,9 +41,9 @@ func (r *resource) warnOfPurge() {
 	}
 	scope := strings.Join(targets, " and ") + " from the cache"
 	// A purge needs a target, and all cannot be combined with the others.
-	if all := r.after.Member("all"); all.Is(true) || targets == nil {
+	if r.after.GetBool("all", false) || targets == nil {
 		scope = "the whole cache"
-	} else if all.IsUnknown() {
+	} else if r.after.AnyUnknown("all") {
 		scope = "some or all of the cache"
 	}
 	r.warn(report.Immediate, "The apply purges %s of %s.", scope, r.serviceLabel(r.after))

@@ -3,6 +3,7 @@ package review
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/aclmap"
@@ -81,7 +82,7 @@ func fromMap(attribute string) func(*catalog.Kind, planfile.Value, marks) []cata
 func fromACLEntries(kind *catalog.Kind, side planfile.Value, m marks) (objects []catalog.Object) {
 	const blockName, mapName = "entry", "entries"
 	blocks, comments := side.Member(blockName), side.Member(mapName)
-	if blocks.HasUnknown() || comments.IsUnknown() {
+	if blocks.IsUnknown() || slices.ContainsFunc(blocks.Elements(), planfile.Value.IsUnknown) || comments.IsUnknown() {
 		return []catalog.Object{catalog.UnknownObject()}
 	}
 	for _, block := range blocks.Elements() {

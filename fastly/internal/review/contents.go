@@ -113,7 +113,7 @@ func (r *resource) deletesWhatItLeaves() bool {
 
 // onlyRecords reports whether an update takes the configuration as its starting point, and writes nothing.
 func (r *resource) onlyRecords() bool {
-	hasModes := slices.ContainsFunc(manageArguments, func(name string) bool { return r.after.Member(name).Is(false) })
+	hasModes := slices.ContainsFunc(manageArguments, func(name string) bool { return !r.after.GetBool(name, true) })
 	isCertain := !r.after.Member("id").IsUnknown() && !r.after.Member("ownership").IsUnknown()
 	return hasModes && isCertain && !isEnforced(r.after) && (isFromOtherRelease(r.before) || isImported(r.before) && r.writesOnce)
 }
@@ -121,13 +121,13 @@ func (r *resource) onlyRecords() bool {
 var manageArguments = []string{"manage_items", "manage_entries", "manage_snippets"}
 
 func managesAll(side planfile.Value) bool {
-	return slices.ContainsFunc(manageArguments, func(name string) bool { return side.Member(name).Is(true) })
+	return slices.ContainsFunc(manageArguments, func(name string) bool { return side.GetBool(name, false) })
 }
 
 func isEnforced(side planfile.Value) bool {
 	return managesAll(side) || side.Member("ownership").Text() == "declared"
 }
 
-func skipsDelete(side planfile.Value) bool        { return side.Member("skip_delete").Is(true) }
-func isImported(side planfile.Value) bool         { return side.Member("imported").Is(true) }
+func skipsDelete(side planfile.Value) bool        { return side.GetBool("skip_delete", false) }
+func isImported(side planfile.Value) bool         { return side.GetBool("imported", false) }
 func isFromOtherRelease(side planfile.Value) bool { return side.Member("imported").IsNull() }

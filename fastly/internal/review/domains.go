@@ -46,9 +46,9 @@ func plannedDomains(resources []*resource) domains {
 			served = []domain{r.versionlessDomain(r.after)}
 		}
 		for _, each := range served {
-			d.served[each.key] = d.served[each.key] || !r.after.Member("activate").Is(false)
+			d.served[each.key] = d.served[each.key] || r.after.GetBool("activate", true)
 		}
-		if r.after.Member(service.AllowDomainGap).Is(true) {
+		if r.after.GetBool(service.AllowDomainGap, false) {
 			had := keysOf(d.servedBy(r, r.before))
 			for _, each := range served {
 				d.takenWithGap[each.key] = d.takenWithGap[each.key] || !had[each.key]
@@ -108,9 +108,9 @@ func (r *resource) warnOfRemovedDomains(d domains) {
 		if has != nil && (r.Action != update || r.changesKnownText("service_id") || r.changesKnownText("domain_id")) && r.Action != noOp {
 			r.warn(report.Immediate, "Traffic for %s goes to %s.", has[0].label, r.serviceLabel(r.after))
 		}
-	case r.isOfficial && !r.destroys && !r.after.Member("activate").Is(false):
+	case r.isOfficial && !r.destroys && r.after.GetBool("activate", true):
 		when = ""
-	case r.Action == update && r.after.Member("manage_versions").Is(false), r.leavesLockedVersion():
+	case r.Action == update && !r.after.GetBool("manage_versions", true), r.leavesLockedVersion():
 		return // Terraform forgets the domains, and Fastly keeps them.
 	}
 	own := keysOf(has)

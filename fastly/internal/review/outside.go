@@ -24,16 +24,16 @@ func markUndoing(drift service.Drift, change service.Change, described *report.C
 func (r *resource) hasDrift() bool { return !r.beforeRefresh.IsNull() && !r.afterRefresh.IsNull() }
 
 func (r *resource) wasRolledBack() bool {
-	active := r.afterRefresh.Member("active_version").Number()
-	return active > 0 && active < r.beforeRefresh.Member("active_version").Number()
+	active := r.afterRefresh.GetInt("active_version")
+	return active > 0 && active < r.beforeRefresh.GetInt("active_version")
 }
 
 func (r *resource) warnOfUndoing() {
 	if r.Action == create && !r.beforeRefresh.IsNull() && r.afterRefresh.IsNull() {
 		r.warn(report.UndoesOutside, "It was deleted outside Terraform, and the apply creates it again.")
 	}
-	wasActive := r.beforeRefresh.Member("active_version").Number()
-	if r.Action == update && r.Version != nil && r.Version.Activated && wasActive > 0 && r.afterRefresh.Member("active_version").Number() == 0 {
+	wasActive := r.beforeRefresh.GetInt("active_version")
+	if r.Action == update && r.Version != nil && r.Version.Activated && wasActive > 0 && r.afterRefresh.GetInt("active_version") == 0 {
 		r.warn(report.UndoesOutside, "Version %d was deactivated outside Terraform, and the apply activates the service again.", wasActive)
 	}
 	var labels []string
@@ -46,9 +46,9 @@ func (r *resource) warnOfUndoing() {
 		return
 	}
 	undone := "what was changed outside Terraform"
-	if number := r.afterRefresh.Member("cloned_version").Number(); r.wasRolledBack() {
-		undone = fmt.Sprintf("a rollback to version %d, made outside Terraform", r.afterRefresh.Member("active_version").Number())
-	} else if number != r.beforeRefresh.Member("cloned_version").Number() {
+	if number := r.afterRefresh.GetInt("cloned_version"); r.wasRolledBack() {
+		undone = fmt.Sprintf("a rollback to version %d, made outside Terraform", r.afterRefresh.GetInt("active_version"))
+	} else if number != r.beforeRefresh.GetInt("cloned_version") {
 		undone += fmt.Sprintf(", in version %d", number)
 	}
 	r.warn(report.UndoesOutside, "This undoes %s: %s.", undone, enumerate(labels))

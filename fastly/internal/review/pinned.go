@@ -36,7 +36,7 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 	r.warnOfLostContents(changes, planfile.PinnedState(kinds, r.before).Blocks, planfile.PinnedState(kinds, r.after).Blocks)
 	r.warnOfImmediateFields()
 
-	switch moves := r.Action == update && (r.changesKnownText("service_id") || r.before.Member("version").Number() != r.after.Member("version").Number()); {
+	switch moves := r.Action == update && (r.changesKnownText("service_id") || r.before.GetInt("version") != r.after.GetInt("version")); {
 	case r.Action == destroy:
 		r.Outcome = fmt.Sprintf("It will be destroyed. It is pinned to %s.", r.pinnedVersion(r.before))
 	case moves:
@@ -47,19 +47,19 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 	default:
 		r.Outcome = fmt.Sprintf("%s It is pinned to %s, which it does not activate.", r.fate(), r.pinnedVersion(r.after))
 	}
-	if r.after.Member("locked").Is(true) && slices.ContainsFunc(changes, service.NeedsVersion) {
+	if r.after.GetBool("locked", false) && slices.ContainsFunc(changes, service.NeedsVersion) {
 		r.note("That version is locked, so the apply fails if it has to write to it. To list the versions that need a clone, run terraform-provider-fastly affected on this plan.")
 	}
 }
 
 // leavesLockedVersion reports whether a pinned resource is destroyed in a version from which nothing can be deleted.
 func (r *resource) leavesLockedVersion() bool {
-	return r.Action == destroy && planfile.PinnedKinds(r.Type) != nil && r.before.Member("locked").Is(true)
+	return r.Action == destroy && planfile.PinnedKinds(r.Type) != nil && r.before.GetBool("locked", false)
 }
 
 // warnOfNewVersion is for a resource that moves, whose changes are from the version that it leaves.
 func (r *resource) warnOfNewVersion() {
-	if r.after.Member("locked").Is(true) {
+	if r.after.GetBool("locked", false) {
 		r.note("The plan's JSON does not show what the new version holds.")
 	} else {
 		r.note("The plan's JSON does not show what the new version holds. The apply overwrites whatever differs there from the configuration, even a hotfix.")
@@ -67,14 +67,14 @@ func (r *resource) warnOfNewVersion() {
 	if r.changesKnownText("service_id") || r.marks.hasAttribute("service_id") || r.marks.hasAttribute("version") {
 		return
 	}
-	id, pinned := r.before.Member("service_id").Text(), r.before.Member("version").Number()
-	r.suggestDiff(id, pinned, r.after.Member("version").Number())
+	id, pinned := r.before.Member("service_id").Text(), r.before.GetInt("version")
+	r.suggestDiff(id, pinned, r.after.GetInt("version"))
 	owner := r.services[id]
-	if owner == nil || owner.pinsWereChecked || r.after.Member("locked").Is(true) {
+	if owner == nil || owner.pinsWereChecked || r.after.GetBool("locked", false) {
 		return
 	}
 	// A draft that is later than the active version is only unreleased.
-	if active := owner.before.Member("active_version").Number(); active > pinned || active > 0 && active < pinned && r.before.Member("locked").Is(true) {
+	if active := owner.before.GetInt("active_version"); active > pinned || active > 0 && active < pinned && r.before.GetBool("locked", false) {
 		owner.pinsWereChecked = true
 		r.warn(report.UndoesOutside, "Version %[1]d of %[2]s is active, but its resources were pinned to version %[3]d. "+
 			"If version %[1]d is a hotfix or a rollback, the apply may undo it in the new version.", active, r.serviceLabel(r.before), pinned)
@@ -88,7 +88,7 @@ func (r *resource) changesKnownText(attribute string) bool {
 }
 
 func (r *resource) pinnedVersion(side planfile.Value) string {
-	number := strconv.Itoa(side.Member("version").Number())
+	number := strconv.Itoa(side.GetInt("version"))
 	if side.Member("version").IsUnknown() || r.marks.hasAttribute("version") {
 		number = r.quoted(side, "version")
 	}

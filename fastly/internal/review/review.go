@@ -102,7 +102,7 @@ func (r *resource) describe() {
 			r.warnOfPurge()
 		}
 	}
-	if r.after.Member("allow_overwrite").Is(true) && (r.Action == create || slices.ContainsFunc(r.Changes, isAddition)) {
+	if r.after.GetBool("allow_overwrite", false) && (r.Action == create || slices.ContainsFunc(r.Changes, isAddition)) {
 		r.warn(report.Immediate, "With allow_overwrite = true, what is shown as added may overwrite what Fastly already has.")
 	}
 	r.warnOfDestruction()
@@ -125,11 +125,11 @@ func (r *resource) warnOfDestruction() {
 	name, store := r.quoted(r.before, "name"), storeNouns[r.Type]
 	switch {
 	case !r.destroys || r.StateOnly || r.leavesLockedVersion():
-	case planfile.IsService(r.Type) && r.before.Member("reuse").Is(true):
+	case planfile.IsService(r.Type) && r.before.GetBool("reuse", false):
 		r.warn(report.Destroys, "Service %s is deactivated, and stops serving. Fastly keeps it, because reuse is true.", name)
 	case planfile.IsService(r.Type):
 		r.warn(report.DataLoss, "Service %s is deleted, with all its versions, items, entries and dynamic snippets.", name)
-	case store != "" && (!r.isOfficial || slices.Contains(r.before.Keys(), forceDestroy)) && !r.before.Member(forceDestroy).Is(true):
+	case store != "" && (!r.isOfficial || slices.Contains(r.before.Keys(), forceDestroy)) && !r.before.GetBool(forceDestroy, false):
 		r.warn(report.DataLoss, "%s %s is deleted. %s", store, name, mustBeEmpty)
 	case store != "":
 		r.warn(report.DataLoss, "%s %s is deleted, with all that it holds.", store, name)

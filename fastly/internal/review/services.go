@@ -83,7 +83,7 @@ func (r *resource) describeService() {
 
 // warnOfPriorities is for the priorities of ordered headers. They are in private state, and every new version resets them.
 func (r *resource) warnOfPriorities(drift []service.Change) {
-	was, is := r.beforeRefresh.Member("cloned_version").Number(), r.afterRefresh.Member("cloned_version").Number()
+	was, is := r.beforeRefresh.GetInt("cloned_version"), r.afterRefresh.GetInt("cloned_version")
 	if !r.hasDrift() || was == is || !r.Version.New || len(r.before.Member(catalog.OrderedHeader).Elements()) == 0 {
 		return
 	}
