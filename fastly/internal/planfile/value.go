@@ -36,16 +36,28 @@ func (v Value) IsUnknown() bool { return !v.IsKnown() }
 func (v Value) IsSensitive() bool { return v.sensitive == true }
 
 // HasSensitive reports whether the value, or anything in it, is marked.
-func (v Value) HasSensitive() bool {
-	return v.IsSensitive() || slices.ContainsFunc(v.Elements(), Value.HasSensitive) ||
-		slices.ContainsFunc(v.Keys(), func(key string) bool { return v.Member(key).HasSensitive() })
+func (v Value) HasSensitive() bool { return hasMark(v.sensitive) }
+
+func hasMark(tree any) bool {
+	switch tree := tree.(type) {
+	case []any:
+		return slices.ContainsFunc(tree, hasMark)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(tree)), hasMark)
+	}
+	return tree == true
 }
 
 // HasPlaceholder reports whether the provider has hidden some text in the value, as it does after a failed apply.
 func (v Value) HasPlaceholder() bool {
-	isPlaceholder := func(text string) bool { return strings.HasPrefix(text, shim.PlaceholderPrefix) }
-	return isPlaceholder(v.Text()) || slices.ContainsFunc(v.Elements(), Value.HasPlaceholder) ||
-		slices.ContainsFunc(v.Keys(), func(key string) bool { return isPlaceholder(key) || v.Member(key).HasPlaceholder() })
+	if v.Type().IsObjectType() {
+		for key := range v.Type().AttributeTypes() {
+			if strings.HasPrefix(key, shim.PlaceholderPrefix) || v.Member(key).HasPlaceholder() {
+				return true
+			}
+		}
+	}
+	return strings.HasPrefix(v.Text(), shim.PlaceholderPrefix) || slices.ContainsFunc(v.Elements(), Value.HasPlaceholder)
 }
 
 // Member returns an attribute of an object, or an element of a map.

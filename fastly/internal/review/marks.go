@@ -63,6 +63,9 @@ func (m marks) addBlocks(kind *catalog.Kind) {
 		m.reasons[place{kind: kind.Name}] = "No domains are named, because Terraform marks some of them as sensitive."
 		return
 	}
+	if !m.hasAttribute(kind.Name) {
+		return
+	}
 	storedAs := kind.Name
 	if kind.Shape == catalog.Ordered {
 		storedAs = catalog.Header
