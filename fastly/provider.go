@@ -173,3 +173,6 @@ func displaySensitive(resource *schema.Resource) *schema.Resource {
 	}
 	return resource
 }
+
+// Account returns what the resources of this provider share of the account's services.
+func (p *providerData) Account() *service.AccountCache { return &p.account }

@@ -79,6 +79,12 @@ func (r pinnedResource) resource() *schema.Resource {
 	for _, kind := range r.kinds {
 		maps.Copy(attributes, fieldSchemas(kind.Fields, false))
 	}
+	if r.kinds[0].Name == catalog.Domain {
+		attributes[service.AllowDomainGap] = &schema.Schema{
+			Type: schema.TypeBool, Optional: true,
+			Description: "Whether one apply may take the domain from another service. No service serves it until this version is activated. Without this argument, such a plan fails.",
+		}
+	}
 	what, importID := r.kinds[0].Name, service.PinnedIDForm(r.kinds[0].HasNames())
 	return &schema.Resource{
 		Description:                    r.kinds[0].Doc + onlyOn(r.kinds[0].Only) + " This resource writes to the version whose number you give, and never clones or activates one. Its import ID is `" + importID + "`.",
@@ -120,7 +126,10 @@ func (r pinnedResource) states(ctx context.Context) (prior, planned, config serv
 	state := func(value shim.Attributes) service.State {
 		blocks, invalid := value.Blocks(r.flat)
 		err = errors.Join(err, invalid)
-		return service.State{ID: value.GetString("service_id", ""), Cloned: value.GetInt("version"), Blocks: blocks, ManagesVersions: true, Private: call.Private}
+		return service.State{
+			ID: value.GetString("service_id", ""), Cloned: value.GetInt("version"), Blocks: blocks, ManagesVersions: true, Private: call.Private,
+			AllowsDomainGap: value.GetBool(service.AllowDomainGap, false),
+		}
 	}
 	prior, planned, config = state(call.Prior), state(call.Planned), state(call.Config)
 	return prior, planned, config, err

@@ -101,7 +101,7 @@ func TestKVItemsKeepImportedKeysThatAreNotDeclared(t *testing.T) {
 		store.call("DELETE", key, "")
 	}
 
-	assert.Contains(t, w.ApplyOnly(config).Text(), "takes 1 key out of state")
+	assert.Contains(t, w.ApplyOnly(config).Text(), "does not delete 1 key")
 	assert.Equal(t, table{"a": "edited", "b": "2", "theirs": "3"}, store.stored())
 	w.ApplyOnly(store.config(`{ a = "edited" }`))
 	assert.Equal(t, []string{"a", "theirs"}, store.keys(), "a key that has been declared is deleted")

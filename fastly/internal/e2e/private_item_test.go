@@ -48,6 +48,7 @@ func TestPrivateDictionaryItem(t *testing.T) {
 	c.Must("apply", "saved")
 	assert.JSONEq(t, `{"items": [{"op": "create", "item_key": "a/é", "item_value": "hush-1"}]}`, sent())
 	assert.NotContains(t, c.Read("terraform.tfstate"), "hush")
+	assert.NotContains(t, c.Must("plan").Output, "a/é", "Terraform prints the ID, so it must not hold the key")
 
 	c.Apply(entriesWithUnknownIDs(config(first, "a/é", 1), 1))
 	assert.Empty(t, sent(), "an unknown ID that ends the same is no change")

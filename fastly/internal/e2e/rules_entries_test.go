@@ -189,19 +189,45 @@ func contentsOfOthers() []ruleRow {
 			assert.Empty(t, w.Writes())
 			return ruleChange{Want: all.holding(theirs)}
 		}),
-		contentsRow("an import under ignore_changes, an apply and then a removal", func(h holder) bool { return !h.perKey && !h.isSnippet }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			var config string
+		contentsRow("an import under ignore_changes, an apply and then a removal", hasOneResourceForAll, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			importAll(w, all, ignoringKeys(all))
+			w.Apply(ignoringKeys(all))
+			return ruleChange{Want: all.holding(theirs)}
+		}),
+		contentsRow("an import under ignore_changes, which then goes", hasOneResourceForAll, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			importAll(w, all, ignoringKeys(all))
+			w.Apply(ignoringKeys(all))
+			return ruleChange{Config: all.config("x", justOne)}
+		}),
+		contentsRow("owning all under ignore_changes, then no mode, then a removal", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			w.ApplyOnly(ignoringKeys(all, "MANAGE = true"))
+			all.put(otherWritersIP, deny)
+			w.Apply(ignoringKeys(all))
+			return ruleChange{Want: all.holding(theirs)}
+		}),
+		contentsRow("an import that matched, an apply and then a removal", hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			all.put(one, allow)
+			w.Config(all.config("x", justOne))
 			for _, h := range all {
-				ignored := map[string]string{"dictionary": "items", "kv": "items", "blocks": "entry, entries", "acl": "entry, entries"}[h.name]
-				config += holders{h}.config("x", justOne, "lifecycle { ignore_changes = ["+cmp.Or(ignored, "entries")+"] }")
+				w.Must("import", h.instance("x"), h.importID(one))
 			}
-			importAll(w, all, config)
-			w.Apply(config)
-			return ruleChange{}
+			w.Apply(all.config("x", justOne))
+			return ruleChange{Want: table{}}
+		}),
+		contentsRow("a key that another release never wrote", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			w.ApplyOnly(all.config("x", justOne))
+			asOtherRelease(t, w, func(object) {})
+			all.put(otherWritersIP, deny)
+			w.Apply(all.config("x", table{one: allow, otherWritersIP: allow}))
+			w.Apply(all.config("x", table{one: deny, otherWritersIP: allow}))
+			return ruleChange{Want: all.holding(theirs)}
 		}),
 		contentsRow("a removal with state from another release, which has the keys of others", hasModes, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			importAll(w, all, all.config("x", justOne))
-			asOtherRelease(t, w, func(object) {})
+			asOtherRelease(t, w, func(attributes object) {
+				delete(attributes, "manage_items")
+				delete(attributes, "manage_entries")
+			})
 			return ruleChange{}
 		}),
 		contentsRow("a destroy of a resource that owns all", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
@@ -216,6 +242,17 @@ func contentsOfOthers() []ruleRow {
 			return ruleChange{Config: all.config("x", justOne, ownDeclared), Want: all.holding(table{one: allow, otherWritersIP: deny})}
 		}),
 	}
+}
+
+func hasOneResourceForAll(h holder) bool { return !h.perKey && !h.isSnippet }
+
+// ignoringKeys declares one key in each container, under ignore_changes.
+func ignoringKeys(all holders, arguments ...string) (config string) {
+	for _, h := range all {
+		ignored := map[string]string{"dictionary": "items", "kv": "items", "blocks": "entry, entries", "acl": "entry, entries"}[h.name]
+		config += holders{h}.config("x", justOne, append(arguments, "lifecycle { ignore_changes = ["+cmp.Or(ignored, "entries")+"] }")...)
+	}
+	return config
 }
 
 // asOtherRelease rewrites state as the official provider or an earlier release has it.
@@ -246,6 +283,16 @@ func contentsEdits() []ruleRow {
 			all.put(one, deny)
 			w.RequireEmptyPlan()
 			return ruleChange{Config: all.config("x", oneAndTwo), Want: all.holding(table{one: deny, two: allow})}
+		}),
+		contentsRow("a key that was taken over is deleted by its former resource", hasModes, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			all = all.where(hasManyKeys)
+			taking := all.config("y", justOne, "allow_overwrite = true")
+			w.ApplyOnly(all.config("x", justOne))
+			other := w.Sibling()
+			other.ApplyOnly(taking)
+			w.Destroy()
+			other.Apply(taking)
+			return ruleChange{Live: all.live, Want: all.holding(justOne)}
 		}),
 		contentsRow("the last key goes", nil, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", justOne))

@@ -84,9 +84,27 @@ func init() {
 	classic, bare := named("www", movingDomain), named("www", "domains = []")
 	own, unlinked, link := versionless("a", moving, toWWW), versionless("a", moving, ""), linkOf("a", "")
 	toShop := versionless("a", moving, "service_id = fastly_service.shop.id")
-	const overwrite = "allow_overwrite = true\n"
+	const overwrite, pinnedOnly = "allow_overwrite = true\n", "resource \"fastly_service\" \"pinned\" { name = \"pinned\" }\n"
+	pinnedDomain := fmt.Sprintf("resource \"fastly_service_domain\" \"a\" {\nservice_id = fastly_service.pinned.id\nversion = 1\nname = %q\n}\n", moving)
+	for name, resources := range map[string]string{"fastly_domain": own, "link": unlinked + link} {
+		addRows(deleteRemovesOnlyDeclared, ruleRow{"domain: someone has relinked that of a " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			w.ApplyOnly(bare + named("shop", "") + resources)
+			w.DoJSON("PATCH", domainsPath+"/"+w.IDOf("fastly_domain.a"), object{"service_id": w.IDOf("fastly_service.shop")})
+			w.Must("apply", "-refresh-only", "-auto-approve")
+			change := ruleChange{Config: bare + named("shop", ""), ApplyRefuses: []string{"did not make that link"}, Live: func() table { return servedDomains(w) }}
+			if name == "link" {
+				change.PlanRefuses, change.ApplyRefuses = change.ApplyRefuses, nil
+			}
+			return change
+		}})
+	}
 	addRows(orderIsRefused,
 		domainRow("an unknown name moves", classic, bare+laterDomain+named("shop", "domains = [terraform_data.later.output]"), "not known until apply"),
+		domainRow("a block becomes a pinned resource of another service", classic+pinnedOnly, bare+pinnedOnly+pinnedDomain, elsewhere),
+		ruleRow{"domain: it moves to a service that is not active", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			w.ApplyOnly(bare + own + named("shop", "activate = false"))
+			return ruleChange{Config: bare + toShop + named("shop", "activate = false"), ApplyRefuses: []string{"has no active version"}, Live: func() table { return servedDomains(w) }}
+		}},
 		domainRow("a block becomes a fastly_domain", classic, bare+own, gap, classic+own, bare+own),
 		domainRow("a block becomes a link", classic+unlinked, bare+unlinked+link, gap, classic+unlinked+link, bare+unlinked+link),
 		domainRow("a fastly_domain becomes a block", bare+own, classic, gap, classic+own, classic),
@@ -100,7 +118,10 @@ func init() {
 		domainRow("a link becomes service_id", bare+unlinked+link, bare+own, linked,
 			"state rm fastly_domain_service_link.a", bare+versionless("a", moving, toWWW+overwrite), bare+own),
 		domainRow("service_id becomes a link", bare+own, bare+unlinked+link, linked,
-			bare+versionless("a", moving, "lifecycle { ignore_changes = [service_id] }")+linkOf("a", overwrite)),
+			"state rm fastly_domain.a", bare+versionless("a", moving, overwrite)+linkOf("a", overwrite), bare+unlinked+link),
+		domainRow("a fastly_domain is linked past the service that has the block", classic+named("shop", ""), classic+named("shop", "")+toShop, "as a classic domain",
+			classic+named("shop", "")+own, bare+named("shop", "")+own, bare+named("shop", "")+toShop),
+		domainRow("a link is made past the service that has the block", bare+named("shop", movingDomain)+unlinked, bare+named("shop", movingDomain)+unlinked+link, "as a classic domain"),
 		domainRow("a fastly_domain is renamed under another alias", bare+own, bare+versionless("b", moving, toWWW+otherAlias), linked),
 		domainRow("a link is renamed under another alias", bare+unlinked+link, bare+unlinked+linkOf("b", otherAlias), linked))
 	addRows(deleteRemovesOnlyDeclared,

@@ -54,6 +54,14 @@ func init() {
 			return left
 		}
 	}
+	for name, arguments := range map[string]string{"": "", " under another alias": otherAlias} {
+		addRows(createTakesNothing, storesRow("a resource is renamed"+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			w.Alias()
+			w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
+			all.put(otherWritersIP, deny)
+			return ruleChange{Config: strings.ReplaceAll(everyStore(`"data"`, "force_destroy = true\n"+arguments), `"x"`, `"y"`), PlanRefuses: []string{"moved block"}}
+		}))
+	}
 	addRows(deleteRemovesOnlyDeclared,
 		storesRow("a rename", func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			all.put(otherWritersIP, deny)

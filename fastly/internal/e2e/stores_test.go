@@ -52,7 +52,7 @@ func TestStores(t *testing.T) {
 	// An existing store of the same name is not taken for the result of a create whose reply was lost.
 	other := w.Sibling()
 	w.FailEachOnce(false)
-	other.ApplyFails(stores("first", ""), "Choose another name, or import the KV store")
+	other.ApplyFails(stores("first", ""), "import it as a fastly_kvstore")
 
 	w.Emulator().Inject(nil)
 	for address, path := range storePaths {
@@ -91,7 +91,7 @@ func TestCreatingManyStoresDoesNotListThemAllEachTime(t *testing.T) {
 		}
 	}
 	// Only the list of Compute ACLs cannot be filtered by name, and they have no created_at by which creates could share one list.
-	for address, want := range map[string]int{"fastly_configstore.x": 0, "fastly_kvstore.x": 0, "fastly_secretstore.x": 0, "fastly_compute_acl.x": 12} {
+	for address, want := range map[string]int{"fastly_configstore.x": 0, "fastly_kvstore.x": 0, "fastly_secretstore.x": 0, "fastly_compute_acl.x": 13} {
 		assert.Equal(t, want, unfilteredLists[storePaths[address]], address)
 	}
 }

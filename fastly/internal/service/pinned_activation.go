@@ -28,7 +28,7 @@ func (e Engine) CheckContentsStayInProduction(ctx context.Context, current api.S
 	if lines == nil {
 		return nil
 	}
-	return fmt.Errorf("version %d lacks these, which the active version %d has and which may not be empty:\n\n  %s\n\n"+
+	return fmt.Errorf("the active version %[2]d has these, which may not be empty, and version %[1]d lacks them or has new ones under their names:\n\n  %[3]s\n\n"+
 		"To take them out of production, set force_destroy = true in the action. Their contents stay with version %[2]d", next, active, strings.Join(lines, "\n  "))
 }
 

@@ -119,6 +119,10 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 		if changes, err = p.checkedChanges(ctx, v, prior, config); err != nil {
 			return nil, false, err
 		}
+		if err := p.reviewDomains(ctx, config, Proposal{Planned: config, Changes: changes}, nil); err != nil {
+			return nil, false, err
+		}
+		p.warnOfUnshownChanges(prior, config, changes)
 		moved := prior
 		moved.ID, moved.Cloned = config.ID, config.Cloned
 		if err := errors.Join(checkValuesRecorded(prior, changes), p.reviewPinnedContents(ctx, service, moved, changes)); err != nil {
@@ -134,6 +138,21 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 	}
 	Proposal{Planned: config, Changes: changes, Release: Release{NewVersion: moves || changes != nil}}.planNewIDsUnknown()
 	return config.Blocks, v != nil && v.locked, p.reviewNewValues(ctx, changes)
+}
+
+// warnOfUnshownChanges is for a resource that moves to a version in which someone has edited its object. Terraform's diff compares
+// with the old version, and so does not show that the edit is undone.
+func (p Pinned) warnOfUnshownChanges(prior, planned State, changes []Change) {
+	for _, change := range changes {
+		inState := prior.Blocks.One(change.Kind.Name)
+		unshown := slices.DeleteFunc(slices.Clone(change.Fields), func(field *catalog.Field) bool {
+			return inState == nil || !field.Equal(inState[field.Name], change.After[field.Name])
+		})
+		if len(unshown) > 0 {
+			change.Fields = unshown
+			p.Warn(fmt.Sprintf("The apply undoes changes that version %d has", planned.Cloned), p.ListChanges([]Change{change}))
+		}
+	}
 }
 
 // checkValuesRecorded refuses the loss of a value that Terraform's diff cannot show, because the release that wrote

@@ -37,7 +37,8 @@ const domainGapAdvice = "To avoid the gap, take one step in each apply:\n\n" +
 	"  - From a domain block to a versionless domain: add the fastly_domain and link it to the same service. Then remove the block.\n" +
 	"  - The other way: add the block. Then remove the fastly_domain.\n" +
 	"  - To another service: make the domain versionless. Then change its service_id. Then remove the old service, if it is to go.\n" +
-	"  - To a resource with another name: use a moved block.\n\n" +
+	"  - To a resource with another name: use a moved block.\n" +
+	"  - To a replacement under create_before_destroy: make the domain versionless first.\n\n" +
 	"To accept the gap, set " + AllowDomainGap + " = true on the resource that takes the domain, and add the one that gives it up to its depends_on"
 
 // ErrDomainGap is the refusal of whichever of the two resources Terraform plans second.
@@ -109,8 +110,8 @@ func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned Stat
 		if id == prior.ID || id == e.Replaces || prior.ID == "" && isTainted {
 			continue
 		}
-		return fmt.Errorf("service %s serves %s now, and Fastly lets only one service have a domain. If it moves, no service serves it in between. "+
-			"For the same reason, create_before_destroy cannot work with a classic domain. %s", id, QuoteNames(slices.Compact(slices.Sorted(slices.Values(served[id])))), domainGapAdvice)
+		return fmt.Errorf("service %s now serves %s, and Fastly lets only one service have a domain. If it moves, no service serves it in between. %s",
+			id, QuoteNames(slices.Compact(slices.Sorted(slices.Values(served[id])))), domainGapAdvice)
 	}
 	return nil
 }
@@ -121,6 +122,16 @@ func (e Engine) servicesThatServe(ctx context.Context, names []string) (map[stri
 	if err != nil {
 		return nil, err
 	}
+	classic, err := e.ServicesWithClassicDomains(ctx, names)
+	for id, domains := range classic {
+		served[id] = append(served[id], domains...)
+	}
+	return served, err
+}
+
+// ServicesWithClassicDomains returns those of the sorted names that an active version has, by the ID of the service.
+func (e Engine) ServicesWithClassicDomains(ctx context.Context, names []string) (map[string][]string, error) {
+	served := map[string][]string{}
 	classic, err := e.Account.classicDomains.get(func() (map[string][]string, error) { return e.listClassicDomains(ctx) })
 	for id, domains := range classic {
 		isWanted := func(name string) bool { _, found := slices.BinarySearch(names, name); return found }

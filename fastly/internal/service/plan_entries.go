@@ -25,7 +25,8 @@ type entriesAtRisk struct {
 	// pinned is true if it belongs to a pinned resource, which has no block either.
 	pinned bool
 	// inUse is true if a plan has found that the active version uses it.
-	inUse bool
+	inUse       bool
+	serviceType catalog.ServiceType
 }
 
 // checkPinnedEntriesSurvive refuses a pinned resource's changes if they would lose the entries of a dictionary or an ACL.
@@ -93,7 +94,7 @@ func (e Engine) reviewContents(ctx context.Context, prior, planned State, change
 	risks := risksOf(prior, planned, changes, inProduction)
 	certain := false
 	for i, risk := range risks {
-		risks[i].inUse = inUse[contentsID(risk.Kind, risk.Before)]
+		risks[i].inUse, risks[i].serviceType = inUse[contentsID(risk.Kind, risk.Before)], prior.Type
 		certain = certain || isWriteOnly(risk.Before)
 	}
 	used, err := e.findEntries(ctx, slices.DeleteFunc(slices.Clone(risks), func(risk entriesAtRisk) bool { return !certain && !risk.inUse }))
@@ -106,8 +107,8 @@ func (e Engine) reviewContents(ctx context.Context, prior, planned State, change
 	unused, err := e.findEntries(ctx, slices.DeleteFunc(risks, func(risk entriesAtRisk) bool { return risk.inUse }))
 	if refusal := unused.err(); refusal != nil {
 		e.Warn("The apply will fail if these entries remain", refusal.Error()+
-			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it stops before it changes the service. "+
-			"A resource that only follows a renamed block moves its entries too late for that.")
+			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it fails, and they stay. "+
+			"To rename a block, add the new one and move the entries in one apply, and remove the old one in the next.")
 	}
 	return err
 }
@@ -121,19 +122,21 @@ func (e Engine) claimLiveContents(prior State, changes []Change, inUse map[strin
 			found.add(label, `content = "" would empty it, and this block has never declared its content: leave content out to keep it, or set force_destroy = true`)
 		case dropsEntries(change) && inUse[contentsID(change.Kind, change.Before)]:
 			if e.Ledger.Record(ledger.Claim, ledger.LiveContainers, contentsID(change.Kind, change.Before)).Released != nil {
-				found.add(label, "the active version uses it, and another resource in this plan would empty it before that version is replaced. %s", stopUsingFirst(change.Kind))
+				found.add(label, "the active version uses it, and another resource in this plan would empty it before that version is replaced. %s", stopUsingFirst(change.Kind, prior.Type))
 			}
 		}
 	}
 	return found.err()
 }
 
-func stopUsingFirst(kind *catalog.Kind) string {
-	if kind.Name == catalog.DynamicSnippet {
+func stopUsingFirst(kind *catalog.Kind, serviceType catalog.ServiceType) string {
+	switch {
+	case kind.Name == catalog.DynamicSnippet:
 		return `Use two applies: first stop using it, with type = "none" and no include, and then remove it`
+	case serviceType == catalog.Compute:
+		return "The provider cannot see what Compute code uses, so use three applies: stop using it, remove its items, and remove the block"
 	}
-	return "Use two applies: first stop using it, and then remove it. The provider cannot see what Compute code uses, so there the second step is " +
-		"to remove the items, and a third to remove the block"
+	return "Use two applies: first stop using it, and then remove it"
 }
 
 func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) error {
@@ -163,13 +166,13 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 			found.add(label, "the active version %d has it and the version that replaces it would not, and %s. To keep them, add its block. "+
 				"To drop them, add the block with force_destroy = true, apply, and then remove it", risk.version.Number, reasons[i])
 		case risk.inUse:
-			found.add(label, "it would be removed or recreated, the active version uses it, and %s. %s. Or set force_destroy = true in it and apply that first",
-				reasons[i], stopUsingFirst(risk.Kind))
+			found.add(label, "it would be removed or recreated, the active version uses it, and %s. %s. "+
+				"If no resource manages its contents, you can instead set force_destroy = true in it and apply that first", reasons[i], stopUsingFirst(risk.Kind, risk.serviceType))
 		case risk.Action == Recreate:
 			found.add(label, "it would be recreated, and %s: undo the change that recreates it, or set force_destroy = true to drop them", reasons[i])
 		case risk.pinned:
-			found.add(label, "it would be removed, and %s. If a list under count has shifted, use for_each and moved blocks instead. "+
-				"To drop them, set force_destroy = true and apply that first", reasons[i])
+			found.add(label, "it would be removed, and %s. To drop them, set force_destroy = true and apply that first. "+
+				"If the resource has only moved, as when a list under count shifts, use a moved block", reasons[i])
 		default:
 			found.add(label, "it would be removed, and %s: keep the block under its name, or set force_destroy = true in it and apply that first", reasons[i])
 		}

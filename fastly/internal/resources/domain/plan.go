@@ -37,9 +37,8 @@ var (
 	createdDomains = ledger.Scope{Kind: "created domain"}
 )
 
-const handOverAdvice = "If a resource was renamed, use a moved block. To go from a link to service_id, use two applies: first forget the link, with a removed block " +
-	"that has destroy = false or with terraform state rm, and then set service_id and allow_overwrite = true. To go the other way, " +
-	"first give the domain lifecycle { ignore_changes = [service_id] }, and then import the link"
+const handOverAdvice = "If a resource was renamed, use a moved block. To go between a link and service_id, take the resource that has the link out of state " +
+	"with terraform state rm, and give allow_overwrite = true to each resource that takes its place"
 
 var errSharedLink = errors.New("this plan unlinks or deletes a domain that another of its resources takes or keeps, so no service would serve it. " + handOverAdvice)
 
@@ -59,7 +58,7 @@ func checkUnused(ctx context.Context, existing domain) error {
 	if existing.user() == "" || shim.CallFrom(ctx).Config.GetBool(allowOverwrite, false) {
 		return nil
 	}
-	return fmt.Errorf("the domain is already linked to %s. To manage it, import it as %s, or set %s = true. %s", existing.user(), existing.ID, allowOverwrite, handOverAdvice)
+	return fmt.Errorf("the domain is already linked to %s. %s. If no resource manages it, import it as %s, or set %s = true", existing.user(), handOverAdvice, existing.ID, allowOverwrite)
 }
 
 // planTaking is for a resource that starts to manage a domain. Existing has no ID if there is no record yet, and no name while that is unknown.
@@ -93,6 +92,28 @@ func planTakingByID(ctx context.Context, client *api.Client, id string) error {
 		return err
 	}
 	return planTaking(ctx, existing)
+}
+
+// checkNotServedAsClassic refuses a new link while another service has the name as a classic domain. An unknown value is
+// checked when Terraform plans again during the apply.
+func checkNotServedAsClassic(ctx context.Context, meta any, fqdn string) error {
+	call := shim.CallFrom(ctx)
+	target := call.Config.GetString("service_id", "")
+	if fqdn == "" || target == "" || target == call.Prior.GetString("service_id", "") || call.Config.GetBool(allowOverwrite, false) || call.Config.GetBool(service.AllowDomainGap, false) {
+		return nil
+	}
+	engine := service.Engine{Client: crud.Client(meta), Account: meta.(interface{ Account() *service.AccountCache }).Account()}
+	served, err := engine.ServicesWithClassicDomains(ctx, []string{crud.NormalizeDomain(fqdn)})
+	for id := range served {
+		if id != target {
+			return fmt.Errorf("service %s serves this name as a classic domain, so linking it to another service would take its traffic. "+
+				"Link it to that service, remove the domain block, and change service_id, each in an apply of its own. Or set %s = true", id, allowOverwrite)
+		}
+	}
+	if service.CannotRead(err) {
+		return nil
+	}
+	return err
 }
 
 // planKeeping is for a resource that has linked a domain and goes on doing so. Terraform destroys a service before it updates the

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -84,6 +85,37 @@ func flattenDomain(d *schema.ResourceData, o domain) crud.Values {
 type privateState struct {
 	// ImportedLink is true from an import until an apply whose configuration has service_id.
 	ImportedLink bool `json:"imported_link,omitempty"`
+	// OwnLink is the service to which the resource had linked the domain, once a refresh has put someone else's link in state.
+	OwnLink string `json:"own_link,omitempty"`
+}
+
+// noticingRelinks wraps a refresh, so that a link which someone else has made does not become the resource's own.
+func noticingRelinks(resource *schema.Resource) *schema.Resource {
+	read := resource.ReadContext
+	resource.ReadContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		private := shim.PrivateState[privateState](ctx)
+		own, problems := cmp.Or(private.OwnLink, crud.GetString(d, "service_id")), read(ctx, d, meta)
+		if private.OwnLink = ""; own != crud.GetString(d, "service_id") {
+			private.OwnLink = own
+		}
+		shim.SetPrivateState(ctx, private)
+		return problems
+	}
+	return resource
+}
+
+// checkOwnLink is for a resource that is about to delete or unlink a domain, which it has just read.
+func checkOwnLink(ctx context.Context, d *schema.ResourceData, existing domain) error {
+	own := cmp.Or(shim.PrivateState[privateState](ctx).OwnLink, crud.GetString(d, "service_id"))
+	if linked := existing.linkedService(); linked == "" || linked == own {
+		return nil
+	}
+	return notOwnLink(existing)
+}
+
+func notOwnLink(existing domain) error {
+	return fmt.Errorf("it is linked to %s, and this resource did not make that link: remove the link first, "+
+		"or keep it and forget the resource, with a removed block or terraform state rm", existing.user())
 }
 
 func resourceDomain() *schema.Resource {
@@ -105,13 +137,16 @@ func resourceDomain() *schema.Resource {
 		shim.SetPrivateState(ctx, privateState{ImportedLink: true})
 		return importState(ctx, d, meta)
 	}
-	return resource
+	return noticingRelinks(resource)
 }
 
 func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	call := shim.CallFrom(ctx)
 	fqdn, before := crud.NormalizeDomain(call.Config.GetString("fqdn", "")), call.Prior.GetString("service_id", "")
 	links := call.Config.GetString("service_id", "") != "" || call.Config.AnyUnknown("service_id")
+	if err := checkNotServedAsClassic(ctx, meta, fqdn); err != nil {
+		return err
+	}
 	switch {
 	case d.Id() == "":
 		existing, err := findDomain(ctx, crud.Client(meta), fqdn)
@@ -130,6 +165,9 @@ func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	case before != "" && shim.PrivateState[privateState](ctx).ImportedLink && !call.Config.GetBool(allowOverwrite, false):
 		return fmt.Errorf("the import found the domain linked to service %s, and this plan would unlink it. To keep the link, set service_id, "+
 			"or add lifecycle { ignore_changes = [service_id] } if something else manages it. To unlink it, set %s = true", before, allowOverwrite)
+	case before != "" && shim.PrivateState[privateState](ctx).OwnLink != "" && !call.Config.GetBool(allowOverwrite, false):
+		return fmt.Errorf("someone else has linked the domain to service %s, and this plan would unlink it. To keep the link, "+
+			"add lifecycle { ignore_changes = [service_id] }. To unlink it, set %s = true", before, allowOverwrite)
 	case before != "":
 		return planUnlinking(ctx, d.Id(), call.Prior.GetString("fqdn", ""), true)
 	}
@@ -187,9 +225,10 @@ func deleteDomain(ctx context.Context, client *api.Client, d *schema.ResourceDat
 	if err != nil {
 		return err
 	}
-	if linked := existing.linkedService(); existing.RoutingID != "" || linked != "" && linked != crud.GetString(d, "service_id") {
-		return fmt.Errorf("it is linked to %s, and this resource did not make that link: remove the link first, "+
-			"or keep the domain and forget the resource, with a removed block or terraform state rm", existing.user())
+	if existing.RoutingID != "" {
+		return notOwnLink(existing)
+	} else if err := checkOwnLink(ctx, d, existing); err != nil {
+		return err
 	}
 	return crud.Bind(domains, d).Delete(ctx, client, d.Id())
 }
@@ -229,6 +268,9 @@ func editDomain(ctx context.Context, client *api.Client, id string, edit func(be
 	if after.Description == before.Description && after.linkedService() == before.linkedService() {
 		return nil
 	}
+	if err := checkTargetIsActive(ctx, client, before.linkedService(), after.linkedService()); err != nil {
+		return err
+	}
 	// Unlinking changes the service that the domain leaves, so it takes that service's write lock.
 	locked := domains
 	locked.LockKey = cmp.Or(after.linkedService(), before.linkedService())
@@ -241,4 +283,20 @@ func editDomain(ctx context.Context, client *api.Client, id string, edit func(be
 	}
 	_, err = locked.Get(ctx, client, id)
 	return err
+}
+
+// checkTargetIsActive refuses to move a domain from a service that is live to one that is not. A plan cannot tell, because the
+// same apply may activate that service first.
+func checkTargetIsActive(ctx context.Context, client *api.Client, from, to string) error {
+	if from == "" || to == "" || from == to || shim.CallFrom(ctx).Config.GetBool(service.AllowDomainGap, false) {
+		return nil
+	}
+	target, err := client.Details(ctx, to, 0)
+	if err != nil || target.ActiveVersion() > 0 {
+		return crud.MaskNotFound(err)
+	}
+	if source, err := client.Details(ctx, from, 0); err != nil || source.ActiveVersion() == 0 {
+		return crud.IgnoreNotFound(err)
+	}
+	return fmt.Errorf("service %s has no active version, so no service would serve the domain: activate one first, or set %s = true", to, service.AllowDomainGap)
 }

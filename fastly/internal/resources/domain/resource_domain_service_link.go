@@ -15,7 +15,7 @@ import (
 
 // resourceDomainServiceLink has its own operations, because a link is one member of a domain and not an object at Fastly.
 func resourceDomainServiceLink() *schema.Resource {
-	return crud.Operations{
+	return noticingRelinks(crud.Operations{
 		Noun: "the domain's link",
 		Description: "Links a versionless domain that is managed elsewhere to the service that serves it. " +
 			"Destroying the link keeps the domain, with no service.",
@@ -27,13 +27,20 @@ func resourceDomainServiceLink() *schema.Resource {
 		},
 		CustomizeDiff: planLink,
 		Create:        writeLink, Read: readLink, Update: writeLink, Delete: deleteLink,
-	}.Resource()
+	}.Resource())
 }
 
 // planLink does not replace a link whose domain_id changes, because that would leave the old domain without a service before
 // the new one has it. The exception is a domain that is itself replaced, which cannot be deleted while it is linked.
 func planLink(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	id, client := shim.CallFrom(ctx).Config.GetString("domain_id", ""), crud.Client(meta)
+	if id != "" && (id != d.Id() || d.HasChange("service_id")) {
+		// The apply reports a domain that cannot be read.
+		existing, _ := domains.Get(ctx, client, id)
+		if err := checkNotServedAsClassic(ctx, meta, existing.FQDN); err != nil {
+			return err
+		}
+	}
 	if d.Id() != "" && id == d.Id() {
 		return planKeeping(ctx, id)
 	}
@@ -56,6 +63,9 @@ func planLinkDestroy(ctx context.Context, prior shim.Attributes, meta any) error
 	linked, err := domains.Get(ctx, crud.Client(meta), prior.GetString("id", ""))
 	if err != nil || shim.Ledger(ctx).Find(links, linked.ID).Written != nil {
 		return crud.IgnoreNotFound(err)
+	}
+	if shim.PrivateState[privateState](ctx).OwnLink != "" {
+		return notOwnLink(linked)
 	}
 	return planUnlinking(ctx, linked.ID, linked.FQDN, true)
 }
@@ -80,6 +90,7 @@ func writeLink(ctx context.Context, client *api.Client, d *schema.ResourceData) 
 		}
 	}
 	d.SetId(id)
+	shim.SetPrivateState(ctx, privateState{})
 	return nil
 }
 

@@ -28,7 +28,7 @@ func (t *resourceType) write(ctx context.Context, client *api.Client, d *schema.
 		return t.recordFailure(ctx, d, c, result, err)
 	}
 
-	d.SetId(t.id(call.Planned))
+	d.SetId(call.Planned.GetString("id", t.id(call.Planned)))
 	if !call.Planned.IsWhollyKnown() && (hasBlocks(call.Planned) || t.form.largeArguments() == nil) {
 		t.form.write(call, call.Planned, r.withIDs(c.next.entries, result))
 	} else {
@@ -36,13 +36,7 @@ func (t *resourceType) write(ctx context.Context, client *api.Client, d *schema.
 			call.SetAttribute(name, call.Planned.Get(name))
 		}
 	}
-	// An update that leaves the import's mark has not seen which keys are declared.
-	kept := privateState{AsImported: (c.prior.origin == fromImport || private.AsImported) && t.form.largeArguments() != nil && !c.moves &&
-		len(c.held) == len(c.next.entries) && len(t.missingOrChanged(c.next.entries, c.held)) == 0}
-	if c.next.origin != fromApply {
-		kept.Undeclared = private.Undeclared
-	}
-	shim.SetPrivateState(ctx, kept)
+	shim.SetPrivateState(ctx, privateState{Undeclared: t.undeclared(c, t.declaredIn(call.Config), private).identities()})
 	call.SetAttribute(importedAttribute, call.Planned.Get(importedAttribute))
 	shim.Ledger(ctx).Record(ledger.Write, ledger.Keys(c.container.id), t.meanings(c.added)...)
 
@@ -125,6 +119,7 @@ func (t *resourceType) recordFailure(ctx context.Context, d *schema.ResourceData
 		unsettled = keysOnly(shim.PrivateState[privateState](ctx).Unsettled)
 	}
 	held := c.held.alsoIn(union(c.removed, c.next.entries))
+	written := c.written.where(func(name string, _ entry) bool { _, isDone := result.done[name]; return isDone })
 	for name, op := range result.done {
 		delete(unsettled, name)
 		if held[name] = c.next.entries[name]; op.verb == opDelete {
@@ -143,7 +138,7 @@ func (t *resourceType) recordFailure(ctx context.Context, d *schema.ResourceData
 	d.SetId(t.id(call.Planned))
 	t.form.write(call, call.Planned, held)
 	call.SetAttribute(importedAttribute, cty.False)
-	shim.SetPrivateState(ctx, privateState{Failed: true, Unsettled: slices.Sorted(maps.Keys(unsettled))})
+	shim.SetPrivateState(ctx, privateState{Failed: true, Undeclared: held.without(c.owned).without(written).identities(), Unsettled: slices.Sorted(maps.Keys(unsettled))})
 	if c.moves {
 		return fmt.Errorf("%w\n\nThe next apply finishes the move. The old contents stay in %s %s, so delete them there once nothing uses them", err, t.noun, c.prior.container.id)
 	}

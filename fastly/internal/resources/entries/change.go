@@ -50,11 +50,25 @@ func (t *resourceType) ownedBy(prior, next declaration, private privateState) en
 	return union(keysOnly(private.Unsettled), prior.entries.without(keysOnly(private.Undeclared)))
 }
 
+// undeclared returns the keys that will be in state although the resource does not own them. Written is the configuration that
+// an apply is given, which unlike the plan does not take the keys in state for those that ignore_changes lists.
+func (t *resourceType) undeclared(c change, written declaration, private privateState) entries {
+	declared := t.matchedTo(c.next.entries, written.entries)
+	if private.StateOnly && len(c.held) > 0 {
+		// Another release ignored the addition of any key that its state lacks.
+		declared = declared.alsoIn(c.held)
+	} else if c.prior.origin == fromApply {
+		// So a key stays someone else's until an apply writes it.
+		declared = declared.without(keysOnly(private.Undeclared).without(c.written))
+	}
+	return c.next.entries.without(c.owned).without(declared)
+}
+
 // leftBehind returns what a destroy, or a move to another container, deletes from the container in state.
 func (t *resourceType) leftBehind(prior, next declaration, private privateState) entries {
 	// The official provider empties a snippet only if it manages it.
 	keepsSnippet := t.collection == "snippet" && (prior.mode != ownsDeclared || next.exists && next.mode != ownsDeclared)
-	if keepsSnippet || private.AsImported || next.skipDelete || !next.exists && prior.skipDelete {
+	if keepsSnippet || next.skipDelete || !next.exists && prior.skipDelete {
 		return entries{}
 	}
 	return t.ownedBy(prior, next, private)

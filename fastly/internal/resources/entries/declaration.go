@@ -50,11 +50,9 @@ type declaration struct {
 
 // privateState is stored in Terraform's state, so every later release has to read it.
 type privateState struct {
-	// Undeclared has the keys that a refresh has put in state because the resource owns the whole container.
+	// Undeclared has the keys in state that no configuration has declared. A refresh adds them if the resource owns the whole
+	// container, and an apply keeps them under ignore_changes.
 	Undeclared []string `json:"undeclared,omitempty"`
-	// AsImported is true while every configuration since an import has had exactly the imported entries. That is also what
-	// Terraform shows a provider under ignore_changes, so it does not prove that they were declared.
-	AsImported bool `json:"as_imported,omitempty"`
 	// Failed is true if the last apply failed, and Unsettled has the keys for which it could not learn what became of its write.
 	Failed    bool     `json:"failed,omitempty"`
 	Unsettled []string `json:"unsettled,omitempty"`

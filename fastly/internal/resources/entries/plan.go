@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -72,7 +73,7 @@ func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error
 	call.SetAttribute(importedAttribute, cty.False)
 	// The destroy of a replacement is given this private state. It leaves alone what the new object declares, which the create then takes.
 	private, replaces := shim.PrivateState[privateState](ctx), call.Replaces()
-	if replaces == t.id(call.Config) || replaces != "" && !t.isKnown(c.container) {
+	if withKeyHidden(replaces, t.idFormat) == t.id(call.Config) || replaces != "" && !t.isKnown(c.container) {
 		private.Successor = c.next.entries.identities()
 	} else if replaces == "" {
 		private.Successor = t.handedOver(ctx, c.container, c.added).identities()
@@ -159,15 +160,21 @@ func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) e
 }
 
 func (t *resourceType) existsAlready(ctx context.Context, in container, what string) string {
-	return fmt.Sprintf("Fastly already has %s in %s %s that this resource would add. If you renamed the resource, add a moved block. "+
-		"If you tainted it, untaint it and use -replace. Otherwise import it, or set allow_overwrite = true to take that over. %s", what, t.noun, in.id, handOverAdvice(ctx))
+	return fmt.Sprintf("Fastly already has %s in %s %s that this resource would add.%s", what, t.noun, in.id, t.waysOut(ctx,
+		"No other resource manages it: import it, or set allow_overwrite = true.",
+		"This resource is tainted: untaint it, and use -replace."))
 }
 
-func handOverAdvice(ctx context.Context) string {
-	advice := "To hand contents from one resource to another, set skip_delete = true in the one that gives them up, and allow_overwrite = true in the other. " +
-		"If the first resource goes altogether, give it a removed block with destroy = false."
-	if !shim.ShowsText(ctx) {
-		advice += ` To see the keys, set plan_summary = "full" in the provider block.`
+// waysOut lists the causes of a conflict over a key, each with its remedy. The lines are indented, so that Terraform does not wrap them.
+func (t *resourceType) waysOut(ctx context.Context, others ...string) string {
+	ways := slices.Concat([]string{
+		"A resource was renamed, or a list under count has shifted: add moved blocks.",
+		"It goes to another resource: set skip_delete = true in the old one, and allow_overwrite = true in the new one.\n" +
+			"    If the old one goes altogether, give it a removed block with destroy = false in place of skip_delete.",
+	}, others, []string{"A failed create_before_destroy has left a deposed object: run terraform state rm on the resource, and import it."})
+	advice := " Take the step that fits:\n\n  - " + strings.Join(ways, "\n  - ")
+	if !shim.ShowsText(ctx) && t.collection != "snippet" {
+		advice += "\n\n" + `To see the keys, set plan_summary = "full" in the provider block.`
 	}
 	return advice
 }
@@ -176,7 +183,7 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 	prior := t.declaredIn(state)
 	deleted := t.leftBehind(prior, declaration{}, shim.PrivateState[privateState](ctx))
 	if kept := prior.entries.without(deleted); len(kept) > 0 {
-		shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This destroy takes %s out of state, and leaves that in %s.", t.describe(ctx, kept.identities()), prior.container.id))
+		shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This destroy does not delete %s from %s, which Terraform will no longer manage.", t.describe(ctx, kept.identities()), prior.container.id))
 	}
 	return t.releaseAll(ctx, prior.container, deleted)
 }
@@ -185,7 +192,7 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 func (t *resourceType) explain(ctx context.Context, client *api.Client, c change, private privateState) error {
 	if !private.StateOnly {
 		if kept := c.held.without(c.next.entries).without(c.removed); len(kept) > 0 && !c.next.hasUnknownKeys {
-			shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This apply takes %s out of state, and leaves that in %s. A resource deletes only what it has declared, "+
+			shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This apply does not delete %s from %s, which Terraform will no longer manage. A resource deletes only what it has declared, "+
 				"and nothing with skip_delete.", t.describe(ctx, kept.identities()), c.container.id))
 		}
 		if unseen := c.removed.without(c.held); len(unseen) > 0 {

@@ -29,7 +29,7 @@ func (t *resourceType) claim(ctx context.Context, c change, private privateState
 		err = errors.Join(err, t.release(ctx, c.prior.container, t.leftBehind(c.prior, c.next, private)))
 	}
 	if err != nil {
-		shim.CallFrom(ctx).Refuse("Two resources conflict in "+t.noun, err.Error())
+		shim.CallFrom(ctx).Refuse("Two resources conflict in "+t.noun, "The plan is refused, because "+err.Error())
 	}
 	return err == nil
 }
@@ -111,9 +111,8 @@ func (t *resourceType) deletesDeclared(ctx context.Context, in container, keys [
 	if known := withoutAnyKey(keys); len(known) > 0 {
 		what = t.describe(ctx, known) + " that another declares"
 	}
-	return fmt.Errorf("in %s, one resource would delete %s, and Terraform applies the two in any order. If you renamed the resource, add a moved block. "+
-		"If the two are unrelated and an ID or a key is not known until apply, make the removal in an apply of its own. "+
-		"If the object to be destroyed is deposed, run terraform state rm on its resource and import that again. %s", strings.TrimSpace(t.noun+" "+in.id), what, handOverAdvice(ctx))
+	return fmt.Errorf("in %s, one resource would delete %s, and Terraform applies the two in any order.%s", strings.TrimSpace(t.noun+" "+in.id), what,
+		t.waysOut(ctx, "The two are unrelated, but an ID or a key is not known until apply: make the removal in an apply of its own."))
 }
 
 func withoutAnyKey(keys []string) []string {

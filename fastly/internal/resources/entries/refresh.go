@@ -23,14 +23,18 @@ func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schem
 		return t.refresher(ctx, t, client, d)
 	}
 	r := t.remote(client, prior.container, prior.entries)
-	if !prior.mode.isEnforced() {
+	if !prior.mode.isEnforced() && !prior.allowOverwrite {
 		return r.checkExists(ctx)
 	}
 	if err := r.openExpecting(ctx, prior.entries, prior.entries); err != nil || r.writeOnly {
 		return err
 	}
 	refreshed := r.spelledAs(prior.entries)
-	if prior.mode == ownsAll {
+	switch prior.mode {
+	case writesEdits:
+		// The resource from which this one took a key may have deleted it since, under another alias or in another state.
+		refreshed = prior.entries.alsoIn(r.current)
+	case ownsAll:
 		others := r.current.without(prior.entries).where(canBeInState)
 		refreshed = union(refreshed, others)
 		private.Undeclared = union(keysOnly(private.Undeclared).alsoIn(refreshed), others).identities()

@@ -88,7 +88,8 @@ func (t *resourceType) schema() crud.Attributes {
 	if t.collection != "" {
 		attributes[serviceArgument] = crud.RequiredString("ID of the service.")
 	}
-	attributes[allowOverwrite] = optional("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan.")
+	attributes[allowOverwrite] = optional("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan. " +
+		"While it is set, a declared key that someone deletes is written again.")
 	attributes[skipDelete] = optional("With `true`, what leaves the configuration stays at Fastly, so that another resource can take it over. " +
 		"For a destroy, apply this setting first.")
 	attributes[importedAttribute] = crud.Computed(schema.TypeBool, "It is `true` from an import until an apply has recorded what the configuration declares. "+
@@ -118,10 +119,10 @@ func (t *resourceType) settings() []string {
 
 // id returns the resource's ID. The part of an argument that is unknown is empty.
 func (t *resourceType) id(value shim.Attributes) string {
-	return strings.Join(crud.Map(strings.Split(t.idFormat, "/"), func(part string) string {
+	return withKeyHidden(strings.Join(crud.Map(strings.Split(t.idFormat, "/"), func(part string) string {
 		if name, isArgument := strings.CutPrefix(part, "{"); isArgument {
 			return value.GetString(strings.TrimSuffix(name, "}"), "")
 		}
 		return part
-	}), "/")
+	}), "/"), t.idFormat)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
@@ -53,6 +54,15 @@ func privateItemAttributes() crud.Attributes {
 	}
 }
 
+// withKeyHidden puts a hash in place of a private item's key, which may be sensitive, because Terraform prints every ID.
+func withKeyHidden(id, format string) string {
+	parts := strings.SplitN(id, "/", 3)
+	if format != privateItemIDFormat || len(parts) < 3 || catalog.IsFingerprint(parts[2]) {
+		return id
+	}
+	return parts[0] + "/" + parts[1] + "/" + catalog.Fingerprint(parts[2])
+}
+
 func requireWriteOnly(r *remote) error {
 	if !r.writeOnly {
 		return errReadableDictionary
@@ -79,5 +89,6 @@ func importPrivateItem(ctx context.Context, t *resourceType, client *api.Client,
 	if err := r.checkExists(ctx); err != nil {
 		return err
 	}
+	d.SetId(withKeyHidden(d.Id(), t.idFormat))
 	return errors.Join(requireWriteOnly(r), crud.SetAll(d, crud.Values{serviceArgument: parts[0], t.idArgument: parts[1], "key": parts[2]}))
 }

@@ -1,6 +1,7 @@
 package stores
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -103,7 +105,7 @@ func (t storeType) lifecycle() crud.Lifecycle[store] {
 }
 
 func (t storeType) resourceType(name string, lifecycle func() crud.Lifecycle[store]) shim.Type {
-	return shim.Type{Name: name, PlanDestroy: t.planDestroy, Build: func() *schema.Resource {
+	named := unique.Type(name, func() *schema.Resource {
 		resource := lifecycle().Resource()
 		prepare := resource.Importer.StateContext
 		resource.Importer.StateContext = func(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
@@ -111,7 +113,12 @@ func (t storeType) resourceType(name string, lifecycle func() crud.Lifecycle[sto
 			return prepare(ctx, d, meta)
 		}
 		return resource
-	}}
+	}, unique.Arguments{"name": unique.Exact}, unique.In(t.collection(), func(key unique.Key) store { return store{Name: key["name"]} }))
+	releaseName := named.PlanDestroy
+	named.PlanDestroy = func(ctx context.Context, prior shim.Attributes, meta any) error {
+		return cmp.Or(releaseName(ctx, prior, meta), t.planDestroy(ctx, prior, meta))
+	}
+	return named
 }
 
 // privateState is stored in Terraform's state, so every later release has to read it.

@@ -105,7 +105,7 @@ func (t storeType) delete(ctx context.Context, client *api.Client, d *schema.Res
 		err = t.collection().Delete(ctx, client, d.Id())
 	}
 	if api.IsConflict(err) {
-		return fmt.Errorf("%w. If a service links to the %s, "+unlinkAdvice, err, t.noun, t.noun)
+		return fmt.Errorf("%w. If a service links to the %s, "+unlinkAdvice+". To rename it in one apply, give it create_before_destroy", err, t.noun, t.noun)
 	}
 	return err
 }

@@ -131,7 +131,7 @@ func (t identifiedType) plan(ctx context.Context, _ *schema.ResourceDiff, meta a
 	}
 	id, err := t.find(ctx, crud.Client(meta), key)
 	if id != "" && id != call.Prior.GetString("id", "") {
-		call.Refuse("Fastly already has this object", fmt.Sprintf("Fastly has a %s with the same %s. To manage it here, import it as %s. %s "+
+		call.Refuse("Fastly already has this object", fmt.Sprintf("An object with the same %[2]s exists. To manage it here, import it as a %[1]s with the ID %[3]s. %[4]s "+
 			"If this resource replaces it, plan with a refresh and without create_before_destroy.", t.planned.Kind, strings.Join(t.names(), " and "), id, waysOut))
 	}
 	// A provider that is not configured yet cannot look. If a parent is missing, which is a 400 or a 404, the apply says so.
