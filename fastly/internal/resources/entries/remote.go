@@ -123,9 +123,7 @@ func reread(ctx context.Context, waits []time.Duration, read func() (asExpected 
 		if err == nil && asExpected || err != nil && !api.IsNotFound(err) || len(waits) == 0 {
 			return err
 		}
-		select {
-		case <-time.After(waits[0] * api.DefaultRetryWait):
-		case <-ctx.Done():
+		if api.Sleep(ctx, waits[0]*api.DefaultRetryWait) != nil {
 			return fmt.Errorf("waiting to read again: %w", errors.Join(ctx.Err(), crud.MaskNotFound(err)))
 		}
 	}
