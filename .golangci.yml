@@ -77,6 +77,7 @@ linters:
           files: ["!$test", "**/fastly/internal/affected/**", "**/fastly/internal/check/**", "**/fastly/internal/review/**"]
           list-mode: lax
           allow:
+            - *aclmap
             - *catalog
             - *service
             - *vcl

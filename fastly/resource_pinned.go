@@ -28,21 +28,13 @@ type pinnedResource struct {
 }
 
 var pinnedResources = sync.OnceValue(func() map[string]pinnedResource {
-	// The name fastly_service_vcl is taken by the resource for a whole service.
-	otherNames := map[string]string{catalog.VCL: "custom_vcl", catalog.HTTP3: catalog.Settings}
 	resources := map[string]pinnedResource{}
 	for _, kind := range catalog.For(catalog.AnyType) {
-		if kind.Versionless || kind.Shape == catalog.Ordered {
-			continue
+		if name := kind.PinnedType(); name != "" {
+			flat := *kind
+			flat.Shape = catalog.TopLevel
+			resources[name] = pinnedResource{name, append(resources[name].kinds, kind), append(resources[name].flat, &flat)}
 		}
-		name, renamed := otherNames[kind.Name]
-		if !renamed {
-			name = kind.Name
-		}
-		flat := *kind
-		flat.Shape = catalog.TopLevel
-		name = serviceTypeName + "_" + name
-		resources[name] = pinnedResource{name, append(resources[name].kinds, kind), append(resources[name].flat, &flat)}
 	}
 	return resources
 })
@@ -122,12 +114,12 @@ func withPinned[Adapted ~func(context.Context, *schema.ResourceData, any) diag.D
 }
 
 func (r pinnedResource) states(ctx context.Context) (prior, planned, config service.State, err error) {
-	call := shim.CallFrom(ctx)
+	call, private := shim.CallFrom(ctx), shim.PrivateState[service.PrivateState](ctx)
 	state := func(value shim.Attributes) service.State {
 		blocks, invalid := value.Blocks(r.flat)
 		err = errors.Join(err, invalid)
 		return service.State{
-			ID: value.GetString("service_id", ""), Cloned: value.GetInt("version"), Blocks: blocks, ManagesVersions: true, Private: call.Private,
+			ID: value.GetString("service_id", ""), Cloned: value.GetInt("version"), Blocks: blocks, ManagesVersions: true, Private: private,
 			AllowsDomainGap: value.GetBool(service.AllowDomainGap, false),
 		}
 	}
@@ -148,7 +140,8 @@ func (r pinnedResource) id(state service.State) string {
 }
 
 func (r pinnedResource) store(ctx context.Context, d *schema.ResourceData, state service.State, locked bool) error {
-	shim.CallFrom(ctx).SetResult(state.Blocks, state.Private)
+	shim.CallFrom(ctx).SetBlocks(state.Blocks)
+	shim.SetPrivateState(ctx, state.Private)
 	d.SetId(r.id(state))
 	return crud.SetAll(d, map[string]any{"version": state.Cloned, "locked": locked})
 }
@@ -161,7 +154,7 @@ func (r pinnedResource) apply(ctx context.Context, pinned service.Pinned, d *sch
 	result, locked, err := pinned.Apply(ctx, prior, planned, config)
 	if err != nil && (prior.ID != "" || result.ID == "") {
 		// Without a result, the shim keeps the prior state.
-		shim.CallFrom(ctx).Private.Pinned = result.Private.Pinned
+		shim.SetPrivateState(ctx, result.Private)
 		return err
 	}
 	return errors.Join(err, r.store(ctx, d, result, locked))

@@ -48,7 +48,8 @@ func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDif
 	if err := meta.(*providerData).CheckVCL(ctx, subject, service.VCLChangeOf(prior, planned, config), vcl.CheckSyntax); err != nil {
 		return err
 	}
-	call.SetResult(planned.Blocks, planned.Private)
+	call.SetBlocks(planned.Blocks)
+	shim.SetPrivateState(ctx, planned.Private)
 	call.SetAttribute("id", cty.UnknownVal(cty.String))
 	if id := r.id(planned); id != "" {
 		call.SetAttribute("id", cty.StringVal(id))

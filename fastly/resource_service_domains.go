@@ -16,8 +16,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func domainListOf(value shim.Attributes) service.DomainList { return value.DomainList() }
-
 func domainListValue(list service.DomainList) cty.Value {
 	switch {
 	case list.HasUnknown:
@@ -31,9 +29,9 @@ func domainListValue(list service.DomainList) cty.Value {
 }
 
 // setBlocksAndDomains gives the shim the blocks and the list of a plan or a state.
-func setBlocksAndDomains(call *shim.Call, state service.State, private service.PrivateState) {
+func setBlocksAndDomains(call *shim.Call, state service.State) {
 	blocks, list := state.SplitDomainList()
-	call.SetResult(blocks, private)
+	call.SetBlocks(blocks)
 	call.SetAttribute(service.DomainsArgument, domainListValue(list))
 }
 

@@ -19,7 +19,7 @@ func (r serviceResource) generateBlocks(ctx context.Context, state shim.Attribut
 	if imported.Ignore != nil {
 		shim.CallFrom(ctx).SetAttribute(ignoreObjects, cty.ListVal(crud.Map(imported.Ignore, cty.StringVal)))
 	}
-	shim.CallFrom(ctx).SetAttribute(service.DomainsArgument, domainListValue(domainListOf(state)))
+	shim.CallFrom(ctx).SetAttribute(service.DomainsArgument, domainListValue(state.DomainList()))
 	blocks = export.Configured(imported)
 	warnOfMissingSecrets(ctx, r.name, state, removeIDsAndSecrets(r.kinds(), blocks, r.isOfficialType()))
 	return blocks

@@ -80,7 +80,8 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 		return err
 	}
 	suggestDomainList(ctx, config.State)
-	setBlocksAndDomains(call, proposal.Planned, prior.Private)
+	setBlocksAndDomains(call, proposal.Planned)
+	shim.SetPrivateState(ctx, prior.Private)
 	if !given.AnyUnknown(ignoreObjects) {
 		setIgnoreObjects(call, config.Ignore, call.Prior, call.Config)
 	}

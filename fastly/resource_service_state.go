@@ -32,9 +32,9 @@ func setIgnoreObjects(call *shim.Call, patterns service.Patterns, values ...shim
 
 // states returns the prior state, the plan and the configuration of Terraform's current call, with their blocks.
 func (r serviceResource) states(ctx context.Context) (prior, planned, config service.State, err error) {
-	call := shim.CallFrom(ctx)
-	prior, priorErr := call.Prior.ServiceState(r.serviceType, call.Private.DomainComments)
-	prior.Private = call.Private
+	call, private := shim.CallFrom(ctx), shim.PrivateState[service.PrivateState](ctx)
+	prior, priorErr := call.Prior.ServiceState(r.serviceType, private.DomainComments)
+	prior.Private = private
 	comments := prior.Blocks.DomainComments()
 	planned, plannedErr := call.Planned.ServiceState(r.serviceType, comments)
 	config, configErr := call.Config.ServiceState(r.serviceType, comments)
@@ -48,7 +48,8 @@ func (r serviceResource) states(ctx context.Context) (prior, planned, config ser
 func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, state service.State) error {
 	call := shim.CallFrom(ctx)
 	state.Private.ProtectedID, state.Private.DomainComments = "", state.Blocks.ListedComments()
-	setBlocksAndDomains(call, state, state.Private)
+	setBlocksAndDomains(call, state)
+	shim.SetPrivateState(ctx, state.Private)
 	setIgnoreObjects(call, state.Ignore, call.Planned, call.Prior)
 	if d.SetId(state.ID); state.ID == "" {
 		return nil

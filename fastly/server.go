@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
 
 	"terraform-provider-fastly/fastly/internal/actions"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // NewServer returns the provider as Terraform talks to it. The SDK serves the resources and data sources, and the
@@ -18,11 +17,7 @@ func NewServer(version string) (tfprotov5.ProviderServer, error) {
 	if err != nil {
 		return nil, err
 	}
-	mux, err := tf5muxserver.NewMuxServer(context.Background(),
+	return tf5muxserver.NewMuxServer(context.Background(),
 		func() tfprotov5.ProviderServer { return sdk },
 		providerserver.NewProtocol5(actions.Provider{SDK: sdk}))
-	if err != nil {
-		return nil, err
-	}
-	return shim.WithDiagnostics(mux), nil
 }

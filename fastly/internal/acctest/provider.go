@@ -22,7 +22,6 @@ import (
 	"terraform-provider-fastly/fastly"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const providerName = "terraform-provider-fastly"
@@ -68,7 +67,7 @@ func serveProvider() error {
 	if err != nil {
 		return err
 	}
-	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return serverWithFewerTypes{server.(shim.Mux)} })
+	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return serverWithFewerTypes{server.(wholeServer)} })
 }
 
 // build compiles the binary into the repository's ignored folder, where an unchanged one costs nothing.

@@ -14,12 +14,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly"
-	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // serverWithFewerTypes serves the schemas of only the types that the working directory names, because sending and decoding
 // them all takes much of a short Terraform command. Tests that use the built binary get them all.
-type serverWithFewerTypes struct{ shim.Mux }
+type serverWithFewerTypes struct{ wholeServer }
+
+// wholeServer also has the calls for actions and list resources.
+type wholeServer interface {
+	tfprotov5.ProviderServer
+	tfprotov5.ActionServer
+	tfprotov5.ListResourceServer
+}
 
 var typeName = regexp.MustCompile(`fastly_\w+`)
 
@@ -37,7 +43,7 @@ func (s serverWithFewerTypes) GetProviderSchema(ctx context.Context, request *tf
 	}); err != nil {
 		return nil, err
 	}
-	response, err := s.Mux.GetProviderSchema(ctx, request)
+	response, err := s.wholeServer.GetProviderSchema(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -78,14 +78,14 @@ func (l serviceList) load(ctx context.Context, id string, into *tfsdk.Resource) 
 	if err != nil {
 		return err
 	}
-	if err := errorIn(imported.Diagnostics); err != nil {
+	if err := passOn(ctx, imported.Diagnostics); err != nil {
 		return err
 	}
 	read, err := sdk.ReadResource(ctx, &tfprotov5.ReadResourceRequest{TypeName: serviceTypeName, CurrentState: imported.ImportedResources[0].State})
 	if err != nil {
 		return err
 	}
-	if err := errorIn(read.Diagnostics); err != nil {
+	if err := passOn(ctx, read.Diagnostics); err != nil {
 		return err
 	}
 	if into.Raw, err = read.NewState.Unmarshal(into.Raw.Type()); err == nil && into.Raw.IsNull() {
@@ -94,10 +94,13 @@ func (l serviceList) load(ctx context.Context, id string, into *tfsdk.Resource) 
 	return err
 }
 
-func errorIn(all []*tfprotov5.Diagnostic) (err error) {
+// passOn returns the errors of a call to the SDK's server, and repeats its warnings.
+func passOn(ctx context.Context, all []*tfprotov5.Diagnostic) (err error) {
 	for _, diagnostic := range all {
 		if diagnostic.Severity == tfprotov5.DiagnosticSeverityError {
 			err = errors.Join(err, errors.New(cmp.Or(diagnostic.Detail, diagnostic.Summary)))
+		} else {
+			shim.Warn(ctx, diagnostic.Summary, diagnostic.Detail)
 		}
 	}
 	return err

@@ -195,3 +195,12 @@ var Hash = sync.OnceValue(func() string {
 	sum := sha256.Sum256([]byte(listing.String()))
 	return hex.EncodeToString(sum[:8])
 })
+
+// PinnedType returns the type of the resource that manages one object of this kind in a numbered version, or "" if there is none.
+func (k *Kind) PinnedType() string {
+	if k.Versionless || k.Shape == Ordered {
+		return ""
+	}
+	// The name fastly_service_vcl is taken by the resource for a whole service.
+	return "fastly_service_" + cmp.Or(map[string]string{VCL: "custom_vcl", HTTP3: Settings}[k.Name], k.Name)
+}

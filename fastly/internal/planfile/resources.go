@@ -1,8 +1,6 @@
 package planfile
 
 import (
-	"strings"
-
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
 )
@@ -39,19 +37,13 @@ func ServiceState(resourceType string, resource Value, domainComments map[string
 }
 
 // PinnedKinds returns the kinds whose fields are the attributes of a pinned resource, or nil for any other resource type.
-func PinnedKinds(resourceType string) catalog.Kinds {
-	name, hasPrefix := strings.CutPrefix(resourceType, ServiceType+"_")
-	kinds := catalog.For(catalog.AnyType)
-	switch kind := kinds.Get(name); {
-	case !hasPrefix || IsService(resourceType):
-	case name == "custom_vcl":
-		return catalog.Kinds{kinds.Get(catalog.VCL)}
-	case name == catalog.Settings:
-		return catalog.Kinds{kind, kinds.Get(catalog.HTTP3)}
-	case kind != nil:
-		return catalog.Kinds{kind}
+func PinnedKinds(resourceType string) (kinds catalog.Kinds) {
+	for _, kind := range catalog.For(catalog.AnyType) {
+		if kind.PinnedType() == resourceType {
+			kinds = append(kinds, kind)
+		}
 	}
-	return nil
+	return kinds
 }
 
 // PinnedState converts one side of a change to a pinned resource. The plan does not give the type of its service.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	ctymsgpack "github.com/hashicorp/go-cty/cty/msgpack"
@@ -21,13 +22,16 @@ import (
 //
 // The SDK's handling of sets loses computed IDs, stores the plan after a failed update, and takes most of the time that
 // a large service needs. So the SDK gets each value with its blocks stripped. The resource's functions read the blocks
-// from the Call in their context, and return theirs with SetResult.
+// from the Call in their context, and return theirs with SetBlocks.
 type Call struct {
 	// Prior, Planned and Config are whole, with their blocks. One that this call does not have is null.
 	Prior, Planned, Config Attributes
-	Private                service.PrivateState
 	// TerraformVersion is the version of the CLI, which may be OpenTofu.
 	TerraformVersion string
+
+	// mutex guards warnings, because a resource's work may run on several goroutines.
+	mutex              sync.Mutex
+	refusals, warnings diagnostics
 
 	ledger    *ledger.Ledger
 	showsText bool
@@ -37,11 +41,10 @@ type Call struct {
 	declared  func() *schema.Resource
 	// replacesFor names the arguments whose change replaces the resource, and assumedSame those that would if they were known to change.
 	replacesFor, assumedSame []string
-	refusals                 diagnostics
 	kinds                    catalog.Kinds
 	large                    encodedObject // This has the empty value that the SDK gets for each of the Type's LargeArguments.
 	types                    valueTypes
-	blocks                   service.Blocks // This is nil until SetResult is called.
+	blocks                   service.Blocks // This is nil until SetBlocks is called.
 	attributes               map[string]cty.Value
 	err                      error // After the first error, encoding and decoding do nothing.
 }
@@ -54,10 +57,8 @@ func CallFrom(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
 // Ledger returns the ledger of the configured provider that serves a resource's current call.
 func Ledger(ctx context.Context) *ledger.Ledger { return CallFrom(ctx).ledger }
 
-// SetResult gives the blocks and the private state of the plan or the new state. If a read or an apply does not call it, the prior state stays.
-func (c *Call) SetResult(blocks service.Blocks, private service.PrivateState) {
-	c.blocks, c.Private = blocks, private
-}
+// SetBlocks gives the blocks of the plan or the new state. If a read or an apply does not call it, the prior state stays.
+func (c *Call) SetBlocks(blocks service.Blocks) { c.blocks = blocks }
 
 // SetAttribute overrides one attribute of the result, where the SDK has no way to give it the right value.
 func (c *Call) SetAttribute(name string, value cty.Value) {
@@ -89,11 +90,6 @@ func (c *Call) release(scope ledger.Scope, id string) {
 	if id != "" {
 		c.ledger.Record(ledger.Release, scope, id)
 	}
-}
-
-// Refuse fails a plan with an error that has a title and a detail. The SDK would make all of an error's text its title.
-func (c *Call) Refuse(title, detail string) {
-	c.refusals = append(c.refusals, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: title, Detail: detail})
 }
 
 // stripBlocks returns a copy of the value with no blocks, for the SDK. Unless whole is nil, it stores the decoded value there,

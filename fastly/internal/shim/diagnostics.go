@@ -3,85 +3,74 @@ package shim
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"runtime/debug"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"terraform-provider-fastly/fastly/internal/ledger"
 )
 
 type diagnostics = []*tfprotov5.Diagnostic
-
-// startedCallKey holds the place where newCall leaves its Call for withDiagnostics.
-type startedCallKey struct{}
 
 func isError(diagnostic *tfprotov5.Diagnostic) bool {
 	return diagnostic.Severity == tfprotov5.DiagnosticSeverityError
 }
 
-// withDiagnostics handles one call from Terraform. A panic, an error and each warning become diagnostics of the response.
-func withDiagnostics[Request, Response any](
-	ctx context.Context,
-	request *Request,
-	handle func(context.Context, *Request) (*Response, error),
-	diagnosticsOf func(*Response) *diagnostics,
-) (response *Response, err error) {
-	ctx, warnings := collectWarnings(ctx)
-	var call *Call
-	ctx = context.WithValue(ctx, startedCallKey{}, &call)
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("this is a bug, please report it: %v\n\n%s", cause, debug.Stack())
-		}
-		if response == nil {
-			response = new(Response)
-		}
-		all := diagnosticsOf(response)
-		if err != nil {
-			*all = append(*all, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: "The Fastly provider failed", Detail: err.Error()})
-			err = nil
-		}
-		for _, warning := range warnings() {
-			*all = append(*all, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: warning.title, Detail: warning.detail})
-		}
-		call.hideListedDomains(*all)
-	}()
-	return handle(ctx, request)
+func errorDiagnostic(title, detail string) *tfprotov5.Diagnostic {
+	return &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: title, Detail: detail}
 }
 
-// diagnosingServer passes through withDiagnostics every call that runs a resource's code.
-type diagnosingServer struct{ tfprotov5.ProviderServer }
-
-func (s diagnosingServer) ValidateResourceTypeConfig(ctx context.Context, r *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.ValidateResourceTypeConfig, func(r *tfprotov5.ValidateResourceTypeConfigResponse) *diagnostics { return &r.Diagnostics })
+// finish is deferred by each method that runs a resource's code. It turns a panic, an error and each warning into diagnostics
+// of the response. The protocol's responses share the field for those, but no interface.
+func finish[Response any](c *Call, response **Response, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("this is a bug, please report it: %v\n\n%s", cause, debug.Stack())
+	} else if *err == nil {
+		*err = c.err
+	}
+	if *response == nil {
+		*response = new(Response)
+	}
+	all := reflect.ValueOf(*response).Elem().FieldByName("Diagnostics").Addr().Interface().(*diagnostics)
+	if *err != nil {
+		*all, *err = append(*all, errorDiagnostic("The Fastly provider failed", (*err).Error())), nil
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	*all = slices.Concat(*all, c.refusals, c.warnings)
+	c.hideListedDomains(*all)
 }
 
-func (s diagnosingServer) UpgradeResourceState(ctx context.Context, r *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.UpgradeResourceState, func(r *tfprotov5.UpgradeResourceStateResponse) *diagnostics { return &r.Diagnostics })
+// Refuse fails a plan with an error that has a title and a detail. The SDK would make all of an error's text its title.
+func (c *Call) Refuse(title, detail string) {
+	c.refusals = append(c.refusals, errorDiagnostic(title, detail))
 }
 
-func (s diagnosingServer) MoveResourceState(ctx context.Context, r *tfprotov5.MoveResourceStateRequest) (*tfprotov5.MoveResourceStateResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.MoveResourceState, func(r *tfprotov5.MoveResourceStateResponse) *diagnostics { return &r.Diagnostics })
+// Warn adds a warning to the reply to Terraform's current call, unless the reply already has the same one.
+// It also works in CustomizeDiff, for which the SDK has no warnings.
+func Warn(ctx context.Context, title, detail string) {
+	c := CallFrom(ctx)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if !slices.ContainsFunc(c.warnings, func(given *tfprotov5.Diagnostic) bool { return given.Summary == title && given.Detail == detail }) {
+		c.warnings = append(c.warnings, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: title, Detail: detail})
+	}
 }
 
-func (s diagnosingServer) ImportResourceState(ctx context.Context, r *tfprotov5.ImportResourceStateRequest) (*tfprotov5.ImportResourceStateResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.ImportResourceState, func(r *tfprotov5.ImportResourceStateResponse) *diagnostics { return &r.Diagnostics })
+// Warner returns Warn for one context, in the form that the engine takes.
+func Warner(ctx context.Context) func(title, detail string) {
+	return func(title, detail string) { Warn(ctx, title, detail) }
 }
 
-func (s diagnosingServer) ReadResource(ctx context.Context, r *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.ReadResource, func(r *tfprotov5.ReadResourceResponse) *diagnostics { return &r.Diagnostics })
+// WarnOncePerPlan is Warn for advice from CustomizeDiff. Only the first resource that gives a title shows it.
+func WarnOncePerPlan(ctx context.Context, title, detail string) {
+	if Ledger(ctx).Record(ledger.Claim, ledger.Scope{Kind: "warning"}, title).Claimed == nil {
+		Warn(ctx, title, detail)
+	}
 }
 
-func (s diagnosingServer) PlanResourceChange(ctx context.Context, r *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.PlanResourceChange, func(r *tfprotov5.PlanResourceChangeResponse) *diagnostics { return &r.Diagnostics })
-}
-
-func (s diagnosingServer) ApplyResourceChange(ctx context.Context, r *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.ApplyResourceChange, func(r *tfprotov5.ApplyResourceChangeResponse) *diagnostics { return &r.Diagnostics })
-}
-
-func (s diagnosingServer) ValidateDataSourceConfig(ctx context.Context, r *tfprotov5.ValidateDataSourceConfigRequest) (*tfprotov5.ValidateDataSourceConfigResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.ValidateDataSourceConfig, func(r *tfprotov5.ValidateDataSourceConfigResponse) *diagnostics { return &r.Diagnostics })
-}
-
-func (s diagnosingServer) ReadDataSource(ctx context.Context, r *tfprotov5.ReadDataSourceRequest) (*tfprotov5.ReadDataSourceResponse, error) {
-	return withDiagnostics(ctx, r, s.ProviderServer.ReadDataSource, func(r *tfprotov5.ReadDataSourceResponse) *diagnostics { return &r.Diagnostics })
-}
+// ShowsText reports whether plan_summary lets a message repeat text from the configuration. Terraform does not tell
+// a provider which values are sensitive, so any of that text may be.
+func ShowsText(ctx context.Context) bool { return CallFrom(ctx).showsText }

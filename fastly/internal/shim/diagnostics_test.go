@@ -12,9 +12,10 @@ import (
 )
 
 func TestAPanicBecomesADiagnostic(t *testing.T) {
-	server := diagnosingServer{schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"broken": {
-		ReadContext: func(context.Context, *schema.ResourceData, any) diag.Diagnostics { panic("out of range") },
-	}}})}
+	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{{Name: "broken", Build: func() *schema.Resource {
+		return &schema.Resource{ReadContext: func(context.Context, *schema.ResourceData, any) diag.Diagnostics { panic("out of range") }}
+	}}}})
+	require.NoError(t, err)
 	state := []byte("\x81\xa2id\xa1x") // {"id": "x"} in MessagePack
 	response, err := server.ReadResource(t.Context(), &tfprotov5.ReadResourceRequest{TypeName: "broken", CurrentState: &tfprotov5.DynamicValue{MsgPack: state}})
 	require.NoError(t, err)

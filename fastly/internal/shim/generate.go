@@ -8,9 +8,10 @@ import (
 )
 
 // GenerateResourceConfig answers terraform plan -generate-config-out.
-func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
+func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov5.GenerateResourceConfigRequest) (response *tfprotov5.GenerateResourceConfigResponse, err error) {
 	resource := s.resources.load(request.TypeName)
 	ctx, call := s.newCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	request.State = call.stripBlocks(request.State, &call.Prior)
 	if call.err != nil {
 		return nil, call.err
@@ -23,11 +24,11 @@ func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov5.
 	if resource.GenerateBlocks != nil {
 		blocks = resource.GenerateBlocks(ctx, call.Prior, blocks)
 	}
-	response, err := s.GRPCProviderServer.GenerateResourceConfig(ctx, request)
+	response, err = s.GRPCProviderServer.GenerateResourceConfig(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	call.SetResult(blocks, call.Private)
+	call.SetBlocks(blocks)
 	// The SDK leaves in the ID and the read-only sets of objects, and Terraform refuses a configuration that has them.
 	for name, attribute := range resource.declared().CoreConfigSchema().Attributes {
 		if name == "id" || attribute.Computed && !attribute.Optional {
@@ -35,5 +36,5 @@ func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov5.
 		}
 	}
 	response.Config = call.restoreBlocks(response.Config, nil)
-	return response, call.err
+	return response, nil
 }

@@ -37,7 +37,7 @@ func (c *Call) stateAfterFailure(state, prior, planned *tfprotov5.DynamicValue, 
 	if !present(value) || !c.Prior.Exists() {
 		return state
 	}
-	if bytes.Equal(priorPrivate, c.ownPrivate()) && value.RawEquals(c.decode(prior, c.types.whole)) {
+	if bytes.Equal(priorPrivate, c.private) && value.RawEquals(c.decode(prior, c.types.whole)) {
 		return c.encode(cty.NullVal(c.types.whole), c.types.whole)
 	}
 	seen := map[placedText]bool{}

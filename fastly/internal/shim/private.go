@@ -14,15 +14,16 @@ const (
 	hiddenKey  = "fastly_hidden"
 )
 
-// PrivateState returns the private state of a resource that has no Kinds. It is the zero value if there is none.
+// PrivateState returns the resource's own private state, which is the zero value if there is none. If it cannot be read, the
+// call fails, because it may say which keys are someone else's.
 func PrivateState[T any](ctx context.Context) (private T) {
-	if json.Unmarshal(CallFrom(ctx).private, &private) != nil {
-		return *new(T)
+	if c := CallFrom(ctx); c.private != nil && c.err == nil {
+		c.err = json.Unmarshal(c.private, &private)
 	}
 	return private
 }
 
-// SetPrivateState replaces the private state of a resource that has no Kinds. Terraform stores what an import, a refresh
+// SetPrivateState replaces the resource's own private state. Terraform stores what an import, a refresh
 // or an apply sets. What a plan sets is lost, because Terraform plans again during the apply.
 func SetPrivateState[T any](ctx context.Context, private T) {
 	if c := CallFrom(ctx); c.err == nil {
@@ -41,9 +42,7 @@ func privateMembers(private []byte) (members map[string]json.RawMessage) {
 // stripPrivate takes our members out of the private state, and returns the rest for the SDK, which would copy ours several times.
 func (c *Call) stripPrivate(private []byte) []byte {
 	members := privateMembers(private)
-	if c.private = members[privateKey]; c.kinds != nil && c.private != nil && c.err == nil {
-		c.err = json.Unmarshal(c.private, &c.Private)
-	}
+	c.private = members[privateKey]
 	if id := members[priorIDKey]; id != nil && c.err == nil {
 		c.err = json.Unmarshal(id, &c.priorID)
 	}
@@ -59,8 +58,8 @@ func (c *Call) stripPrivate(private []byte) []byte {
 // encodePrivate adds the call's private state to the SDK's. Only a plan gives a priorID.
 func (c *Call) encodePrivate(private []byte, priorID string) []byte {
 	members := privateMembers(private)
-	if own := c.ownPrivate(); own != nil {
-		members[privateKey] = own
+	if c.private != nil {
+		members[privateKey] = c.private
 	}
 	if c.hidden != nil {
 		members[hiddenKey] = c.marshal(c.hidden)
@@ -69,14 +68,6 @@ func (c *Call) encodePrivate(private []byte, priorID string) []byte {
 		members[priorIDKey] = c.marshal(priorID)
 	}
 	return c.marshal(members)
-}
-
-// ownPrivate returns the private state of the resource's own code.
-func (c *Call) ownPrivate() []byte {
-	if c.kinds != nil {
-		return c.marshal(c.Private)
-	}
-	return c.private
 }
 
 func (c *Call) marshal(value any) (encoded []byte) {

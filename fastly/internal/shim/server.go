@@ -55,9 +55,12 @@ func (s *Server) newCall(ctx context.Context, typeName string) (context.Context,
 	call.ledger, call.TerraformVersion = s.ledger.Load(), s.Provider.TerraformVersion
 	summary, configured := s.Provider.Meta().(interface{ ShowsText() bool })
 	call.showsText = configured && summary.ShowsText()
-	if started, isWanted := ctx.Value(startedCallKey{}).(**Call); isWanted {
-		*started = call
-	}
+	return context.WithValue(ctx, callKey{}, call), call
+}
+
+func (s *Server) newDataSourceCall(ctx context.Context, typeName string) (context.Context, *Call) {
+	s.dataSources.load(typeName)
+	call := &Call{}
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
@@ -70,14 +73,16 @@ func (s *Server) ConfigureProvider(ctx context.Context, request *tfprotov5.Confi
 func (s *Server) hasKinds(typeName string) bool { return s.resources.load(typeName).Kinds != nil }
 
 // ValidateDataSourceConfig builds the data source for the SDK.
-func (s *Server) ValidateDataSourceConfig(ctx context.Context, request *tfprotov5.ValidateDataSourceConfigRequest) (*tfprotov5.ValidateDataSourceConfigResponse, error) {
-	s.dataSources.load(request.TypeName)
+func (s *Server) ValidateDataSourceConfig(ctx context.Context, request *tfprotov5.ValidateDataSourceConfigRequest) (response *tfprotov5.ValidateDataSourceConfigResponse, err error) {
+	ctx, call := s.newDataSourceCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	return s.GRPCProviderServer.ValidateDataSourceConfig(ctx, request)
 }
 
 // ReadDataSource builds the data source for the SDK.
-func (s *Server) ReadDataSource(ctx context.Context, request *tfprotov5.ReadDataSourceRequest) (*tfprotov5.ReadDataSourceResponse, error) {
-	s.dataSources.load(request.TypeName)
+func (s *Server) ReadDataSource(ctx context.Context, request *tfprotov5.ReadDataSourceRequest) (response *tfprotov5.ReadDataSourceResponse, err error) {
+	ctx, call := s.newDataSourceCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	return s.GRPCProviderServer.ReadDataSource(ctx, request)
 }
 
@@ -88,25 +93,27 @@ func (s *Server) UpgradeResourceIdentity(ctx context.Context, request *tfprotov5
 }
 
 // ImportResourceState adds empty blocks to the SDK's state. The refresh that follows an import fills them.
-func (s *Server) ImportResourceState(ctx context.Context, request *tfprotov5.ImportResourceStateRequest) (*tfprotov5.ImportResourceStateResponse, error) {
+func (s *Server) ImportResourceState(ctx context.Context, request *tfprotov5.ImportResourceStateRequest) (response *tfprotov5.ImportResourceStateResponse, err error) {
 	ctx, call := s.newCall(ctx, request.TypeName)
-	response, err := s.GRPCProviderServer.ImportResourceState(ctx, request)
+	defer finish(call, &response, &err)
+	response, err = s.GRPCProviderServer.ImportResourceState(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	if call.kinds != nil {
 		call.kinds = s.resources.load(request.TypeName).blockKinds()
-		call.SetResult(service.Blocks{}, service.PrivateState{})
+		call.SetBlocks(service.Blocks{})
 	}
 	for _, imported := range response.ImportedResources {
 		imported.State, imported.Private = call.restoreBlocks(imported.State, imported.State), call.encodePrivate(imported.Private, "")
 	}
-	return response, call.err
+	return response, nil
 }
 
 // ValidateResourceTypeConfig gives the resource's validators a Call with Config.
-func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
+func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprotov5.ValidateResourceTypeConfigRequest) (response *tfprotov5.ValidateResourceTypeConfigResponse, err error) {
 	ctx, call := s.newCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
 	if call.err != nil {
 		return nil, call.err
@@ -115,15 +122,16 @@ func (s *Server) ValidateResourceTypeConfig(ctx context.Context, request *tfprot
 }
 
 // ReadResource gives the resource's read a Call with Prior.
-func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResourceRequest) (response *tfprotov5.ReadResourceResponse, err error) {
 	ctx, call := s.newCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	request.Private = call.stripPrivate(request.Private)
 	prior := call.reveal(request.CurrentState)
 	request.CurrentState = call.stripBlocks(prior, &call.Prior)
 	if call.err != nil {
 		return nil, call.err
 	}
-	response, err := s.GRPCProviderServer.ReadResource(ctx, request)
+	response, err = s.GRPCProviderServer.ReadResource(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -131,16 +139,17 @@ func (s *Server) ReadResource(ctx context.Context, request *tfprotov5.ReadResour
 		call.release(ledger.Replaced, call.Prior.GetString("id", ""))
 	}
 	response.NewState, response.Private = call.hide(call.restoreBlocks(response.NewState, prior)), call.encodePrivate(response.Private, "")
-	return response, call.err
+	return response, nil
 }
 
 // PlanResourceChange gives CustomizeDiff, or the Type's PlanDestroy, a Call with Prior and Config.
-func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.PlanResourceChangeRequest) (response *tfprotov5.PlanResourceChangeResponse, err error) {
 	resource := s.resources.load(request.TypeName)
 	ctx, call := s.newCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	request.PriorPrivate = call.stripPrivate(request.PriorPrivate)
 	if call.refusePlaceholders(request.Config); call.refusals != nil {
-		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: call.refusals}, nil
+		return nil, nil
 	}
 	proposed := call.reveal(request.ProposedNewState)
 	request.PriorState = call.stripBlocks(call.reveal(request.PriorState), &call.Prior)
@@ -160,14 +169,13 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 		}
 		priorID = ""
 	}
-	response, err := s.GRPCProviderServer.PlanResourceChange(ctx, request)
+	response, err = s.GRPCProviderServer.PlanResourceChange(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	call.finishReplacement(ctx, response)
-	response.Diagnostics = append(response.Diagnostics, call.refusals...)
 	response.PlannedState, response.PlannedPrivate = call.restoreBlocks(response.PlannedState, proposed), call.encodePrivate(response.PlannedPrivate, priorID)
-	return response, call.err
+	return response, nil
 }
 
 func (s *Server) planDestroy(ctx context.Context, resource *registeredType, call *Call) error {
@@ -179,10 +187,11 @@ func (s *Server) planDestroy(ctx context.Context, resource *registeredType, call
 }
 
 // ApplyResourceChange gives the resource's create, update or delete a Call with Prior, Planned and Config.
-func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.ApplyResourceChangeRequest) (response *tfprotov5.ApplyResourceChangeResponse, err error) {
 	ctx, call := s.newCall(ctx, request.TypeName)
+	defer finish(call, &response, &err)
 	request.PlannedPrivate = call.stripPrivate(request.PlannedPrivate)
-	prior, planned, priorPrivate := call.reveal(request.PriorState), request.PlannedState, call.ownPrivate()
+	prior, planned, priorPrivate := call.reveal(request.PriorState), request.PlannedState, call.private
 	call.hidden = nil
 	request.PriorState = call.stripBlocks(prior, &call.Prior)
 	request.Config = call.stripBlocks(request.Config, &call.Config)
@@ -190,7 +199,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.App
 	if call.err != nil {
 		return nil, call.err
 	}
-	response, err := s.GRPCProviderServer.ApplyResourceChange(ctx, request)
+	response, err = s.GRPCProviderServer.ApplyResourceChange(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -199,5 +208,5 @@ func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov5.App
 		response.NewState = call.stateAfterFailure(response.NewState, prior, planned, priorPrivate)
 	}
 	response.Private = call.encodePrivate(response.Private, "")
-	return response, call.err
+	return response, nil
 }

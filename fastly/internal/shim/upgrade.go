@@ -8,8 +8,6 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-
-	"terraform-provider-fastly/fastly/internal/service"
 )
 
 // UpgradeResourceState runs on every state that is opened.
@@ -21,7 +19,8 @@ func (s *Server) UpgradeResourceState(ctx context.Context, request *tfprotov5.Up
 }
 
 // MoveResourceState answers a moved block that changes a resource's type.
-func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov5.MoveResourceStateRequest) (*tfprotov5.MoveResourceStateResponse, error) {
+func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov5.MoveResourceStateRequest) (response *tfprotov5.MoveResourceStateResponse, err error) {
+	defer finish(&Call{}, &response, &err)
 	target := s.resources.load(request.TargetTypeName)
 	if target.MoveFrom == nil {
 		return nil, fmt.Errorf("%s cannot be moved to %s, which takes state from no other type: use a removed block and an import block instead",
@@ -45,8 +44,9 @@ func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov5.MoveR
 }
 
 // upgrade reads the blocks of a stored state itself, and has the SDK read the other attributes and those in added.
-func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.RawState, added map[string]any) (*tfprotov5.UpgradeResourceStateResponse, error) {
+func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.RawState, added map[string]any) (response *tfprotov5.UpgradeResourceStateResponse, err error) {
 	ctx, call := s.newCall(ctx, typeName)
+	defer finish(call, &response, &err)
 	resource := s.resources.load(typeName)
 	var stored map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(raw.JSON))
@@ -63,17 +63,17 @@ func (s *Server) upgrade(ctx context.Context, typeName string, raw *tfprotov5.Ra
 	for _, kind := range resource.blockKinds() {
 		delete(stored, kind.Name)
 	}
-	call.SetResult(resource.UpgradeBlocks(stored, blocks), service.PrivateState{})
+	call.SetBlocks(resource.UpgradeBlocks(stored, blocks))
 
 	rest, err := json.Marshal(stored)
 	if err != nil {
 		return nil, err
 	}
-	response, err := s.GRPCProviderServer.UpgradeResourceState(ctx,
+	response, err = s.GRPCProviderServer.UpgradeResourceState(ctx,
 		&tfprotov5.UpgradeResourceStateRequest{TypeName: typeName, Version: int64(resource.declared().SchemaVersion), RawState: &tfprotov5.RawState{JSON: rest}})
 	if err != nil {
 		return nil, err
 	}
 	response.UpgradedState = call.restoreBlocks(response.UpgradedState, nil)
-	return response, call.err
+	return response, nil
 }
