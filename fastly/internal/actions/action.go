@@ -42,9 +42,7 @@ func (a simpleAction[Arguments]) ModifyPlan(ctx context.Context, request action.
 	}
 	var arguments Arguments
 	if response.Diagnostics = request.Config.Get(ctx, &arguments); !response.Diagnostics.HasError() {
-		if err := a.check(arguments); err != nil {
-			response.Diagnostics.AddError("Invalid "+a.name+" action", err.Error())
-		}
+		response.Diagnostics = shim.RunInFramework(ctx, "Checking the "+a.name+" action", func(context.Context) error { return a.check(arguments) })
 	}
 }
 

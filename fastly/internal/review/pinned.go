@@ -47,7 +47,7 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 	default:
 		r.Outcome = fmt.Sprintf("%s It is pinned to %s, which it does not activate.", r.fate(), r.pinnedVersion(r.after))
 	}
-	if r.after.GetBool("locked", false) && slices.ContainsFunc(changes, service.NeedsVersion) {
+	if r.after.GetBool("locked", false) && slices.ContainsFunc(changes, service.Change.NeedsVersion) {
 		r.note("That version is locked, so the apply fails if it has to write to it. To list the versions that need a clone, run terraform-provider-fastly affected on this plan.")
 	}
 }

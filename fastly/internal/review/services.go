@@ -53,7 +53,7 @@ func (r *resource) describeService() {
 	changes := service.ChangesBetween(prior, planned)
 	if !r.Version.New && r.Action == update && r.before.HasPlaceholder() {
 		// The provider compared the real text, and found nothing to write to a version.
-		changes = slices.DeleteFunc(changes, service.NeedsVersion)
+		changes = slices.DeleteFunc(changes, service.Change.NeedsVersion)
 	}
 	r.list(changes, drift)
 	r.Outcome = fmt.Sprintf("Service %s%s.", r.quoted(r.after, "name"), r.serviceOutcome(prior, planned))

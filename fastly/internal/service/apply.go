@@ -68,7 +68,7 @@ type update struct {
 func (u *update) prepare() error {
 	u.planned.Blocks, u.result.Blocks = u.planned.Blocks.clone(), u.prior.Blocks.clone()
 	u.planned.keepsVersionComment = omitsVersionComment(u.config)
-	u.changes = changesBetween(u.prior, u.planned)
+	u.changes = ChangesBetween(u.prior, u.planned)
 	u.snippets, u.pendingProducts = u.changes, changesOf(u.changes, Update, catalog.Products)
 	u.owned = u.planned.scope(u.prior.Blocks)
 	u.release = releaseFor(u.prior, u.planned, u.changes)
@@ -152,7 +152,7 @@ func (u *update) writeNameAndComments(ctx context.Context) error {
 	if !u.planned.ManagesVersions || u.planned.keepsVersionComment || have[VersionCommentField].Text == want[VersionCommentField].Text {
 		return nil
 	}
-	v := version{Engine: u.Engine, VersionRef: u.result.version(u.result.Cloned)}
+	v := version{Client: u.Client, VersionRef: u.result.version(u.result.Cloned)}
 	if err := v.comment(ctx, want[VersionCommentField].Text); err != nil {
 		return err
 	}

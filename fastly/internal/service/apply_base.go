@@ -13,7 +13,7 @@ import (
 // detailsIfActiveUnchanged reads the service with one version embedded. It fails if the active version is not the one that
 // the plan saw.
 func (u *update) detailsIfActiveUnchanged(ctx context.Context, number int) (api.Details, error) {
-	details, err := u.details(ctx, State{ID: u.result.ID, Type: u.result.Type, Cloned: number})
+	details, err := readDetails(ctx, u.Client, State{ID: u.result.ID, Type: u.result.Type, Cloned: number})
 	if err == nil && details.ActiveVersion() != u.prior.Active {
 		err = api.ActiveVersionChanged{Expected: u.prior.Active, Found: details.ActiveVersion(), DraftOnly: !u.release.Activates}
 	}
@@ -78,11 +78,11 @@ func (u *update) checkBeforeWriting(ctx context.Context, plan versionPlan) error
 // configuration as it is written.
 func (u *update) checkAgainstConfiguration() error {
 	var found problems
-	declared := newDraft(version{}, u.owned.allKinds, expand(u.owned.allKinds, u.config.Blocks, nil))
+	declared := indexOf(u.owned.allKinds, expand(u.owned.allKinds, u.config.Blocks, nil))
 	for _, change := range u.changes {
 		// Domains and headers have two forms each. An object that has changed form is in neither, if only the new one is ignored.
 		hasTwoForms := change.Kind.Name == catalog.Domain || change.Kind.Name == catalog.Header
-		if hasTwoForms && change.Action == Delete && declared.current(change) != nil {
+		if hasTwoForms && change.Action == Delete && declared.objectOf(change) != nil {
 			found.add(change.Kind.Label(change.Before), "the plan deletes it, although the configuration has it, so nothing was written. "+
 				"It has changed form, and ignore_changes names only one of the two: ignore both, or neither for one apply")
 		}
@@ -116,19 +116,4 @@ func (u *update) changesInProduction(plan versionPlan) []Change {
 		return nil
 	}
 	return plan.changesInProduction(u.changes)
-}
-
-// usedConditions returns the names of the conditions that any object refers to.
-func usedConditions(kinds catalog.Kinds, content Blocks) map[string]bool {
-	names := map[string]bool{}
-	for _, kind := range kinds {
-		for i := range kind.Fields {
-			if field := &kind.Fields[i]; field.RefersTo == catalog.Condition {
-				for _, object := range content[kind.Name] {
-					names[object[field.Name].Text] = true
-				}
-			}
-		}
-	}
-	return names
 }

@@ -49,7 +49,7 @@ func (u *update) validateAndReadBack(ctx context.Context, d *draft) error {
 	}
 	var read Blocks
 	err := together(ctx, func(ctx context.Context) error { return u.validate(ctx, d) }, func(ctx context.Context) (err error) {
-		read, err = u.readKinds(ctx, d.VersionRef, nil, listed)
+		read, err = readKinds(ctx, u.Client, d.VersionRef, nil, listed)
 		return err
 	})
 	if err != nil {
@@ -60,7 +60,7 @@ func (u *update) validateAndReadBack(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
-	rest, err := u.readKinds(ctx, d.VersionRef, details.VersionDetails(d.Number), embedded)
+	rest, err := readKinds(ctx, u.Client, d.VersionRef, details.VersionDetails(d.Number), embedded)
 	if err != nil {
 		return err
 	}
@@ -78,12 +78,12 @@ func (u *update) compareReadBack(d *draft, read Blocks) error {
 	kinds, wanted := u.owned.allKinds, u.owned.filter(u.planned.expanded())
 	if read[catalog.ImageOptimizer] == nil {
 		// Image Optimizer's settings cannot be read while the product is off.
-		read[catalog.ImageOptimizer] = d.blocks()[catalog.ImageOptimizer]
+		read[catalog.ImageOptimizer] = d.objects.blocks()[catalog.ImageOptimizer]
 	}
 	wrong := slices.DeleteFunc(diff(kinds, u.owned.filter(keepStateOnlyValues(kinds, read, wanted)), wanted), func(difference Change) bool {
 		if difference.Action == Delete {
 			// An object that the draft was known to have is a leftover, and an inline condition that nothing refers to has no effect.
-			return d.current(difference) != nil || difference.Kind.Name == catalog.Condition && isInline(difference.Before)
+			return d.objects.objectOf(difference) != nil || difference.Kind.Name == catalog.Condition && isInline(difference.Before)
 		}
 		return difference.Action != Create && difference.Fields == nil
 	})

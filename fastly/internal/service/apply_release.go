@@ -34,7 +34,7 @@ func (u *update) releaseVersion(ctx context.Context) error {
 	}
 	for _, change := range changesOf(changes, Create, catalog.DynamicSnippet) {
 		if content := change.After[snippetContent]; !content.Empty() {
-			if err := u.readBackSnippet(ctx, d.Service, d.current(change).With(snippetContent, content)); err != nil {
+			if err := readBackSnippet(ctx, u.Client, d.Service, d.objects.objectOf(change).With(snippetContent, content)); err != nil {
 				return err
 			}
 		}
@@ -62,7 +62,7 @@ func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *draft, sta
 	if c != nil {
 		start, changes, clones = c.draft, c.remaining, c.clones
 	}
-	d = newDraft(version{Engine: u.Engine, VersionRef: u.result.version(start.number), keys: u.keys}, u.owned.allKinds, start.content)
+	d = newDraft(version{Client: u.Client, VersionRef: u.result.version(start.number), keys: u.keys}, u.owned.allKinds, indexOf(u.owned.allKinds, start.content))
 	if c != nil {
 		d.recreated = c.recreated
 		maps.Copy(d.sent, u.prior.Private.Unfinished.Sent)

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,3 +71,94 @@ func isLogging(kind *catalog.Kind) bool { return strings.HasPrefix(kind.Path, "l
 func objectKey(kind *catalog.Kind, object catalog.Object) string {
 	return kind.Name + "/" + kind.Key(object)
 }
+
+// objectIndex holds objects by the name of their kind, and then by their canonical names.
+type objectIndex map[string]map[string]catalog.Object
+
+func indexOf(kinds catalog.Kinds, blocks Blocks) objectIndex {
+	index := objectIndex{}
+	for _, kind := range kinds {
+		index[kind.Name] = byKey(kind, blocks[kind.Name])
+	}
+	return index
+}
+
+func (index objectIndex) blocks() Blocks {
+	content := Blocks{}
+	for kind, objects := range index {
+		content[kind] = slices.Collect(maps.Values(objects))
+	}
+	return content
+}
+
+// objectOf returns the indexed object that has the name of a change's object, or nil.
+func (index objectIndex) objectOf(change Change) catalog.Object {
+	return index[change.Kind.Name][change.Kind.Key(change.Object())]
+}
+
+// idField returns the field that holds an object's ID, or nil if its kind has none.
+func idField(kind *catalog.Kind) *catalog.Field {
+	if i := slices.IndexFunc(kind.Fields, func(field catalog.Field) bool { return field.Role == catalog.AssignedID }); i >= 0 {
+		return &kind.Fields[i]
+	}
+	return nil
+}
+
+// isStoredInVersion returns false for the kinds that take effect at once, and for ordered headers, which Fastly holds as headers.
+func isStoredInVersion(kind *catalog.Kind) bool {
+	return !kind.Versionless && kind.Shape != catalog.Ordered
+}
+
+func inVersion(field *catalog.Field) bool {
+	return field.Role == catalog.Versioned || field.Role == catalog.AssignedID
+}
+
+// withDefaults returns an object that has exactly the given fields, with the default in each one that object leaves out.
+func withDefaults(fields catalog.Fields, object catalog.Object) catalog.Object {
+	full := make(catalog.Object, len(fields))
+	for i := range fields {
+		field := &fields[i]
+		value, set := object[field.Name]
+		if !set {
+			value = field.EffectiveDefault()
+		} else if value.Block != nil {
+			value.Block = withDefaults(field.Fields, value.Block)
+		}
+		full[field.Name] = value
+	}
+	return full
+}
+
+func sameKeys(a, b map[string]catalog.Object) bool {
+	return maps.EqualFunc(a, b, func(_, _ catalog.Object) bool { return true })
+}
+
+func sameNames(a, b []catalog.Object) bool {
+	return slices.EqualFunc(a, b, func(x, y catalog.Object) bool { return x.Name() == y.Name() })
+}
+
+const snippetContent = "content"
+
+func dynamicSnippetKind() *catalog.Kind {
+	return catalog.For(catalog.AnyType).Get(catalog.DynamicSnippet)
+}
+
+func sameContent(a, b catalog.Object) bool {
+	return dynamicSnippetKind().Fields.Get(snippetContent).Equal(a[snippetContent], b[snippetContent])
+}
+
+// setSnippet records content in the state's snippet of the same name.
+func (s State) setSnippet(snippet catalog.Object) {
+	for i, stored := range s.Blocks[catalog.DynamicSnippet] {
+		if stored.Name() == snippet.Name() {
+			s.Blocks[catalog.DynamicSnippet][i] = stored.With(snippetContent, snippet[snippetContent])
+		}
+	}
+}
+
+func isWriteOnly(dictionary catalog.Object) bool { return dictionary["write_only"].Bool }
+
+const directorBackends = "backends"
+
+// State always holds the package's own hash in this field, whatever the configuration gives there.
+const packageHash = "source_code_hash"

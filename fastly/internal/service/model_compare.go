@@ -1,15 +1,18 @@
 package service
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// hasContents returns true for dictionaries, ACLs and dynamic snippets. Their contents belong to their ID and to no
+// HasContents returns true for dictionaries, ACLs and dynamic snippets. Their contents belong to their ID and to no
 // version, so an object with the same name and another ID does not have them.
-func hasContents(kind *catalog.Kind) bool {
+func HasContents(kind *catalog.Kind) bool {
 	return kind.Name == catalog.Dictionary || kind.Name == catalog.ACL || kind.Name == catalog.DynamicSnippet
 }
 
@@ -28,7 +31,7 @@ func compareVersions(kinds catalog.Kinds, before, after Blocks) (changes []Chang
 			change, differs := compare(kind, old[key], wanted[key])
 			if change.Before != nil && change.After != nil {
 				change.Action = Update
-				if hasContents(kind) && contentsID(kind, change.Before) != contentsID(kind, change.After) {
+				if HasContents(kind) && contentsID(kind, change.Before) != contentsID(kind, change.After) {
 					change.Action, differs = Recreate, true
 				}
 			}
@@ -42,9 +45,9 @@ func compareVersions(kinds catalog.Kinds, before, after Blocks) (changes []Chang
 
 // withChanges returns what a version will hold once the changes are written to a clone of it.
 func withChanges(kinds catalog.Kinds, whole Blocks, changes []Change) Blocks {
-	d := newDraft(version{}, kinds, whole)
+	index := indexOf(kinds, whole)
 	for _, change := range changes {
-		objects, key := d.objects[change.Kind.Name], change.Kind.Key(change.Object())
+		objects, key := index[change.Kind.Name], change.Kind.Key(change.Object())
 		switch {
 		case change.Action == Undecided:
 		case change.Action == Delete:
@@ -56,15 +59,28 @@ func withChanges(kinds catalog.Kinds, whole Blocks, changes []Change) Blocks {
 			for _, field := range change.Fields {
 				objects[key] = objects[key].With(field.Name, change.After[field.Name])
 			}
-			if change.Action == Recreate && hasContents(change.Kind) {
+			if change.Action == Recreate && HasContents(change.Kind) {
 				objects[key] = objects[key].With(idField(change.Kind).Name, catalog.Unknown)
 			}
 		}
 	}
-	return d.blocks()
+	return index.blocks()
 }
 
-// changesOf returns the changes that have one action and one kind.
-func changesOf(changes []Change, action Action, kindName string) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return change.Action != action || change.Kind.Name != kindName })
+// digestOf returns a hash that changes whenever anything that readWhole always reads does.
+func digestOf(kinds catalog.Kinds, whole Blocks) string {
+	hash := sha256.New()
+	for _, kind := range kinds {
+		if kind.Name == catalog.ImageOptimizer {
+			continue
+		}
+		objects := byKey(kind, whole[kind.Name])
+		for _, key := range slices.Sorted(maps.Keys(objects)) {
+			for i := range kind.Fields {
+				field := &kind.Fields[i]
+				_, _ = fmt.Fprintf(hash, "%s.%s=%#v\n", kind.Name, field.Name, field.Canonical(objects[key][field.Name]))
+			}
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -48,8 +48,8 @@ func (c Change) onlyLinks() bool {
 	return c.Action == Update && len(c.Fields) == 1 && c.Fields[0].IsMembership
 }
 
-// needsVersion returns false for a change that takes effect at once, outside any version.
-func (c Change) needsVersion() bool {
+// NeedsVersion returns false for a change that takes effect at once, outside any version.
+func (c Change) NeedsVersion() bool {
 	onlyLive := len(c.Fields) > 0 && !slices.ContainsFunc(c.Fields, func(field *catalog.Field) bool { return field.Role != catalog.Immediate })
 	return !c.Kind.Versionless && (c.Action != Update || !onlyLive)
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -69,4 +70,57 @@ func (s *State) markCached(version int, owned scope) {
 func (s *State) clearCached() {
 	m := &s.Private
 	m.Catalog, m.Version, m.Kinds, m.Ignore, m.DraftDigest = catalog.Hash(), 0, nil, nil, ""
+}
+
+// PinnedPrivateState is the part of private state that only pinned resources have.
+type PinnedPrivateState struct {
+	// Unfinished is the pinnedKey of an object that a failed apply may have created, and that the next may therefore take.
+	Unfinished string `json:"unfinished,omitempty"`
+}
+
+// OutsideRecord is what a plan needs in order to tell that it undoes a change made outside Terraform, after a refresh has put that
+// change in state. An apply clears it. Its JSON is a released format.
+type OutsideRecord struct {
+	// Versions starts with the last version that Terraform applied, once someone has replaced it. The rest were replaced in turn,
+	// and the configuration may have caught up with any of them, because Terraform does not tell a provider of an empty plan.
+	Versions []int `json:"versions,omitempty"`
+	// Edited has what was changed in place, so that no version has the earlier value: the service's name, comment and products, and
+	// the objects of a draft. An element is a fieldKey, or the objectKey of an object that was added or deleted.
+	Edited []string `json:"edited,omitempty"`
+	// Deactivated is the version that stopped being active, with no other in its place.
+	Deactivated int `json:"deactivated,omitempty"`
+}
+
+// UnmarshalJSON also opens the list of changes that earlier releases stored.
+func (r *OutsideRecord) UnmarshalJSON(stored []byte) error {
+	var changes []struct {
+		Version              int
+		Deactivated, Drafted bool
+		Edits                map[string]struct {
+			Added, Deleted bool
+			Fields         map[string]json.RawMessage
+		}
+	}
+	if json.Unmarshal(stored, &changes) != nil {
+		type plain OutsideRecord
+		return json.Unmarshal(stored, (*plain)(r))
+	}
+	for _, change := range changes {
+		if change.Deactivated {
+			r.Deactivated = change.Version
+		}
+		if change.Drafted {
+			continue
+		}
+		for key, edit := range change.Edits {
+			if edit.Added || edit.Deleted {
+				r.Edited = append(r.Edited, key)
+			}
+			for field := range edit.Fields {
+				r.Edited = append(r.Edited, key+"/"+field)
+			}
+		}
+	}
+	slices.Sort(r.Edited)
+	return nil
 }

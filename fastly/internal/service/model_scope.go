@@ -116,3 +116,9 @@ func (owned scope) filter(content Blocks) Blocks {
 	}
 	return kept
 }
+
+// hasToRead returns true for the owned kinds and for two more: owned blocks may have inline conditions, and directors that
+// someone else owns may have our backends.
+func (owned scope) hasToRead(kind *catalog.Kind) bool {
+	return owned.ownedKinds[kind.Name] || kind.Name == catalog.Condition || kind.Name == catalog.Director
+}

@@ -74,3 +74,33 @@ func wasWithdrawn(service api.Service, draft int) bool {
 	version, exists := service.Version(draft)
 	return exists && version.Locked && draft != service.ActiveVersion()
 }
+
+// InitialState returns the prior state of a service that is yet to be created.
+func InitialState(config State) State {
+	blank := State{Type: config.Type, OwnsAllKinds: config.OwnsAllKinds, ManagesVersions: config.ManagesVersions, Blocks: Blocks{}}
+	for _, kind := range blank.kinds() {
+		if kind.Shape == catalog.TopLevel {
+			blank.Blocks[kind.Name] = []catalog.Object{kind.Defaults()}
+		}
+	}
+	return blank
+}
+
+// wireTypes are Fastly's names for the types of service.
+var wireTypes = map[catalog.ServiceType]string{catalog.Delivery: "vcl", catalog.Compute: "wasm"}
+
+// TypeOf returns the type of a service, or AnyType for a type that this provider does not know.
+func TypeOf(service api.Service) catalog.ServiceType {
+	for serviceType, name := range wireTypes {
+		if name == service.Type {
+			return serviceType
+		}
+	}
+	return catalog.AnyType
+}
+
+// VersionCommentField is the attribute that holds the comment of the version.
+const VersionCommentField = "version_comment"
+
+// AllowDomainGap is the argument with which a resource accepts that.
+const AllowDomainGap = "allow_domain_gap"

@@ -26,12 +26,6 @@ type Pinned struct {
 	AllowOverwrite bool
 }
 
-// PinnedPrivateState is the part of private state that only pinned resources have.
-type PinnedPrivateState struct {
-	// Unfinished is the pinnedKey of an object that a failed apply may have created, and that the next may therefore take.
-	Unfinished string `json:"unfinished,omitempty"`
-}
-
 // pinnedObject returns the one object of a pinned resource, or nil for a state that has none.
 func pinnedObject(blocks Blocks) (*catalog.Kind, catalog.Object) {
 	for _, kind := range catalog.For(catalog.AnyType) {
@@ -115,7 +109,7 @@ func (p Pinned) writeContent(ctx context.Context, v *cachedVersion, prior, plann
 	held := v.objects[kind.Name][kind.Key(snippet)]
 	switch {
 	case len(changesOf(changes, Create, kind.Name)) > 0:
-		return p.readBackSnippet(ctx, planned.ID, held.With(snippetContent, snippet[snippetContent]))
+		return readBackSnippet(ctx, p.Client, planned.ID, held.With(snippetContent, snippet[snippetContent]))
 	case isOwn(prior, held, planned):
 	case config.Blocks.One(kind.Name).Has(snippetContent):
 		// State says nothing about the content of a snippet that is taken over.
@@ -154,7 +148,7 @@ func (v *cachedVersion) afterFailure(prior, planned State, changes []Change, err
 }
 
 func (v *cachedVersion) apply(ctx context.Context, changes []Change) error {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return !change.needsVersion() })
+	changes = versionedChanges(changes)
 	if len(changes) == 0 {
 		return nil
 	} else if v.locked {
@@ -250,7 +244,7 @@ func (p Pinned) Refresh(ctx context.Context, prior State, importing bool) (curre
 	}
 	content := keepStateOnlyValues(v.kinds, held, prior.expanded())
 	if importing {
-		err = p.readSnippets(ctx, prior.ID, content[catalog.DynamicSnippet])
+		err = readSnippets(ctx, p.Client, prior.ID, content[catalog.DynamicSnippet])
 	}
 	current = prior
 	current.Blocks = prior.toStateBlocks(content, nil)

@@ -46,7 +46,7 @@ func (s *cachedService) read(ctx context.Context, e Engine, ref api.VersionRef) 
 	if s.details != nil && ref.Number <= s.details.LatestVersion() {
 		return nil
 	}
-	details, err := e.details(ctx, State{ID: ref.Service})
+	details, err := readDetails(ctx, e.Client, State{ID: ref.Service})
 	if err == nil {
 		s.details = &details
 	}
@@ -64,17 +64,17 @@ func (s *cachedService) open(ctx context.Context, e Engine, ref api.VersionRef) 
 	if s.versions[ref.Number] == nil {
 		embedded := s.details.VersionDetails(ref.Number)
 		if embedded == nil {
-			details, err := e.details(ctx, State{ID: ref.Service, Cloned: ref.Number})
+			details, err := readDetails(ctx, e.Client, State{ID: ref.Service, Cloned: ref.Number})
 			if err != nil {
 				return nil, err
 			}
 			embedded = details.VersionDetails(ref.Number)
 		}
-		opened := unreadDraft(catalog.For(TypeOf(s.details.Service)))
+		opened := newDraft(version{}, catalog.For(TypeOf(s.details.Service)), objectIndex{})
 		s.versions[ref.Number] = &cachedVersion{draft: opened, embedded: embedded, locked: !summary.Editable()}
 	}
 	v := s.versions[ref.Number]
-	v.version = version{Engine: e, VersionRef: ref, keys: keyring{}}
+	v.version = version{Client: e.Client, VersionRef: ref, keys: keyring{}}
 	return v, nil
 }
 

@@ -34,7 +34,7 @@ func isOwn(prior State, held catalog.Object, planned State) bool {
 	if prior.ID == "" || identity(prior.Blocks) != identity(planned.Blocks) {
 		return false
 	}
-	return !hasContents(kind) || contentsID(kind, held) == contentsID(kind, inState)
+	return !HasContents(kind) || contentsID(kind, held) == contentsID(kind, inState)
 }
 
 // isFastlysDefault is true for settings that nobody has changed, which Fastly makes by itself.

@@ -128,7 +128,7 @@ func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Bl
 		if err := errors.Join(checkValuesRecorded(prior, changes), p.reviewPinnedContents(ctx, service, moved, changes)); err != nil {
 			return nil, false, err
 		}
-		if v.locked && slices.ContainsFunc(changes, Change.needsVersion) {
+		if v.locked && slices.ContainsFunc(changes, Change.NeedsVersion) {
 			p.Warn("The pinned version is locked, so the apply will fail", lockedError(v.VersionRef).Error())
 		}
 		// A replacement has no prior state, and deletes the object that is there now.

@@ -1,18 +1,11 @@
 package service
 
 import (
+	"fmt"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
-
-// Config is a configuration, in which some of the resource's own arguments may be unknown.
-type Config struct {
-	State
-	// UnknownScope is true if type, manage_versions or ignore_objects is unknown, and UnknownRelease if activate or stage
-	// is.
-	UnknownScope, UnknownRelease bool
-}
 
 // Proposal is what an apply would do.
 type Proposal struct {
@@ -48,24 +41,13 @@ func releaseFor(prior, planned State, changes []Change) Release {
 	}
 	// A create that stopped has yet to validate its version, even if it wrote every object.
 	creates := prior.ID == "" || prior.Private.Unfinished.isFirstVersion()
-	newVersion := creates || !prior.ManagesVersions || slices.ContainsFunc(changes, Change.needsVersion)
+	newVersion := creates || !prior.ManagesVersions || slices.ContainsFunc(changes, Change.NeedsVersion)
 	inactive := newVersion || prior.Cloned != prior.Active
 	return Release{
 		NewVersion: newVersion,
 		Activates:  planned.Activate && inactive,
 		Stages:     planned.Stage && inactive && (newVersion || prior.Cloned != prior.Staged),
 	}
-}
-
-// InitialState returns the prior state of a service that is yet to be created.
-func InitialState(config State) State {
-	blank := State{Type: config.Type, OwnsAllKinds: config.OwnsAllKinds, ManagesVersions: config.ManagesVersions, Blocks: Blocks{}}
-	for _, kind := range blank.kinds() {
-		if kind.Shape == catalog.TopLevel {
-			blank.Blocks[kind.Name] = []catalog.Object{kind.Defaults()}
-		}
-	}
-	return blank
 }
 
 // Plan checks a configuration, and works out the blocks that state will hold. It sends no request: Review does that.
@@ -89,7 +71,7 @@ func (e Engine) Plan(prior State, config Config) (Proposal, error) {
 		return Proposal{}, err
 	}
 
-	changes := changesBetween(prior, planned)
+	changes := ChangesBetween(prior, planned)
 	if err := checkDomainsAreNamed(config.State, changes); err != nil {
 		return Proposal{}, err
 	}
@@ -121,29 +103,6 @@ func mayRemove(prior, planned State, changes []Change) (deletions []Change) {
 	return deletions
 }
 
-// changesBetween is the one diff that a plan shows and an apply carries out.
-func changesBetween(prior, planned State) []Change {
-	owned := planned.scope(prior.Blocks)
-	return slices.Concat(serviceChanges(prior, planned), diff(owned.allKinds, owned.filter(prior.expanded()), owned.filter(planned.expanded())), productChanges(prior, planned))
-}
-
-// omitsVersionComment returns true if the configuration has no opinion on the comment of an existing version, which may be
-// someone else's. A new version still starts with no comment, rather than with that of its base.
-func omitsVersionComment(config State) bool {
-	return !config.Blocks.One(catalog.Service).Has(VersionCommentField)
-}
-
-func serviceChanges(prior, planned State) []Change {
-	before, after := prior.Blocks.One(catalog.Service), planned.Blocks.One(catalog.Service)
-	if !planned.ManagesVersions || planned.keepsVersionComment {
-		before = before.With(VersionCommentField, after[VersionCommentField])
-	}
-	if change, differs := compare(planned.kinds().Get(catalog.Service), before, after); differs && prior.ID != "" {
-		return []Change{change}
-	}
-	return nil
-}
-
 // planNewIDsUnknown plans as unknown every ID that the apply may change.
 func (p Proposal) planNewIDsUnknown() {
 	remade := map[reference]bool{}
@@ -165,4 +124,20 @@ func (p Proposal) planNewIDsUnknown() {
 			}
 		}
 	}
+}
+
+// ChangesNothingAtFastly returns true if the apply is sure to write nothing, whether or not it changes state.
+func (p Proposal) ChangesNothingAtFastly() bool {
+	return p.Planned.ID != "" && len(p.Changes) == 0 && p.Release == Release{} && !p.UnknownRelease
+}
+
+// checkDomainsAreNamed refuses to delete domains for a configuration that has neither form. That is also how a configuration looks
+// that has the form which state lacks, under ignore_changes.
+func checkDomainsAreNamed(config State, changes []Change) error {
+	deletions := changesOf(changes, Delete, catalog.Domain)
+	if len(deletions) == 0 || config.ListsDomains || len(config.Blocks[catalog.Domain]) > 0 {
+		return nil
+	}
+	return fmt.Errorf("the configuration has neither domain blocks nor domains, and the service has classic domains (%d): set domains = [] to delete them. "+
+		`To leave them alone, add "domain/*" to ignore_objects. If ignore_changes names only one of domain and domains, name both`, len(deletions))
 }

@@ -31,7 +31,7 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ P
 		proposal.NewVersion && prior.Private.Unfinished.Version > 0
 	var plan versionPlan
 	if needsVersions && !proposal.unknownScope {
-		details, err := e.details(ctx, prior)
+		details, err := readDetails(ctx, e.Client, prior)
 		switch {
 		case err != nil:
 		case details.ActiveVersion() == prior.Active:

@@ -90,10 +90,10 @@ func (p versionPlanner) read(ctx context.Context, number int, whole bool) (read 
 	summary, _ := p.details.Version(number)
 	read = baseVersion{number: number, comment: summary.Comment, locked: !summary.Editable()}
 	if !whole {
-		read.content, err = p.readVersion(ctx, p.prior, p.details, number, p.owned, p.planned.Ignore)
+		read.content, err = readVersion(ctx, p.Client, p.prior, p.details, number, p.owned, p.planned.Ignore)
 		return read, err
 	}
-	if read.whole, err = p.readWhole(ctx, p.prior.version(number), p.details.VersionDetails(number), p.owned); err == nil {
+	if read.whole, err = readWhole(ctx, p.Client, p.prior.version(number), p.details.VersionDetails(number), p.owned); err == nil {
 		read.content = p.prior.complete(read.whole, p.details)
 	}
 	return read, err
@@ -146,4 +146,36 @@ func (p versionPlanner) compareWithActive(ctx context.Context, plan versionPlan)
 		}
 	}
 	return &Comparison{Active: p.prior.Active, Base: plan.base.number, Changes: changes}, nil
+}
+
+// withListedComments returns the wanted objects, with each listed domain as a block that has the comment to keep. That is the one
+// in the base, or in the active version if a draft has dropped the domain. An unfinished draft has no say in it.
+func (p versionPlanner) withListedComments(base Blocks) Blocks {
+	if !p.planned.ListsDomains {
+		return p.wanted
+	}
+	kind, wanted := domainKind(), p.wanted.clone()
+	active, _ := objectsInDetails(kind, p.details.VersionDetails(p.prior.Active))
+	existing := byKey(kind, slices.Concat(active, base[kind.Name]))
+	for i, domain := range wanted[kind.Name] {
+		if isListed(domain) && hasKnownName(kind, domain) {
+			wanted[kind.Name][i] = catalog.Object{catalog.NameField: domain[catalog.NameField], domainComment: existing[kind.Key(domain)][domainComment]}
+		}
+	}
+	return wanted
+}
+
+// usedConditions returns the names of the conditions that any object refers to.
+func usedConditions(kinds catalog.Kinds, content Blocks) map[string]bool {
+	names := map[string]bool{}
+	for _, kind := range kinds {
+		for i := range kind.Fields {
+			if field := &kind.Fields[i]; field.RefersTo == catalog.Condition {
+				for _, object := range content[kind.Name] {
+					names[object[field.Name].Text] = true
+				}
+			}
+		}
+	}
+	return names
 }

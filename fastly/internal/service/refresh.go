@@ -2,37 +2,16 @@ package service
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// ErrDeleted is the error for a service that someone has deleted.
-var ErrDeleted = errors.New("the service has been deleted")
-
-// wireTypes are Fastly's names for the types of service.
-var wireTypes = map[catalog.ServiceType]string{catalog.Delivery: "vcl", catalog.Compute: "wasm"}
-
-// TypeOf returns the type of a service, or AnyType for a type that this provider does not know.
-func TypeOf(service api.Service) catalog.ServiceType {
-	for serviceType, name := range wireTypes {
-		if name == service.Type {
-			return serviceType
-		}
-	}
-	return catalog.AnyType
-}
-
-// VersionCommentField is the attribute that holds the comment of the version.
-const VersionCommentField = "version_comment"
-
 // Refresh reads a service again. A prior state with no name is an import: its Cloned is the version that the import ID
 // asked for, if any, and its Type may be AnyType.
 func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
-	details, err := e.details(ctx, prior)
+	details, err := readDetails(ctx, e.Client, prior)
 	if err != nil {
 		return prior, err
 	}
@@ -55,15 +34,15 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 		unfinished := prior.Private.Unfinished
 		if readsUnfinished := unfinished.isUnread() && unfinished.Version == current.Cloned; base.Editable() && prior.ManagesVersions || readsUnfinished {
 			// All of a draft goes live with it, so an apply has to notice an edit to any part after this refresh.
-			wholeDraft, err = e.readWhole(ctx, prior.version(current.Cloned), details.VersionDetails(current.Cloned), owned)
+			wholeDraft, err = readWhole(ctx, e.Client, prior.version(current.Cloned), details.VersionDetails(current.Cloned), owned)
 			if content = prior.complete(wholeDraft, details); readsUnfinished {
 				unfinished.addSentValues(owned.allKinds, content, wholeDraft)
 			}
 		} else {
-			content, err = e.readVersion(ctx, prior, details, current.Cloned, owned, prior.Ignore)
+			content, err = readVersion(ctx, e.Client, prior, details, current.Cloned, owned, prior.Ignore)
 		}
 		if firstRead := prior.Private.Catalog == "" || unfinished.isUnread(); err == nil && firstRead {
-			err = e.readSnippets(ctx, prior.ID, owned.filter(content)[catalog.DynamicSnippet])
+			err = readSnippets(ctx, e.Client, prior.ID, owned.filter(content)[catalog.DynamicSnippet])
 		}
 		return err
 	}, func(ctx context.Context) (err error) {
@@ -155,20 +134,4 @@ func scopeToRefresh(prior State, active int, importing bool) scope {
 // isImportedSingleBlock leaves out Image Optimizer's settings on a Compute service.
 func isImportedSingleBlock(kind *catalog.Kind, serviceType catalog.ServiceType) bool {
 	return kind.IsSingleBlock() && !kind.Versionless && (kind.Name != catalog.ImageOptimizer || serviceType == catalog.Delivery)
-}
-
-// details reads a service, with the objects of its active version and of the state's own version embedded.
-func (e Engine) details(ctx context.Context, s State) (api.Details, error) {
-	details, err := e.Client.Details(ctx, s.ID, s.Cloned)
-	switch actual := TypeOf(details.Service); {
-	case err != nil:
-		return details, fmt.Errorf("reading service %s: %w", s.ID, err)
-	case details.Deleted():
-		return details, ErrDeleted
-	case actual == catalog.AnyType:
-		return details, fmt.Errorf("service %s is of the type %q, which this provider does not know", s.ID, details.Type)
-	case s.Type != catalog.AnyType && s.Type != actual:
-		return details, fmt.Errorf("service %s is a %s service, not a %s one: use a resource of its type, such as fastly_service", s.ID, actual, s.Type)
-	}
-	return details, nil
 }

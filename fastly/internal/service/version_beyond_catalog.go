@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )

@@ -12,7 +12,7 @@ import (
 
 // version reads and writes the objects of one version of a service.
 type version struct {
-	Engine
+	Client *api.Client
 	api.VersionRef
 	fresh bool // The version has just been cloned, so Fastly may still answer the first request with a 404.
 	keys  keyring
@@ -28,14 +28,6 @@ func (v *version) do(ctx context.Context, request api.Request, out any) error {
 
 func (v *version) path(kind *catalog.Kind, below ...string) string {
 	return v.Path(append(strings.Split(kind.Path, "/"), below...)...)
-}
-
-// idField returns the field that holds an object's ID, or nil if its kind has none.
-func idField(kind *catalog.Kind) *catalog.Field {
-	if i := slices.IndexFunc(kind.Fields, func(field catalog.Field) bool { return field.Role == catalog.AssignedID }); i >= 0 {
-		return &kind.Fields[i]
-	}
-	return nil
 }
 
 // addressedByID returns true for the kinds whose names Fastly does not keep unique.
@@ -98,7 +90,7 @@ func renameDuplicates(kind *catalog.Kind, objects []catalog.Object) {
 	}
 }
 
-// exchange sends a request that is answered with one object.
+// sendForObject sends a request that is answered with one object.
 func (v *version) sendForObject(ctx context.Context, kind *catalog.Kind, request api.Request) (objects []catalog.Object, err error) {
 	var record api.Record
 	request.Verify = func() (err error) {
@@ -107,10 +99,6 @@ func (v *version) sendForObject(ctx context.Context, kind *catalog.Kind, request
 	}
 	err = v.do(ctx, request, &record)
 	return objects, err
-}
-
-func inVersion(field *catalog.Field) bool {
-	return field.Role == catalog.Versioned || field.Role == catalog.AssignedID
 }
 
 // decode converts the records that are of the kind. A field that a record lacks is absent from its object.

@@ -41,7 +41,7 @@ func answering(t *testing.T, step recordedStep) *version {
 	t.Cleanup(server.Close)
 	client, err := api.New(api.Config{BaseURL: server.URL, Token: "token"})
 	require.NoError(t, err)
-	return &version{Engine: Engine{Client: client}, VersionRef: api.VersionRef{Service: "id", Number: 1}}
+	return &version{Client: client, VersionRef: api.VersionRef{Service: "id", Number: 1}}
 }
 
 func TestRecordedObjectsAreUnderstood(t *testing.T) {
@@ -83,7 +83,7 @@ func understand(t *testing.T, kind *catalog.Kind, step recordedStep) (int, error
 			// Its settings are in a step of their own.
 			product = &catalog.Field{Name: product.Name, Type: catalog.Bool}
 		}
-		value, err := answering(t, step).readProduct(t.Context(), "id", product, catalog.Value{})
+		value, err := Engine{Client: answering(t, step).Client}.readProduct(t.Context(), "id", product, catalog.Value{})
 		assert.Equal(t, step.Response.Status == http.StatusOK, IsOn(value), path)
 		return 1, err
 	}

@@ -63,7 +63,7 @@ type Snapshot struct {
 
 // ReadSnapshot reads every kind of one version.
 func (e Engine) ReadSnapshot(ctx context.Context, selector Selector) (Snapshot, error) {
-	details, err := e.details(ctx, State{ID: selector.ServiceID})
+	details, err := readDetails(ctx, e.Client, State{ID: selector.ServiceID})
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -79,7 +79,7 @@ func (e Engine) ReadSnapshot(ctx context.Context, selector Selector) (Snapshot, 
 	}
 	state := State{ID: details.ID, Type: TypeOf(details.Service)}
 	owned := scope{allKinds: state.kinds(), ownedKinds: map[string]bool{catalog.ImageOptimizer: state.Type == catalog.Delivery}}
-	whole, err := e.readWhole(ctx, state.version(number), details.VersionDetails(number), owned)
+	whole, err := readWhole(ctx, e.Client, state.version(number), details.VersionDetails(number), owned)
 	return Snapshot{
 		ServiceID: details.ID, ServiceName: details.Name, Type: state.Type, Number: number, Comment: summary.Comment,
 		Active: number == details.ActiveVersion(), Staged: number == details.StagedVersion(),

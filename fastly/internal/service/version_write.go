@@ -79,13 +79,6 @@ func (v *version) create(ctx context.Context, change Change, fieldsNotInCatalog 
 	return reply, err
 }
 
-const mainFile = "main"
-
-// promotesVCL returns true if an existing VCL file becomes the main one, which takes a request of its own.
-func promotesVCL(change Change) bool {
-	return change.Kind.Name == catalog.VCL && change.touches(mainFile) && change.After[mainFile].Bool
-}
-
 func (v *version) update(ctx context.Context, change Change) ([]catalog.Object, error) {
 	kind := change.Kind
 	request := api.Request{Method: http.MethodPut, Path: v.itemPath(kind, change.Before), Idempotent: true}

@@ -81,39 +81,15 @@ func sameOrder(a, b Blocks) bool {
 	return sameNames(a[catalog.OrderedHeader], b[catalog.OrderedHeader])
 }
 
-// keepImportedOrder plans no change when an import stored as ordered_header blocks what the configuration has as header
-// blocks.
-func (p planner) keepImportedOrder(planned Blocks) {
-	if !p.prior.Private.isImported(catalog.OrderedHeader) || sameOrder(p.prior.Blocks, planned) {
-		return
-	}
-	kinds := p.config.kinds()
-	both := []string{catalog.Header, catalog.OrderedHeader}
-	headers := func(blocks Blocks) Blocks {
-		return expand(kinds, Blocks{both[0]: blocks[both[0]], both[1]: blocks[both[1]]}, nil)
-	}
-	wanted := headers(planned)
-	unknown := slices.ContainsFunc(wanted[catalog.Header], func(header catalog.Object) bool { return !catalog.Value{Block: header}.Known() })
-	unchanged := diff(kinds, headers(p.prior.Blocks), wanted) == nil && len(p.prior.Private.Priorities) == 0
-	for _, name := range both {
-		if unknown {
-			planned[name] = []catalog.Object{catalog.UnknownObject()}
-		} else if unchanged {
-			planned[name] = p.prior.Blocks[name]
-		}
-	}
-}
-
 func productKey(product *catalog.Field) string { return catalog.Products + "/" + product.Name }
 
-// addConfiguredProducts adds to result the products that the configuration switches off and the plan left out because they
-// were off already. Refresh reads only the products in state.
-func addConfiguredProducts(result *State, configured catalog.Object) {
-	kind := result.kinds().Get(catalog.Products)
-	for _, product := range productsOf(kind) {
-		current := result.Blocks.One(kind.Name)
-		if full := withDefaults(kind.Fields, configured); configured.Has(product.Name) && !current.Has(product.Name) && IsOff(full[product.Name]) {
-			result.Blocks[kind.Name] = []catalog.Object{current.With(product.Name, full[product.Name]).With(catalog.NameField, full[catalog.NameField])}
+// withDeclaredContent clears, in each dynamic snippet before a change, the content that state has only because it was read.
+func (s State) withDeclaredContent(changes []Change) []Change {
+	changes = slices.Clone(changes)
+	for i, change := range changes {
+		if change.Kind.Name == catalog.DynamicSnippet && change.Before != nil && s.Private.isImported(contentKey(change.Kind, change.Before)) {
+			changes[i].Before = change.Before.With(snippetContent, catalog.Value{})
 		}
 	}
+	return changes
 }

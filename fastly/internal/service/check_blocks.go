@@ -162,3 +162,11 @@ func (p *problems) checkNames(config State, owned scope) {
 		}
 	}
 }
+
+// repeatedDomain says what is wrong with a name that the list repeats. First is the domain that had the name before it.
+func repeatedDomain(first catalog.Object) string {
+	if isListed(first) {
+		return "domains has this name twice, and capitals make no difference: remove one"
+	}
+	return "this name is in domains and in a domain block, and capitals make no difference: remove one"
+}

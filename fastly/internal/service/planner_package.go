@@ -9,13 +9,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/computepkg"
 )
 
-// State always holds the package's own hash in this field, whatever the configuration gives there.
-const packageHash = "source_code_hash"
-
-func packageOf(block catalog.Object) computepkg.Package {
-	return computepkg.Package{Filename: block["filename"].Text, Content: block["content"].Text}
-}
-
 func (e Engine) planPackage(prior, config State, planned Blocks) (err error) {
 	configured := config.Blocks.One(catalog.Package)
 	if configured != nil && !planned.One(catalog.Package).IsUnknown() && planned[catalog.Package] != nil {

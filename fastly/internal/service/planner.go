@@ -107,22 +107,6 @@ func hasOtherSpellings(field *catalog.Field) bool {
 	return field.HasCanonicalForm() || field.DefaultedByFastly
 }
 
-// withDefaults returns an object that has exactly the given fields, with the default in each one that object leaves out.
-func withDefaults(fields catalog.Fields, object catalog.Object) catalog.Object {
-	full := make(catalog.Object, len(fields))
-	for i := range fields {
-		field := &fields[i]
-		value, set := object[field.Name]
-		if !set {
-			value = field.EffectiveDefault()
-		} else if value.Block != nil {
-			value.Block = withDefaults(field.Fields, value.Block)
-		}
-		full[field.Name] = value
-	}
-	return full
-}
-
 // keepIgnored keeps in the plan the objects in state that ignore_objects matches, so that they do not show as deleted. The
 // next refresh drops them from state.
 func (p planner) keepIgnored(planned Blocks) {
@@ -139,6 +123,75 @@ func (p planner) keepIgnored(planned Blocks) {
 			if ignored.matches(kind, object.Name()) && !isListed(object) {
 				planned[kind.Name] = append(planned[kind.Name], object)
 			}
+		}
+	}
+}
+
+// Config is a configuration, in which some of the resource's own arguments may be unknown.
+type Config struct {
+	State
+	// UnknownScope is true if type, manage_versions or ignore_objects is unknown, and UnknownRelease if activate or stage
+	// is.
+	UnknownScope, UnknownRelease bool
+}
+
+// keepImportedOrder plans no change when an import stored as ordered_header blocks what the configuration has as header
+// blocks.
+func (p planner) keepImportedOrder(planned Blocks) {
+	if !p.prior.Private.isImported(catalog.OrderedHeader) || sameOrder(p.prior.Blocks, planned) {
+		return
+	}
+	kinds := p.config.kinds()
+	both := []string{catalog.Header, catalog.OrderedHeader}
+	headers := func(blocks Blocks) Blocks {
+		return expand(kinds, Blocks{both[0]: blocks[both[0]], both[1]: blocks[both[1]]}, nil)
+	}
+	wanted := headers(planned)
+	unknown := slices.ContainsFunc(wanted[catalog.Header], func(header catalog.Object) bool { return !catalog.Value{Block: header}.Known() })
+	unchanged := diff(kinds, headers(p.prior.Blocks), wanted) == nil && len(p.prior.Private.Priorities) == 0
+	for _, name := range both {
+		if unknown {
+			planned[name] = []catalog.Object{catalog.UnknownObject()}
+		} else if unchanged {
+			planned[name] = p.prior.Blocks[name]
+		}
+	}
+}
+
+func planProducts(kind *catalog.Kind, prior State, configured catalog.Object) []catalog.Object {
+	before := prior.Blocks.One(kind.Name)
+	full := withDefaults(kind.Fields, configured)
+	planned := catalog.Object{catalog.NameField: full[catalog.NameField]}
+	anyImported, allKnown := false, catalog.Value{Block: configured}.Known()
+	for _, product := range productsOf(kind) {
+		imported := prior.Private.isImported(productKey(product))
+		anyImported = anyImported || imported
+		switch named := configured.Has(product.Name); {
+		case imported && !allKnown:
+			// Whether the block will be in state at all depends on the unknown values.
+			return []catalog.Object{catalog.UnknownObject()}
+		case imported && !before.Has(product.Name) && IsOff(full[product.Name]):
+			// The import found the product off, and an import stores only the products that are on.
+		case named:
+			planned[product.Name] = full[product.Name]
+		case imported && before.Has(product.Name):
+			planned[product.Name] = before[product.Name]
+		}
+	}
+	if anyImported && before != nil && !configured.Has(catalog.NameField) {
+		planned[catalog.NameField] = before[catalog.NameField]
+	}
+	return asBlock(planned, configured != nil && (!anyImported || before != nil))
+}
+
+// addConfiguredProducts adds to result the products that the configuration switches off and the plan left out because they
+// were off already. Refresh reads only the products in state.
+func addConfiguredProducts(result *State, configured catalog.Object) {
+	kind := result.kinds().Get(catalog.Products)
+	for _, product := range productsOf(kind) {
+		current := result.Blocks.One(kind.Name)
+		if full := withDefaults(kind.Fields, configured); configured.Has(product.Name) && !current.Has(product.Name) && IsOff(full[product.Name]) {
+			result.Blocks[kind.Name] = []catalog.Object{current.With(product.Name, full[product.Name]).With(catalog.NameField, full[catalog.NameField])}
 		}
 	}
 }

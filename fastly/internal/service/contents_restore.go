@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -14,11 +15,9 @@ import (
 // leftBehind returns PrivateState.LeftBehind for the state that a refresh has read.
 func leftBehind(prior, current State) map[string]int {
 	left := map[string]int{}
-	for key, number := range prior.Private.LeftBehind {
-		left[key] = number
-	}
+	maps.Copy(left, prior.Private.LeftBehind)
 	for _, kind := range current.kinds() {
-		if !hasContents(kind) {
+		if !HasContents(kind) {
 			continue
 		}
 		if current.Cloned != prior.Cloned {
@@ -37,7 +36,7 @@ func leftBehind(prior, current State) map[string]int {
 // The active version comes first, because its contents are in use.
 func versionWithContents(prior State, changes []Change) (number int) {
 	for _, change := range changes {
-		if change.Action != Create || !hasContents(change.Kind) {
+		if change.Action != Create || !HasContents(change.Kind) {
 			continue
 		}
 		number = max(number, prior.Private.LeftBehind[objectKey(change.Kind, change.After)])
@@ -77,7 +76,7 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 			continue
 		}
 		old := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
-		reason, err := p.describeEntries(ctx, p.prior.version(number), change.Kind, old.With(snippetContent, change.After[snippetContent]))
+		reason, err := describeEntries(ctx, p.Client, p.prior.version(number), change.Kind, old.With(snippetContent, change.After[snippetContent]))
 		if err != nil {
 			return plan, err
 		}
@@ -92,7 +91,7 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 
 // restores returns true if a version has the object that a change creates, in a form that need not be recreated.
 func restores(other baseVersion, change Change) bool {
-	if change.Action != Create || !hasContents(change.Kind) {
+	if change.Action != Create || !HasContents(change.Kind) {
 		return false
 	}
 	existing := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
@@ -114,7 +113,7 @@ func (p versionPlanner) hasSameUnownedObjects(a, b baseVersion) bool {
 // hasSameContents returns true if each wanted object that has contents in base has the same ones in other.
 func (p versionPlanner) hasSameContents(base, other baseVersion) bool {
 	for _, kind := range p.owned.allKinds {
-		if !hasContents(kind) {
+		if !HasContents(kind) {
 			continue
 		}
 		wanted, inOther := byKey(kind, p.wanted[kind.Name]), byKey(kind, other.whole[kind.Name])

@@ -14,8 +14,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-func productOf(change Change) *catalog.Field { return change.Fields[0] }
-
 // enablesProduct returns true for a change that switches a product on, and false for one that changes its settings or switches it off.
 func enablesProduct(change Change) bool {
 	name := productOf(change).Name

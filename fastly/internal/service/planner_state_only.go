@@ -7,11 +7,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// ChangesNothingAtFastly returns true if the apply is sure to write nothing, whether or not it changes state.
-func (p Proposal) ChangesNothingAtFastly() bool {
-	return p.Planned.ID != "" && len(p.Changes) == 0 && p.Release == Release{} && !p.UnknownRelease
-}
-
 // StateOnlyChanges names what Terraform will show as changed in the blocks of a plan that changes nothing at Fastly.
 func StateOnlyChanges(prior, planned State) (names []string) {
 	for _, kind := range planned.kinds() {

@@ -16,33 +16,16 @@ import (
 type draft struct {
 	version
 	kinds   catalog.Kinds
-	objects map[string]map[string]catalog.Object
+	objects objectIndex
 	// stored has, by objectKey, the objects whose write succeeded. Sent is UnfinishedDraft.Sent, and recreated is as in continuation.
 	stored    map[string]bool
 	sent      map[string]string
 	recreated map[string]api.Record
 }
 
-// unreadDraft returns a draft of which no kind has been read yet.
-func unreadDraft(kinds catalog.Kinds) *draft {
-	return &draft{kinds: kinds, objects: map[string]map[string]catalog.Object{}, stored: map[string]bool{}, sent: map[string]string{}}
-}
-
-func newDraft(v version, kinds catalog.Kinds, base Blocks) *draft {
-	d := unreadDraft(kinds)
-	d.version = v
-	for _, kind := range kinds {
-		d.objects[kind.Name] = byKey(kind, base[kind.Name])
-	}
-	return d
-}
-
-func (d *draft) blocks() Blocks {
-	content := Blocks{}
-	for kind, objects := range d.objects {
-		content[kind] = slices.Collect(maps.Values(objects))
-	}
-	return content
+// newDraft takes the objects that have been read. A kind that the index lacks has not.
+func newDraft(v version, kinds catalog.Kinds, read objectIndex) *draft {
+	return &draft{version: v, kinds: kinds, objects: read, stored: map[string]bool{}, sent: map[string]string{}}
 }
 
 // copyIDs gives each block the ID that its object has in the draft. A block whose object has none gets the fallback.
@@ -88,7 +71,7 @@ func (d *draft) write(ctx context.Context, changes []Change) error {
 		}
 		var err error
 		if change.Action == Recreate {
-			fieldsNotInCatalog[i], err = d.fieldsNotInCatalog(ctx, change.Kind, d.current(change))
+			fieldsNotInCatalog[i], err = d.fieldsNotInCatalog(ctx, change.Kind, d.objects.objectOf(change))
 		}
 		if err == nil {
 			err = d.delete(ctx, change)
@@ -125,13 +108,8 @@ func (d *draft) failed(change Change, err error) error {
 	return fmt.Errorf("%s %s in version %d: %w", verbs[change.Action], Label(change.Kind, change.Object()), d.Number, err)
 }
 
-// current returns a change's object as the draft has it, with Fastly's own spelling of its name, and its ID.
-func (d *draft) current(change Change) catalog.Object {
-	return d.objects[change.Kind.Name][change.Kind.Key(change.Object())]
-}
-
 func (d *draft) delete(ctx context.Context, change Change) error {
-	err := d.remove(ctx, change.Kind, d.current(change))
+	err := d.remove(ctx, change.Kind, d.objects.objectOf(change))
 	delete(d.objects[change.Kind.Name], change.Kind.Key(change.Before))
 	return err
 }
@@ -140,7 +118,7 @@ func (d *draft) store(ctx context.Context, change Change, fieldsNotInCatalog api
 	if change.Action == Delete || change.onlyLinks() {
 		return nil
 	}
-	change.Before = d.current(change)
+	change.Before = d.objects.objectOf(change)
 	reply, err := d.put(ctx, change, fieldsNotInCatalog)
 	d.recordSent(change, err == nil)
 	d.stored[objectKey(change.Kind, change.After)] = err == nil
@@ -148,4 +126,66 @@ func (d *draft) store(ctx context.Context, change Change, fieldsNotInCatalog api
 	maps.Copy(stored, reply)
 	d.objects[change.Kind.Name][change.Kind.Key(change.After)] = stored
 	return err
+}
+
+// links returns the backends of every director, owned or not.
+func (d *draft) links() map[string][]string {
+	links := map[string][]string{}
+	for name, director := range d.objects[catalog.Director] {
+		links[name] = director[directorBackends].List
+	}
+	return links
+}
+
+// relink gives each director the backends that it should have. Recreating a backend or a director breaks its links, so those
+// are made again.
+func (d *draft) relink(ctx context.Context, before map[string][]string, changes []Change) error {
+	wanted, broken := maps.Clone(before), map[string]bool{}
+	for _, change := range changes {
+		name := change.Object().Name()
+		switch {
+		case change.Kind.Name == catalog.Backend && change.Action == Recreate:
+			broken[name] = true
+		case change.Kind.Name == catalog.Director:
+			if wanted[name] = change.After[directorBackends].List; change.Action != Update {
+				before[name] = nil
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.objects[catalog.Director])) {
+		director := d.objects[catalog.Director][name]
+		for _, backend := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before[name], wanted[name])))) {
+			request := api.Request{Method: http.MethodPost, Path: d.Path("director", director.Name(), "backend", backend), Idempotent: true}
+			done := http.StatusConflict
+			if !slices.Contains(wanted[name], backend) {
+				request.Method, done = http.MethodDelete, http.StatusNotFound
+			} else if slices.Contains(before[name], backend) && !broken[backend] {
+				continue
+			}
+			if err := d.do(ctx, request, nil); err != nil && !refused(err, done) {
+				return fmt.Errorf("linking director %q and backend %q in version %d: %w", name, backend, d.Number, err)
+			}
+		}
+		d.objects[catalog.Director][name] = director.With(directorBackends, catalog.Value{List: wanted[name]})
+	}
+	return nil
+}
+
+// recordSent notes what a write sends of the fields that may not read as they were sent.
+func (d *draft) recordSent(change Change, confirmed bool) {
+	for i := range change.Kind.Fields {
+		field := &change.Kind.Fields[i]
+		if !mayNotReadAsSent(field) || change.Action == Update && !change.touches(field.Name) {
+			continue
+		}
+		sent, value := sentOtherValue, change.After[field.Name]
+		switch {
+		case !confirmed:
+		case field.IsEmpty(value):
+			sent = ""
+		case field.Secrecy == catalog.Fingerprinted:
+			sent = field.Canonical(value).Text
+		}
+		d.sent[fieldKey(change.Kind, change.After, field)] = sent
+	}
 }

@@ -28,25 +28,6 @@ func (u *update) continueDraft(plan versionPlan) *continuation {
 	return nil
 }
 
-// recordSent notes what a write sends of the fields that may not read as they were sent.
-func (d *draft) recordSent(change Change, confirmed bool) {
-	for i := range change.Kind.Fields {
-		field := &change.Kind.Fields[i]
-		if !mayNotReadAsSent(field) || change.Action == Update && !change.touches(field.Name) {
-			continue
-		}
-		sent, value := sentOtherValue, change.After[field.Name]
-		switch {
-		case !confirmed:
-		case field.IsEmpty(value):
-			sent = ""
-		case field.Secrecy == catalog.Fingerprinted:
-			sent = field.Canonical(value).Text
-		}
-		d.sent[fieldKey(change.Kind, change.After, field)] = sent
-	}
-}
-
 // recordUnfinished runs after a failure. It records the draft in the result if the next apply can continue in it, and adds to
 // the error what the user has to know of that.
 func (u *update) recordUnfinished(ctx context.Context, failure error) error {
@@ -94,7 +75,7 @@ func (u *update) unfinished(ctx context.Context, failure error) UnfinishedDraft 
 	record.Base = w.base.number
 	record.Digest, err = w.digestBeyondCatalog(ctx, w.kinds, w.emptyKinds(u.owned))
 	if err == nil && !w.base.locked {
-		record.BaseDigest, err = (&version{Engine: u.Engine, VersionRef: u.result.version(w.base.number)}).digestBeyondCatalog(ctx, w.kinds, nil)
+		record.BaseDigest, err = (&version{Client: u.Client, VersionRef: u.result.version(w.base.number)}).digestBeyondCatalog(ctx, w.kinds, nil)
 	}
 	switch {
 	case err != nil && w.continued:

@@ -32,7 +32,7 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal)
 	if !reactivates && (len(p.Changes) == 0 || len(record.Versions)+len(record.Edited) == 0) {
 		return nil, nil
 	}
-	details, err := e.details(ctx, prior)
+	details, err := readDetails(ctx, e.Client, prior)
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +57,11 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal)
 			continue
 		}
 		if live == nil {
-			if live, err = e.readVersion(ctx, uncached, details, prior.Cloned, changed, nil); err != nil {
+			if live, err = readVersion(ctx, e.Client, uncached, details, prior.Cloned, changed, nil); err != nil {
 				return nil, err
 			}
 		}
-		earlier, err := e.readVersion(ctx, uncached, details, number, changed, nil)
+		earlier, err := readVersion(ctx, e.Client, uncached, details, number, changed, nil)
 		if err != nil {
 			return nil, fmt.Errorf("reading the version that was replaced outside Terraform: %w", err)
 		}

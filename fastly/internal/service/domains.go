@@ -18,9 +18,6 @@ import (
 // Terraform gives no order between the resource that stops serving a domain and the one that starts to, and Fastly lets only one
 // active service have a classic domain. So a domain that moves in one apply is on no service for a while, or until the next apply.
 
-// AllowDomainGap is the argument with which a resource accepts that.
-const AllowDomainGap = "allow_domain_gap"
-
 // servedDomains is the scope in which a plan claims each domain that it starts to serve, and releases each that it stops serving.
 // The names are in lower case.
 var servedDomains = ledger.Scope{Kind: "served domain"}
@@ -177,7 +174,7 @@ func (e Engine) activeDomains(ctx context.Context, serviceID string) ([]string, 
 		return nil, err
 	}
 	active := api.VersionRef{Service: serviceID, Number: details.ActiveVersion()}
-	read, err := e.readKinds(ctx, active, details.VersionDetails(active.Number), catalog.Kinds{domainKind()})
+	read, err := readKinds(ctx, e.Client, active, details.VersionDetails(active.Number), catalog.Kinds{domainKind()})
 	return slices.Collect(maps.Keys(byKey(domainKind(), read[catalog.Domain]))), err
 }
 

@@ -3,10 +3,12 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
@@ -16,20 +18,20 @@ func (e Engine) containersInUse(ctx context.Context, prior State, changes []Chan
 	if dropped == nil || prior.Active == 0 {
 		return nil, nil
 	}
-	details, err := e.details(ctx, prior)
+	details, err := readDetails(ctx, e.Client, prior)
 	if errors.Is(err, ErrNotConfigured) {
 		return nil, nil // Terraform plans again once it is.
 	} else if err != nil {
 		return nil, err
 	}
-	active, err := e.readWhole(ctx, prior.version(prior.Active), details.VersionDetails(prior.Active), prior.scope())
+	active, err := readWhole(ctx, e.Client, prior.version(prior.Active), details.VersionDetails(prior.Active), prior.scope())
 	if err == nil {
-		err = e.readSnippets(ctx, prior.ID, active[catalog.DynamicSnippet])
+		err = readSnippets(ctx, e.Client, prior.ID, active[catalog.DynamicSnippet])
 	}
 	inUse := map[string]bool{}
 	for _, kind := range prior.kinds() {
 		for _, object := range active[kind.Name] {
-			if hasContents(kind) && slices.Contains(dropped, contentsID(kind, object)) {
+			if HasContents(kind) && slices.Contains(dropped, contentsID(kind, object)) {
 				// The code of a Compute service cannot be read.
 				inUse[contentsID(kind, object)] = prior.Type == catalog.Compute || isUsed(prior.kinds(), active, kind, object)
 			}
@@ -72,4 +74,50 @@ func isUsed(kinds catalog.Kinds, content Blocks, kind *catalog.Kind, container c
 		}
 	}
 	return false
+}
+
+// CheckContentsStayInProduction fails if the active version has a dictionary, an ACL or a dynamic snippet that holds anything,
+// and the version that is about to replace it does not.
+func (e Engine) CheckContentsStayInProduction(ctx context.Context, current api.Service, next int) error {
+	active := current.ActiveVersion()
+	var lines []string
+	for _, kind := range catalog.For(TypeOf(current)) {
+		if active == 0 || !HasContents(kind) {
+			continue
+		}
+		leaving, err := e.entriesOnlyIn(ctx, kind, api.VersionRef{Service: current.ID, Number: active}, next)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, leaving...)
+	}
+	if lines == nil {
+		return nil
+	}
+	return fmt.Errorf("the active version %[2]d has these, which may not be empty, and version %[1]d lacks them or has new ones under their names:\n\n  %[3]s\n\n"+
+		"To take them out of production, set force_destroy = true in the action. Their contents stay with version %[2]d", next, active, strings.Join(lines, "\n  "))
+}
+
+// entriesOnlyIn compares by ID, because a dictionary that was created again has the same name and none of the items.
+func (e Engine) entriesOnlyIn(ctx context.Context, kind *catalog.Kind, active api.VersionRef, next int) (lines []string, err error) {
+	live, err := (&version{Client: e.Client, VersionRef: active}).list(ctx, kind)
+	if err != nil || len(live) == 0 {
+		return nil, err
+	}
+	kept, err := (&version{Client: e.Client, VersionRef: api.VersionRef{Service: active.Service, Number: next}}).list(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	id := idField(kind).Name
+	for _, container := range live {
+		if slices.ContainsFunc(kept, func(other catalog.Object) bool { return other[id].Text == container[id].Text }) {
+			continue
+		}
+		if reason, err := describeEntries(ctx, e.Client, active, kind, container); err != nil {
+			return lines, err
+		} else if reason != "" {
+			lines = append(lines, kind.Label(container))
+		}
+	}
+	return lines, nil
 }

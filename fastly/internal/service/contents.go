@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"net/url"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ledger"
 )
-
-const forceDestroy = "force_destroy"
 
 // entriesAtRisk is a dictionary, an ACL or a dynamic snippet that a change drops without force_destroy.
 type entriesAtRisk struct {
@@ -61,27 +57,6 @@ func risksOf(prior, planned State, changes, inProduction []Change) []entriesAtRi
 		}
 	}
 	return risks
-}
-
-// withDeclaredContent clears, in each dynamic snippet before a change, the content that state has only because it was read.
-func (s State) withDeclaredContent(changes []Change) []Change {
-	changes = slices.Clone(changes)
-	for i, change := range changes {
-		if change.Kind.Name == catalog.DynamicSnippet && change.Before != nil && s.Private.isImported(contentKey(change.Kind, change.Before)) {
-			changes[i].Before = change.Before.With(snippetContent, catalog.Value{})
-		}
-	}
-	return changes
-}
-
-// droppedIDs returns the IDs of the dictionaries, ACLs and dynamic snippets that the selected changes drop.
-func droppedIDs(changes []Change, selected func(Change) bool) (ids []string) {
-	for _, change := range changes {
-		if dropsEntries(change) && selected(change) {
-			ids = append(ids, contentsID(change.Kind, change.Before))
-		}
-	}
-	return ids
 }
 
 // reviewContents is the plan's check. Terraform destroys the resource that manages an object's contents before it updates the
@@ -150,7 +125,7 @@ func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) err
 // findEntries returns a problem for each object that has contents to lose.
 func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found problems, err error) {
 	reasons, err := inParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
-		reason, err := e.describeEntries(ctx, risk.version, risk.Kind, risk.Before)
+		reason, err := describeEntries(ctx, e.Client, risk.version, risk.Kind, risk.Before)
 		if err != nil {
 			return "", fmt.Errorf("looking for entries in %s: %w", risk.Kind.Label(risk.Before), err)
 		}
@@ -178,47 +153,4 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 		}
 	}
 	return found, nil
-}
-
-func isWriteOnly(dictionary catalog.Object) bool { return dictionary["write_only"].Bool }
-
-// describeEntries says what dropping a dictionary, an ACL or a dynamic snippet would lose. It returns "" if there is nothing to lose.
-func (e Engine) describeEntries(ctx context.Context, version api.VersionRef, kind *catalog.Kind, container catalog.Object) (string, error) {
-	id := contentsID(kind, container)
-	if isWriteOnly(container) {
-		return "it is write-only, so it may have items", nil
-	}
-	if kind.Name == catalog.DynamicSnippet {
-		live := maps.Clone(container)
-		if err := e.readSnippets(ctx, version.Service, []catalog.Object{live}); err != nil || live[snippetContent].Empty() || sameContent(live, container) {
-			return "", err
-		}
-		return "it has content that its configuration did not declare", nil
-	}
-	if kind.Name == catalog.ACL {
-		var entries []api.Record
-		request := api.Request{Path: api.Path("service", version.Service, "acl", id, "entries"), Query: url.Values{"per_page": {"1"}}}
-		if err := e.Client.Do(ctx, request, &entries); err != nil || len(entries) == 0 {
-			return "", err
-		}
-		return "it has entries", nil
-	}
-	var info struct {
-		Items *api.Int `json:"item_count"`
-	}
-	request := api.Request{Path: version.Path("dictionary", id, "info"), Verify: func() error { return api.Expect(info.Items != nil, "the number of items") }}
-	if err := e.Client.Do(ctx, request, &info); err != nil || *info.Items == 0 {
-		return "", err
-	}
-	return "it has items", nil
-}
-
-// dropsEntries returns true for a change that deletes or recreates a dictionary, an ACL or a dynamic snippet.
-func dropsEntries(change Change) bool {
-	return (change.Action == Delete || change.Action == Recreate) && hasContents(change.Kind)
-}
-
-// allowsDestroy is true if force_destroy is set in state or in the configuration, or may be once it is known.
-func allowsDestroy(change Change) bool {
-	return change.Before[forceDestroy].Bool || !change.After[forceDestroy].Empty()
 }

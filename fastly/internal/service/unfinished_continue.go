@@ -42,7 +42,7 @@ func (p versionPlanner) planContinuation(ctx context.Context, plan versionPlan) 
 		return nil, fmt.Sprintf("it is a clone of version %d, and this apply starts from version %d", unfinished.Base, plan.base.number), nil
 	}
 	if plan.base.whole == nil {
-		if plan.base.whole, err = p.readWhole(ctx, p.prior.version(plan.base.number), p.details.VersionDetails(plan.base.number), p.owned); err != nil {
+		if plan.base.whole, err = readWhole(ctx, p.Client, p.prior.version(plan.base.number), p.details.VersionDetails(plan.base.number), p.owned); err != nil {
 			return nil, "", err
 		}
 	}
@@ -57,13 +57,13 @@ func (p versionPlanner) planContinuation(ctx context.Context, plan versionPlan) 
 
 // readUnfinished reads all of an unfinished clone.
 func (p versionPlanner) readUnfinished(ctx context.Context, unfinished UnfinishedDraft) (read baseVersion, err error) {
-	details, err := p.Engine.details(ctx, State{ID: p.prior.ID, Type: p.prior.Type, Cloned: unfinished.Version})
+	details, err := readDetails(ctx, p.Client, State{ID: p.prior.ID, Type: p.prior.Type, Cloned: unfinished.Version})
 	if err != nil {
 		return read, err
 	}
 	summary, _ := details.Version(unfinished.Version)
 	read = baseVersion{number: unfinished.Version, comment: summary.Comment, locked: !summary.Editable()}
-	if read.whole, err = p.readWhole(ctx, p.prior.version(read.number), details.VersionDetails(read.number), p.owned); err != nil {
+	if read.whole, err = readWhole(ctx, p.Client, p.prior.version(read.number), details.VersionDetails(read.number), p.owned); err != nil {
 		return read, err
 	}
 	read.content = p.prior.complete(read.whole, p.details)
@@ -89,14 +89,14 @@ func (p versionPlanner) planRemaining(ctx context.Context, plan versionPlan, c *
 	}
 
 	added := addedContents(kinds, base.whole, c.draft.content)
-	if err := p.readSnippets(ctx, p.prior.ID, added[catalog.DynamicSnippet]); err != nil {
+	if err := readSnippets(ctx, p.Client, p.prior.ID, added[catalog.DynamicSnippet]); err != nil {
 		return "", err
 	}
 	ours, _ := p.split(c.draft.content, base.whole, planned)
 	remaining := diff(kinds, ours, p.wanted)
-	inBase := newDraft(version{}, kinds, base.whole)
+	inBase := indexOf(kinds, base.whole)
 	for i, change := range remaining {
-		if change.Action == Recreate && inBase.current(change) != nil && planned[objectKey(change.Kind, change.After)] != Recreate {
+		if change.Action == Recreate && inBase.objectOf(change) != nil && planned[objectKey(change.Kind, change.After)] != Recreate {
 			return fmt.Sprintf("%s would have to be recreated in it", Label(change.Kind, change.After)), nil
 		}
 		// New content would otherwise be written after the activation, and the old would be live until then.
@@ -114,7 +114,7 @@ func (p versionPlanner) planRemaining(ctx context.Context, plan versionPlan, c *
 	if whyNot, err = p.findEditBeyondCatalog(ctx, base, c.draft); err != nil || whyNot != "" {
 		return whyNot, err
 	}
-	c.recreated, err = (&version{Engine: p.Engine, VersionRef: p.prior.version(base.number)}).listFieldsNotInCatalog(ctx, halfRecreated, everyField)
+	c.recreated, err = (&version{Client: p.Client, VersionRef: p.prior.version(base.number)}).listFieldsNotInCatalog(ctx, halfRecreated, everyField)
 	return "", err
 }
 
@@ -165,7 +165,7 @@ func (p versionPlanner) findLostObject(base, draft Blocks, planned map[string]Ac
 func addedContents(kinds catalog.Kinds, base, draft Blocks) Blocks {
 	added := Blocks{}
 	for _, kind := range kinds {
-		if hasContents(kind) {
+		if HasContents(kind) {
 			inBase := byKey(kind, base[kind.Name])
 			added[kind.Name] = slices.DeleteFunc(slices.Clone(draft[kind.Name]), func(object catalog.Object) bool {
 				return contentsID(kind, object) == contentsID(kind, inBase[kind.Key(object)])
@@ -185,7 +185,7 @@ func (p versionPlanner) findNewEntries(ctx context.Context, c *continuation, add
 			if isWriteOnly(object) && !slices.Contains(dropped, contentsID(kind, object)) {
 				continue
 			}
-			if reason, err := p.describeEntries(ctx, p.prior.version(c.draft.number), kind, object); err != nil || reason != "" {
+			if reason, err := describeEntries(ctx, p.Client, p.prior.version(c.draft.number), kind, object); err != nil || reason != "" {
 				return fmt.Sprintf("%s is new in it, and %s", kind.Label(object), reason), err
 			}
 		}
@@ -195,7 +195,7 @@ func (p versionPlanner) findNewEntries(ctx context.Context, c *continuation, add
 
 func (p versionPlanner) findEditBeyondCatalog(ctx context.Context, base, draft baseVersion) (whyNot string, err error) {
 	check := func(read baseVersion, recorded string) (string, error) {
-		v := &version{Engine: p.Engine, VersionRef: p.prior.version(read.number)}
+		v := &version{Client: p.Client, VersionRef: p.prior.version(read.number)}
 		if digest, err := v.digestBeyondCatalog(ctx, p.owned.allKinds, read.whole); err != nil || digest != recorded {
 			return fmt.Sprintf("version %d has changed in a setting that the configuration does not give", read.number), err
 		}
@@ -225,9 +225,4 @@ func (p versionPlanner) withRewrites(content Blocks, changes []Change) []Change 
 		}
 	}
 	return changes
-}
-
-// versionedChanges returns the changes that are written to a draft.
-func versionedChanges(changes []Change) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return !change.needsVersion() })
 }
