@@ -104,11 +104,7 @@ func (p *program) check() []problem {
 func (p *program) parsed(source *Source, atTop bool) (parsed *tree, again bool) {
 	key := parseKey{source, atTop}
 	if parsed, again = p.trees[key]; !again {
-		if atTop {
-			parsed = parseDeclarations(unitOf(source))
-		} else {
-			parsed = parseStatements(unitOf(source))
-		}
+		parsed = parse(unitOf(source), atTop)
 		p.trees[key] = parsed
 		p.problems = append(p.problems, parsed.problems...)
 	}
@@ -126,7 +122,9 @@ func (p *program) addDeclarations(source *Source, inMain bool) {
 	if again && !p.mayRepeat(parsed) {
 		return
 	}
-	p.noteIfIncomplete(parsed)
+	if parsed.incomplete {
+		p.unseenDeclarations, p.unseenIncludes = true, true
+	}
 	p.including[source] = true
 	defer delete(p.including, source)
 	for _, d := range parsed.declarations {
@@ -139,12 +137,6 @@ func (p *program) addDeclarations(source *Source, inMain bool) {
 		if included != nil {
 			p.addDeclarations(included, inMain)
 		}
-	}
-}
-
-func (p *program) noteIfIncomplete(parsed *tree) {
-	if parsed.incomplete {
-		p.unseenDeclarations, p.unseenIncludes = true, true
 	}
 }
 

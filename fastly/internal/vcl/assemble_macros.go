@@ -23,10 +23,8 @@ func (p *program) parseGeneratedCode() {
 	}
 	for i := range p.Headers {
 		trees := parseHeaderRule(&p.Headers[i])
-		for bit, name := range subroutines {
-			if headerTargets[p.Headers[i].Type].scope&(1<<bit) != 0 {
-				p.generated[name] = append(p.generated[name], trees...)
-			}
+		for _, name := range headerTargets[p.Headers[i].Type].runsIn {
+			p.generated[name] = append(p.generated[name], trees...)
 		}
 	}
 	for i := range p.LogFormats {
@@ -93,7 +91,7 @@ func (p *program) checkUnplacedCode() {
 			// A main file that we cannot see may declare locals above its macro, or have no macro at all.
 			p.mainUnproven = p.MainUnknown
 			r.unseenLocals = r.unseenLocals || p.MainUnknown
-			(&walker{program: p, routine: r, declaredHere: map[string]bool{}}).expandMacro(name)
+			p.newWalker("vcl_"+name, definition{}).expandMacro(name)
 			p.mainUnproven = false
 		case !r.unseenCode:
 			p.report(p.definitions[i].unit, Warning, p.definitions[i].offset,

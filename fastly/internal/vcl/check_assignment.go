@@ -43,10 +43,6 @@ func (w *walker) target(s *statement, refusal string, allowedIn func(*variable) 
 	return known.valueType
 }
 
-func (w *walker) assign(s *statement) {
-	w.assignValue(w.target(s, " cannot be set", func(v *variable) scope { return v.set }), s.keyword, s.values[0])
-}
-
 func (w *walker) assignValue(target valueType, operator string, value *expression) {
 	w.typeOf(value, target)
 	switch {

@@ -1,6 +1,7 @@
 package vcl
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -118,10 +119,8 @@ func (w *walker) call(e *expression) valueType {
 	case strings.Contains(e.text, ".") || varnishHint(e.text) != "" || w.codeCompleteness() != Open:
 		// Fastly has functions that it does not publish, and adds more every year.
 		w.flag(Warning, e.offset, e.text+" is not a known function", func() string {
-			if hint := varnishHint(e.text); hint != "" {
-				return hint
-			}
-			return didYouMean(e.text, slices.AppendSeq(slices.Collect(maps.Keys(functions())), maps.Keys(w.declared["sub"])), "check its spelling")
+			candidates := slices.AppendSeq(slices.Collect(maps.Keys(functions())), maps.Keys(w.declared["sub"]))
+			return cmp.Or(varnishHint(e.text), didYouMean(e.text, candidates, "check its spelling"))
 		})
 	}
 	return ""

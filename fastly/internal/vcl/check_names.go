@@ -161,14 +161,18 @@ func (p *program) hintFor(kind *nameKind, name, removed string) string {
 			candidates = slices.AppendSeq(candidates, maps.Keys(index.exact))
 		}
 	}
-	otherwise := "declare it"
-	if kind.block != "" {
-		otherwise = "add its " + kind.block + " block, or list it in ignore_objects if it is managed elsewhere"
+	switch {
+	case removed != "":
+		hint := fmt.Sprintf("this plan removes or renames the block %q, so change the VCL too, or keep the block", removed)
+		// The name may have been changed to anything, so even a distant one is worth giving.
+		if best := Nearest(name, candidates); best != "" {
+			hint += ". The nearest name is " + best
+		}
+		return hint
+	case kind.block != "":
+		return didYouMean(name, candidates, "add its "+kind.block+" block, or list it in ignore_objects if it is managed elsewhere")
 	}
-	if removed != "" {
-		return fmt.Sprintf("this plan removes or renames the block %q, so ", removed) + didYouMeanAny(name, candidates, "change the VCL too, or keep the block")
-	}
-	return didYouMean(name, candidates, otherwise)
+	return didYouMean(name, candidates, "declare it")
 }
 
 func (w *walker) missingName(kind *nameKind, name string, offset int32) {
@@ -199,29 +203,25 @@ func (p *program) checkReferences() {
 // maxComparedLength keeps a very long name from making the comparison slow.
 const maxComparedLength = 100
 
-func nearest(name string, candidates []string) (best string, distance int) {
-	name = strings.ToLower(name[:min(len(name), maxComparedLength)])
+func distance(a, b string) int {
+	return levenshtein.Distance(strings.ToLower(a[:min(len(a), maxComparedLength)]), strings.ToLower(b[:min(len(b), maxComparedLength)]), nil)
+}
+
+// Nearest returns the candidate that is the fewest edits from name, whatever the case, or "" if there are none.
+func Nearest(name string, candidates []string) (best string) {
+	least := 0
 	for _, candidate := range candidates {
-		d := levenshtein.Distance(name, strings.ToLower(candidate[:min(len(candidate), maxComparedLength)]), nil)
-		if best == "" || d < distance || d == distance && candidate < best {
-			best, distance = candidate, d
+		if d := distance(name, candidate); best == "" || d < least || d == least && candidate < best {
+			best, least = candidate, d
 		}
 	}
-	return best, distance
+	return best
 }
 
 // didYouMean suggests the nearest candidate if it is near enough to be a slip, and otherwise gives the other way out.
 func didYouMean(name string, candidates []string, otherwise string) string {
-	if best, distance := nearest(name, candidates); best != "" && distance <= max(2, len(name)/2) {
+	if best := Nearest(name, candidates); best != "" && distance(name, best) <= max(2, len(name)/2) {
 		return "did you mean " + best + "? If not, " + otherwise
-	}
-	return otherwise
-}
-
-// didYouMeanAny is for a name that may have been changed to anything.
-func didYouMeanAny(name string, candidates []string, otherwise string) string {
-	if best, _ := nearest(name, candidates); best != "" {
-		return otherwise + ". The nearest name is " + best
 	}
 	return otherwise
 }

@@ -1,6 +1,7 @@
 package vcl
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,10 +27,7 @@ func (w *walker) returns(s *statement) {
 		}
 	case isWord || value.kind == callExpression && varnishHint(value.text) != "":
 		w.flag(Error, value.offset, value.text+" is not an action", func() string {
-			if hint := varnishHint(value.text); hint != "" {
-				return hint
-			}
-			return didYouMean(value.text, slices.Collect(maps.Keys(actions)), "use one such as pass or deliver")
+			return cmp.Or(varnishHint(value.text), didYouMean(value.text, slices.Collect(maps.Keys(actions)), "use one such as pass or deliver"))
 		})
 	default:
 		w.flag(Warning, value.offset, "a subroutine without a type returns a value", say("give the subroutine a type, or return an action"))

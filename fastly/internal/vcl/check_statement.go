@@ -1,9 +1,5 @@
 package vcl
 
-import (
-	"slices"
-)
-
 // walker reads one definition of a subroutine in order, with its includes and macros expanded.
 type walker struct {
 	*program
@@ -16,11 +12,15 @@ type walker struct {
 	inMacro              bool
 }
 
+func (p *program) newWalker(name string, d definition) *walker {
+	return &walker{program: p, routine: p.routineNamed(name), definition: d.declaration, unit: d.unit, declaredHere: map[string]bool{}, labels: map[string]bool{}}
+}
+
 func (p *program) checkDefinition(d definition) {
 	if hint := varnishHint(d.name); hint != "" {
 		p.report(d.unit, Warning, d.offset, "Fastly never runs "+d.name, say(hint))
 	}
-	w := &walker{program: p, routine: p.routineNamed(d.name), definition: d.declaration, unit: d.unit, declaredHere: map[string]bool{}}
+	w := p.newWalker(d.name, d)
 	w.statements(d.parameters)
 	w.statements(d.body)
 }
@@ -77,7 +77,8 @@ func (w *walker) statement(s *statement) {
 	case declareStatement:
 		w.declareLocal(s)
 	case setStatement:
-		w.assign(s)
+		target := w.target(s, " cannot be set", func(v *variable) scope { return v.set })
+		w.assignValue(target, s.keyword, s.values[0])
 	case unsetStatement:
 		w.target(s, " cannot be unset", func(v *variable) scope { return v.unset })
 	case callStatement:
@@ -93,32 +94,21 @@ func (w *walker) statement(s *statement) {
 			w.flag(Error, s.offset, "goto jumps back to "+s.name, say("it can only jump forward"))
 		}
 	case labelStatement:
-		if w.labels == nil {
-			w.labels = map[string]bool{}
-		}
 		w.labels[s.name] = true
 	}
 }
 
 func (w *walker) block(block *statement) {
-	// A block local may hide another one, which is visible again after the block.
-	type hidden struct {
-		name      string
-		valueType valueType
-		existed   bool
-	}
-	var restore []hidden
 	for _, s := range block.body {
 		if s.kind == declareStatement && s.keyword == "block" {
-			outer, existed := w.locals[s.name]
-			restore = append(restore, hidden{s.name, outer, existed})
+			// A block local may hide another one, which is visible again after the block.
+			if outer, hides := w.locals[s.name]; hides {
+				defer func() { w.locals[s.name] = outer }()
+			} else {
+				defer delete(w.locals, s.name)
+			}
 		}
 		w.statement(s)
-	}
-	for _, local := range slices.Backward(restore) {
-		if w.locals[local.name] = local.valueType; !local.existed {
-			delete(w.locals, local.name)
-		}
 	}
 }
 

@@ -38,16 +38,12 @@ func (w *walker) name(e *expression, expected valueType) valueType {
 	return ""
 }
 
+var kindsInVariables = map[string]*nameKind{"backend": backendName, "director": backendName, "ratecounter": rateCounterName}
+
 // checkNameInVariable checks the declared name in a variable such as backend.F_origin.healthy.
 func (w *walker) checkNameInVariable(e *expression, name string) {
 	prefix, _, _ := strings.Cut(e.text, ".")
-	kind := backendName
-	if prefix == "ratecounter" {
-		kind = rateCounterName
-	} else if prefix != "backend" && prefix != "director" {
-		return
-	}
-	if name != "" && !w.isDeclared(kind, name) {
+	if kind := kindsInVariables[prefix]; kind != nil && name != "" && !w.isDeclared(kind, name) {
 		w.missingName(kind, name, e.offset+int32(len(prefix))+1)
 	}
 }

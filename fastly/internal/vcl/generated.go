@@ -31,9 +31,9 @@ func parseCondition(statement *Source, unused bool) []*tree {
 // headerTargets has, by the type of a header rule, the object that it changes and the subroutines in which it runs.
 var headerTargets = map[string]struct {
 	object string
-	scope  scope
+	runsIn []string
 }{
-	"request": {"req", scopeOf("recv")}, "fetch": {"bereq", scopeOf("miss,pass")}, "cache": {"beresp", scopeOf("fetch")}, "response": {"resp", scopeOf("deliver")},
+	"request": {"req", []string{"recv"}}, "fetch": {"bereq", []string{"miss", "pass"}}, "cache": {"beresp", []string{"fetch"}}, "response": {"resp", []string{"deliver"}},
 }
 
 func parseHeaderRule(rule *HeaderRule) []*tree {

@@ -65,15 +65,15 @@ func decodeEscape(text string) (bytes string, length int) {
 
 // overflows returns true for an integer literal beyond 64 bits.
 func overflows(digits string, negative bool) bool {
-	base, limit := 10, uint64(1<<63-1)
+	base := 10
 	if len(digits) > 1 && digits[1]|0x20 == 'x' {
 		base, digits = 16, digits[2:]
 	}
 	if negative {
-		limit++
+		digits = "-" + digits
 	}
-	number, err := strconv.ParseUint(digits, base, 64)
-	return errors.Is(err, strconv.ErrRange) || number > limit
+	_, err := strconv.ParseInt(digits, base, 64)
+	return errors.Is(err, strconv.ErrRange)
 }
 
 // beyondOurChecks finds the features of PCRE2 that change what a parenthesis, a bracket or a backslash means.

@@ -28,24 +28,8 @@ type (
 	giveUp     struct{}
 )
 
-func parseDeclarations(u *unit) *tree {
-	return parse(u, true, func(p *parser) {
-		for !p.at(endToken) {
-			if !p.attempt(p.declaration) {
-				p.skipToDeclaration()
-			}
-		}
-	})
-}
-
-func parseStatements(u *unit) *tree {
-	return parse(u, false, func(p *parser) {
-		for p.statements(&p.tree.statements); !p.at(endToken); p.statements(&p.tree.statements) {
-			p.report(p.offset(), "this } closes nothing", "remove it, or add the { that it belongs to")
-			p.next++
-		}
-	})
-}
+func parseDeclarations(u *unit) *tree { return parse(u, true) }
+func parseStatements(u *unit) *tree   { return parse(u, false) }
 
 // parseEither is for text whose place is not known. It takes it for whichever it fits better.
 func parseEither(u *unit) *tree {
@@ -59,7 +43,7 @@ func parseEither(u *unit) *tree {
 	return declarations
 }
 
-func parse(u *unit, atTop bool, all func(*parser)) (parsed *tree) {
+func parse(u *unit, atTop bool) (parsed *tree) {
 	p := &parser{lexer: lex(u), atTop: atTop, lastMistake: -1}
 	parsed = &tree{unit: u, problems: p.problems, syntaxErrors: len(p.problems), incomplete: p.stopped, size: len(p.tokens) / tokensInAStatement}
 	p.tree = parsed
@@ -74,7 +58,14 @@ func parse(u *unit, atTop bool, all func(*parser)) (parsed *tree) {
 	if p.stopped && p.multiline >= 0 {
 		panic(giveUp{})
 	}
-	all(p)
+	if atTop {
+		p.declarations()
+		return parsed
+	}
+	for p.statements(&parsed.statements); !p.at(endToken); p.statements(&parsed.statements) {
+		p.report(p.offset(), "this } closes nothing", "remove it, or add the { that it belongs to")
+		p.next++
+	}
 	return parsed
 }
 

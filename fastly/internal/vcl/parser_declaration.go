@@ -14,10 +14,15 @@ func (p *parser) atDeclaration() bool {
 	return slices.Contains(declarationKeywords, p.word()) && p.peek(1).kind == nameToken
 }
 
-func (p *parser) skipToDeclaration() {
-	for !p.at(endToken) && (!p.atDeclaration() || !p.startsLine()) {
-		p.tree.incomplete = p.tree.incomplete || p.atDeclaration() || p.is("include")
-		p.next++
+// declarations reads the whole text. After a mistake it skips to the next declaration that starts a line.
+func (p *parser) declarations() {
+	for !p.at(endToken) {
+		if p.attempt(p.declaration) {
+			continue
+		}
+		for ; !p.at(endToken) && (!p.atDeclaration() || !p.startsLine()); p.next++ {
+			p.tree.incomplete = p.tree.incomplete || p.atDeclaration() || p.is("include")
+		}
 	}
 }
 

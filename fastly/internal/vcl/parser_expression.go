@@ -41,21 +41,19 @@ func (p *parser) concatenation() *expression {
 	first := p.term()
 	var later []*expression
 	for {
-		switch {
+		switch joined := p.accept("+"); {
 		case p.is("-") && p.isDurationAt(1):
-		case p.is("-") || p.is("*") || p.is("/") || p.is("%"):
+		case p.is("-") || !joined && (p.is("*") || p.is("/") || p.is("%")):
 			p.fail(p.offset(), p.word()+" is arithmetic in an expression", arithmeticHint)
-		case p.accept("+"):
-		case !p.atLaterTerm():
+		case p.is("("):
+			p.refuseAt(p.offset(), "a later part of a string cannot be in parentheses", "remove them")
+		case !joined && !p.atLaterTerm():
 			if later == nil {
 				return first
 			}
 			return &expression{kind: concatenation, offset: first.offset, operands: append([]*expression{first}, later...)}
 		}
-		if p.is("(") {
-			p.refuseAt(p.offset(), "a later part of a string cannot be in parentheses", "remove them")
-		}
-		later = append(later, p.laterTerm())
+		later = append(later, p.term())
 	}
 }
 
@@ -69,7 +67,7 @@ func (p *parser) isDurationAt(ahead int) bool {
 func (p *parser) atLaterTerm() bool {
 	switch {
 	case p.at(symbolToken) || p.at(endToken):
-		return p.is("(")
+		return false
 	case !p.at(nameToken):
 		return true
 	case p.is("if"):
@@ -103,13 +101,6 @@ func (p *parser) isIfStatement() bool {
 		}
 	}
 	return false
-}
-
-func (p *parser) laterTerm() *expression {
-	if p.is("-") && !p.isDurationAt(1) {
-		p.fail(p.offset(), "- is arithmetic in an expression", arithmeticHint)
-	}
-	return p.term()
 }
 
 func (p *parser) term() *expression {
