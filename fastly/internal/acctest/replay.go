@@ -2,6 +2,7 @@ package acctest
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"maps"
 	"net/http"
@@ -107,11 +108,7 @@ func (w *Workspace) idsIn(reply *httptest.ResponseRecorder) map[string]string {
 			walk(place+"/"+member, value.At(member))
 		}
 		for position, element := range value.Items() {
-			if name := element.Text("name"); name != "" {
-				walk(place+"/"+name, element)
-			} else {
-				walk(place+"/"+strconv.Itoa(position), element)
-			}
+			walk(place+"/"+cmp.Or(element.Text("name"), strconv.Itoa(position)), element)
 		}
 	}
 	if reply.Body.Len() > 0 {

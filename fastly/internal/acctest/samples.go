@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -186,11 +187,7 @@ func Arguments(fields catalog.Fields, object catalog.Object) string {
 		case field.Type == catalog.Block:
 			fmt.Fprintf(&body, "%s {\n%s}\n", field.Name, Arguments(field.Fields, value.Block))
 		case field.Type == catalog.List || field.Type == catalog.Set:
-			fmt.Fprintf(&body, "%s = [", field.Name)
-			for _, text := range value.List {
-				body.WriteString(Quote(text) + ",")
-			}
-			body.WriteString("]\n")
+			fmt.Fprintf(&body, "%s = [%s]\n", field.Name, strings.Join(crud.Map(value.List, Quote), ","))
 		case field.Type == catalog.Text:
 			fmt.Fprintf(&body, "%s = %s\n", field.Name, Quote(value.Text))
 		default:

@@ -3,22 +3,20 @@ package acctest
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
-
-	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 
 	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 )
 
 // Result is what one Terraform command did.
@@ -34,16 +32,6 @@ var overridesWarning = regexp.MustCompile(`(?s)\nWarning: Provider development o
 
 // Text returns the output on one line, because Terraform wraps its messages.
 func (r Result) Text() string { return lineBreaks.ReplaceAllString(r.Output, " ") }
-
-// executable finds the CLI under test: the one named by FASTLY_TEST_TERRAFORM, or else the one on PATH.
-var executable = sync.OnceValues(func() (string, error) {
-	for _, name := range []string{os.Getenv("FASTLY_TEST_TERRAFORM"), "terraform", "tofu"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("neither terraform nor tofu is on PATH: run make test, which installs one")
-})
 
 // RequireNoPanic fails a test whose output shows that the provider panicked, whether or not it recovered.
 func RequireNoPanic(t testing.TB, output string) {
@@ -80,11 +68,16 @@ func (w *Workspace) start(program string, arguments []string, prepare func(*exec
 	}
 }
 
+// terraform finds the CLI under test: the one named by FASTLY_TEST_TERRAFORM, or else the one on PATH.
 func (w *Workspace) terraform() string {
 	w.t.Helper()
-	path, err := executable()
-	require.NoError(w.t, err)
-	return path
+	for _, name := range []string{os.Getenv("FASTLY_TEST_TERRAFORM"), "terraform", "tofu"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	w.t.Fatal("neither terraform nor tofu is on PATH: run make test, which installs one")
+	return ""
 }
 
 // Start starts Terraform and does not wait for it, so that a test can send it a signal.
@@ -181,7 +174,7 @@ func (w *Workspace) NeedsTerraform(minimum string) {
 	w.t.Helper()
 	var reported tfjson.VersionOutput
 	require.NoError(w.t, json.Unmarshal([]byte(w.Must("version", "-json").Output), &reported))
-	path, _ := executable()
+	path := w.terraform()
 	if !strings.HasSuffix(path, "tofu") && version.Must(version.NewVersion(reported.Version)).GreaterThanOrEqual(version.Must(version.NewVersion(minimum))) {
 		return
 	}

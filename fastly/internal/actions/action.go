@@ -23,9 +23,10 @@ type simpleAction[Arguments any] struct {
 	client func() *api.Client
 }
 
-func (a simpleAction[Arguments]) withClient(client func() *api.Client) action.Action {
+// withClient returns the constructor that the framework wants.
+func (a simpleAction[Arguments]) withClient(client func() *api.Client) func() action.Action {
 	a.client = client
-	return a
+	return func() action.Action { return a }
 }
 
 func (a simpleAction[Arguments]) Metadata(_ context.Context, _ action.MetadataRequest, response *action.MetadataResponse) {

@@ -23,14 +23,11 @@ type activateArguments struct {
 	ForceDestroy *bool `tfsdk:"force_destroy"`
 }
 
-func cloneAction() simpleAction[versionArguments] {
-	return versionAction("clone", "Cloning", cloneVersion, "Copies a version into a new draft, and reports the draft's number. Each run makes another draft.")
-}
-
-func stageAction() simpleAction[versionArguments] {
-	return versionAction("stage", "Staging", stageVersion,
+var (
+	cloneAction = versionAction("clone", "Cloning", cloneVersion, "Copies a version into a new draft, and reports the draft's number. Each run makes another draft.")
+	stageAction = versionAction("stage", "Staging", stageVersion,
 		"Validates a version and puts it in the staging environment. Fastly stages nothing until some version has been in production.")
-}
+)
 
 func activateAction() simpleAction[activateArguments] {
 	activate := versionAction("activate", "Activating", activateVersion,

@@ -56,11 +56,9 @@ func (p Provider) ListResources(context.Context) []func() list.ListResource {
 
 func (p Provider) Actions(context.Context) []func() action.Action {
 	return []func() action.Action{
-		func() action.Action {
-			return purgeAction(p.SDK.DeclaredResource(purgeTypeName).Schema).withClient(p.client)
-		},
-		func() action.Action { return cloneAction().withClient(p.client) },
-		func() action.Action { return activateAction().withClient(p.client) },
-		func() action.Action { return stageAction().withClient(p.client) },
+		purgeAction(p.SDK.DeclaredResource(purgeTypeName).Schema).withClient(p.client),
+		cloneAction.withClient(p.client),
+		activateAction().withClient(p.client),
+		stageAction.withClient(p.client),
 	}
 }
