@@ -28,7 +28,13 @@ func (e Engine) Update(ctx context.Context, prior, planned, config State) (State
 func (e Engine) apply(ctx context.Context, prior, planned, config State) (State, error) {
 	u := &update{Engine: e, prior: prior, planned: planned, config: config, result: prior, keys: keyring{}}
 	ctx = u.keys.prepare(ctx, planned, config, prior)
-	err := u.prepare()
+	u.planned.Blocks, u.result.Blocks = planned.Blocks.clone(), prior.Blocks.clone()
+	u.planned.keepsVersionComment = omitsVersionComment(config)
+	u.changes = ChangesBetween(prior, u.planned)
+	u.snippets, u.pendingProducts = u.changes, changesOf(u.changes, Update, catalog.Products)
+	u.owned, u.release = planned.scope(prior.Blocks), releaseFor(prior, planned, u.changes)
+
+	err := u.checkAgainstConfiguration()
 	if err == nil && prior.ID == "" {
 		err = u.createService(ctx)
 	}
@@ -65,16 +71,6 @@ type update struct {
 	writing *writing
 }
 
-func (u *update) prepare() error {
-	u.planned.Blocks, u.result.Blocks = u.planned.Blocks.clone(), u.prior.Blocks.clone()
-	u.planned.keepsVersionComment = omitsVersionComment(u.config)
-	u.changes = ChangesBetween(u.prior, u.planned)
-	u.snippets, u.pendingProducts = u.changes, changesOf(u.changes, Update, catalog.Products)
-	u.owned = u.planned.scope(u.prior.Blocks)
-	u.release = releaseFor(u.prior, u.planned, u.changes)
-	return u.checkAgainstConfiguration()
-}
-
 func (u *update) createService(ctx context.Context) error {
 	if err := u.keys.requireKeys(u.changes); err != nil {
 		return err
@@ -103,7 +99,7 @@ func (u *update) run(ctx context.Context) error {
 	if err := u.switchProducts(ctx, func(change Change) bool { return IsOn(change.After[productOf(change).Name]) }); err != nil {
 		return err
 	}
-	if err := u.writeSnippets(ctx, u.result, u.snippets); err != nil {
+	if err := writeSnippets(ctx, u.Client, u.result, u.snippets); err != nil {
 		return err
 	}
 	if err := u.writeNameAndComments(ctx); err != nil {
@@ -193,9 +189,8 @@ func (u *update) commit(d *draft, comment string, cache bool) {
 	u.result.Private.Priorities, u.result.Private.LeftBehind, u.result.Private.Discarded = nil, nil, nil
 	u.result.Private.Unfinished, u.writing, u.result.Private.Outside.Versions = UnfinishedDraft{}, nil, nil
 	if u.result.Active != d.Number {
-		u.result.Private.Discarded = slices.Concat(u.prior.Private.Discarded, droppedIDs(u.prior.withDeclaredContent(u.changes), func(change Change) bool {
-			return allowsDestroy(change) || !change.Before[snippetContent].Empty()
-		}))
+		allowed := where(u.prior.withDeclaredContent(u.changes), func(change Change) bool { return allowsDestroy(change) || !change.Before[snippetContent].Empty() })
+		u.result.Private.Discarded = slices.Concat(u.prior.Private.Discarded, droppedIDs(allowed))
 	}
 	u.result.clearCached()
 	if cache {

@@ -107,13 +107,5 @@ func (u *update) checkEntries(ctx context.Context, plan versionPlan) error {
 	if plan.restored != nil {
 		changes = u.changes
 	}
-	return u.refuseIfNotEmpty(ctx, risksOf(u.prior, u.planned, changes, u.changesInProduction(plan)))
-}
-
-// changesInProduction returns nothing for an apply that does not activate.
-func (u *update) changesInProduction(plan versionPlan) []Change {
-	if !u.release.Activates {
-		return nil
-	}
-	return plan.changesInProduction(u.changes)
+	return u.refuseIfNotEmpty(ctx, risksOf(u.prior, u.planned, changes, plan.changesInProduction(u.release.Activates, u.changes)))
 }

@@ -37,16 +37,9 @@ func (u *update) validate(ctx context.Context, d *draft) error {
 // validateAndReadBack validates the draft and reads every owned kind of it. It fails if the draft is not what was
 // planned, or if someone activated another version.
 func (u *update) validateAndReadBack(ctx context.Context, d *draft) error {
-	var listed, embedded catalog.Kinds
-	for _, kind := range u.owned.allKinds {
-		switch {
-		case !isStoredInVersion(kind) || !u.owned.hasToRead(kind):
-		case isAlwaysInDetails(kind):
-			embedded = append(embedded, kind)
-		default:
-			listed = append(listed, kind)
-		}
-	}
+	kinds := where(u.owned.allKinds, func(kind *catalog.Kind) bool { return isStoredInVersion(kind) && u.owned.hasToRead(kind) })
+	embedded := where(kinds, isAlwaysInDetails)
+	listed := slices.DeleteFunc(kinds, isAlwaysInDetails)
 	var read Blocks
 	err := together(ctx, func(ctx context.Context) error { return u.validate(ctx, d) }, func(ctx context.Context) (err error) {
 		read, err = readKinds(ctx, u.Client, d.VersionRef, nil, listed)

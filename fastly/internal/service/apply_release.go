@@ -57,7 +57,10 @@ func (u *update) releaseVersion(ctx context.Context) error {
 // base, an unfinished draft, or the base itself if nothing is to be written or the service is new.
 func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *draft, start baseVersion, changes []Change, err error) {
 	start, changes = plan.base, versionedChanges(plan.changes)
-	isNew, c := u.prior.ID == "", u.continueDraft(plan)
+	isNew, c := u.prior.ID == "", plan.continuation
+	if c != nil && u.keys.requireKeys(c.remaining) != nil {
+		c = nil // The apply has to start afresh.
+	}
 	clones := !isNew && (len(changes) > 0 || plan.restored != nil)
 	if c != nil {
 		start, changes, clones = c.draft, c.remaining, c.clones

@@ -58,8 +58,7 @@ func CheckValues(kinds catalog.Kinds, blocks Blocks) error {
 }
 
 func (p *problems) checkFields(label string, fields catalog.Fields, object catalog.Object) {
-	for i := range fields {
-		field := &fields[i]
+	for field := range eachField(fields) {
 		value := object[field.Name]
 		switch {
 		case object.Has(field.Name):
@@ -124,8 +123,8 @@ func notOfType(serviceType catalog.ServiceType, kind *catalog.Kind) error {
 }
 
 func (p *problems) checkFieldsOfType(label string, serviceType catalog.ServiceType, all, variant catalog.Fields, object catalog.Object) {
-	for i := range all {
-		field, value := &all[i], object[all[i].Name]
+	for field := range eachField(all) {
+		value := object[field.Name]
 		if kept := variant.Get(field.Name); kept != nil {
 			p.checkFieldsOfType(label, serviceType, field.Fields, kept.Fields, value.Block)
 		} else if !value.Empty() && !value.Unknown {
@@ -140,33 +139,26 @@ func (p *problems) checkNames(config State, owned scope) {
 		object catalog.Object
 	}
 	taken := map[reference]holder{}
-	for _, kind := range config.kinds() {
-		for _, object := range config.Blocks[kind.Name] {
-			if !kind.HasNames() || object.Name() == "" {
-				continue
+	for kind, object := range config.Blocks.each(config.kinds()) {
+		if !kind.HasNames() || object.Name() == "" {
+			continue
+		}
+		name := reference{kind.Path, kind.Key(object)}
+		switch first, repeated := taken[name]; {
+		case repeated && isListed(object) && isListed(first.object):
+			p.add(kind.Label(object), "domains has this name twice, and capitals make no difference: remove one")
+		case repeated && isListed(object):
+			p.add(kind.Label(object), "this name is in domains and in a domain block, and capitals make no difference: remove one")
+		case repeated:
+			p.add(kind.Label(object), "another %s block has the same name: rename one", first.kind.Name)
+		}
+		taken[name] = holder{kind, object}
+		if owned.ignored.matches(kind, object.Name()) {
+			remove := "the block"
+			if isListed(object) {
+				remove = "it from domains"
 			}
-			name := reference{kind.Path, kind.Key(object)}
-			if first, repeated := taken[name]; repeated && isListed(object) {
-				p.add(kind.Label(object), "%s", repeatedDomain(first.object))
-			} else if repeated {
-				p.add(kind.Label(object), "another %s block has the same name: rename one", first.kind.Name)
-			}
-			taken[name] = holder{kind, object}
-			if owned.ignored.matches(kind, object.Name()) {
-				remove := "the block"
-				if isListed(object) {
-					remove = "it from domains"
-				}
-				p.add(kind.Label(object), "it matches ignore_objects: remove %s, or the pattern", remove)
-			}
+			p.add(kind.Label(object), "it matches ignore_objects: remove %s, or the pattern", remove)
 		}
 	}
-}
-
-// repeatedDomain says what is wrong with a name that the list repeats. First is the domain that had the name before it.
-func repeatedDomain(first catalog.Object) string {
-	if isListed(first) {
-		return "domains has this name twice, and capitals make no difference: remove one"
-	}
-	return "this name is in domains and in a domain block, and capitals make no difference: remove one"
 }

@@ -22,22 +22,19 @@ func (p *problems) checkReferences(config State, owned scope) {
 			targets[kind.Name] = byKey(kind, config.Blocks[kind.Name])
 		}
 	}
-	for _, kind := range owned.allKinds {
-		for _, object := range config.Blocks[kind.Name] {
-			p.checkConflicts(kind, object)
-			for i := range kind.Fields {
-				field := &kind.Fields[i]
-				candidates, checkable := targets[field.RefersTo]
-				if !checkable {
+	for kind, object := range config.Blocks.each(owned.allKinds) {
+		p.checkConflicts(kind, object)
+		for field := range eachField(kind.Fields) {
+			candidates, checkable := targets[field.RefersTo]
+			if !checkable {
+				continue
+			}
+			for _, name := range append([]string{object[field.Name].Text}, object[field.Name].List...) {
+				if name == "" || strings.HasPrefix(name, catalog.InlinePrefix) || owned.ignored.matches(owned.allKinds.Get(field.RefersTo), name) {
 					continue
 				}
-				for _, name := range append([]string{object[field.Name].Text}, object[field.Name].List...) {
-					if name == "" || strings.HasPrefix(name, catalog.InlinePrefix) || owned.ignored.matches(owned.allKinds.Get(field.RefersTo), name) {
-						continue
-					}
-					if err := checkReference(field, name, candidates); err != nil {
-						p.add(kind.Label(object), "%v", err)
-					}
+				if err := checkReference(field, name, candidates); err != nil {
+					p.add(kind.Label(object), "%v", err)
 				}
 			}
 		}
@@ -46,8 +43,7 @@ func (p *problems) checkReferences(config State, owned scope) {
 
 // checkConflicts refuses an inline condition beside the name of a condition that it would replace.
 func (p *problems) checkConflicts(kind *catalog.Kind, object catalog.Object) {
-	for i := range kind.Fields {
-		field := &kind.Fields[i]
+	for field := range eachField(kind.Fields) {
 		for _, other := range field.ConflictsWith {
 			if object[other].Text != "" && field.Canonical(object[field.Name]).Text != "" {
 				p.add(kind.Label(object), "has both %s and %s: keep one", field.Name, other)

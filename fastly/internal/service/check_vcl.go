@@ -112,21 +112,19 @@ func (g *vclGatherer) addSnippets() {
 	if g.state.Ignore.namesOf(regular) != nil {
 		g.program.Code = vcl.Open
 	}
-	for _, kind := range []*catalog.Kind{regular, dynamic} {
-		for _, snippet := range g.content[kind.Name] {
-			// The priority decides which local variables of other snippets are declared above this one.
-			if g.anyUnknown(snippet, "type", priority) {
-				g.program.Code = vcl.Open
-			}
-			if g.anyUnknown(snippet, "type") {
-				continue
-			}
-			source := g.source(kind, snippet, snippetContent)
-			source.Unknown = source.Unknown || kind == dynamic && source.Text == ""
-			g.program.Snippets = append(g.program.Snippets, vcl.Snippet{
-				Name: snippet.Name(), Type: snippet["type"].Text, Priority: snippet[priority].Number, Dynamic: kind == dynamic, Source: source,
-			})
+	for kind, snippet := range g.content.each(catalog.Kinds{regular, dynamic}) {
+		// The priority decides which local variables of other snippets are declared above this one.
+		if g.anyUnknown(snippet, "type", priority) {
+			g.program.Code = vcl.Open
 		}
+		if g.anyUnknown(snippet, "type") {
+			continue
+		}
+		source := g.source(kind, snippet, snippetContent)
+		source.Unknown = source.Unknown || kind == dynamic && source.Text == ""
+		g.program.Snippets = append(g.program.Snippets, vcl.Snippet{
+			Name: snippet.Name(), Type: snippet["type"].Text, Priority: snippet[priority].Number, Dynamic: kind == dynamic, Source: source,
+		})
 	}
 }
 
@@ -142,14 +140,12 @@ func (g *vclGatherer) addProducts() {
 
 func (g *vclGatherer) addHeaders() {
 	// The blocks are used as they are written, so that a finding names an ordered header as one.
-	for _, kind := range []*catalog.Kind{g.kinds.Get(catalog.Header), g.kinds.Get(catalog.OrderedHeader)} {
-		for _, header := range g.state.Blocks[kind.Name] {
-			if !isPlaceholder(kind, header) && !g.anyUnknown(header, "type", "action") {
-				g.program.Headers = append(g.program.Headers, vcl.HeaderRule{
-					Type: header["type"].Text, Action: header["action"].Text,
-					Destination: g.source(kind, header, "destination"), Value: g.source(kind, header, "source"),
-				})
-			}
+	for kind, header := range g.state.Blocks.each(catalog.Kinds{g.kinds.Get(catalog.Header), g.kinds.Get(catalog.OrderedHeader)}) {
+		if !isPlaceholder(kind, header) && !g.anyUnknown(header, "type", "action") {
+			g.program.Headers = append(g.program.Headers, vcl.HeaderRule{
+				Type: header["type"].Text, Action: header["action"].Text,
+				Destination: g.source(kind, header, "destination"), Value: g.source(kind, header, "source"),
+			})
 		}
 	}
 	slices.SortStableFunc(g.program.Headers, func(a, b vcl.HeaderRule) int { return cmp.Compare(a.Value.Block, b.Value.Block) })

@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/vcl"
@@ -10,44 +9,30 @@ import (
 
 // addConditions adds each condition, with the subroutines in which the objects that use it have Fastly evaluate it.
 func (g *vclGatherer) addConditions() {
-	usedIn := map[string][]string{}
-	for _, kind := range g.kinds {
-		for _, user := range g.content[kind.Name] {
-			for i := range kind.Fields {
-				field := &kind.Fields[i]
-				if name := user[field.Name].Text; field.RefersTo == catalog.Condition && name != "" {
-					if subroutine := conditionSubroutine(kind, user, field); subroutine != "" {
-						usedIn[name] = append(usedIn[name], subroutine)
-					}
+	// An inline condition is named by the argument in which the user wrote it.
+	usedIn, inlineArguments := map[string][]string{}, map[string]string{}
+	for kind, user := range g.content.each(g.kinds) {
+		for field := range eachField(kind.Fields) {
+			if field.Role == catalog.InlineCondition {
+				inlineArguments[catalog.InlineName(kind.Name, kind.Key(user), field.ConditionField(user))] = field.Name
+			}
+			if name := user[field.Name].Text; field.RefersTo == catalog.Condition && name != "" {
+				if subroutine := conditionSubroutine(kind, user, field); subroutine != "" {
+					usedIn[name] = append(usedIn[name], subroutine)
 				}
 			}
 		}
 	}
-	kind, inlineArguments := g.kinds.Get(catalog.Condition), g.inlineArguments()
+	kind := g.kinds.Get(catalog.Condition)
 	for _, condition := range g.content[kind.Name] {
 		if g.anyUnknown(condition) {
 			continue
 		}
 		source := g.source(kind, condition, "statement")
 		source.Argument = cmp.Or(inlineArguments[condition.Name()], source.Argument)
-		subroutines := slices.Compact(slices.Sorted(slices.Values(usedIn[condition.Name()])))
+		subroutines := sortedSet(usedIn[condition.Name()])
 		g.program.Conditions = append(g.program.Conditions, vcl.Condition{UsedIn: subroutines, Source: source})
 	}
-}
-
-// inlineArguments maps the name of each inline condition to the argument in which the user wrote it.
-func (g *vclGatherer) inlineArguments() map[string]string {
-	arguments := map[string]string{}
-	for _, kind := range g.kinds {
-		for _, owner := range g.content[kind.Name] {
-			for i := range kind.Fields {
-				if field := &kind.Fields[i]; field.Role == catalog.InlineCondition {
-					arguments[catalog.InlineName(kind.Name, kind.Key(owner), field.ConditionField(owner))] = field.Name
-				}
-			}
-		}
-	}
-	return arguments
 }
 
 // These map a type of condition to the subroutine that evaluates it, and to the type of header rule that runs there.

@@ -47,7 +47,7 @@ func droppedFrom(base api.VersionRef, changes []Change) (risks []entriesAtRisk) 
 // The first are checked even in a draft, because anyone may activate that draft at Fastly.
 func risksOf(prior, planned State, changes, inProduction []Change) []entriesAtRisk {
 	risks := droppedFrom(prior.version(prior.Cloned), prior.withDeclaredContent(changes))
-	covered := slices.Concat(prior.Private.Discarded, droppedIDs(changes, func(Change) bool { return true }))
+	covered := slices.Concat(prior.Private.Discarded, droppedIDs(changes))
 	for _, change := range inProduction {
 		if !dropsEntries(change) || slices.Contains(covered, contentsID(change.Kind, change.Before)) {
 			continue

@@ -16,18 +16,14 @@ import (
 func leftBehind(prior, current State) map[string]int {
 	left := map[string]int{}
 	maps.Copy(left, prior.Private.LeftBehind)
-	for _, kind := range current.kinds() {
-		if !HasContents(kind) {
-			continue
+	kinds := where(current.kinds(), HasContents)
+	if current.Cloned != prior.Cloned {
+		for kind, object := range prior.Blocks.each(kinds) {
+			left[objectKey(kind, object)] = prior.Cloned
 		}
-		if current.Cloned != prior.Cloned {
-			for _, object := range prior.Blocks[kind.Name] {
-				left[objectKey(kind, object)] = prior.Cloned
-			}
-		}
-		for _, object := range current.Blocks[kind.Name] {
-			delete(left, objectKey(kind, object))
-		}
+	}
+	for kind, object := range current.Blocks.each(kinds) {
+		delete(left, objectKey(kind, object))
 	}
 	return left
 }
@@ -54,16 +50,16 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 	if _, exists := p.details.Version(number); !exists {
 		return plan, nil
 	}
-	other, err := p.read(ctx, number, true)
+	other, err := p.read(ctx, p.details, number, true)
 	if err != nil {
 		return plan, err
 	}
-	restored := slices.DeleteFunc(slices.Clone(plan.changes), func(change Change) bool { return !restores(other, change) })
+	restored := where(plan.changes, func(change Change) bool { return restores(other, change) })
 	if len(restored) == 0 {
 		return plan, nil
 	}
 	if plan.base.whole == nil {
-		if plan.base, err = p.read(ctx, plan.base.number, true); err != nil {
+		if plan.base, err = p.read(ctx, p.details, plan.base.number, true); err != nil {
 			return plan, err
 		}
 	}
@@ -112,10 +108,7 @@ func (p versionPlanner) hasSameUnownedObjects(a, b baseVersion) bool {
 
 // hasSameContents returns true if each wanted object that has contents in base has the same ones in other.
 func (p versionPlanner) hasSameContents(base, other baseVersion) bool {
-	for _, kind := range p.owned.allKinds {
-		if !HasContents(kind) {
-			continue
-		}
+	for _, kind := range where(p.owned.allKinds, HasContents) {
 		wanted, inOther := byKey(kind, p.wanted[kind.Name]), byKey(kind, other.whole[kind.Name])
 		for key, object := range byKey(kind, base.whole[kind.Name]) {
 			mayBeWanted := wanted[key] != nil || hasUnknownNames(kind, p.wanted[kind.Name])

@@ -14,7 +14,7 @@ import (
 
 // containersInUse returns the IDs of the dictionaries, ACLs and dynamic snippets that the changes drop and the active version uses.
 func (e Engine) containersInUse(ctx context.Context, prior State, changes []Change) (map[string]bool, error) {
-	dropped := droppedIDs(changes, func(Change) bool { return true })
+	dropped := droppedIDs(changes)
 	if dropped == nil || prior.Active == 0 {
 		return nil, nil
 	}
@@ -29,12 +29,10 @@ func (e Engine) containersInUse(ctx context.Context, prior State, changes []Chan
 		err = readSnippets(ctx, e.Client, prior.ID, active[catalog.DynamicSnippet])
 	}
 	inUse := map[string]bool{}
-	for _, kind := range prior.kinds() {
-		for _, object := range active[kind.Name] {
-			if HasContents(kind) && slices.Contains(dropped, contentsID(kind, object)) {
-				// The code of a Compute service cannot be read.
-				inUse[contentsID(kind, object)] = prior.Type == catalog.Compute || isUsed(prior.kinds(), active, kind, object)
-			}
+	for kind, object := range active.each(prior.kinds()) {
+		if HasContents(kind) && slices.Contains(dropped, contentsID(kind, object)) {
+			// The code of a Compute service cannot be read.
+			inUse[contentsID(kind, object)] = prior.Type == catalog.Compute || isUsed(prior.kinds(), active, kind, object)
 		}
 	}
 	return inUse, err
@@ -54,22 +52,19 @@ func isUsed(kinds catalog.Kinds, content Blocks, kind *catalog.Kind, container c
 		}
 		mention = regexp.MustCompile(`snippet::` + name + `"`)
 	}
-	for _, userKind := range kinds {
-		for _, user := range content[userKind.Name] {
-			for i := range userKind.Fields {
-				field := &userKind.Fields[i]
-				text := user[field.Name].Text
-				if field.IsVCL {
-					text = vclComments.ReplaceAllStringFunc(text, func(match string) string {
-						if match[0] == '#' || match[0] == '/' {
-							return " "
-						}
-						return match
-					})
-				}
-				if field.RefersTo == kind.Name && text == container.Name() || mention.MatchString(text) {
-					return true
-				}
+	for userKind, user := range content.each(kinds) {
+		for field := range eachField(userKind.Fields) {
+			text := user[field.Name].Text
+			if field.IsVCL {
+				text = vclComments.ReplaceAllStringFunc(text, func(match string) string {
+					if match[0] == '#' || match[0] == '/' {
+						return " "
+					}
+					return match
+				})
+			}
+			if field.RefersTo == kind.Name && text == container.Name() || mention.MatchString(text) {
+				return true
 			}
 		}
 	}
@@ -79,45 +74,35 @@ func isUsed(kinds catalog.Kinds, content Blocks, kind *catalog.Kind, container c
 // CheckContentsStayInProduction fails if the active version has a dictionary, an ACL or a dynamic snippet that holds anything,
 // and the version that is about to replace it does not.
 func (e Engine) CheckContentsStayInProduction(ctx context.Context, current api.Service, next int) error {
-	active := current.ActiveVersion()
+	active := api.VersionRef{Service: current.ID, Number: current.ActiveVersion()}
+	if active.Number == 0 {
+		return nil
+	}
+	kinds := where(catalog.For(TypeOf(current)), HasContents)
+	live, err := readKinds(ctx, e.Client, active, nil, kinds)
+	if err != nil {
+		return err
+	}
+	kinds = where(kinds, func(kind *catalog.Kind) bool { return len(live[kind.Name]) > 0 })
+	kept, err := readKinds(ctx, e.Client, api.VersionRef{Service: current.ID, Number: next}, nil, kinds)
+	if err != nil {
+		return err
+	}
 	var lines []string
-	for _, kind := range catalog.For(TypeOf(current)) {
-		if active == 0 || !HasContents(kind) {
+	for kind, container := range live.each(kinds) {
+		// A dictionary that was created again has the same name and none of the items, so the IDs decide.
+		if slices.ContainsFunc(kept[kind.Name], func(other catalog.Object) bool { return contentsID(kind, other) == contentsID(kind, container) }) {
 			continue
 		}
-		leaving, err := e.entriesOnlyIn(ctx, kind, api.VersionRef{Service: current.ID, Number: active}, next)
-		if err != nil {
+		if reason, err := describeEntries(ctx, e.Client, active, kind, container); err != nil {
 			return err
+		} else if reason != "" {
+			lines = append(lines, kind.Label(container))
 		}
-		lines = append(lines, leaving...)
 	}
 	if lines == nil {
 		return nil
 	}
 	return fmt.Errorf("the active version %[2]d has these, which may not be empty, and version %[1]d lacks them or has new ones under their names:\n\n  %[3]s\n\n"+
-		"To take them out of production, set force_destroy = true in the action. Their contents stay with version %[2]d", next, active, strings.Join(lines, "\n  "))
-}
-
-// entriesOnlyIn compares by ID, because a dictionary that was created again has the same name and none of the items.
-func (e Engine) entriesOnlyIn(ctx context.Context, kind *catalog.Kind, active api.VersionRef, next int) (lines []string, err error) {
-	live, err := (&version{Client: e.Client, VersionRef: active}).list(ctx, kind)
-	if err != nil || len(live) == 0 {
-		return nil, err
-	}
-	kept, err := (&version{Client: e.Client, VersionRef: api.VersionRef{Service: active.Service, Number: next}}).list(ctx, kind)
-	if err != nil {
-		return nil, err
-	}
-	id := idField(kind).Name
-	for _, container := range live {
-		if slices.ContainsFunc(kept, func(other catalog.Object) bool { return other[id].Text == container[id].Text }) {
-			continue
-		}
-		if reason, err := describeEntries(ctx, e.Client, active, kind, container); err != nil {
-			return lines, err
-		} else if reason != "" {
-			lines = append(lines, kind.Label(container))
-		}
-	}
-	return lines, nil
+		"To take them out of production, set force_destroy = true in the action. Their contents stay with version %[2]d", next, active.Number, strings.Join(lines, "\n  "))
 }

@@ -76,3 +76,17 @@ func (e Engine) readForDestroy(ctx context.Context, prior State) (api.Service, e
 	}
 	return details.Service, nil
 }
+
+const removeFromClone = "clone the version, set version to the number of the clone, apply, and then remove the resource"
+
+// KeepService is for the plan of a service that stays. It fails if the plan destroys a pinned resource whose object would stay too.
+func (e Engine) KeepService(id string) error { return e.meetService(ledger.Claim, id) }
+
+func (e Engine) meetService(role ledger.Role, id string) error {
+	earlier := e.Ledger.Record(role, ledger.Scope{Kind: "service with a locked pinned object"}, id)
+	if role == ledger.Claim && earlier.Released != nil || role == ledger.Release && earlier.Claimed != nil {
+		return fmt.Errorf("the plan destroys a pinned resource of service %s whose version is locked, so its object would stay: %s. "+
+			"To leave the object there, use a removed block or terraform state rm", id, removeFromClone)
+	}
+	return nil
+}

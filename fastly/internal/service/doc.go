@@ -4,12 +4,12 @@
 // The files are grouped by their names:
 //
 //   - model_*: the values that every phase uses, and the diff between two sets of blocks.
-//   - plan*: checking a configuration, and working out the state that an apply will store.
-//   - refresh*: reading a service from Fastly into state.
-//   - apply*: cloning a version, writing the changes, validating and activating.
-//   - *_unfinished: continuing in the draft of an apply that stopped. Read model_unfinished.go first.
-//   - pinned*: the resources that manage one object in a version that the configuration names by number.
+//   - check_*: the checks of a configuration, and the service as input for package vcl. They send no request.
+//   - planner*: the blocks that state will hold after an apply.
 //   - version_*: the requests that read and write the objects of one version.
+//   - plan.go, plan_*, refresh.go, apply* and destroy.go: the phases.
+//   - contents*, domains.go, outside_*, products_*, unfinished_* and the rest: one subject each, across the phases.
+//   - pinned*: the resources that manage one object in a version that the configuration names by number.
 //
 // A kind is one type of block, such as backend, as package catalog declares it. An object is one block of a kind.
 package service

@@ -72,7 +72,7 @@ func domainsOf(changes []Change, action Action) (names []string) {
 	for _, change := range changesOf(changes, action, catalog.Domain) {
 		names = append(names, change.Kind.Key(change.Object()))
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return sortedSet(names)
 }
 
 // reviewDomains refuses a plan that takes a domain from another service or resource, or gives one up to another.
@@ -108,7 +108,7 @@ func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned Stat
 			continue
 		}
 		return fmt.Errorf("service %s now serves %s, and Fastly lets only one service have a domain. If it moves, no service serves it in between. %s",
-			id, QuoteNames(slices.Compact(slices.Sorted(slices.Values(served[id])))), domainGapAdvice)
+			id, QuoteNames(sortedSet(served[id])), domainGapAdvice)
 	}
 	return nil
 }
@@ -139,10 +139,8 @@ func (e Engine) ServicesWithClassicDomains(ctx context.Context, names []string) 
 		if domains, err = e.activeDomains(ctx, id); err != nil {
 			return nil, err
 		}
-		for _, name := range domains {
-			if isWanted(name) {
-				served[id] = append(served[id], name)
-			}
+		if wanted := where(domains, isWanted); len(wanted) > 0 {
+			served[id] = wanted
 		}
 	}
 	return served, err

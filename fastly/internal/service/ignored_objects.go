@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
@@ -16,10 +19,7 @@ var firewallObjects = Patterns{"dictionary/Edge_Security", "snippet/ngwaf_config
 
 // IgnoringFirewall returns an imported service without the objects of the Next-Gen WAF, and with the patterns that leave them alone.
 func IgnoringFirewall(imported State) State {
-	kept := Blocks{}
-	for _, kind := range imported.kinds() {
-		kept[kind.Name] = slices.Clone(imported.Blocks[kind.Name])
-	}
+	kept := imported.Blocks.clone()
 	for _, pattern := range firewallObjects {
 		matcher := Patterns{pattern}.compile()
 		if !matcher.matchesAny(imported.kinds(), kept) {
@@ -32,12 +32,6 @@ func IgnoringFirewall(imported State) State {
 	}
 	imported.Blocks = kept
 	return imported
-}
-
-func (m matcher) matchesAny(kinds catalog.Kinds, blocks Blocks) bool {
-	return slices.ContainsFunc(kinds, func(kind *catalog.Kind) bool {
-		return slices.ContainsFunc(blocks[kind.Name], func(object catalog.Object) bool { return m.matches(kind, object.Name()) })
-	})
 }
 
 // warnOfDeletedFirewall names the service in its title, because Terraform folds warnings that share a title into one.
@@ -83,18 +77,16 @@ func (p Proposal) FirewallAdvice() string {
 	return fmt.Sprintf(
 		"The configuration lacks these objects, which the WAF added and needs:\n\n  %s\n\n"+
 			"Unless you mean to remove the WAF, give the service's resource this line:\n\n  ignore_objects = %s",
-		strings.Join(labels, "\n  "), patterns.hcl())
+		strings.Join(labels, "\n  "), hclList(patterns))
 }
 
-var escapeTemplates = strings.NewReplacer("${", "$${", "%{", "%%{")
-
-// hcl returns the patterns as they are written in a configuration.
-func (patterns Patterns) hcl() string {
-	quoted := make([]string, len(patterns))
+// hclList returns the patterns as they are written in a configuration.
+func hclList(patterns Patterns) []byte {
+	values := make([]cty.Value, len(patterns))
 	for i, pattern := range patterns {
-		quoted[i] = escapeTemplates.Replace(strconv.Quote(pattern))
+		values[i] = cty.StringVal(pattern)
 	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	return hclwrite.TokensForValue(cty.TupleVal(values)).Bytes()
 }
 
 // warnOfUnignored lists the objects that ignore_objects stops matching and that have no block. State lacks them until the refresh

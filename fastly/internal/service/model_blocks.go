@@ -1,11 +1,13 @@
 package service
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/computepkg"
 )
 
 // Blocks holds objects by the name of their kind. A kind whose fields are attributes of the resource itself has one object.
@@ -17,6 +19,40 @@ func (b Blocks) One(kind string) catalog.Object {
 		return nil
 	}
 	return b[kind][0]
+}
+
+// each yields the objects of some kinds, in the order of the kinds.
+func (b Blocks) each(kinds catalog.Kinds) iter.Seq2[*catalog.Kind, catalog.Object] {
+	return func(yield func(*catalog.Kind, catalog.Object) bool) {
+		for _, kind := range kinds {
+			for _, object := range b[kind.Name] {
+				if !yield(kind, object) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// eachField yields pointers, because a field is too large to copy.
+func eachField(fields catalog.Fields) iter.Seq[*catalog.Field] {
+	return func(yield func(*catalog.Field) bool) {
+		for i := range fields {
+			if !yield(&fields[i]) {
+				return
+			}
+		}
+	}
+}
+
+// where returns a new list of the elements that are to be kept.
+func where[List ~[]T, T any](list List, keep func(T) bool) List {
+	return slices.DeleteFunc(slices.Clone(list), func(element T) bool { return !keep(element) })
+}
+
+// sortedSet returns the elements of the lists, sorted and each once.
+func sortedSet(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 // hasUnknownNames is true while it is not known which objects of a kind there will be.
@@ -49,12 +85,10 @@ func (b Blocks) clone() Blocks {
 
 // Versioned says whether the blocks surely hold something that belongs in a version, and whether they may once all is known.
 func (b Blocks) Versioned() (hasVersioned, mayHaveVersioned bool) {
-	for _, kind := range catalog.For(catalog.AnyType) {
-		for _, object := range b[kind.Name] {
-			// A setting with an unknown value counts, because the configuration sets it whatever the value turns out to be.
-			if !kind.Versionless && (kind.Shape != catalog.TopLevel || len(object) > 0) {
-				hasVersioned, mayHaveVersioned = hasVersioned || !object.IsUnknown(), true
-			}
+	for kind, object := range b.each(catalog.For(catalog.AnyType)) {
+		// A setting with an unknown value counts, because the configuration sets it whatever the value turns out to be.
+		if !kind.Versionless && (kind.Shape != catalog.TopLevel || len(object) > 0) {
+			hasVersioned, mayHaveVersioned = hasVersioned || !object.IsUnknown(), true
 		}
 	}
 	return hasVersioned, mayHaveVersioned
@@ -116,8 +150,7 @@ func inVersion(field *catalog.Field) bool {
 // withDefaults returns an object that has exactly the given fields, with the default in each one that object leaves out.
 func withDefaults(fields catalog.Fields, object catalog.Object) catalog.Object {
 	full := make(catalog.Object, len(fields))
-	for i := range fields {
-		field := &fields[i]
+	for field := range eachField(fields) {
 		value, set := object[field.Name]
 		if !set {
 			value = field.EffectiveDefault()
@@ -162,3 +195,7 @@ const directorBackends = "backends"
 
 // State always holds the package's own hash in this field, whatever the configuration gives there.
 const packageHash = "source_code_hash"
+
+func packageOf(block catalog.Object) computepkg.Package {
+	return computepkg.Package{Filename: block["filename"].Text, Content: block["content"].Text}
+}

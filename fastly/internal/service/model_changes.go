@@ -53,13 +53,11 @@ func productChanges(prior, planned State) (changes []Change) {
 }
 
 // versionedChanges returns the changes that are written to a draft.
-func versionedChanges(changes []Change) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return !change.NeedsVersion() })
-}
+func versionedChanges(changes []Change) []Change { return where(changes, Change.NeedsVersion) }
 
 // changesOf returns the changes that have one action and one kind.
 func changesOf(changes []Change, action Action, kindName string) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return change.Action != action || change.Kind.Name != kindName })
+	return where(changes, func(change Change) bool { return change.Action == action && change.Kind.Name == kindName })
 }
 
 func productOf(change Change) *catalog.Field { return change.Fields[0] }
@@ -81,10 +79,10 @@ func allowsDestroy(change Change) bool {
 
 const forceDestroy = "force_destroy"
 
-// droppedIDs returns the IDs of the dictionaries, ACLs and dynamic snippets that the selected changes drop.
-func droppedIDs(changes []Change, selected func(Change) bool) (ids []string) {
+// droppedIDs returns the IDs of the dictionaries, ACLs and dynamic snippets that the changes drop.
+func droppedIDs(changes []Change) (ids []string) {
 	for _, change := range changes {
-		if dropsEntries(change) && selected(change) {
+		if dropsEntries(change) {
 			ids = append(ids, contentsID(change.Kind, change.Before))
 		}
 	}

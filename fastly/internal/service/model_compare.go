@@ -26,8 +26,7 @@ func contentsID(kind *catalog.Kind, object catalog.Object) string {
 func compareVersions(kinds catalog.Kinds, before, after Blocks) (changes []Change) {
 	for _, kind := range kinds {
 		old, wanted := byKey(kind, before[kind.Name]), byKey(kind, after[kind.Name])
-		keys := slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(wanted))))
-		for _, key := range slices.Compact(keys) {
+		for _, key := range sortedSet(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(wanted))) {
 			change, differs := compare(kind, old[key], wanted[key])
 			if change.Before != nil && change.After != nil {
 				change.Action = Update
@@ -76,8 +75,7 @@ func digestOf(kinds catalog.Kinds, whole Blocks) string {
 		}
 		objects := byKey(kind, whole[kind.Name])
 		for _, key := range slices.Sorted(maps.Keys(objects)) {
-			for i := range kind.Fields {
-				field := &kind.Fields[i]
+			for field := range eachField(kind.Fields) {
 				_, _ = fmt.Fprintf(hash, "%s.%s=%#v\n", kind.Name, field.Name, field.Canonical(objects[key][field.Name]))
 			}
 		}

@@ -16,8 +16,7 @@ func keepStateOnlyValues(kinds catalog.Kinds, content, inState Blocks) Blocks {
 		for _, read := range content[kind.Name] {
 			object, before := kind.Defaults(), earlier[kind.Key(read)]
 			maps.Copy(object, before)
-			for i := range kind.Fields {
-				field := &kind.Fields[i]
+			for field := range eachField(kind.Fields) {
 				value, present := read[field.Name]
 				if present && inVersion(field) && !isWithheldKey(field, value) && !wasLeftToFastly(field, before) {
 					object[field.Name] = value
@@ -60,8 +59,7 @@ func (s State) toStateBlocks(content Blocks, order []catalog.Object) Blocks {
 // becomes its fingerprint.
 func keepSpelling(kind *catalog.Kind, read, before catalog.Object) catalog.Object {
 	object := make(catalog.Object, len(kind.Fields))
-	for i := range kind.Fields {
-		field := &kind.Fields[i]
+	for field := range eachField(kind.Fields) {
 		value := read[field.Name]
 		switch {
 		case before != nil && field.Equal(before[field.Name], value):
@@ -77,24 +75,22 @@ func keepSpelling(kind *catalog.Kind, read, before catalog.Object) catalog.Objec
 // Restore completes the blocks of a stored state, which may come from any release of the official provider.
 func Restore(serviceType catalog.ServiceType, stored Blocks) Blocks {
 	blocks := Blocks{}
-	for _, kind := range catalog.For(serviceType) {
-		for _, object := range stored[kind.Name] {
-			// The plain defaults come first. Null in state never stands for a default from an environment variable.
-			full := kind.Defaults()
-			maps.Copy(full, object)
-			full = withDefaults(kind.Fields, full)
-			for i := range kind.Fields {
-				switch field := &kind.Fields[i]; {
-				case field.Secrecy == catalog.Fingerprinted:
-					full[field.Name] = field.Canonical(full[field.Name])
-				case field.Name == catalog.NameField && full.Name() == "":
-					full[field.Name] = field.Default
-				case kind.Name == catalog.Products && !object.Has(field.Name):
-					delete(full, field.Name)
-				}
+	for kind, object := range stored.each(catalog.For(serviceType)) {
+		// The plain defaults come first. Null in state never stands for a default from an environment variable.
+		full := kind.Defaults()
+		maps.Copy(full, object)
+		full = withDefaults(kind.Fields, full)
+		for field := range eachField(kind.Fields) {
+			switch {
+			case field.Secrecy == catalog.Fingerprinted:
+				full[field.Name] = field.Canonical(full[field.Name])
+			case field.Name == catalog.NameField && full.Name() == "":
+				full[field.Name] = field.Default
+			case kind.Name == catalog.Products && !object.Has(field.Name):
+				delete(full, field.Name)
 			}
-			blocks[kind.Name] = append(blocks[kind.Name], full)
 		}
+		blocks[kind.Name] = append(blocks[kind.Name], full)
 	}
 	return blocks
 }

@@ -56,8 +56,7 @@ func (c Change) NeedsVersion() bool {
 
 // differing returns the fields in which two objects differ. It leaves out IDs and the fields that exist only in state.
 func differing(kind *catalog.Kind, before, after catalog.Object) (fields []*catalog.Field) {
-	for i := range kind.Fields {
-		field := &kind.Fields[i]
+	for field := range eachField(kind.Fields) {
 		held := field.Role == catalog.Versioned || field.Role == catalog.Immediate
 		if held && !field.Equal(before[field.Name], after[field.Name]) {
 			fields = append(fields, field)
@@ -95,7 +94,12 @@ func needsRecreate(field *catalog.Field, value catalog.Value) bool {
 
 // diff compares two sets of expanded blocks by name. The changes come in the order in which they have to be written.
 func diff(kinds catalog.Kinds, before, after Blocks) []Change {
-	d := differ{targets: map[reference]Change{}, claimed: allUniqueKeys(kinds, after)}
+	d := differ{targets: map[reference]Change{}, claimed: map[reference]bool{}}
+	for kind, object := range after.each(kinds) {
+		for _, claim := range uniqueKeys(kind, object) {
+			d.claimed[claim] = true
+		}
+	}
 	for _, kind := range kinds {
 		if !kind.Versionless {
 			d.diffKind(kind, before[kind.Name], after[kind.Name])
@@ -117,11 +121,8 @@ type differ struct {
 func (d *differ) diffKind(kind *catalog.Kind, before, after []catalog.Object) {
 	old, wanted := byKey(kind, before), byKey(kind, after)
 	undecided := hasUnknownNames(kind, after)
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(wanted))
-	slices.Sort(keys)
-
 	var changes []Change
-	for _, key := range slices.Compact(keys) {
+	for _, key := range sortedSet(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(wanted))) {
 		change, differs := compare(kind, old[key], wanted[key])
 		if change.Action == Delete && (undecided || !kind.HasNames()) {
 			continue
@@ -153,8 +154,7 @@ func (d *differ) followReferences(change *Change) (forced bool) {
 	if change.Action == Delete {
 		change.deleteFirst = slices.ContainsFunc(uniqueKeys(kind, change.Before), func(claim reference) bool { return d.claimed[claim] })
 	}
-	for i := range kind.Fields {
-		field := &kind.Fields[i]
+	for field := range eachField(kind.Fields) {
 		if field.RefersTo == "" || field.IsMembership {
 			continue
 		}
@@ -172,18 +172,6 @@ func (d *differ) followReferences(change *Change) (forced bool) {
 	return forced
 }
 
-func allUniqueKeys(kinds catalog.Kinds, content Blocks) map[reference]bool {
-	claimed := map[reference]bool{}
-	for _, kind := range kinds {
-		for _, object := range content[kind.Name] {
-			for _, claim := range uniqueKeys(kind, object) {
-				claimed[claim] = true
-			}
-		}
-	}
-	return claimed
-}
-
 // uniqueKeys returns what no other object may have at the same time as this one: its name, and the values of its unique
 // fields.
 func uniqueKeys(kind *catalog.Kind, object catalog.Object) []reference {
@@ -191,8 +179,8 @@ func uniqueKeys(kind *catalog.Kind, object catalog.Object) []reference {
 }
 
 func uniqueValues(kind *catalog.Kind, object catalog.Object) (values []reference) {
-	for i := range kind.Fields {
-		if field := &kind.Fields[i]; field.Unique && !object[field.Name].Empty() {
+	for field := range eachField(kind.Fields) {
+		if field.Unique && object[field.Name].Known() && !object[field.Name].Empty() {
 			values = append(values, reference{kind.Name + "." + field.Name, field.Format(object[field.Name])})
 		}
 	}

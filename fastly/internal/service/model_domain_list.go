@@ -132,14 +132,7 @@ func canBeListed(domain catalog.Object) bool {
 }
 
 // DomainsToList counts the domain blocks that the list could replace, which are those without a comment.
-func (b Blocks) DomainsToList() (count int) {
-	for _, domain := range b[catalog.Domain] {
-		if canBeListed(domain) {
-			count++
-		}
-	}
-	return count
-}
+func (b Blocks) DomainsToList() int { return len(where(b[catalog.Domain], canBeListed)) }
 
 // ListingDomains returns an imported service with the domains that have no comment in the list.
 func (s State) ListingDomains() State {

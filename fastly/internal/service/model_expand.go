@@ -43,8 +43,7 @@ func expand(kinds catalog.Kinds, blocks Blocks, moved map[string]int) Blocks {
 				}
 				object = object.With(priority, catalog.Value{Number: actual})
 			}
-			for i := range kind.Fields {
-				field := &kind.Fields[i]
+			for field := range eachField(kind.Fields) {
 				if field.Role != catalog.InlineCondition || field.IsEmpty(object[field.Name]) {
 					continue
 				}
@@ -107,8 +106,7 @@ func flatten(kinds catalog.Kinds, content Blocks, order []catalog.Object) Blocks
 // flattenConditions moves the statements of an object's inline conditions into it. If someone changed the type or priority
 // of such a condition, the reference stays in the object, so that the plan shows a change.
 func flattenConditions(kinds catalog.Kinds, kind *catalog.Kind, object catalog.Object, conditions map[string]catalog.Object) catalog.Object {
-	for i := range kind.Fields {
-		field := &kind.Fields[i]
+	for field := range eachField(kind.Fields) {
 		if field.Role != catalog.InlineCondition {
 			continue
 		}

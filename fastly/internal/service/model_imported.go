@@ -16,9 +16,9 @@ func optionalAfterImport(imported State) (names []string) {
 		if len(imported.Blocks[kind.Name]) > 0 && !kind.Versionless && (kind.IsSingleBlock() || kind.Shape == catalog.Ordered) {
 			names = append(names, kind.Name)
 		}
-		for i := range kind.Fields {
+		for field := range eachField(kind.Fields) {
 			for _, object := range imported.Blocks[kind.Name] {
-				if field := &kind.Fields[i]; field.DefaultedByFastly || field.KeptWhenEmpty || isKeptSecret(field) && !object[field.Name].Empty() {
+				if field.DefaultedByFastly || field.KeptWhenEmpty || isKeptSecret(field) && !object[field.Name].Empty() {
 					names = append(names, fieldKey(kind, object, field))
 				}
 			}
@@ -35,15 +35,13 @@ func isKeptSecret(field *catalog.Field) bool {
 // stillImported returns PrivateState.Imported without what the configuration now names.
 func stillImported(prior, result, config State) []string {
 	named := map[string]bool{}
-	for _, kind := range config.kinds() {
-		for _, object := range config.Blocks[kind.Name] {
-			named[kind.Name] = true
-			for i := range kind.Fields {
-				if field := &kind.Fields[i]; field.DefaultedByFastly {
-					named[fieldKey(kind, object, field)] = !object[field.Name].Empty()
-				} else if isKeptSecret(field) {
-					named[fieldKey(kind, object, field)] = object.Has(field.Name)
-				}
+	for kind, object := range config.Blocks.each(config.kinds()) {
+		named[kind.Name] = true
+		for field := range eachField(kind.Fields) {
+			if field.DefaultedByFastly {
+				named[fieldKey(kind, object, field)] = !object[field.Name].Empty()
+			} else if isKeptSecret(field) {
+				named[fieldKey(kind, object, field)] = object.Has(field.Name)
 			}
 		}
 	}

@@ -1,17 +1,16 @@
 package service
 
-import "terraform-provider-fastly/fastly/internal/catalog"
+import (
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+)
 
 // The product_enablement block is one object with a field for each product. A product that is absent from the object
 // is one that the configuration does not name, and the provider leaves it alone.
 
-func productsOf(kind *catalog.Kind) (products []*catalog.Field) {
-	for i := range kind.Fields {
-		if kind.Fields[i].Role == catalog.Immediate {
-			products = append(products, &kind.Fields[i])
-		}
-	}
-	return products
+func productsOf(kind *catalog.Kind) []*catalog.Field {
+	return where(slices.Collect(eachField(kind.Fields)), func(field *catalog.Field) bool { return field.Role == catalog.Immediate })
 }
 
 // IsOn returns true for a product that is known to be enabled.

@@ -68,6 +68,15 @@ func (m matcher) matches(kind *catalog.Kind, name string) bool {
 	})
 }
 
+func (m matcher) matchesAny(kinds catalog.Kinds, blocks Blocks) bool {
+	for kind, object := range blocks.each(kinds) {
+		if m.matches(kind, object.Name()) {
+			return true
+		}
+	}
+	return false
+}
+
 // scope is the part of a version that a resource owns: some kinds, less the objects that ignore_objects matches.
 type scope struct {
 	allKinds   catalog.Kinds
@@ -107,11 +116,9 @@ func (owned scope) has(kind *catalog.Kind, object catalog.Object) bool {
 // filter returns the owned objects.
 func (owned scope) filter(content Blocks) Blocks {
 	kept := Blocks{}
-	for _, kind := range owned.allKinds {
-		for _, object := range content[kind.Name] {
-			if owned.has(kind, object) {
-				kept[kind.Name] = append(kept[kind.Name], object)
-			}
+	for kind, object := range content.each(owned.allKinds) {
+		if owned.has(kind, object) {
+			kept[kind.Name] = append(kept[kind.Name], object)
 		}
 	}
 	return kept

@@ -1,8 +1,6 @@
 package service
 
-import (
-	"terraform-provider-fastly/fastly/internal/catalog"
-)
+import "terraform-provider-fastly/fastly/internal/catalog"
 
 // UnfinishedDraft is a draft that an apply stopped writing, and in which the next apply may continue. The next apply finds out
 // what is left to do by reading the draft, so this holds only what reading cannot tell. Its JSON is a released format.
@@ -43,8 +41,7 @@ func mayNotReadAsSent(field *catalog.Field) bool {
 // addSentValues corrects content, which is what was read of the draft completed from state, with what was sent to the draft.
 func (u UnfinishedDraft) addSentValues(kinds catalog.Kinds, content, read Blocks) {
 	for _, kind := range kinds {
-		for i := range kind.Fields {
-			field := &kind.Fields[i]
+		for field := range eachField(kind.Fields) {
 			if !mayNotReadAsSent(field) {
 				continue
 			}

@@ -41,7 +41,7 @@ func recordOutside(prior, current State, service api.Service, owned scope) Outsi
 			record.Versions = slices.Delete(record.Versions, 1, 2)
 		}
 	}
-	record.Edited = slices.Compact(slices.Sorted(slices.Values(slices.Concat(record.Edited, editedKeys(inPlace)))))
+	record.Edited = sortedSet(record.Edited, editedKeys(inPlace))
 	if current.Active > 0 {
 		record.Deactivated = 0
 	} else if prior.ManagesVersions {

@@ -19,22 +19,23 @@ type Undoing struct {
 	Changes     []Change
 }
 
-// outsideChange is an Undoing that is yet to be given its changes, which are those that undo any of the drifts.
-type outsideChange struct {
-	Undoing
+// outsideChanges is what someone changed outside Terraform.
+type outsideChanges struct {
 	drifts []Drift
+	// undoings are yet to be given their changes. The first is for what has no version, and the second for the version in state.
+	undoings []Undoing
 }
 
 // readOutsideChanges compares the version in state with those that it replaced. It reads only the kinds that the plan changes.
-func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal) ([]outsideChange, error) {
+func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal) (outside outsideChanges, err error) {
 	record := prior.Private.Outside
 	reactivates := record.Deactivated > 0 && p.Activates && !p.UnknownRelease
 	if !reactivates && (len(p.Changes) == 0 || len(record.Versions)+len(record.Edited) == 0) {
-		return nil, nil
+		return outside, nil
 	}
 	details, err := readDetails(ctx, e.Client, prior)
 	if err != nil {
-		return nil, err
+		return outside, err
 	}
 	about := func(number int, deactivated bool) Undoing {
 		version, _ := details.Version(number)
@@ -50,7 +51,7 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal)
 	// State lacks the objects that were ignored, so its cache is of no use here.
 	uncached := prior
 	uncached.clearCached()
-	drifts := []Drift{{edited: record.Edited}}
+	outside.drifts = []Drift{{edited: record.Edited}}
 	var live Blocks
 	for _, number := range record.Versions {
 		if number == prior.Cloned {
@@ -58,18 +59,18 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal)
 		}
 		if live == nil {
 			if live, err = readVersion(ctx, e.Client, uncached, details, prior.Cloned, changed, nil); err != nil {
-				return nil, err
+				return outside, err
 			}
 		}
 		earlier, err := readVersion(ctx, e.Client, uncached, details, number, changed, nil)
 		if err != nil {
-			return nil, fmt.Errorf("reading the version that was replaced outside Terraform: %w", err)
+			return outside, fmt.Errorf("reading the version that was replaced outside Terraform: %w", err)
 		}
-		drifts = append(drifts, DriftOf(compareVersions(kinds, earlier, live)))
+		outside.drifts = append(outside.drifts, DriftOf(compareVersions(kinds, earlier, live)))
 	}
-	outside := []outsideChange{{drifts: drifts[:1]}, {Undoing: about(prior.Cloned, false), drifts: drifts}}
+	outside.undoings = []Undoing{{}, about(prior.Cloned, false)}
 	if reactivates {
-		outside = append(outside, outsideChange{Undoing: about(record.Deactivated, true)})
+		outside.undoings = append(outside.undoings, about(record.Deactivated, true))
 	}
 	return outside, nil
 }
@@ -98,22 +99,17 @@ func (p Proposal) MayUndo() bool {
 	})
 }
 
-// outsideChangeOf returns the index of the outside change that a change could undo: the first has no version, and the second has.
-func outsideChangeOf(change Change) int { return countTrue(!change.Kind.Versionless) }
-
 func (p Proposal) undoesObject(change Change) bool {
-	return p.outside != nil && slices.ContainsFunc(p.outside[outsideChangeOf(change)].drifts, func(drift Drift) bool { return drift.UndoesObject(change) })
+	return slices.ContainsFunc(p.outside.drifts, func(drift Drift) bool { return drift.UndoesObject(change) })
 }
 
 func (p Proposal) undoesField(change Change, field *catalog.Field) bool {
-	return p.outside != nil && slices.ContainsFunc(p.outside[outsideChangeOf(change)].drifts, func(drift Drift) bool { return drift.UndoesField(change, field) })
+	return slices.ContainsFunc(p.outside.drifts, func(drift Drift) bool { return drift.UndoesField(change, field) })
 }
 
 // separate splits an update that both edits one field and undoes another. A value that is not known is checked during the apply.
 func (p Proposal) separate(changes []Change) (edits []Change, undoings []Undoing) {
-	for _, outside := range p.outside {
-		undoings = append(undoings, outside.Undoing)
-	}
+	undoings = slices.Clone(p.outside.undoings)
 	for _, change := range changes {
 		edit, undoing := change, change
 		edit.Fields, undoing.Fields = nil, nil
@@ -125,7 +121,7 @@ func (p Proposal) separate(changes []Change) (edits []Change, undoings []Undoing
 			}
 		}
 		undoes := undoing.Fields != nil || p.undoesObject(change)
-		if i := outsideChangeOf(change); undoes {
+		if i := countTrue(!change.Kind.Versionless); undoes {
 			undoings[i].Changes = append(undoings[i].Changes, undoing)
 		}
 		if !undoes || edit.Fields != nil {

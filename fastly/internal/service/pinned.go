@@ -18,7 +18,7 @@ import (
 // activates.
 //
 // In its states, ID is the ID of the service and Cloned is the pinned version. Both are zero while they are unknown. Blocks
-// has the one object.
+// has the one object, except that the settings come with one for HTTP/3.
 type Pinned struct {
 	Engine
 	Cache *VersionCache
@@ -28,10 +28,8 @@ type Pinned struct {
 
 // pinnedObject returns the one object of a pinned resource, or nil for a state that has none.
 func pinnedObject(blocks Blocks) (*catalog.Kind, catalog.Object) {
-	for _, kind := range catalog.For(catalog.AnyType) {
-		if object := blocks.One(kind.Name); object != nil {
-			return kind, object
-		}
+	for kind, object := range blocks.each(catalog.For(catalog.AnyType)) {
+		return kind, object
 	}
 	return nil, nil
 }
@@ -117,7 +115,7 @@ func (p Pinned) writeContent(ctx context.Context, v *cachedVersion, prior, plann
 	default:
 		return nil
 	}
-	return p.writeSnippets(ctx, planned, changes)
+	return writeSnippets(ctx, p.Client, planned, changes)
 }
 
 // checkedChanges is changesFor, but fails if the changes would take another's object or lose contents.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -82,21 +84,13 @@ func (s *cachedService) open(ctx context.Context, e Engine, ref api.VersionRef) 
 func (s *cachedService) invalidate() { s.details, s.versions = nil, map[int]*cachedVersion{} }
 
 // load reads the named kinds, except those that are cached and those that this type of service lacks.
-func (v *cachedVersion) load(ctx context.Context, names ...string) (err error) {
-	for _, name := range names {
-		kind := v.kinds.Get(name)
-		if kind == nil || v.objects[name] != nil {
-			continue
-		}
-		objects, complete := objectsInDetails(kind, v.embedded)
-		if !complete {
-			if objects, err = v.list(ctx, kind); err != nil {
-				return err
-			}
-		}
-		v.objects[name] = byKey(kind, objects)
+func (v *cachedVersion) load(ctx context.Context, names ...string) error {
+	unread := where(v.kinds, func(kind *catalog.Kind) bool { return slices.Contains(names, kind.Name) && v.objects[kind.Name] == nil })
+	read, err := readKinds(ctx, v.Client, v.VersionRef, v.embedded, unread)
+	if err == nil {
+		maps.Copy(v.objects, indexOf(unread, read))
 	}
-	return nil
+	return err
 }
 
 // find returns the objects that the version holds under the names of the blocks, with their inline conditions.
@@ -107,17 +101,15 @@ func (v *cachedVersion) find(ctx context.Context, all ...Blocks) (Blocks, error)
 			found[kind], seen[reference{kind, key}] = append(found[kind], object), true
 		}
 	}
-	for _, kind := range v.kinds {
-		for _, blocks := range all {
-			for _, object := range blocks[kind.Name] {
-				if err := v.load(ctx, kind.Name, catalog.Condition, catalog.Director); err != nil {
-					return nil, err
-				}
-				add(kind.Name, kind.Key(object))
-				for i := range kind.Fields {
-					for _, conditionField := range kind.Fields[i].ConflictsWith {
-						add(catalog.Condition, catalog.InlineName(kind.Name, kind.Key(object), conditionField))
-					}
+	for _, blocks := range all {
+		for kind, object := range blocks.each(v.kinds) {
+			if err := v.load(ctx, kind.Name, catalog.Condition, catalog.Director); err != nil {
+				return nil, err
+			}
+			add(kind.Name, kind.Key(object))
+			for field := range eachField(kind.Fields) {
+				for _, conditionField := range field.ConflictsWith {
+					add(catalog.Condition, catalog.InlineName(kind.Name, kind.Key(object), conditionField))
 				}
 			}
 		}

@@ -60,7 +60,7 @@ func pinnedKey(s State) string {
 }
 
 // exclusiveKeys returns what only one object of a version can have: its name, which is "" while unknown, and its unique values.
-func exclusiveKeys(blocks Blocks) (keys []reference) {
+func exclusiveKeys(blocks Blocks) []reference {
 	kind, object := pinnedObject(blocks)
 	switch {
 	case object == nil:
@@ -68,12 +68,7 @@ func exclusiveKeys(blocks Blocks) (keys []reference) {
 	case !kind.HasNames():
 		return []reference{{kind.Namespace(), kind.Name}}
 	}
-	for i := range kind.Fields {
-		if field, value := &kind.Fields[i], object[kind.Fields[i].Name]; field.Unique && value.Known() && !value.Empty() {
-			keys = append(keys, reference{kind.Name + "." + field.Name, field.Format(value)})
-		}
-	}
-	return append(keys, reference{kind.Namespace(), kind.Key(object)})
+	return uniqueKeys(kind, object)
 }
 
 // meetOthers records what a resource claims and releases in the version of config, and fails if another resource of the plan

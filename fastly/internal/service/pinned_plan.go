@@ -76,20 +76,6 @@ func (p Pinned) PlanDestroy(ctx context.Context, prior State) error {
 	return p.reviewPinnedContents(ctx, service, prior, changes)
 }
 
-const removeFromClone = "clone the version, set version to the number of the clone, apply, and then remove the resource"
-
-// KeepService is for the plan of a service that stays. It fails if the plan destroys a pinned resource whose object would stay too.
-func (e Engine) KeepService(id string) error { return e.meetService(ledger.Claim, id) }
-
-func (e Engine) meetService(role ledger.Role, id string) error {
-	earlier := e.Ledger.Record(role, ledger.Scope{Kind: "service with a locked pinned object"}, id)
-	if role == ledger.Claim && earlier.Released != nil || role == ledger.Release && earlier.Claimed != nil {
-		return fmt.Errorf("the plan destroys a pinned resource of service %s whose version is locked, so its object would stay: %s. "+
-			"To leave the object there, use a removed block or terraform state rm", id, removeFromClone)
-	}
-	return nil
-}
-
 func (p Pinned) planBlocks(ctx context.Context, prior, config State) (planned Blocks, locked bool, err error) {
 	if config.ID == "" {
 		planned, err = p.planForUnknownType(prior, config)
@@ -175,22 +161,20 @@ func checkValuesRecorded(prior State, changes []Change) error {
 
 func (p Pinned) planForType(prior, config State) (Blocks, error) {
 	var found problems
-	planned := Blocks{}
-	for _, kind := range catalog.For(catalog.AnyType) {
-		if object := config.Blocks.One(kind.Name); object != nil {
-			variant := config.kinds().Get(kind.Name)
-			if variant == nil {
-				return nil, fmt.Errorf("%s: %w", kind.Label(object), notOfType(config.Type, kind))
-			}
-			found.checkAllowed(config, kind)
-			found.checkConflicts(kind, object)
-			planned[kind.Name] = planner{prior: prior, config: Config{State: config}}.planKind(variant)
+	blocks, planned := planner{prior: prior, config: Config{State: config}, warn: p.Warn}, Blocks{}
+	for kind, object := range config.Blocks.each(catalog.For(catalog.AnyType)) {
+		variant := config.kinds().Get(kind.Name)
+		if variant == nil {
+			return nil, fmt.Errorf("%s: %w", kind.Label(object), notOfType(config.Type, kind))
 		}
+		found.checkAllowed(config, kind)
+		found.checkConflicts(kind, object)
+		planned[kind.Name] = blocks.planKind(variant)
 	}
 	if err := found.err(); err != nil {
 		return nil, err
 	}
-	return planned, p.planPackage(prior, config, planned)
+	return planned, blocks.planPackage(planned)
 }
 
 // planForUnknownType plans an object of a service whose ID is not known yet. Any value that depends on the type of the service
@@ -208,12 +192,11 @@ func (p Pinned) planForUnknownType(prior, config State) (Blocks, error) {
 	case deliveryErr != nil:
 		return compute, nil
 	}
-	for name, objects := range delivery {
-		fields := catalog.For(catalog.AnyType).Get(name).Fields
-		for i := range fields {
-			field, other := &fields[i], compute.One(name)
-			if objects[0].Has(field.Name) != other.Has(field.Name) || !field.Equal(objects[0][field.Name], other[field.Name]) {
-				objects[0][field.Name] = catalog.Unknown
+	for kind, object := range delivery.each(catalog.For(catalog.AnyType)) {
+		other := compute.One(kind.Name)
+		for field := range eachField(kind.Fields) {
+			if object.Has(field.Name) != other.Has(field.Name) || !field.Equal(object[field.Name], other[field.Name]) {
+				object[field.Name] = catalog.Unknown
 			}
 		}
 	}

@@ -27,8 +27,8 @@ type Proposal struct {
 	whyNotContinued string
 
 	unknownScope bool
-	// outside is what Review found changed outside Terraform, oldest first.
-	outside []outsideChange
+	// outside is set by Review.
+	outside outsideChanges
 }
 
 // Release is what an apply does with versions.
@@ -52,22 +52,13 @@ func releaseFor(prior, planned State, changes []Change) Release {
 
 // Plan checks a configuration, and works out the blocks that state will hold. It sends no request: Review does that.
 func (e Engine) Plan(prior State, config Config) (Proposal, error) {
-	planned := config.State
-	planned.ID, planned.Blocks = prior.ID, Blocks{}
-	planned.keepsVersionComment = omitsVersionComment(config.State)
 	if !config.UnknownScope {
 		if err := checkTogether(config.State, config.scope(prior.Blocks)); err != nil {
 			return Proposal{}, err
 		}
 	}
-	p := planner{prior: prior, config: config}
-	for _, kind := range planned.kinds() {
-		planned.Blocks[kind.Name] = p.planKind(kind)
-	}
-	p.keepIgnored(planned.Blocks)
-	p.planDomainList(&planned)
-	p.keepImportedOrder(planned.Blocks)
-	if err := e.planPackage(prior, config.State, planned.Blocks); err != nil {
+	planned, err := planner{prior: prior, config: config, warn: e.Warn}.planState()
+	if err != nil {
 		return Proposal{}, err
 	}
 
@@ -111,8 +102,7 @@ func (p Proposal) planNewIDsUnknown() {
 			slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool { return field.Immutable })
 	}
 	for _, kind := range p.Planned.kinds() {
-		for i := range kind.Fields {
-			field := &kind.Fields[i]
+		for field := range eachField(kind.Fields) {
 			if field.Role != catalog.AssignedID {
 				continue
 			}

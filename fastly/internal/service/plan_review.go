@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-
-	"terraform-provider-fastly/fastly/internal/catalog"
+	"strings"
 )
 
 // Review adds to a proposal what only Fastly can tell, and warns of what the apply may lose or be refused.
@@ -23,8 +21,12 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ P
 	}
 	e.warnOfDeletedFirewall(prior, proposal)
 	e.warnOfUnignored(ctx, prior, proposal)
-	if err := e.reviewNamesAndShields(ctx, prior, proposal); err != nil {
-		return proposal, err
+	// With an unknown scope, these wait until Terraform plans again during the apply, when it is known which objects are new.
+	if !proposal.unknownScope {
+		e.warnOfUnshieldedImageOptimizer(prior, proposal.Planned)
+		if err := e.reviewNewValues(ctx, proposal.Changes); err != nil {
+			return proposal, err
+		}
 	}
 	e.warnOfSharedLoggingNames(proposal)
 	needsVersions := proposal.startsFromInactiveVersion(prior) || versionWithContents(prior, proposal.Changes) > 0 ||
@@ -54,19 +56,19 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ P
 			fmt.Sprintf("Version %d lacks these objects. They get their contents back from version %d, rather than being created empty:\n\n%s",
 				prior.Cloned, plan.base.number, e.ListChanges(plan.restored)))
 	}
-	var inProduction []Change
-	if proposal.Activates && !proposal.UnknownRelease {
-		inProduction = plan.changesInProduction(proposal.Changes)
-	}
+	inProduction := plan.changesInProduction(proposal.Activates && !proposal.UnknownRelease, proposal.Changes)
 	if err := e.reviewDomains(ctx, prior, proposal, inProduction); err != nil {
 		return proposal, err
 	}
 	return proposal, e.reviewContents(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
 }
 
-// changesInProduction returns what activating changes. Planned has the changes from the version in state.
-func (plan versionPlan) changesInProduction(planned []Change) []Change {
-	if plan.fromActive != nil {
+// changesInProduction returns what activating changes, if the apply activates. Planned has the changes from the version in state.
+func (plan versionPlan) changesInProduction(activates bool, planned []Change) []Change {
+	switch {
+	case !activates:
+		return nil
+	case plan.fromActive != nil:
 		return plan.fromActive.Changes
 	}
 	return planned
@@ -83,14 +85,10 @@ func (e Engine) warnOfSharedLoggingNames(proposal Proposal) {
 				continue
 			}
 			if namesake := byKey(kind, proposal.Planned.Blocks[kind.Name])[change.Kind.Key(change.After)]; namesake != nil {
-				e.warnOfSharedName(change.Kind, kind, namesake)
+				labels := sortedSet([]string{change.Kind.Label(namesake), kind.Label(namesake)})
+				e.Warn("Two logging endpoints share a name", strings.Join(labels, " and ")+
+					" have the same name. Fastly is likely to refuse that, even for different types of endpoint: rename one.")
 			}
 		}
 	}
-}
-
-func (e Engine) warnOfSharedName(a, b *catalog.Kind, object catalog.Object) {
-	labels := slices.Sorted(slices.Values([]string{a.Label(object), b.Label(object)}))
-	e.Warn("Two logging endpoints share a name", fmt.Sprintf(
-		"%s and %s have the same name. Fastly is likely to refuse that, even for different types of endpoint: rename one.", labels[0], labels[1]))
 }

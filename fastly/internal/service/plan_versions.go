@@ -70,7 +70,7 @@ func (p versionPlanner) plan(ctx context.Context) (plan versionPlan, err error) 
 		return plan, nil
 	}
 	compares := p.release.startsFromInactiveVersion(p.prior)
-	if plan.base, err = p.read(ctx, p.prior.baseVersion(p.details.Service), compares); err != nil {
+	if plan.base, err = p.read(ctx, p.details, p.prior.baseVersion(p.details.Service), compares); err != nil {
 		return plan, err
 	}
 	p.wanted = p.withListedComments(plan.base.content)
@@ -85,16 +85,16 @@ func (p versionPlanner) plan(ctx context.Context) (plan versionPlan, err error) 
 	return plan, err
 }
 
-// read reads one version. With whole, it also reads the kinds that are not owned.
-func (p versionPlanner) read(ctx context.Context, number int, whole bool) (read baseVersion, err error) {
-	summary, _ := p.details.Version(number)
+// read reads one version, which the details may embed. With whole, it also reads the kinds that are not owned.
+func (p versionPlanner) read(ctx context.Context, details api.Details, number int, whole bool) (read baseVersion, err error) {
+	summary, _ := details.Version(number)
 	read = baseVersion{number: number, comment: summary.Comment, locked: !summary.Editable()}
 	if !whole {
-		read.content, err = readVersion(ctx, p.Client, p.prior, p.details, number, p.owned, p.planned.Ignore)
+		read.content, err = readVersion(ctx, p.Client, p.prior, details, number, p.owned, p.planned.Ignore)
 		return read, err
 	}
-	if read.whole, err = readWhole(ctx, p.Client, p.prior.version(number), p.details.VersionDetails(number), p.owned); err == nil {
-		read.content = p.prior.complete(read.whole, p.details)
+	if read.whole, err = readWhole(ctx, p.Client, p.prior.version(number), details.VersionDetails(number), p.owned); err == nil {
+		read.content = completeFromState(p.prior, read.whole, p.details)
 	}
 	return read, err
 }
@@ -131,7 +131,7 @@ func (p versionPlanner) compareWithActive(ctx context.Context, plan versionPlan)
 	case plan.base.number == p.prior.Active:
 		active = plan.base.whole
 	case p.prior.Active > 0:
-		read, err := p.read(ctx, p.prior.Active, true)
+		read, err := p.read(ctx, p.details, p.prior.Active, true)
 		if err != nil {
 			return nil, err
 		}
@@ -140,11 +140,7 @@ func (p versionPlanner) compareWithActive(ctx context.Context, plan versionPlan)
 	// With no state to complete them from, both sides get the defaults for what Fastly leaves out.
 	released := withChanges(kinds, keepStateOnlyValues(kinds, plan.base.whole, nil), plan.changes)
 	changes := compareVersions(kinds, keepStateOnlyValues(kinds, active, nil), released)
-	for _, change := range plan.changes {
-		if change.Action == Undecided {
-			changes = append(changes, change)
-		}
-	}
+	changes = append(changes, where(plan.changes, func(change Change) bool { return change.Action == Undecided })...)
 	return &Comparison{Active: p.prior.Active, Base: plan.base.number, Changes: changes}, nil
 }
 
@@ -168,12 +164,10 @@ func (p versionPlanner) withListedComments(base Blocks) Blocks {
 // usedConditions returns the names of the conditions that any object refers to.
 func usedConditions(kinds catalog.Kinds, content Blocks) map[string]bool {
 	names := map[string]bool{}
-	for _, kind := range kinds {
-		for i := range kind.Fields {
-			if field := &kind.Fields[i]; field.RefersTo == catalog.Condition {
-				for _, object := range content[kind.Name] {
-					names[object[field.Name].Text] = true
-				}
+	for kind, object := range content.each(kinds) {
+		for field := range eachField(kind.Fields) {
+			if field.RefersTo == catalog.Condition {
+				names[object[field.Name].Text] = true
 			}
 		}
 	}

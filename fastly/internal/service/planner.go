@@ -10,6 +10,20 @@ import (
 type planner struct {
 	prior  State
 	config Config
+	warn   func(title, detail string)
+}
+
+// planState returns the configuration with those blocks.
+func (p planner) planState() (State, error) {
+	planned := p.config.State
+	planned.ID, planned.Blocks, planned.keepsVersionComment = p.prior.ID, Blocks{}, omitsVersionComment(p.config.State)
+	for _, kind := range planned.kinds() {
+		planned.Blocks[kind.Name] = p.planKind(kind)
+	}
+	p.keepIgnored(planned.Blocks)
+	p.planDomainList(&planned)
+	p.keepImportedOrder(planned.Blocks)
+	return planned, p.planPackage(planned.Blocks)
 }
 
 func (p planner) planKind(kind *catalog.Kind) (planned []catalog.Object) {
@@ -64,8 +78,7 @@ func (p planner) keepsImportedBlock(kind *catalog.Kind) bool {
 func (p planner) planObject(kind *catalog.Kind, configured, before catalog.Object) catalog.Object {
 	planned := withDefaults(kind.Fields, configured)
 	mayBeInState := !hasKnownName(kind, configured) && p.prior.ID != ""
-	for i := range kind.Fields {
-		field := &kind.Fields[i]
+	for field := range eachField(kind.Fields) {
 		value, old := planned[field.Name], before[field.Name]
 		leftToState := p.isLeftToState(kind, field, configured, value)
 		switch {

@@ -9,15 +9,15 @@ import (
 	"terraform-provider-fastly/fastly/internal/computepkg"
 )
 
-func (e Engine) planPackage(prior, config State, planned Blocks) (err error) {
-	configured := config.Blocks.One(catalog.Package)
+func (p planner) planPackage(planned Blocks) (err error) {
+	configured := p.config.Blocks.One(catalog.Package)
 	if configured != nil && !planned.One(catalog.Package).IsUnknown() && planned[catalog.Package] != nil {
-		planned[catalog.Package][0], err = e.planPackageHash(prior.Blocks.One(catalog.Package), configured, planned.One(catalog.Package))
+		planned[catalog.Package][0], err = p.planPackageHash(p.prior.Blocks.One(catalog.Package), configured, planned.One(catalog.Package))
 	}
 	return err
 }
 
-func (e Engine) planPackageHash(before, configured, planned catalog.Object) (catalog.Object, error) {
+func (p planner) planPackageHash(before, configured, planned catalog.Object) (catalog.Object, error) {
 	// A configuration waits for a build by making the hash unknown, so the file may not be there yet.
 	if !(catalog.Value{Block: configured}).Known() {
 		if before != nil && packageOf(before) == (computepkg.Package{}) {
@@ -34,7 +34,7 @@ func (e Engine) planPackageHash(before, configured, planned catalog.Object) (cat
 	hash, err := source.Hash()
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && packageOf(before) == source && given == "":
-		e.Warn("The package file is missing", fmt.Sprintf("Without %s, the deployed code is left as it is.", source))
+		p.warn("The package file is missing", fmt.Sprintf("Without %s, the deployed code is left as it is.", source))
 		return before, nil
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", catalog.Package, err)

@@ -20,8 +20,8 @@ func StateOnlyChanges(prior, planned State) (names []string) {
 			continue
 		}
 		for _, key := range slices.Sorted(maps.Keys(after)) {
-			for i := range kind.Fields {
-				switch field := &kind.Fields[i]; {
+			for field := range eachField(kind.Fields) {
+				switch {
 				case isSameInState(field, before[key], after[key]):
 				case kind.Shape == catalog.TopLevel:
 					names = append(names, field.Name)

@@ -86,8 +86,8 @@ func (e Engine) writeProduct(ctx context.Context, serviceID string, product *cat
 		return e.Client.Do(ctx, request, nil)
 	}
 	settings := api.Record{}
-	for i := range product.Fields {
-		if field := &product.Fields[i]; field.Name != catalog.Enabled {
+	for field := range eachField(product.Fields) {
+		if field.Name != catalog.Enabled {
 			settings[field.WireName()] = field.Format(after.Block[field.Name])
 		}
 	}

@@ -35,7 +35,7 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 		if readsUnfinished := unfinished.isUnread() && unfinished.Version == current.Cloned; base.Editable() && prior.ManagesVersions || readsUnfinished {
 			// All of a draft goes live with it, so an apply has to notice an edit to any part after this refresh.
 			wholeDraft, err = readWhole(ctx, e.Client, prior.version(current.Cloned), details.VersionDetails(current.Cloned), owned)
-			if content = prior.complete(wholeDraft, details); readsUnfinished {
+			if content = completeFromState(prior, wholeDraft, details); readsUnfinished {
 				unfinished.addSentValues(owned.allKinds, content, wholeDraft)
 			}
 		} else {
@@ -78,7 +78,7 @@ func (e Engine) Refresh(ctx context.Context, prior State) (State, error) {
 			imported = append(imported, contentKey(kind, snippet), storedEmptyKey(kind, snippet))
 		}
 	}
-	current.Private.Imported = slices.Compact(slices.Sorted(slices.Values(slices.Concat(prior.Private.Imported, imported))))
+	current.Private.Imported = sortedSet(prior.Private.Imported, imported)
 	if current.Private.Draft = 0; base.Editable() && prior.ManagesVersions {
 		current.Private.Draft = current.Cloned
 	}

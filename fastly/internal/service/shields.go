@@ -11,16 +11,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// reviewNamesAndShields finds in a service's plan the snippet names and shields that would otherwise fail only in the apply.
-func (e Engine) reviewNamesAndShields(ctx context.Context, prior State, proposal Proposal) error {
-	if proposal.unknownScope {
-		return nil // Terraform plans again during the apply, when it is known which objects are new.
-	}
-	e.warnOfUnshieldedImageOptimizer(prior, proposal.Planned)
-	return e.reviewNewValues(ctx, proposal.Changes)
-}
-
-// reviewNewValues checks only what the changes bring in, because Fastly has accepted what a service already has.
+// reviewNewValues finds the snippet names and shields that would otherwise fail only in the apply.
+// It checks only what the changes bring in, because Fastly has accepted what a service already has.
 func (e Engine) reviewNewValues(ctx context.Context, changes []Change) error {
 	var found problems
 	for _, change := range changes {

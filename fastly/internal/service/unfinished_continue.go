@@ -46,29 +46,18 @@ func (p versionPlanner) planContinuation(ctx context.Context, plan versionPlan) 
 			return nil, "", err
 		}
 	}
-	if c.draft, err = p.readUnfinished(ctx, unfinished); err != nil {
+	details, err := readDetails(ctx, p.Client, State{ID: p.prior.ID, Type: p.prior.Type, Cloned: unfinished.Version})
+	if err != nil {
 		return nil, "", err
 	}
+	if c.draft, err = p.read(ctx, details, unfinished.Version, true); err != nil {
+		return nil, "", err
+	}
+	unfinished.addSentValues(p.owned.allKinds, c.draft.content, c.draft.whole)
 	if whyNot, err = p.planRemaining(ctx, plan, c); err != nil || whyNot != "" {
 		return nil, whyNot, err
 	}
 	return c, "", nil
-}
-
-// readUnfinished reads all of an unfinished clone.
-func (p versionPlanner) readUnfinished(ctx context.Context, unfinished UnfinishedDraft) (read baseVersion, err error) {
-	details, err := readDetails(ctx, p.Client, State{ID: p.prior.ID, Type: p.prior.Type, Cloned: unfinished.Version})
-	if err != nil {
-		return read, err
-	}
-	summary, _ := details.Version(unfinished.Version)
-	read = baseVersion{number: unfinished.Version, comment: summary.Comment, locked: !summary.Editable()}
-	if read.whole, err = readWhole(ctx, p.Client, p.prior.version(read.number), details.VersionDetails(read.number), p.owned); err != nil {
-		return read, err
-	}
-	read.content = p.prior.complete(read.whole, p.details)
-	unfinished.addSentValues(p.owned.allKinds, read.content, read.whole)
-	return read, nil
 }
 
 // planRemaining works out what is left to write to a clone, or says why that would not give the version that is planned.
@@ -164,13 +153,11 @@ func (p versionPlanner) findLostObject(base, draft Blocks, planned map[string]Ac
 // addedContents returns the draft's dictionaries, ACLs and dynamic snippets whose IDs the base does not have.
 func addedContents(kinds catalog.Kinds, base, draft Blocks) Blocks {
 	added := Blocks{}
-	for _, kind := range kinds {
-		if HasContents(kind) {
-			inBase := byKey(kind, base[kind.Name])
-			added[kind.Name] = slices.DeleteFunc(slices.Clone(draft[kind.Name]), func(object catalog.Object) bool {
-				return contentsID(kind, object) == contentsID(kind, inBase[kind.Key(object)])
-			})
-		}
+	for _, kind := range where(kinds, HasContents) {
+		inBase := byKey(kind, base[kind.Name])
+		added[kind.Name] = where(draft[kind.Name], func(object catalog.Object) bool {
+			return contentsID(kind, object) != contentsID(kind, inBase[kind.Key(object)])
+		})
 	}
 	return added
 }
@@ -178,16 +165,14 @@ func addedContents(kinds catalog.Kinds, base, draft Blocks) Blocks {
 // findNewEntries looks for entries in the dictionaries and ACLs that only the draft has. The plan shows those as new and
 // empty, or not at all. A write-only dictionary cannot be looked into, so that only counts if it would be dropped.
 func (p versionPlanner) findNewEntries(ctx context.Context, c *continuation, added Blocks) (whyNot string, err error) {
-	dropped := droppedIDs(c.remaining, func(Change) bool { return true })
-	for _, name := range []string{catalog.Dictionary, catalog.ACL} {
-		kind := p.owned.allKinds.Get(name)
-		for _, object := range added[name] {
-			if isWriteOnly(object) && !slices.Contains(dropped, contentsID(kind, object)) {
-				continue
-			}
-			if reason, err := describeEntries(ctx, p.Client, p.prior.version(c.draft.number), kind, object); err != nil || reason != "" {
-				return fmt.Sprintf("%s is new in it, and %s", kind.Label(object), reason), err
-			}
+	dropped := droppedIDs(c.remaining)
+	kinds := where(p.owned.allKinds, func(kind *catalog.Kind) bool { return kind.Name == catalog.Dictionary || kind.Name == catalog.ACL })
+	for kind, object := range added.each(kinds) {
+		if isWriteOnly(object) && !slices.Contains(dropped, contentsID(kind, object)) {
+			continue
+		}
+		if reason, err := describeEntries(ctx, p.Client, p.prior.version(c.draft.number), kind, object); err != nil || reason != "" {
+			return fmt.Sprintf("%s is new in it, and %s", kind.Label(object), reason), err
 		}
 	}
 	return "", nil
@@ -210,16 +195,13 @@ func (p versionPlanner) findEditBeyondCatalog(ctx context.Context, base, draft b
 
 // withRewrites adds the changes that UnfinishedDraft.Rewrite asks for.
 func (p versionPlanner) withRewrites(content Blocks, changes []Change) []Change {
-	rewrite := map[string]bool{}
-	for _, key := range p.prior.Private.Unfinished.Rewrite {
-		rewrite[key] = true
-	}
+	rewrite := p.prior.Private.Unfinished.Rewrite
 	for _, kind := range p.owned.allKinds {
 		wanted := byKey(kind, p.wanted[kind.Name])
 		for _, object := range content[kind.Name] {
 			key, after := objectKey(kind, object), wanted[kind.Key(object)]
 			isChangeOfObject := func(change Change) bool { return objectKey(change.Kind, change.Object()) == key }
-			if rewrite[key] && after != nil && !slices.ContainsFunc(changes, isChangeOfObject) {
+			if slices.Contains(rewrite, key) && after != nil && !slices.ContainsFunc(changes, isChangeOfObject) {
 				changes = append(changes, Change{Kind: kind, Action: Update, Before: object, After: after})
 			}
 		}

@@ -20,14 +20,6 @@ func stoppedEarly(ctx context.Context, err error) bool {
 	return ctx.Err() != nil || api.IsLimitOrTimeout(err)
 }
 
-// continueDraft returns how to finish the unfinished draft, or nil if the apply has to start afresh.
-func (u *update) continueDraft(plan versionPlan) *continuation {
-	if c := plan.continuation; c != nil && u.keys.requireKeys(c.remaining) == nil {
-		return c
-	}
-	return nil
-}
-
 // recordUnfinished runs after a failure. It records the draft in the result if the next apply can continue in it, and adds to
 // the error what the user has to know of that.
 func (u *update) recordUnfinished(ctx context.Context, failure error) error {
@@ -110,5 +102,5 @@ func (w *writing) rewrites(before UnfinishedDraft) (keys []string) {
 		}
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return w.stored[key] })
-	return slices.Compact(slices.Sorted(slices.Values(keys)))
+	return sortedSet(keys)
 }

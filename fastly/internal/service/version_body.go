@@ -9,8 +9,7 @@ import (
 // false, 0 and "" reach Fastly.
 func (keys keyring) body(change Change) api.Record {
 	record := api.Record{}
-	for i := range change.Kind.Fields {
-		field := &change.Kind.Fields[i]
+	for field := range eachField(change.Kind.Fields) {
 		value := change.After[field.Name]
 		empty := field.Type != catalog.Bool && field.IsEmpty(value)
 		if field.Secrecy == catalog.Fingerprinted && !empty {

@@ -33,16 +33,17 @@ func readSnippets(ctx context.Context, client *api.Client, serviceID string, sni
 	return err
 }
 
-func (e Engine) writeSnippets(ctx context.Context, result State, changes []Change) error {
+// writeSnippets makes new content live, and records it in the result.
+func writeSnippets(ctx context.Context, client *api.Client, result State, changes []Change) error {
 	for _, change := range changes {
 		if !changesContent(change) {
 			continue
 		}
 		form := api.Record{snippetContent: change.After[snippetContent].Text}
-		if err := e.Client.Do(ctx, api.Request{Method: http.MethodPut, Path: snippetPath(result.ID, change.Before), Form: form, Idempotent: true}, nil); err != nil {
+		if err := client.Do(ctx, api.Request{Method: http.MethodPut, Path: snippetPath(result.ID, change.Before), Form: form, Idempotent: true}, nil); err != nil {
 			return fmt.Errorf("writing the content of %s: %w", change.Kind.Label(change.After), err)
 		}
-		if err := readBackSnippet(ctx, e.Client, result.ID, change.Before.With(snippetContent, change.After[snippetContent])); err != nil {
+		if err := readBackSnippet(ctx, client, result.ID, change.Before.With(snippetContent, change.After[snippetContent])); err != nil {
 			return err
 		}
 		result.setSnippet(change.After)

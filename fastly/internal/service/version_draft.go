@@ -154,7 +154,7 @@ func (d *draft) relink(ctx context.Context, before map[string][]string, changes 
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.objects[catalog.Director])) {
 		director := d.objects[catalog.Director][name]
-		for _, backend := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before[name], wanted[name])))) {
+		for _, backend := range sortedSet(before[name], wanted[name]) {
 			request := api.Request{Method: http.MethodPost, Path: d.Path("director", director.Name(), "backend", backend), Idempotent: true}
 			done := http.StatusConflict
 			if !slices.Contains(wanted[name], backend) {
@@ -173,8 +173,7 @@ func (d *draft) relink(ctx context.Context, before map[string][]string, changes 
 
 // recordSent notes what a write sends of the fields that may not read as they were sent.
 func (d *draft) recordSent(change Change, confirmed bool) {
-	for i := range change.Kind.Fields {
-		field := &change.Kind.Fields[i]
+	for field := range eachField(change.Kind.Fields) {
 		if !mayNotReadAsSent(field) || change.Action == Update && !change.touches(field.Name) {
 			continue
 		}

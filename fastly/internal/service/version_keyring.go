@@ -15,18 +15,15 @@ type keyring map[string]string
 // addKeys adds the keys in the blocks. It returns a context in which the client's errors hide all of the blocks' secrets.
 func (keys keyring) addKeys(ctx context.Context, kinds catalog.Kinds, blocks Blocks) context.Context {
 	var secrets []string
-	for _, kind := range kinds {
-		for i := range kind.Fields {
-			field := &kind.Fields[i]
-			for _, object := range blocks[kind.Name] {
-				if !field.HoldsSecret(object[field.Name]) {
-					continue
-				}
-				secret := object[field.Name].Text
-				secrets = append(secrets, secret)
-				if field.Secrecy == catalog.Fingerprinted && secret != "" && !catalog.IsFingerprint(secret) {
-					keys[catalog.Fingerprint(secret)] = secret
-				}
+	for kind, object := range blocks.each(kinds) {
+		for field := range eachField(kind.Fields) {
+			if !field.HoldsSecret(object[field.Name]) {
+				continue
+			}
+			secret := object[field.Name].Text
+			secrets = append(secrets, secret)
+			if field.Secrecy == catalog.Fingerprinted && secret != "" && !catalog.IsFingerprint(secret) {
+				keys[catalog.Fingerprint(secret)] = secret
 			}
 		}
 	}
@@ -44,8 +41,7 @@ func (keys keyring) prepare(ctx context.Context, planned, config, prior State) c
 // requireKeys fails if a change has to send a key of which only the fingerprint is known.
 func (keys keyring) requireKeys(changes []Change) error {
 	for _, change := range changes {
-		for i := range change.Kind.Fields {
-			field := &change.Kind.Fields[i]
+		for field := range eachField(change.Kind.Fields) {
 			fingerprint := change.After[field.Name].Text
 			needed := change.Action != Update || change.touches(field.Name)
 			if field.Secrecy == catalog.Fingerprinted && fingerprint != "" && needed && keys[fingerprint] == "" {

@@ -7,7 +7,6 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/computepkg"
 )
 
 type packageReply struct {
@@ -39,8 +38,4 @@ func (v *version) putPackage(ctx context.Context, change Change) (catalog.Object
 		err = fmt.Errorf("%s is not the package that the plan saw: plan again", source)
 	}
 	return catalog.Object{packageHash: {Text: reply.Metadata.FilesHash}}, err
-}
-
-func packageOf(block catalog.Object) computepkg.Package {
-	return computepkg.Package{Filename: block["filename"].Text, Content: block["content"].Text}
 }

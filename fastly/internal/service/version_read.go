@@ -111,9 +111,9 @@ func decode(kind *catalog.Kind, records ...api.Record) (objects []catalog.Object
 		if err := api.Expect(len(object) > 0 && (!kind.HasNames() || object.Name() != ""), "the "+kind.Name); err != nil {
 			return nil, err
 		}
-		for i := range kind.Fields {
+		for field := range eachField(kind.Fields) {
 			// Fastly may report the gzip_level that a compression_codec implies, and a configuration cannot have both.
-			if field := &kind.Fields[i]; field.Excludes != "" && object[field.Name].Text != "" {
+			if field.Excludes != "" && object[field.Name].Text != "" {
 				object[field.Excludes] = catalog.Value{}
 			}
 		}
@@ -143,8 +143,8 @@ func objectsInDetails(kind *catalog.Kind, embedded api.VersionDetails) (objects 
 	if !present || err != nil || !kind.HasNames() && len(objects) != 1 {
 		return nil, false
 	}
-	for i := range kind.Fields {
-		if field := &kind.Fields[i]; inVersion(field) && slices.ContainsFunc(objects, func(object catalog.Object) bool { return !object.Has(field.Name) }) {
+	for field := range eachField(kind.Fields) {
+		if inVersion(field) && slices.ContainsFunc(objects, func(object catalog.Object) bool { return !object.Has(field.Name) }) {
 			return nil, false
 		}
 	}

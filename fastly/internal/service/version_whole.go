@@ -65,10 +65,7 @@ func readVersion(ctx context.Context, client *api.Client, prior State, details a
 	}
 	content, inState, embedded := Blocks{}, prior.expanded(), details.VersionDetails(number)
 	var unread catalog.Kinds
-	for _, kind := range owned.allKinds {
-		if !isStoredInVersion(kind) {
-			continue
-		}
+	for _, kind := range where(owned.allKinds, isStoredInVersion) {
 		objects, complete := objectsInDetails(kind, embedded)
 		switch {
 		case complete:
@@ -85,11 +82,11 @@ func readVersion(ctx context.Context, client *api.Client, prior State, details a
 		return nil, err
 	}
 	maps.Copy(content, listed)
-	return prior.complete(content, details), nil
+	return completeFromState(prior, content, details), nil
 }
 
-// complete returns the objects that were read with the values that only state knows.
-func (s State) complete(read Blocks, details api.Details) Blocks {
+// completeFromState returns the objects that were read with the values that only state knows.
+func completeFromState(s State, read Blocks, details api.Details) Blocks {
 	content, inState := maps.Clone(read), s.expanded()
 	if settings, wasRead := read[catalog.ImageOptimizer]; wasRead && settings == nil {
 		// Image Optimizer's settings cannot be read while the product is off.
@@ -103,8 +100,7 @@ func (s State) complete(read Blocks, details api.Details) Blocks {
 // state's own version. It puts them in inState, where they count as set, so that the plan shows them as drift.
 func noticeChangedDefaults(kinds catalog.Kinds, content, inState Blocks, ours api.VersionDetails) {
 	for _, kind := range kinds {
-		for i := range kind.Fields {
-			field := &kind.Fields[i]
+		for field := range eachField(kind.Fields) {
 			if !field.DefaultedByFastly {
 				continue
 			}
