@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/account"
 	"terraform-provider-fastly/fastly/internal/resources/apisecurity"
 	"terraform-provider-fastly/fastly/internal/resources/dns"
@@ -49,6 +50,8 @@ type providerData struct {
 	versions service.VersionCache
 	account  service.AccountCache
 }
+
+func providerOf(ctx context.Context) *providerData { return shim.CallFrom(ctx).Meta.(*providerData) }
 
 func (p *providerData) Client() *api.Client { return p.client }
 
@@ -94,14 +97,8 @@ func providerSchema() map[string]*schema.Schema {
 			Type: schema.TypeString, Optional: true, DefaultFunc: schema.EnvDefaultFunc(api.URLVariable, api.DefaultURL),
 			Description: "URL of the Fastly API. Plain HTTP is allowed only for a loopback address. Defaults to `" + api.URLVariable + "`, then `" + api.DefaultURL + "`.",
 		},
-		"force_http2": {
-			Type: schema.TypeBool, Optional: true, Default: false,
-			Description: "Whether to use only HTTP/2, and ignore the proxy environment variables. Defaults to `false`.",
-		},
-		"no_auth": {
-			Type: schema.TypeBool, Optional: true, Default: false,
-			Description: "Whether to work without an API token, which is enough for `fastly_ip_ranges` and `fastly_package_hash`. Defaults to `false`.",
-		},
+		"force_http2": crud.OptionalBool("Whether to use only HTTP/2, and ignore the proxy environment variables."),
+		"no_auth":     crud.OptionalBool("Whether to work without an API token, which is enough for `fastly_ip_ranges` and `fastly_package_hash`."),
 		"max_retries": {
 			Type: schema.TypeInt, Optional: true, Default: api.DefaultMaxRetries, ValidateFunc: validation.IntAtLeast(0),
 			Description: fmt.Sprintf("How many times to retry a request after a 429, a 5xx or a broken connection. Defaults to `%d`.", api.DefaultMaxRetries),

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
@@ -61,21 +60,15 @@ func (r pinnedResource) resource() *schema.Resource {
 			Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntAtLeast(1),
 			Description: "Number of the version that holds the object. When the number changes, the provider writes the object to the new version and leaves the old version as it is.",
 		},
-		allowOverwrite: {
-			Type: schema.TypeBool, Optional: true,
-			Description: "Whether this resource may take over an object that the version already has, and write its own values to it. Without it, the plan fails. " +
-				"Take any other resource that manages the object out of state first, because destroying that one deletes the object.",
-		},
+		allowOverwrite: crud.OptionalFlag("Whether this resource may take over an object that the version already has, and write its own values to it. Without it, the plan fails. " +
+			"Take any other resource that manages the object out of state first, because destroying that one deletes the object."),
 		"locked": {Type: schema.TypeBool, Computed: true, Description: "Whether the version is active or locked. If it is, clone it and set `version` to the clone before you change the object."},
 	}
 	for _, kind := range r.kinds {
 		maps.Copy(attributes, fieldSchemas(kind.Fields, false))
 	}
 	if r.kinds[0].Name == catalog.Domain {
-		attributes[service.AllowDomainGap] = &schema.Schema{
-			Type: schema.TypeBool, Optional: true,
-			Description: "Whether one apply may take the domain from another service. No service serves it until this version is activated. Without this argument, such a plan fails.",
-		}
+		attributes[service.AllowDomainGap] = crud.OptionalFlag("Whether one apply may take the domain from another service. No service serves it until this version is activated. Without this argument, such a plan fails.")
 	}
 	what, importID := r.kinds[0].Name, service.PinnedIDForm(r.kinds[0].HasNames())
 	return &schema.Resource{
@@ -84,33 +77,22 @@ func (r pinnedResource) resource() *schema.Resource {
 		Timeouts:                       crud.Timeouts(),
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
 		CustomizeDiff:                  r.customizeDiff,
-		CreateContext:                  withPinned(crud.Adapt, "Creating the "+what, r.apply),
-		ReadContext:                    withPinned(crud.AdaptRead, "Reading the "+what, r.read),
-		UpdateContext:                  withPinned(crud.Adapt, "Updating the "+what, r.apply),
-		DeleteContext:                  withPinned(crud.Adapt, "Destroying the "+what, r.destroy),
+		CreateContext:                  crud.Adapt("Creating the "+what, r.apply),
+		ReadContext:                    crud.AdaptRead("Reading the "+what, r.read),
+		UpdateContext:                  crud.Adapt("Updating the "+what, r.apply),
+		DeleteContext:                  crud.Adapt("Destroying the "+what, r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
 	}
 }
 
-func newPinned(ctx context.Context, meta any) service.Pinned {
-	provider := meta.(*providerData)
+func newPinned(ctx context.Context) service.Pinned {
+	provider := providerOf(ctx)
 	// A plan that does not know the argument leaves the refusal to the plan that Terraform makes during the apply.
 	config := shim.CallFrom(ctx).Config
 	allowed := config.GetBool(allowOverwrite, config.AnyUnknown(allowOverwrite))
 	engine := newEngine(ctx, provider.client)
 	engine.Account = &provider.account
 	return service.Pinned{Engine: engine, Cache: &provider.versions, AllowOverwrite: allowed}
-}
-
-// withPinned adapts an operation to the SDK, and gives it the cache that all pinned resources of one run share.
-func withPinned[Adapted ~func(context.Context, *schema.ResourceData, any) diag.Diagnostics](
-	adapt func(string, crud.Operation) Adapted, action string, operation func(context.Context, service.Pinned, *schema.ResourceData) error,
-) Adapted {
-	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-		return adapt(action, func(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
-			return operation(ctx, newPinned(ctx, meta), d)
-		})(ctx, d, meta)
-	}
 }
 
 func (r pinnedResource) states(ctx context.Context) (prior, planned, config service.State, err error) {
@@ -146,12 +128,12 @@ func (r pinnedResource) store(ctx context.Context, d *schema.ResourceData, state
 	return crud.SetAll(d, map[string]any{"version": state.Cloned, "locked": locked})
 }
 
-func (r pinnedResource) apply(ctx context.Context, pinned service.Pinned, d *schema.ResourceData) error {
+func (r pinnedResource) apply(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
 	prior, planned, config, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	result, locked, err := pinned.Apply(ctx, prior, planned, config)
+	result, locked, err := newPinned(ctx).Apply(ctx, prior, planned, config)
 	if err != nil && (prior.ID != "" || result.ID == "") {
 		// Without a result, the shim keeps the prior state.
 		shim.SetPrivateState(ctx, result.Private)
@@ -160,13 +142,13 @@ func (r pinnedResource) apply(ctx context.Context, pinned service.Pinned, d *sch
 	return errors.Join(err, r.store(ctx, d, result, locked))
 }
 
-func (r pinnedResource) read(ctx context.Context, pinned service.Pinned, d *schema.ResourceData) error {
+func (r pinnedResource) read(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
 	importing := shim.CallFrom(ctx).Prior.Get("locked").IsNull()
-	current, locked, err := pinned.Refresh(ctx, prior, importing)
+	current, locked, err := newPinned(ctx).Refresh(ctx, prior, importing)
 	if errors.Is(err, service.ErrDeleted) || errors.Is(err, service.ErrAbsent) {
 		return crud.ErrGone
 	} else if err != nil {
@@ -175,12 +157,12 @@ func (r pinnedResource) read(ctx context.Context, pinned service.Pinned, d *sche
 	return r.store(ctx, d, current, locked)
 }
 
-func (r pinnedResource) destroy(ctx context.Context, pinned service.Pinned, _ *schema.ResourceData) error {
+func (r pinnedResource) destroy(ctx context.Context, _ *api.Client, _ *schema.ResourceData) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	return pinned.Destroy(ctx, prior)
+	return newPinned(ctx).Destroy(ctx, prior)
 }
 
 func (r pinnedResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {

@@ -19,12 +19,12 @@ func (r pinnedResource) validate(ctx context.Context, _ schema.ValidateResourceC
 	response.Diagnostics = problemDiagnostics(multierror.Append(err, service.CheckValues(r.kinds, config.Blocks)))
 }
 
-func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDiff, meta any) error {
+func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDiff, _ any) error {
 	prior, _, config, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	call, pinned := shim.CallFrom(ctx), newPinned(ctx, meta)
+	call, pinned := shim.CallFrom(ctx), newPinned(ctx)
 	switch {
 	case prior.ID == "":
 		prior = service.State{}
@@ -45,7 +45,7 @@ func (r pinnedResource) customizeDiff(ctx context.Context, _ *schema.ResourceDif
 		return err
 	}
 	subject := r.kinds[0].Label(planned.Blocks.One(r.kinds[0].Name))
-	if err := meta.(*providerData).CheckVCL(ctx, subject, service.VCLChangeOf(prior, planned, config), vcl.CheckSyntax); err != nil {
+	if err := providerOf(ctx).CheckVCL(ctx, subject, service.VCLChangeOf(prior, planned, config), vcl.CheckSyntax); err != nil {
 		return err
 	}
 	call.SetBlocks(planned.Blocks)
@@ -72,10 +72,10 @@ func (r pinnedResource) same(before, after service.Blocks) bool {
 	})
 }
 
-func (r pinnedResource) planDestroy(ctx context.Context, _ shim.Attributes, meta any) error {
+func (r pinnedResource) planDestroy(ctx context.Context, _ shim.Attributes, _ any) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	return newPinned(ctx, meta).PlanDestroy(ctx, prior)
+	return newPinned(ctx).PlanDestroy(ctx, prior)
 }

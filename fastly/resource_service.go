@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
@@ -81,7 +80,7 @@ func (r serviceResource) resource() *schema.Resource {
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
 		CustomizeDiff:                  r.customizeDiff,
 		CreateContext:                  crud.Adapt("Creating the service", r.create),
-		ReadContext:                    r.readContext,
+		ReadContext:                    crud.AdaptRead("Reading the service", r.read),
 		UpdateContext:                  crud.Adapt("Updating the service", r.update),
 		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
@@ -107,13 +106,7 @@ func (r serviceResource) create(ctx context.Context, client *api.Client, d *sche
 	return errors.Join(err, r.store(ctx, d, result))
 }
 
-func (r serviceResource) readContext(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-	return crud.AdaptRead("Reading the service", func(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
-		return r.read(ctx, meta.(*providerData), d)
-	})(ctx, d, meta)
-}
-
-func (r serviceResource) read(ctx context.Context, provider *providerData, d *schema.ResourceData) error {
+func (r serviceResource) read(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
@@ -121,13 +114,13 @@ func (r serviceResource) read(ctx context.Context, provider *providerData, d *sc
 	if isFromOfficial(prior) {
 		shim.Ledger(ctx).Record(ledger.Claim, officialStates, prior.ID)
 	}
-	current, err := newEngine(ctx, provider.client).Refresh(ctx, prior)
+	current, err := newEngine(ctx, client).Refresh(ctx, prior)
 	if errors.Is(err, service.ErrDeleted) {
 		return crud.ErrGone
 	} else if err != nil {
 		return api.ExplainUnseenService(err)
 	}
-	provider.account.NoteRefreshed(current)
+	providerOf(ctx).account.NoteRefreshed(current)
 	return r.store(ctx, d, current)
 }
 

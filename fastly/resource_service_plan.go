@@ -39,12 +39,12 @@ func problemDiagnostics(found *multierror.Error) (each diag.Diagnostics) {
 }
 
 // customizeDiff checks the blocks together, plans them, and says what the apply will do.
-func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 	prior, _, state, err := r.states(ctx)
 	if err != nil {
 		return err
 	}
-	call, provider := shim.CallFrom(ctx), meta.(*providerData)
+	call, provider := shim.CallFrom(ctx), providerOf(ctx)
 	given := call.Config
 	config := service.Config{State: state, UnknownScope: given.AnyUnknown("manage_versions", ignoreObjects), UnknownRelease: given.AnyUnknown("activate", "stage")}
 	if !r.isOfficialType() {

@@ -30,21 +30,12 @@ func (r serviceResource) schema() map[string]*schema.Schema {
 			Description: "What to do when a plan would undo a change that was made outside Terraform, such as a hotfix or a rollback. " +
 				"With `undo`, the apply overwrites that change with the configuration, and the plan's summary says so. With `refuse`, the plan fails and lists the change. Defaults to `undo`.",
 		},
-		service.AllowDomainGap: {
-			Type: schema.TypeBool, Optional: true,
-			Description: "Whether the plan may add a domain that another service or resource serves now. No service serves the domain from when the other lets go of it " +
-				"until this one is activated, so add the other to `depends_on`. Without this argument, such a plan fails and gives the steps that leave no gap.",
-		},
-		service.DomainsArgument: {
-			Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "Names of domains for which the service handles requests, beside or instead of `domain` blocks. With hundreds of domains, this list is much faster than blocks. " +
-				"Order and capitals make no difference, and a name may be given only once, in one of the two forms. A comment that a domain has at Fastly is left as it is. " +
-				"To delete the last domain of either form, set this to `[]`.",
-		},
-		ignoreObjects: {
-			Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "Objects that are managed outside this resource, each as `block type/name` with `*` for any text, such as `snippet/ngwaf_*`. The provider never changes or deletes them, and blocks may refer to them.",
-		},
+		service.AllowDomainGap: crud.OptionalFlag("Whether the plan may add a domain that another service or resource serves now. No service serves the domain from when the other lets go of it " +
+			"until this one is activated, so add the other to `depends_on`. Without this argument, such a plan fails and gives the steps that leave no gap."),
+		service.DomainsArgument: crud.OptionalStrings(schema.TypeList, "Names of domains for which the service handles requests, beside or instead of `domain` blocks. With hundreds of domains, this list is much faster than blocks. "+
+			"Order and capitals make no difference, and a name may be given only once, in one of the two forms. A comment that a domain has at Fastly is left as it is. "+
+			"To delete the last domain of either form, set this to `[]`."),
+		ignoreObjects: crud.OptionalStrings(schema.TypeSet, "Objects that are managed outside this resource, each as `block type/name` with `*` for any text, such as `snippet/ngwaf_*`. The provider never changes or deletes them, and blocks may refer to them."),
 	}
 	if r.isOfficialType() {
 		attributes["imported"] = crud.Computed(schema.TypeBool, "Always `false`. It exists because the official provider's state has it.")

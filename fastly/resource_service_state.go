@@ -54,7 +54,7 @@ func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, stat
 	if d.SetId(state.ID); state.ID == "" {
 		return nil
 	}
-	attributes := map[string]any{
+	attributes := crud.Values{
 		"activate": state.Activate, "stage": state.Stage, "force_destroy": state.ForceDestroy, "reuse": state.Reuse,
 		"active_version": state.Active, "cloned_version": state.Cloned, "staged_version": state.Staged, outsideChanges: outsideUndo,
 	}

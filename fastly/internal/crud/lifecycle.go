@@ -49,7 +49,7 @@ type Lifecycle[T api.Object] struct {
 func (l Lifecycle[T]) Resource() *schema.Resource {
 	operations := Operations{
 		Noun: l.Noun, Description: l.Description, Schema: l.Schema, CustomizeDiff: l.CustomizeDiff,
-		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: orDefault(l.Import, l.splitImportID), VerifiesWrites: true,
+		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: orDefault(l.Import, l.splitImportID),
 		Read: l.doubtNotFound(l.read), Delete: l.doubtNotFound(orDefault(l.Delete, l.delete)),
 	}
 	if changesInPlace(l.Schema) {

@@ -18,12 +18,10 @@ type Operations struct {
 	Schema        Attributes
 	CustomizeDiff schema.CustomizeDiffFunc
 
+	// Read has to store each argument as Fastly has it, or leave it alone, because a write fails unless Read then finds the planned ones.
 	Create, Read, Update, Delete Operation
 	// Import, which is optional, prepares state for the first read. The arguments already hold their defaults.
 	Import Operation
-	// VerifiesWrites makes a create or an update fail unless Read then finds the planned arguments. It needs a Read that
-	// stores each argument as Fastly has it, or leaves it alone.
-	VerifiesWrites bool
 }
 
 // Resource builds the SDK's resource. Each create and update is followed by a read, and a failed update keeps
@@ -50,9 +48,6 @@ func (o Operations) Resource() *schema.Resource {
 	if o.Update != nil {
 		resource.UpdateContext = Adapt("Updating "+o.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			err := o.Update(ctx, client, d)
-			if err == nil && !o.VerifiesWrites {
-				return o.Read(ctx, client, d)
-			}
 			if err == nil {
 				err = o.readBack(ctx, client, d)
 			}
@@ -70,10 +65,7 @@ func (o Operations) create(ctx context.Context, client *api.Client, d *schema.Re
 	if err := o.Create(ctx, client, d); err != nil {
 		return err
 	}
-	if o.VerifiesWrites {
-		return o.readBack(ctx, client, d)
-	}
-	return o.Read(ctx, client, d)
+	return o.readBack(ctx, client, d)
 }
 
 func (o Operations) prepareImport(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {

@@ -11,11 +11,11 @@ import (
 
 // KnownStrings returns the strings in a list or a set that are known and not null. A null or unknown collection has none.
 func KnownStrings(collection cty.Value) (texts []string) {
-	if collection.IsNull() || !collection.IsKnown() {
+	if collection.IsNull() || !collection.IsKnown() || !collection.CanIterateElements() {
 		return nil
 	}
 	for _, element := range collection.AsValueSlice() {
-		if element.IsKnown() && !element.IsNull() {
+		if element.IsKnown() && !element.IsNull() && element.Type() == cty.String {
 			texts = append(texts, element.AsString())
 		}
 	}
@@ -30,9 +30,9 @@ func KnownString(value cty.Value) string {
 	return value.AsString()
 }
 
-// RawAttribute returns an attribute of a raw configuration, plan or state. It returns null if the whole object is null.
+// RawAttribute returns an attribute of a raw configuration, plan or state. It returns null if the object is null or unknown, or has no such attribute.
 func RawAttribute(object cty.Value, name string) cty.Value {
-	if object.IsNull() {
+	if object.IsNull() || !object.IsKnown() || !object.Type().IsObjectType() || object.Type().AttributeTypes()[name] == cty.NilType {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
 	return object.GetAttr(name)

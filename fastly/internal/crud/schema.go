@@ -37,6 +37,11 @@ func OptionalBool(description string) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: false, Description: description + " Defaults to `false`."}
 }
 
+// OptionalFlag is an optional boolean argument that has no default, so that state which lacks it plans no change.
+func OptionalFlag(description string) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: description}
+}
+
 // OptionalStrings is an optional list, set or map of strings.
 func OptionalStrings(valueType schema.ValueType, description string) *schema.Schema {
 	return &schema.Schema{Type: valueType, Optional: true, Description: description, Elem: &schema.Schema{Type: schema.TypeString}}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
+
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 // Attributes is a resource's configuration, plan or state. Its getters never panic: an attribute that is null, unknown,
@@ -14,12 +16,7 @@ type Attributes struct{ cty.Value }
 func (a Attributes) Exists() bool { return present(a.Value) }
 
 // Get returns one attribute, or null.
-func (a Attributes) Get(name string) cty.Value {
-	if !a.Exists() || !a.Type().IsObjectType() || a.Type().AttributeTypes()[name] == cty.NilType {
-		return cty.NullVal(cty.DynamicPseudoType)
-	}
-	return a.GetAttr(name)
-}
+func (a Attributes) Get(name string) cty.Value { return crud.RawAttribute(a.Value, name) }
 
 // AnyUnknown is true if any part of any of the attributes is not known until apply.
 func (a Attributes) AnyUnknown(names ...string) bool {
@@ -32,16 +29,6 @@ func (a Attributes) GetString(name, fallback string) string {
 		return value.AsString()
 	}
 	return fallback
-}
-
-// knownStrings returns those strings of a list or a set that are known.
-func (a Attributes) knownStrings(name string) (texts []string) {
-	for _, element := range elementsOf(a.Get(name)) {
-		if element.IsKnown() && element.Type() == cty.String {
-			texts = append(texts, element.AsString())
-		}
-	}
-	return texts
 }
 
 // GetBool returns a boolean attribute.

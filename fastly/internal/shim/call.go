@@ -28,17 +28,18 @@ type Call struct {
 	Prior, Planned, Config Attributes
 	// TerraformVersion is the version of the CLI, which may be OpenTofu.
 	TerraformVersion string
+	// Meta is the SDK's meta value, which is the configured provider.
+	Meta any
 
 	// mutex guards warnings, because a resource's work may run on several goroutines.
 	mutex              sync.Mutex
 	refusals, warnings diagnostics
 
-	ledger    *ledger.Ledger
-	showsText bool
-	private   json.RawMessage
-	priorID   string
-	hidden    []placedText // These are the texts for which state has placeholders.
-	declared  func() *schema.Resource
+	ledger   *ledger.Ledger
+	private  json.RawMessage
+	priorID  string
+	hidden   []placedText // These are the texts for which state has placeholders.
+	declared func() *schema.Resource
 	// replacesFor names the arguments whose change replaces the resource, and assumedSame those that would if they were known to change.
 	replacesFor, assumedSame []string
 	kinds                    catalog.Kinds

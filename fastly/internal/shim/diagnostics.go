@@ -73,4 +73,9 @@ func WarnOncePerPlan(ctx context.Context, title, detail string) {
 
 // ShowsText reports whether plan_summary lets a message repeat text from the configuration. Terraform does not tell
 // a provider which values are sensitive, so any of that text may be.
-func ShowsText(ctx context.Context) bool { return CallFrom(ctx).showsText }
+func ShowsText(ctx context.Context) bool { return CallFrom(ctx).showsText() }
+
+func (c *Call) showsText() bool {
+	provider, configured := c.Meta.(interface{ ShowsText() bool })
+	return configured && provider.ShowsText()
+}

@@ -2,6 +2,7 @@ package shim
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -64,10 +65,7 @@ func (c *Call) hide(state *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
 		placeholders[text] = placeholder(i)
 	}
 	return c.rewriteTexts(state, func(text placedText) string {
-		if replacement, isHidden := placeholders[text]; isHidden {
-			return replacement
-		}
-		return text.Text
+		return cmp.Or(placeholders[text], text.Text)
 	})
 }
 

@@ -18,7 +18,7 @@ var hostName = regexp.MustCompile(`[\w*%-]+(?:\.[\w-]+)+`)
 // hideListedDomains gives positions in place of the names in domains, which may be sensitive. It works on finished messages,
 // because Fastly's own errors repeat a name too.
 func (c *Call) hideListedDomains(all diagnostics) {
-	if c.kinds == nil || c.showsText || len(all) == 0 {
+	if c.kinds == nil || c.showsText() || len(all) == 0 {
 		return
 	}
 	positions := map[string]string{}

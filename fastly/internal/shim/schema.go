@@ -22,7 +22,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, request *tfprotov5.GetPr
 			if block.TypeName == schema.TimeoutsConfigKey {
 				describeTimeouts(block.Block, s.resources.load(name).declared().Timeouts)
 			}
-			if s.hasKinds(name) && block.Nesting == tfprotov5.SchemaNestedBlockNestingModeSet {
+			if s.resources.load(name).Kinds != nil && block.Nesting == tfprotov5.SchemaNestedBlockNestingModeSet {
 				markOptionalAsComputed(block.Block)
 			}
 		}

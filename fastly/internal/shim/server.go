@@ -52,9 +52,7 @@ func (s *Server) newCall(ctx context.Context, typeName string) (context.Context,
 	types := resource.valueTypes()
 	null := Attributes{cty.NullVal(types.whole)}
 	call := &Call{Prior: null, Planned: null, Config: null, kinds: resource.Kinds, large: resource.emptyForSDK(), types: types, declared: resource.declared}
-	call.ledger, call.TerraformVersion = s.ledger.Load(), s.Provider.TerraformVersion
-	summary, configured := s.Provider.Meta().(interface{ ShowsText() bool })
-	call.showsText = configured && summary.ShowsText()
+	call.ledger, call.TerraformVersion, call.Meta = s.ledger.Load(), s.Provider.TerraformVersion, s.Provider.Meta()
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
@@ -69,8 +67,6 @@ func (s *Server) ConfigureProvider(ctx context.Context, request *tfprotov5.Confi
 	s.ledger.Store(&ledger.Ledger{})
 	return s.GRPCProviderServer.ConfigureProvider(ctx, request)
 }
-
-func (s *Server) hasKinds(typeName string) bool { return s.resources.load(typeName).Kinds != nil }
 
 // ValidateDataSourceConfig builds the data source for the SDK.
 func (s *Server) ValidateDataSourceConfig(ctx context.Context, request *tfprotov5.ValidateDataSourceConfigRequest) (response *tfprotov5.ValidateDataSourceConfigResponse, err error) {
@@ -164,8 +160,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 	}
 	priorID := call.Prior.GetString("id", "")
 	if call.Prior.Exists() && call.split(proposed) == nil {
-		if err := s.planDestroy(ctx, resource, call); err != nil {
-			call.Refuse("This "+request.TypeName+" cannot be destroyed", err.Error())
+		call.release(ledger.Destroyed, priorID)
+		if resource.PlanDestroy != nil {
+			if err := resource.PlanDestroy(ctx, call.Prior, call.Meta); err != nil {
+				call.Refuse("This "+request.TypeName+" cannot be destroyed", err.Error())
+			}
 		}
 		priorID = ""
 	}
@@ -176,14 +175,6 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov5.Plan
 	call.finishReplacement(ctx, response)
 	response.PlannedState, response.PlannedPrivate = call.restoreBlocks(response.PlannedState, proposed), call.encodePrivate(response.PlannedPrivate, priorID)
 	return response, nil
-}
-
-func (s *Server) planDestroy(ctx context.Context, resource *registeredType, call *Call) error {
-	call.release(ledger.Destroyed, call.Prior.GetString("id", ""))
-	if resource.PlanDestroy == nil {
-		return nil
-	}
-	return resource.PlanDestroy(ctx, call.Prior, s.Provider.Meta())
 }
 
 // ApplyResourceChange gives the resource's create, update or delete a Call with Prior, Planned and Config.

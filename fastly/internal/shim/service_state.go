@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 
@@ -28,11 +29,11 @@ func (a Attributes) IgnoredObjects() service.Patterns {
 	if a.AnyUnknown("ignore_objects") {
 		return nil
 	}
-	return slices.Sorted(slices.Values(a.knownStrings("ignore_objects")))
+	return slices.Sorted(slices.Values(crud.KnownStrings(a.Get("ignore_objects"))))
 }
 
 // DomainList returns a service's argument domains.
 func (a Attributes) DomainList() service.DomainList {
 	const name = service.DomainsArgument
-	return service.DomainList{IsSet: !a.Get(name).IsNull(), Names: a.knownStrings(name), HasUnknown: a.AnyUnknown(name)}
+	return service.DomainList{IsSet: !a.Get(name).IsNull(), Names: crud.KnownStrings(a.Get(name)), HasUnknown: a.AnyUnknown(name)}
 }

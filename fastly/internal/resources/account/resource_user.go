@@ -74,7 +74,7 @@ func resourceUser() *schema.Resource {
 			"On other accounts this resource sends an invitation, and `id` is the invitation's ID until the first refresh after the person accepts.",
 		Schema:        userSchema(),
 		CustomizeDiff: planUser,
-		Create:        createUser, Read: readUser, Update: updateUser, Delete: deleteUser, VerifiesWrites: true,
+		Create:        createUser, Read: readUser, Update: updateUser, Delete: deleteUser,
 	}.Resource()
 }
 

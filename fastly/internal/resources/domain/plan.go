@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ledger"
@@ -18,16 +16,12 @@ import (
 
 const allowOverwrite = "allow_overwrite"
 
-func allowOverwriteSchema() *schema.Schema {
-	return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: "Whether this resource may take a domain that is already linked, or undo a link that it only imported. Without it, such a plan fails."}
-}
-
-func allowGapSchema() *schema.Schema {
-	return &schema.Schema{
-		Type: schema.TypeBool, Optional: true,
-		Description: "Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys. " +
-			"No service serves the domain in between. Without this argument, such a plan fails and gives the steps that leave no gap.",
-	}
+// withPermissions adds the arguments that lift these checks.
+func withPermissions(attributes crud.Attributes) crud.Attributes {
+	attributes[allowOverwrite] = crud.OptionalFlag("Whether this resource may take a domain that is already linked, or undo a link that it only imported. Without it, such a plan fails.")
+	attributes[service.AllowDomainGap] = crud.OptionalFlag("Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys. " +
+		"No service serves the domain in between. Without this argument, such a plan fails and gives the steps that leave no gap.")
+	return attributes
 }
 
 var (

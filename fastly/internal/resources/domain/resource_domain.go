@@ -55,14 +55,12 @@ var domains = api.Collection[domain]{
 }
 
 func domainSchema() crud.Attributes {
-	return crud.Attributes{
-		"fqdn":                 crud.SuppressEquivalent(crud.Validated(crud.RequiredForceNew("The fully qualified domain name."), crud.CheckDomain), crud.NormalizeDomain),
-		"description":          crud.OptionalString("A free-form description of the domain."),
-		"service_id":           crud.OptionalString("ID of the service that serves the domain. Leave it out if a `fastly_domain_service_link` links the domain to a service."),
-		"domain_id":            crud.ComputedString("ID of the domain."),
-		allowOverwrite:         allowOverwriteSchema(),
-		service.AllowDomainGap: allowGapSchema(),
-	}
+	return withPermissions(crud.Attributes{
+		"fqdn":        crud.SuppressEquivalent(crud.Validated(crud.RequiredForceNew("The fully qualified domain name."), crud.CheckDomain), crud.NormalizeDomain),
+		"description": crud.OptionalString("A free-form description of the domain."),
+		"service_id":  crud.OptionalString("ID of the service that serves the domain. Leave it out if a `fastly_domain_service_link` links the domain to a service."),
+		"domain_id":   crud.ComputedString("ID of the domain."),
+	})
 }
 
 func expandDomain(d *schema.ResourceData) domain {
@@ -104,22 +102,13 @@ func noticingRelinks(resource *schema.Resource) *schema.Resource {
 	return resource
 }
 
-// checkOwnLink is for a resource that is about to delete or unlink a domain, which it has just read.
-func checkOwnLink(ctx context.Context, d *schema.ResourceData, existing domain) error {
-	own := cmp.Or(shim.PrivateState[privateState](ctx).OwnLink, crud.GetString(d, "service_id"))
-	if linked := existing.linkedService(); linked == "" || linked == own {
-		return nil
-	}
-	return notOwnLink(existing)
-}
-
 func notOwnLink(existing domain) error {
 	return fmt.Errorf("it is linked to %s, and this resource did not make that link: remove the link first, "+
 		"or keep it and forget the resource, with a removed block or terraform state rm", existing.user())
 }
 
 func resourceDomain() *schema.Resource {
-	resource := crud.Lifecycle[domain]{
+	return noticingRelinks(crud.Lifecycle[domain]{
 		Noun: "the domain",
 		Description: "A versionless domain. It belongs to the account, and linking it to a service needs no new service version. " +
 			"If Fastly already has a record of the name with no service, as it may for a service's `domain` block, the resource takes that record over.",
@@ -131,13 +120,11 @@ func resourceDomain() *schema.Resource {
 		Create:        createDomain,
 		Update:        updateDomain,
 		Delete:        deleteDomain,
-	}.Resource()
-	importState := resource.Importer.StateContext
-	resource.Importer.StateContext = func(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
-		shim.SetPrivateState(ctx, privateState{ImportedLink: true})
-		return importState(ctx, d, meta)
-	}
-	return noticingRelinks(resource)
+		Import: func(ctx context.Context, _ *api.Client, _ *schema.ResourceData) error {
+			shim.SetPrivateState(ctx, privateState{ImportedLink: true})
+			return nil
+		},
+	}.Resource())
 }
 
 func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
@@ -225,10 +212,9 @@ func deleteDomain(ctx context.Context, client *api.Client, d *schema.ResourceDat
 	if err != nil {
 		return err
 	}
-	if existing.RoutingID != "" {
+	own := cmp.Or(shim.PrivateState[privateState](ctx).OwnLink, crud.GetString(d, "service_id"))
+	if linked := existing.linkedService(); existing.RoutingID != "" || linked != "" && linked != own {
 		return notOwnLink(existing)
-	} else if err := checkOwnLink(ctx, d, existing); err != nil {
-		return err
 	}
 	return crud.Bind(domains, d).Delete(ctx, client, d.Id())
 }

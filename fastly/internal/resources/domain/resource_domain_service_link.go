@@ -9,7 +9,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ledger"
-	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -19,12 +18,10 @@ func resourceDomainServiceLink() *schema.Resource {
 		Noun: "the domain's link",
 		Description: "Links a versionless domain that is managed elsewhere to the service that serves it. " +
 			"Destroying the link keeps the domain, with no service.",
-		Schema: crud.Attributes{
-			"domain_id":            crud.RequiredString("ID of the domain. When it changes, the new domain is linked before the old one is unlinked."),
-			"service_id":           crud.RequiredString("ID of the service that serves the domain."),
-			allowOverwrite:         allowOverwriteSchema(),
-			service.AllowDomainGap: allowGapSchema(),
-		},
+		Schema: withPermissions(crud.Attributes{
+			"domain_id":  crud.RequiredString("ID of the domain. When it changes, the new domain is linked before the old one is unlinked."),
+			"service_id": crud.RequiredString("ID of the service that serves the domain."),
+		}),
 		CustomizeDiff: planLink,
 		Create:        writeLink, Read: readLink, Update: writeLink, Delete: deleteLink,
 	}.Resource())
@@ -95,6 +92,9 @@ func writeLink(ctx context.Context, client *api.Client, d *schema.ResourceData) 
 }
 
 func readLink(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
+	if shim.CallFrom(ctx).Planned.Exists() {
+		return nil // editDomain has read the write back.
+	}
 	found, err := domains.Get(ctx, client, d.Id())
 	if err != nil {
 		return err

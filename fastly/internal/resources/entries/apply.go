@@ -65,7 +65,7 @@ func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c chang
 		return r, outcome{}, err
 	}
 	defer unlock()
-	if err := r.openExpecting(ctx, touched, c.held.alsoIn(touched)); err != nil {
+	if err := r.open(ctx, touched, c.held.alsoIn(touched)); err != nil {
 		return r, outcome{}, err
 	}
 	if t.checkWrite != nil && len(c.written) > 0 {

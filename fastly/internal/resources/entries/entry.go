@@ -145,7 +145,7 @@ func (t *resourceType) meanings(all entries) []string {
 	if t.meaning == nil {
 		return slices.Collect(maps.Keys(all))
 	}
-	return slices.Compact(slices.Sorted(slices.Values(crud.Map(all.identities(), t.meaning))))
+	return crud.Distinct(all.identities(), t.meaning)
 }
 
 // withoutMeanings is without, whatever the spelling.

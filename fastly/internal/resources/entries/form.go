@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
@@ -43,6 +44,15 @@ func (f mapForm) read(value shim.Attributes) (known []entry, hasUnknownKeys bool
 
 func (f mapForm) write(call *shim.Call, _ shim.Attributes, all entries) {
 	call.SetAttribute(string(f), mapOf(all, func(e entry) string { return e.key }))
+}
+
+const required, optional = true, false
+
+// mapAttribute declares the argument of a mapForm.
+func mapAttribute(name string, isRequired bool, description string) func() crud.Attributes {
+	return func() crud.Attributes {
+		return crud.Attributes{name: {Type: schema.TypeMap, Required: isRequired, Optional: !isRequired, Elem: &schema.Schema{Type: schema.TypeString}, Description: description}}
+	}
 }
 
 func mapOf(all entries, keyOf func(entry) string) cty.Value {

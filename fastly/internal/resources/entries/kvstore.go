@@ -30,17 +30,11 @@ const (
 
 func listKVItems(ctx context.Context, r *remote, keys []string) ([]entry, error) {
 	// One page of keys shows that the store is there. If it is the only page, it also saves asking for the keys that it lacks.
-	var page struct {
-		Data []string
-		Meta struct {
-			NextCursor string `json:"next_cursor"`
-		}
-	}
-	request := api.Request{Path: r.path(r.in) + "/keys", Verify: func() error { return api.Expect(page.Data != nil, "a list of keys") }}
-	if err := r.client.Do(ctx, request, &page); err != nil {
+	page, isOnlyPage, err := firstKVKeys(ctx, r.client, r.path(r.in))
+	if err != nil {
 		return nil, err
 	}
-	if listed := keysOnly(page.Data); page.Meta.NextCursor == "" {
+	if listed := keysOnly(page); isOnlyPage {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return !listed.has(key) })
 	}
 	items, err := getKVItems(ctx, r.client, r.path(r.in), keys)
@@ -49,6 +43,45 @@ func listKVItems(ctx context.Context, r *remote, keys []string) ([]entry, error)
 		items[i].value = strings.ToValidUTF8(item.value, string(utf8.RuneError))
 	}
 	return items, err
+}
+
+func firstKVKeys(ctx context.Context, client *api.Client, storePath string) (keys []string, isOnlyPage bool, err error) {
+	var page struct {
+		Data []string
+		Meta struct {
+			NextCursor string `json:"next_cursor"`
+		}
+	}
+	err = client.Do(ctx, api.Request{Path: storePath + "/keys", Verify: func() error { return api.Expect(page.Data != nil, "a list of keys") }}, &page)
+	return page.Data, page.Meta.NextCursor == "", err
+}
+
+// FirstKVStoreKeys returns only the first page, because a KV store may have millions of keys.
+func FirstKVStoreKeys(ctx context.Context, client *api.Client, id string) ([]string, error) {
+	keys, _, err := firstKVKeys(ctx, client, kvItems.path(container{id: id}))
+	return keys, err
+}
+
+// EmptyKVStore sends one request for each key, because Fastly has no call that deletes several.
+func EmptyKVStore(ctx context.Context, client *api.Client, id string) error {
+	storePath := kvItems.path(container{id: id})
+	keys, err := kvKeysWithPrefix(ctx, client, storePath, "")
+	if err != nil {
+		return err
+	}
+	return forEachKVKey(ctx, client, keys, func(ctx context.Context, _ int, key string) error {
+		return client.Delete(ctx, api.Request{Path: storePath + api.Path("keys", key)})
+	})
+}
+
+// forEachKVKey sends requests in parallel, and skips a key that the store lacks.
+func forEachKVKey(ctx context.Context, client *api.Client, keys []string, send func(ctx context.Context, i int, key string) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelKVRequests)
+	for i, key := range keys {
+		group.Go(func() error { return crud.IgnoreNotFound(hideKey(ctx, client, key, send(ctx, i, key))) })
+	}
+	return group.Wait()
 }
 
 func kvKeysWithPrefix(ctx context.Context, client *api.Client, storePath, prefix string) ([]string, error) {
@@ -62,24 +95,19 @@ func kvKeysWithPrefix(ctx context.Context, client *api.Client, storePath, prefix
 // getKVItems returns the items that the store has under keys. It reads their metadata, because a write erases what it does not repeat.
 func getKVItems(ctx context.Context, client *api.Client, storePath string, keys []string) ([]entry, error) {
 	items := make([]entry, len(keys))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelKVRequests)
-	for i, key := range keys {
-		group.Go(func() error {
-			var reply api.RawReply
-			err := client.Do(ctx, api.Request{Path: storePath + api.Path("keys", key), Header: http.Header{"Accept": {"*/*"}}}, &reply)
-			if err == nil {
-				items[i] = entry{key: key, value: string(reply.Body), id: reply.Header.Get("Metadata")}
-			}
-			return crud.IgnoreNotFound(HideKey(ctx, client, key, err))
-		})
-	}
-	err := group.Wait()
+	err := forEachKVKey(ctx, client, keys, func(ctx context.Context, i int, key string) error {
+		var reply api.RawReply
+		err := client.Do(ctx, api.Request{Path: storePath + api.Path("keys", key), Header: http.Header{"Accept": {"*/*"}}}, &reply)
+		if err == nil {
+			items[i] = entry{key: key, value: string(reply.Body), id: reply.Header.Get("Metadata")}
+		}
+		return err
+	})
 	return slices.DeleteFunc(items, func(item entry) bool { return item.key == "" }), err
 }
 
-// HideKey takes a key out of the error of a request whose path ends with it, unless plans may show keys.
-func HideKey(ctx context.Context, client *api.Client, key string, err error) error {
+// hideKey takes a key out of the error of a request whose path ends with it, unless plans may show keys.
+func hideKey(ctx context.Context, client *api.Client, key string, err error) error {
 	if failure, ok := errors.AsType[*api.Error](err); ok && !shim.ShowsText(ctx) {
 		if parent, found := strings.CutSuffix(failure.Path, api.Path(key)); found {
 			failure.Path = parent + "/{key}"
@@ -112,7 +140,7 @@ func sendKVItems(ctx context.Context, r *remote, batch []operation) error {
 	request := api.Request{Path: storePath + api.Path("keys", op.key)}
 	switch op.verb {
 	case opDelete:
-		return crud.IgnoreNotFound(HideKey(ctx, r.client, op.key, r.client.Delete(ctx, request)))
+		return crud.IgnoreNotFound(hideKey(ctx, r.client, op.key, r.client.Delete(ctx, request)))
 	case opCreate:
 		request.Method, request.Query, request.Raw = http.MethodPut, url.Values{"add": {"true"}}, []byte(op.value)
 		request.Header = http.Header{"Content-Type": {"application/octet-stream"}}
@@ -120,7 +148,7 @@ func sendKVItems(ctx context.Context, r *remote, batch []operation) error {
 			found, err := getKVItems(ctx, r.client, storePath, []string{op.key})
 			return len(found) == 1 && found[0].value == op.value, err
 		}
-		return HideKey(ctx, r.client, op.key, r.client.Do(ctx, request, nil))
+		return hideKey(ctx, r.client, op.key, r.client.Do(ctx, request, nil))
 	}
 
 	var lines []byte

@@ -149,7 +149,7 @@ func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) e
 		return nil
 	}
 	r := t.remote(client, c.container, c.next.entries)
-	if err := r.open(ctx, added); err != nil {
+	if err := r.open(ctx, added, nil); err != nil {
 		// The apply reports a container that is still missing then.
 		return crud.IgnoreNotFound(err)
 	}
@@ -210,7 +210,7 @@ func (t *resourceType) explain(ctx context.Context, client *api.Client, c change
 	}
 	r := t.remote(client, c.container, union(c.held, c.next.entries))
 	r.current = c.held
-	if err := r.open(ctx, r.names); err != nil {
+	if err := r.open(ctx, r.names, nil); err != nil {
 		return crud.IgnoreNotFound(err)
 	}
 	differing := t.missingOrChanged(c.next.entries.where(func(_ string, e entry) bool { return !e.isOpaque }), r.current)

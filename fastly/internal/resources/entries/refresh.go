@@ -26,7 +26,7 @@ func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schem
 	if !prior.mode.isEnforced() && !prior.allowOverwrite {
 		return r.checkExists(ctx)
 	}
-	if err := r.openExpecting(ctx, prior.entries, prior.entries); err != nil || r.writeOnly {
+	if err := r.open(ctx, prior.entries, prior.entries); err != nil || r.writeOnly {
 		return err
 	}
 	refreshed := r.spelledAs(prior.entries)
@@ -100,6 +100,6 @@ func (t *resourceType) importAll(ctx context.Context, client *api.Client, d *sch
 	}
 	service, _ := d.Get(serviceArgument).(string)
 	r := t.remote(client, container{service, crud.GetString(d, t.idArgument)}, nil)
-	err := r.open(ctx, nil)
+	err := r.open(ctx, nil, nil)
 	return r.current, err
 }

@@ -29,6 +29,11 @@ func (t *resourceType) remote(client *api.Client, in container, names entries) *
 	return &remote{resourceType: t, client: client, in: in, names: names, current: entries{}}
 }
 
+func (t *resourceType) keysIn(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
+	listed, err := t.list(ctx, t.remote(client, container{id: storeID}, nil), nil)
+	return crud.Map(listed, func(e entry) string { return t.normalize(entry{key: e.key}).key }), err
+}
+
 // checkService fails with crud.ErrGone if the container's service is deleted, because Fastly may still serve its contents.
 func (r *remote) checkService(ctx context.Context) error {
 	if r.in.service == "" {
@@ -37,13 +42,8 @@ func (r *remote) checkService(ctx context.Context) error {
 	return crud.CheckService(ctx, r.client, r.in.service)
 }
 
-// open reads the container once.
-func (r *remote) open(ctx context.Context, keys entries) error {
-	return r.openExpecting(ctx, keys, nil)
-}
-
-// openExpecting doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
-func (r *remote) openExpecting(ctx context.Context, keys, expected entries) error {
+// open reads the container, and doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
+func (r *remote) open(ctx context.Context, keys, expected entries) error {
 	if err := r.checkService(ctx); err != nil {
 		return err
 	}

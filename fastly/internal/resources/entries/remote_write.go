@@ -167,11 +167,10 @@ func writeOnlyValue(ctx context.Context) string {
 
 // readBack gives Fastly the time that it needs to show what it accepted, unless the apply has failed anyway.
 func (r *remote) readBack(ctx context.Context, keys entries, accepted []operation, waits bool) error {
-	if !waits {
-		return r.load(ctx, keys)
-	}
 	patience := staleReadWaits
-	if r.isDelayed {
+	if !waits {
+		patience = nil
+	} else if r.isDelayed {
 		patience = delayedWriteWaits
 	}
 	return reread(ctx, patience, func() (bool, error) {

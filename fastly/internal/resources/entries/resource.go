@@ -78,19 +78,15 @@ func (t *resourceType) resource() *schema.Resource {
 func (t *resourceType) subject() string { return "the contents of " + t.noun }
 
 func (t *resourceType) schema() crud.Attributes {
-	// These have no default, so that state which lacks them plans no change.
-	optional := func(description string) *schema.Schema {
-		return &schema.Schema{Type: schema.TypeBool, Optional: true, Description: description}
-	}
 	attributes := t.attributes()
 	attributes[t.idArgument] = crud.RequiredString("ID of " + t.noun + ". Changing it writes the contents to the new one, " +
 		"and then deletes them from the old one unless live traffic or a rollback still needs them.")
 	if t.collection != "" {
 		attributes[serviceArgument] = crud.RequiredString("ID of the service.")
 	}
-	attributes[allowOverwrite] = optional("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan. " +
+	attributes[allowOverwrite] = crud.OptionalFlag("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan. " +
 		"While it is set, a declared key that someone deletes is written again.")
-	attributes[skipDelete] = optional("With `true`, what leaves the configuration stays at Fastly, so that another resource can take it over. " +
+	attributes[skipDelete] = crud.OptionalFlag("With `true`, what leaves the configuration stays at Fastly, so that another resource can take it over. " +
 		"For a destroy, apply this setting first.")
 	attributes[importedAttribute] = crud.Computed(schema.TypeBool, "It is `true` from an import until an apply has recorded what the configuration declares. "+
 		"Until then, a destroy deletes nothing.")
@@ -99,11 +95,11 @@ func (t *resourceType) schema() crud.Attributes {
 	const otherModes = "With `false`, `%[1]s` is written only when the resource is created. If it is left out, each edit to `%[1]s` is written, and changes made elsewhere stay."
 	switch {
 	case t.managedMode == ownsAll:
-		attributes[t.manageArgument] = optional(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+otherModes, holder, t.noun))
+		attributes[t.manageArgument] = crud.OptionalFlag(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+otherModes, holder, t.noun))
 		attributes[ownershipArgument] = crud.OneOf(crud.OptionalString(fmt.Sprintf("With `declared`, Terraform also undoes the changes that others make to the keys in `%s`. "+
 			"It touches no other key. It cannot be combined with `%s = true`.", holder, t.manageArgument)), declared)
 	case t.manageArgument != "":
-		attributes[t.manageArgument] = optional(fmt.Sprintf("With `true`, Terraform undoes changes made elsewhere, and empties %[2]s on destroy or after a move to another. "+otherModes, holder, t.noun))
+		attributes[t.manageArgument] = crud.OptionalFlag(fmt.Sprintf("With `true`, Terraform undoes changes made elsewhere, and empties %[2]s on destroy or after a move to another. "+otherModes, holder, t.noun))
 	default:
 		return attributes
 	}

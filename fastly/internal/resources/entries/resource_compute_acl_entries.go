@@ -6,8 +6,6 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
@@ -19,12 +17,7 @@ var computeACLEntries = &resourceType{
 	},
 	description: "The entries of a Compute ACL.",
 	idFormat:    "{compute_acl_id}/entries", form: mapForm("entries"),
-	attributes: func() crud.Attributes {
-		return crud.Attributes{"entries": {
-			Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "The entries, as a map from an IP range in CIDR notation to its action, `ALLOW` or `BLOCK`.",
-		}}
-	},
+	attributes:     mapAttribute("entries", required, "The entries, as a map from an IP range in CIDR notation to its action, `ALLOW` or `BLOCK`."),
 	manageArgument: "manage_entries", managedMode: ownsAll,
 	normalizeKey: func(e entry) (entry, error) {
 		prefix, err := netip.ParsePrefix(strings.TrimSpace(e.key))

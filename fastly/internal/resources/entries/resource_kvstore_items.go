@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -30,13 +29,8 @@ var kvItems = &resourceType{
 		"The values appear in plans and are saved in state, so keep secrets in a secret store. " +
 		"Overwriting an item keeps its metadata, but not its time to live, which Fastly does not report. A refresh costs one request for each key.",
 	idFormat: "{store_id}", form: mapForm("items"), managedMode: ownsDeclared,
-	attributes: func() crud.Attributes {
-		return crud.Attributes{"items": {
-			Type: schema.TypeMap, Required: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "The items, as a map from key to text. A value can have up to 25 MB, and a key up to 1,024 characters. A key cannot be `.`, `..` or `%`, " +
-				"start with `" + reservedKVPrefix + "`, or contain `#`, `;`, `?`, `^`, `|` or a line break.",
-		}}
-	},
+	attributes: mapAttribute("items", required, "The items, as a map from key to text. A value can have up to 25 MB, and a key up to 1,024 characters. A key cannot be `.`, `..` or `%`, "+
+		"start with `"+reservedKVPrefix+"`, or contain `#`, `;`, `?`, `^`, `|` or a line break."),
 	normalizeKey: checkKVKey, normalizeValue: checkKVValue,
 	list: listKVItems, send: sendKVItems, batches: kvBatches, parallel: parallelKVRequests, importer: importKVItems,
 }

@@ -74,7 +74,7 @@ func readSecrets(ctx context.Context, r *remote, names []string) (found []entry,
 		if err := r.client.Do(ctx, request, &reply); err == nil {
 			found = append(found, entry{key: name, isOpaque: true, id: reply.Digest})
 		} else if !api.IsNotFound(err) {
-			return nil, HideKey(ctx, r.client, name, err)
+			return nil, hideKey(ctx, r.client, name, err)
 		}
 	}
 	return found, nil
@@ -85,7 +85,7 @@ func sendSecret(ctx context.Context, r *remote, batch []operation) error {
 	request := api.Request{Method: http.MethodPut, Path: r.path(r.in) + "/secrets", JSON: api.Record{"name": op.key, "secret": value}, Idempotent: true}
 	switch op.verb {
 	case opDelete:
-		return crud.IgnoreNotFound(HideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key)})))
+		return crud.IgnoreNotFound(hideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key)})))
 	case opCreate:
 		request.Method, request.Idempotent = http.MethodPost, false
 		request.TookEffect = func(ctx context.Context) (bool, error) {
@@ -100,7 +100,7 @@ func refreshSecret(ctx context.Context, t *resourceType, client *api.Client, _ *
 	call := shim.CallFrom(ctx)
 	prior := t.declaredIn(call.Prior)
 	r := t.remote(client, prior.container, prior.entries)
-	if err := r.openExpecting(ctx, prior.entries, prior.entries); err != nil {
+	if err := r.open(ctx, prior.entries, prior.entries); err != nil {
 		return err
 	}
 	for name, held := range prior.entries {

@@ -42,12 +42,9 @@ var aclEntries = &resourceType{
 
 func aclAttributes() crud.Attributes {
 	return crud.Attributes{
-		aclMap: {
-			Type: schema.TypeMap, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "The entries, as a map from an IP address or a CIDR range to its comment, which may be `\"\"`. A leading `!` negates an entry. " +
-				"No two keys may stand for the same range. There can be up to 10,000. It cannot be combined with `entry` blocks, and is much faster for a large ACL. " +
-				"A configuration with neither form leaves the entries as they are, so write `entries = {}` to delete the last one.",
-		},
+		aclMap: crud.OptionalStrings(schema.TypeMap, "The entries, as a map from an IP address or a CIDR range to its comment, which may be `\"\"`. A leading `!` negates an entry. "+
+			"No two keys may stand for the same range. There can be up to 10,000. It cannot be combined with `entry` blocks, and is much faster for a large ACL. "+
+			"A configuration with neither form leaves the entries as they are, so write `entries = {}` to delete the last one."),
 		aclBlocks: {
 			Type: schema.TypeSet, Optional: true, MaxItems: api.MaxACLEntries,
 			Description: "An IP address or range. Each entry must have a different combination of `ip` and `subnet`. There can be up to 10,000, but use `entries` for more than a few hundred.",

@@ -23,3 +23,6 @@ func Types() shim.Types {
 		},
 	}
 }
+
+// ConfigStoreKeys and ComputeACLPrefixes list the keys of a store, in the spelling under which its entries resources record them in the ledger.
+var ConfigStoreKeys, ComputeACLPrefixes = configStoreEntries.keysIn, computeACLEntries.keysIn

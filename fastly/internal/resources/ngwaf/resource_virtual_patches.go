@@ -49,14 +49,13 @@ func resourceVirtualPatch() *schema.Resource {
 		Description: "The settings of one virtual patch in a Next-Gen WAF workspace, despite the plural in the name. A virtual patch matches attacks on one known vulnerability. " +
 			"Every workspace has all of Fastly's patches, so this resource creates and deletes nothing. " +
 			"Destroying it turns the patch off. Only one resource can have a patch.",
-		Schema:         virtualPatchSchema(),
-		CustomizeDiff:  checkPatchIsInCatalog,
-		Create:         createVirtualPatch,
-		Read:           readVirtualPatch,
-		Update:         setVirtualPatch,
-		Delete:         turnOffVirtualPatch,
-		Import:         importVirtualPatch,
-		VerifiesWrites: true,
+		Schema:        virtualPatchSchema(),
+		CustomizeDiff: checkPatchIsInCatalog,
+		Create:        createVirtualPatch,
+		Read:          readVirtualPatch,
+		Update:        setVirtualPatch,
+		Delete:        turnOffVirtualPatch,
+		Import:        importVirtualPatch,
 	}.Resource()
 }
 

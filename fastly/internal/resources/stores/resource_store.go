@@ -7,10 +7,12 @@ import (
 	"net/url"
 
 	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -25,31 +27,31 @@ func (s store) ObjectID() string { return s.ID }
 
 // storeType holds what differs between the types of store.
 type storeType struct {
-	noun, description string
-	path              string
-	paging            api.Paging
-	encoding          api.Encoding
-	filtersByName     bool
+	noun, description          string
+	path                       string
+	paging                     api.Paging
+	encoding                   api.Encoding
+	filtersByName, hasLocation bool
 	// someKeys returns the keys in a store. A KV store may have millions, so there it returns only the first page.
-	someKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
+	someKeys func(ctx context.Context, client *api.Client, id string) ([]string, error)
 	// forceDestroyIsNew is true if the official provider has no such argument. It then has no default, so that its state plans no change.
 	forceDestroyIsNew bool
 	// isWrittenByServices is true if contents that no resource deletes are the usual case, so that the plan of a destroy refuses them.
 	isWrittenByServices bool
 	// deleteEntries is set if Fastly refuses to delete a store of this type until it is empty.
-	deleteEntries func(ctx context.Context, client *api.Client, storePath string) error
+	deleteEntries func(ctx context.Context, client *api.Client, id string) error
 }
 
 var (
 	configStores = storeType{
 		noun: "config store", description: "A config store, which holds small values that Compute services read.",
 		path: "/resources/stores/config", paging: api.UnpagedArray, encoding: api.FormEncoding, filtersByName: true,
-		someKeys: configStoreKeys,
+		someKeys: entries.ConfigStoreKeys,
 	}
 	kvStores = storeType{
 		noun: "KV store", description: "A KV store, which holds data that Compute services read and write.",
 		path: "/resources/stores/kv", paging: api.CursorPaging, filtersByName: true,
-		someKeys: firstKVStoreKeys, deleteEntries: deleteKVStoreKeys, isWrittenByServices: true,
+		someKeys: entries.FirstKVStoreKeys, deleteEntries: entries.EmptyKVStore, isWrittenByServices: true, hasLocation: true,
 	}
 	secretStores = storeType{
 		noun: "secret store", description: "A secret store, which holds credentials that Compute services read.",
@@ -57,7 +59,7 @@ var (
 	}
 	computeACLs = storeType{
 		noun: "Compute ACL", description: "An ACL in which Compute services look up IP addresses.",
-		path: "/resources/acls", paging: api.CursorPaging, someKeys: computeACLPrefixes, forceDestroyIsNew: true,
+		path: "/resources/acls", paging: api.CursorPaging, someKeys: entries.ComputeACLPrefixes, forceDestroyIsNew: true,
 	}
 )
 
@@ -80,40 +82,52 @@ func (t storeType) schema() crud.Attributes {
 	if t.forceDestroyIsNew {
 		forceDestroy.Default = nil
 	}
-	return crud.Attributes{"name": crud.RequiredForceNew("Name of the " + t.noun + "."), "force_destroy": forceDestroy}
+	attributes := crud.Attributes{"name": crud.RequiredForceNew("Name of the " + t.noun + "."), "force_destroy": forceDestroy}
+	if t.hasLocation {
+		attributes["location"] = crud.OneOf(crud.OptionalString("The region in which the data is kept. It cannot be changed later. "+
+			"Fastly does not report it, so after an import the provider takes your word for it."), "US", "EU", "ASIA", "AUS")
+	}
+	return attributes
 }
 
-func expandStore(d *schema.ResourceData) store { return store{Name: crud.GetString(d, "name")} }
-
-func flattenStore(_ *schema.ResourceData, s store) crud.Values { return crud.Values{"name": s.Name} }
-
-func (t storeType) lifecycle() crud.Lifecycle[store] {
+func (t storeType) resource() *schema.Resource {
 	return crud.Lifecycle[store]{
 		Noun:        "the " + t.noun,
 		Description: t.description,
 		Schema:      t.schema(),
 		Collection:  t.collection(),
-		Expand:      expandStore,
-		Flatten:     flattenStore,
+		Flatten:     func(_ *schema.ResourceData, s store) crud.Values { return crud.Values{"name": s.Name} },
 		Create:      t.create,
 		Update:      crud.NoOp, // The arguments that can change are only kept in state.
 		Delete:      t.delete,
+		Import: func(ctx context.Context, _ *api.Client, _ *schema.ResourceData) error {
+			shim.SetPrivateState(ctx, privateState{Imported: true})
+			return nil
+		},
 
-		CustomizeDiff: t.planReplacement,
+		CustomizeDiff: customdiff.Sequence(planLocation, t.planReplacement),
 		RetryNotFound: true, // A store that left state after one stale read would never be destroyed.
-	}
+	}.Resource()
 }
 
-func (t storeType) resourceType(name string, lifecycle func() crud.Lifecycle[store]) shim.Type {
-	named := unique.Type(name, func() *schema.Resource {
-		resource := lifecycle().Resource()
-		prepare := resource.Importer.StateContext
-		resource.Importer.StateContext = func(ctx context.Context, d *schema.ResourceData, meta any) ([]*schema.ResourceData, error) {
-			shim.SetPrivateState(ctx, privateState{Imported: true})
-			return prepare(ctx, d, meta)
-		}
-		return resource
-	}, unique.Arguments{"name": unique.Exact}, unique.In(t.collection(), func(key unique.Key) store { return store{Name: key["name"]} }))
+// planLocation does nothing for a type of store that has no location.
+func planLocation(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+	call := shim.CallFrom(ctx)
+	before, after := call.Prior.GetString("location", ""), call.Config.GetString("location", "")
+	isKnown := before != "" || !shim.PrivateState[privateState](ctx).Imported
+	if call.Prior.Exists() && after != "" && after != before && isKnown && !crud.PlansChange(d, "name") {
+		call.Refuse("A KV store cannot move", "Fastly cannot change the location of the store "+d.Id()+". Declare a new store in that location and copy the data, "+
+			"or change name too, which replaces this store. If the store is already there, remove location or list it in ignore_changes.")
+	}
+	if before != "" && after == "" && !call.Config.AnyUnknown("location") && !crud.PlansChange(d, "name") {
+		// State is the only record of where the store is.
+		call.SetAttribute("location", cty.StringVal(before))
+	}
+	return nil
+}
+
+func (t storeType) named(name string) shim.Type {
+	named := unique.Type(name, t.resource, unique.Arguments{"name": unique.Exact}, unique.In(t.collection(), func(key unique.Key) store { return store{Name: key["name"]} }))
 	releaseName := named.PlanDestroy
 	named.PlanDestroy = func(ctx context.Context, prior shim.Attributes, meta any) error {
 		return cmp.Or(releaseName(ctx, prior, meta), t.planDestroy(ctx, prior, meta))
@@ -135,31 +149,15 @@ func (t storeType) create(ctx context.Context, client *api.Client, d *schema.Res
 	if location, _ := d.Get("location").(string); location != "" {
 		collection.WriteQuery = url.Values{"location": {location}}
 	}
-	err := crud.Create(ctx, client, d, collection, expandStore(d))
+	err := crud.Create(ctx, client, d, collection, store{Name: crud.GetString(d, "name")})
 	if api.IsConflict(err) {
 		return fmt.Errorf("%w. Choose another name, or import the %s that has this one", err, t.noun)
 	}
 	return err
 }
 
-func secretNames(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
+func secretNames(ctx context.Context, client *api.Client, id string) ([]string, error) {
 	type secret struct{ Name string }
-	all, err := api.List[secret](ctx, client, api.Request{Path: storePath + "/secrets"}, api.CursorPaging)
+	all, err := api.List[secret](ctx, client, api.Request{Path: api.Path("resources", "stores", "secret", id, "secrets")}, api.CursorPaging)
 	return crud.Map(all, func(s secret) string { return s.Name }), err
-}
-
-func computeACLPrefixes(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
-	type rule struct{ Prefix string }
-	all, err := api.List[rule](ctx, client, api.Request{Path: storePath + "/entries"}, api.CursorPaging)
-	return crud.Map(all, func(r rule) string { return r.Prefix }), err
-}
-
-func configStoreKeys(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
-	type item struct {
-		Key string `json:"item_key"`
-	}
-	var items []item
-	err := client.Get(ctx, storePath+"/items", &items)
-	// Terraform puts the keys in state in Unicode normal form C, and Fastly does not.
-	return crud.Map(items, func(i item) string { return cty.NormalizeString(i.Key) }), err
 }

@@ -21,11 +21,11 @@ const (
 
 // keys believes an empty list only if a second read agrees.
 func (t storeType) keys(ctx context.Context, client *api.Client, id string) ([]string, error) {
-	keys, err := t.someKeys(ctx, client, t.collection().ObjectPath(id))
+	keys, err := t.someKeys(ctx, client, id)
 	if err != nil || len(keys) > 0 {
 		return keys, err
 	}
-	return t.someKeys(ctx, client, t.collection().ObjectPath(id))
+	return t.someKeys(ctx, client, id)
 }
 
 // linkedServices returns the services whose active or staged version links to the store.
@@ -129,5 +129,5 @@ func (t storeType) prepareDelete(ctx context.Context, client *api.Client, d *sch
 	if len(services) > 0 {
 		return fmt.Errorf("a live version of the service %s links to the %s, so no key was deleted: "+unlinkAdvice, strings.Join(services, ", "), t.noun, t.noun)
 	}
-	return t.deleteEntries(ctx, client, t.collection().ObjectPath(d.Id()))
+	return t.deleteEntries(ctx, client, d.Id())
 }

@@ -8,10 +8,10 @@ import "terraform-provider-fastly/fastly/internal/shim"
 func Types() shim.Types {
 	return shim.Types{
 		Resources: []shim.Type{
-			computeACLs.resourceType("fastly_compute_acl", computeACLs.lifecycle),
-			configStores.resourceType("fastly_configstore", configStores.lifecycle),
-			kvStores.resourceType("fastly_kvstore", kvStoreLifecycle),
-			secretStores.resourceType("fastly_secretstore", secretStores.lifecycle),
+			computeACLs.named("fastly_compute_acl"),
+			configStores.named("fastly_configstore"),
+			kvStores.named("fastly_kvstore"),
+			secretStores.named("fastly_secretstore"),
 		},
 		DataSources: []shim.Type{
 			{Name: "fastly_compute_acls", Build: computeACLs.dataSource("acls")},

@@ -1,0 +1,86 @@
+package entries
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
+)
+
+const (
+	maxKeyLength   = 256
+	maxValueLength = 8000
+	itemLimits     = "A key can have up to 256 characters, and a value up to 8,000."
+)
+
+func entryOfItem(i api.Item) entry { return entry{key: i.Key, value: i.Value} }
+
+func checkItemKey(e entry) (entry, error) {
+	switch length := utf8.RuneCountInString(e.key); {
+	case length == 0 || length > maxKeyLength:
+		return e, fmt.Errorf("its key has %d characters, but must have 1 to %d", length, maxKeyLength)
+	case api.IsReservedKey(e.key):
+		return e, errors.New("Terraform's plugin SDK cannot hold a key that is only this character, so make the key longer") //nolint:staticcheck // The message starts with a name.
+	}
+	return e, nil
+}
+
+func checkItemValue(value string) (string, error) {
+	if length := utf8.RuneCountInString(value); length > maxValueLength {
+		return value, fmt.Errorf("its value has %d characters, but can have at most %d", length, maxValueLength)
+	}
+	return value, nil
+}
+
+func itemOperation(_ context.Context, op operation) api.Record {
+	switch op.verb {
+	case opDelete:
+		return api.Record{"op": opDelete, "item_key": op.key}
+	case opUpdate:
+		// Someone may have deleted the item, and nothing shows that in a write-only dictionary.
+		op.verb = "upsert"
+	}
+	return api.Record{"op": op.verb, "item_key": op.key, "item_value": op.value}
+}
+
+var dictionary = containerType{
+	noun: "the dictionary", idArgument: "dictionary_id", collection: "dictionary",
+	path: func(c container) string { return api.DictionaryItemsPath(c.service, c.id) },
+}
+
+var dictionaryItems = &resourceType{
+	containerType: dictionary,
+	description: "The items of a service's dictionary. Changes take effect at once, without a new service version. " +
+		"The items of a write-only dictionary cannot be read back, so they are never refreshed.",
+	idFormat: "{service_id}/{dictionary_id}", form: mapForm("items"), maxEntries: api.MaxDictionaryItems,
+	attributes:     mapAttribute("items", optional, "The items, as a map from key to value. There can be up to 25,000. "+itemLimits),
+	manageArgument: "manage_items", managedMode: ownsAll, manageAfterImport: true,
+	normalizeKey: checkItemKey, normalizeValue: checkItemValue,
+	list: listDictionary, send: patch{"items", itemOperation}.send,
+}
+
+func listDictionary(ctx context.Context, r *remote, _ []string) ([]entry, error) {
+	items, err := r.client.DictionaryItems(ctx, r.path(r.in))
+	return crud.Map(items, entryOfItem), err
+}
+
+var configStoreEntries = &resourceType{
+	containerType: containerType{
+		noun: "the config store", idArgument: "store_id", storeType: "fastly_configstore",
+		path: func(c container) string { return api.Path("resources", "stores", "config", c.id, "items") },
+	},
+	description: "The entries of a config store.",
+	idFormat:    "{store_id}/entries", form: mapForm("entries"),
+	attributes:     mapAttribute("entries", required, "The entries, as a map from key to value. "+itemLimits),
+	manageArgument: "manage_entries", managedMode: ownsAll,
+	normalizeKey: checkItemKey, normalizeValue: checkItemValue,
+	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
+		var items []api.Item
+		err := r.client.Get(ctx, r.path(r.in), &items)
+		return crud.Map(items, entryOfItem), err
+	},
+	send: patch{"items", itemOperation}.send,
+}
