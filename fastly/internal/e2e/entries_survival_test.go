@@ -93,7 +93,7 @@ func TestMessagesCountKeysUnlessTheSummaryIsFull(t *testing.T) {
 	}
 	c.putInEach(otherWritersIP, deny)
 	requireCounted(c.ApplyOnly(config(manageAll, one)), "will show 1 key as removed")
-	requireCounted(c.Plan(config(ownDeclared, one)), "takes 1 key out of state")
+	requireCounted(c.Plan(config(ownDeclared, one)), "does not delete 1 key from")
 	requireCounted(c.PlanFails(renamed(config("", one), "y")), "1 key")
 
 	c.Provider(`plan_summary = "off"`)
