@@ -179,7 +179,7 @@ func init() {
 		}),
 		ordinaryRow("objects move to an alias", identified, func(_ *testing.T, s ordinaryStory) ruleChange {
 			s.Alias()
-			return ruleChange{Config: s.config("y", underAlias), PlanRefuses: s.eachFails("y", "import it as "+s.IDOf("fastly_api_security_operation.x"))}
+			return ruleChange{Config: s.config("y", underAlias), PlanRefuses: s.eachFails("y", "import it as a fastly_api_security_operation with the ID "+s.IDOf("fastly_api_security_operation.x"))}
 		}),
 		ordinaryRow("objects are doubled with unknown arguments", identified, func(_ *testing.T, s ordinaryStory) ruleChange {
 			return ruleChange{Config: s.config("x", asWritten) + lateIndex + s.resources("y", withUnknownArguments), ApplyRefuses: s.eachFails("y", "Fastly already has")}
