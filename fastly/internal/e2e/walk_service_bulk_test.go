@@ -96,8 +96,8 @@ func (k *walk) next() int {
 	return k.serial
 }
 
-// refusedContainer finds the dictionary or ACL for whose entries an apply was refused.
-var refusedContainer = regexp.MustCompile(`Updating the service failed .*? (dictionary|acl) "(\w)": (it would be|the active version)`)
+// refusedContainer finds the container for whose contents a plan or an apply was refused.
+var refusedContainer = regexp.MustCompile(`Error: .*?(dictionary|acl|dynamicsnippet) "(\w)": (it would be|the active version)`)
 
 func (k *walk) take(step walkStep) {
 	step.take(k)
@@ -107,7 +107,7 @@ func (k *walk) take(step walkStep) {
 	// The rerun meets no fault, and may be refused once for each container that would lose entries.
 	result := k.applyAndCheck(true)
 	for reruns := 0; result.Status != 0; reruns++ {
-		require.Less(k.t, reruns, 3, "the reruns do not converge:\n%s", result.Output)
+		require.Less(k.t, reruns, 4, "the reruns do not converge:\n%s", result.Output)
 		if refused := refusedContainer.FindStringSubmatch(result.Text()); refused != nil {
 			k.emptyEverywhere(refused[1], refused[2])
 		} else {

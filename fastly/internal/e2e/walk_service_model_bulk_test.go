@@ -16,7 +16,7 @@ var contentsResources = map[string]string{
 	"dynamicsnippet": "fastly_service_dynamic_snippet_content", "store": "fastly_configstore_entries",
 }
 
-// walkConfig is the configuration of a walk. Only its dictionary has force_destroy, so renaming its ACL is refused at first.
+// walkConfig is the configuration of a walk. Only its dictionary has force_destroy, so renaming its ACL or its snippet is refused at first.
 type walkConfig struct {
 	port, generation int
 	activate         bool
@@ -135,6 +135,10 @@ func (k *walk) emptyEverywhere(kind, name string) {
 	for _, version := range []string{k.active(), k.State(www).Text("cloned_version")} {
 		for _, c := range k.containersOf(version) {
 			if c.kind != kind || c.name != name {
+				continue
+			}
+			if kind == "dynamicsnippet" {
+				k.Do("PUT", c.path, "content", "")
 				continue
 			}
 			for _, entry := range c.entries(k.remote) {
