@@ -32,7 +32,7 @@ func (given purgeArguments) purge() purge.Purge {
 	text := func(element attr.Value) string { return element.(types.String).ValueString() }
 	return purge.Purge{
 		Service: given.ServiceID.ValueString(), Keys: crud.Map(given.Keys.Elements(), text), URLs: crud.Map(given.URLs.Elements(), text),
-		All: given.All.ValueBool(), Soft: given.Soft.ValueBool(), Partial: slices.ContainsFunc(targets, attr.Value.IsUnknown),
+		All: given.All.ValueBool(), Soft: given.Soft.ValueBool(), Partial: slices.ContainsFunc(targets, attr.Value.IsUnknown), HideTargets: true,
 	}
 }
 

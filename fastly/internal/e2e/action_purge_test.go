@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 func TestPurgeAction(t *testing.T) {
@@ -39,4 +40,10 @@ lifecycle {
 	w.Config(purging("all = true"))
 	w.Must("apply", "-auto-approve", "-invoke=action.fastly_purge.it")
 	assert.Equal(t, []string{"POST /service/" + r.id + "/purge_all"}, w.Writes())
+
+	w.Config(purging(`urls = ["https://www.example.com/?token=hunter"]`))
+	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault { return map[bool]*emulator.Fault{true: &refusal}[r.IsWrite()] })
+	_, failure, failed := strings.Cut(w.Run("apply", "-auto-approve", "-invoke=action.fastly_purge.it").Text(), "Purging the cache failed")
+	assert.True(t, failed)
+	assert.NotContains(t, failure, "hunter")
 }

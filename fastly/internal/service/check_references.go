@@ -1,16 +1,14 @@
 package service
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/vcl"
 )
 
 // checkReferences checks that each name in a block is that of a declared object. It skips a kind that is not owned, or whose
@@ -59,19 +57,12 @@ func checkReference(field *catalog.Field, name string, candidates map[string]cat
 		if len(candidates) == 0 {
 			return errors.New(missing + "declare it, or list it in ignore_objects if someone else owns it")
 		}
-		return fmt.Errorf("%sdid you mean %q? If not, declare it", missing, nearest(name, slices.Collect(maps.Keys(candidates))))
+		return fmt.Errorf("%sdid you mean %q? If not, declare it", missing, vcl.Nearest(name, slices.Collect(maps.Keys(candidates))))
 	}
 	if actual := strings.ToUpper(target["type"].Text); field.ConditionType != "" && actual != "" && actual != field.ConditionType {
 		return fmt.Errorf("%s needs a %s condition, and %q is a %s one: change its type, or name another", field.Name, field.ConditionType, name, actual)
 	}
 	return nil
-}
-
-func nearest(name string, candidates []string) string {
-	distance := func(candidate string) int {
-		return levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil)
-	}
-	return slices.MinFunc(candidates, func(a, b string) int { return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(a, b)) })
 }
 
 func (p *problems) checkMainVCL(config State, owned scope) {

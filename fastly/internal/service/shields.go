@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/vcl"
 )
 
 // reviewNewValues finds the snippet names and shields that would otherwise fail only in the apply.
@@ -38,7 +39,7 @@ func (e Engine) warnOfWrongShield(label, shield string, pops []pop) {
 	if len(codes) == 0 || slices.Contains(codes, shield) {
 		return
 	}
-	meant := nearest(shield, codes)
+	meant := vcl.Nearest(shield, codes)
 	if i := slices.IndexFunc(pops, func(each pop) bool { return strings.EqualFold(each.Code, shield) }); i >= 0 {
 		meant = codes[i]
 	}
