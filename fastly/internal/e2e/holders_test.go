@@ -235,7 +235,7 @@ func (all holders) each(format string, names ...string) (texts []string) {
 }
 
 // instance returns the address of the resource that has the key one.
-func (h holder) instance(name string) string {
+func (h holder) instance(name string) string { //nolint:unparam // It takes the name that config is given.
 	return h.address(name) + map[bool]string{true: `["` + one + `"]`}[h.perKey]
 }
 

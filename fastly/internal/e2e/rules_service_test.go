@@ -38,6 +38,8 @@ func serviceNamed(resourceType, name, body string) string {
 	return fmt.Sprintf("resource %q %q {\nname = %[2]q\nforce_destroy = true\n%s\n%s\n}\n", resourceType, name, origin, body)
 }
 
+func plainService(name, body string) string { return serviceNamed("fastly_service", name, body) }
+
 func versionless(label, fqdn, body string) string {
 	return fmt.Sprintf("resource \"fastly_domain\" %q {\nfqdn = %q\n%s\n}\n", label, fqdn, body)
 }
@@ -72,7 +74,6 @@ func domainRow(name, before, after, refusal string, steps ...string) ruleRow {
 
 func init() {
 	const moving, elsewhere, gap, linked = "moving.example.com", "lets only one service have a domain", "so no service would serve it", "already linked to service"
-	named := func(name, body string) string { return serviceNamed("fastly_service", name, body) }
 	for _, resourceType := range []string{"fastly_service", "fastly_service_vcl"} {
 		giver, receiver := serviceNamed(resourceType, "www", movingDomain), func(body string) string { return serviceNamed(resourceType, "shop", body) }
 		emptied := serviceNamed(resourceType, "www", "domains = []")
@@ -81,17 +82,17 @@ func init() {
 			domainRow("a listed name moves to another alias of "+resourceType, giver+receiver(otherAlias), emptied+receiver(otherAlias+"\n"+domainList(moving)), elsewhere),
 			domainRow("a "+resourceType+" is renamed", giver, receiver(movingDomain), elsewhere))
 	}
-	classic, bare := named("www", movingDomain), named("www", "domains = []")
+	classic, bare := plainService("www", movingDomain), plainService("www", "domains = []")
 	own, unlinked, link := versionless("a", moving, toWWW), versionless("a", moving, ""), linkOf("a", "")
 	toShop := versionless("a", moving, "service_id = fastly_service.shop.id")
 	const overwrite, pinnedOnly = "allow_overwrite = true\n", "resource \"fastly_service\" \"pinned\" { name = \"pinned\" }\n"
 	pinnedDomain := fmt.Sprintf("resource \"fastly_service_domain\" \"a\" {\nservice_id = fastly_service.pinned.id\nversion = 1\nname = %q\n}\n", moving)
 	for name, resources := range map[string]string{"fastly_domain": own, "link": unlinked + link} {
 		addRows(deleteRemovesOnlyDeclared, ruleRow{"domain: someone has relinked that of a " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
-			w.ApplyOnly(bare + named("shop", "") + resources)
+			w.ApplyOnly(bare + plainService("shop", "") + resources)
 			w.DoJSON("PATCH", domainsPath+"/"+w.IDOf("fastly_domain.a"), object{"service_id": w.IDOf("fastly_service.shop")})
 			w.Must("apply", "-refresh-only", "-auto-approve")
-			change := ruleChange{Config: bare + named("shop", ""), ApplyRefuses: []string{"did not make that link"}, Live: func() table { return servedDomains(w) }}
+			change := ruleChange{Config: bare + plainService("shop", ""), ApplyRefuses: []string{"did not make that link"}, Live: func() table { return servedDomains(w) }}
 			if name == "link" {
 				change.PlanRefuses, change.ApplyRefuses = change.ApplyRefuses, nil
 			}
@@ -99,11 +100,11 @@ func init() {
 		}})
 	}
 	addRows(orderIsRefused,
-		domainRow("an unknown name moves", classic, bare+laterDomain+named("shop", "domains = [terraform_data.later.output]"), "not known until apply"),
+		domainRow("an unknown name moves", classic, bare+laterDomain+plainService("shop", "domains = [terraform_data.later.output]"), "not known until apply"),
 		domainRow("a block becomes a pinned resource of another service", classic+pinnedOnly, bare+pinnedOnly+pinnedDomain, elsewhere),
 		ruleRow{"domain: it moves to a service that is not active", func(_ *testing.T, w *acctest.Workspace) ruleChange {
-			w.ApplyOnly(bare + own + named("shop", "activate = false"))
-			return ruleChange{Config: bare + toShop + named("shop", "activate = false"), ApplyRefuses: []string{"has no active version"}, Live: func() table { return servedDomains(w) }}
+			w.ApplyOnly(bare + own + plainService("shop", "activate = false"))
+			return ruleChange{Config: bare + toShop + plainService("shop", "activate = false"), ApplyRefuses: []string{"has no active version"}, Live: func() table { return servedDomains(w) }}
 		}},
 		domainRow("a block becomes a fastly_domain", classic, bare+own, gap, classic+own, bare+own),
 		domainRow("a block becomes a link", classic+unlinked, bare+unlinked+link, gap, classic+unlinked+link, bare+unlinked+link),
@@ -111,21 +112,21 @@ func init() {
 		domainRow("a link becomes a block", bare+unlinked+link, classic+unlinked, gap),
 		domainRow("a link becomes service_id, with allow_overwrite", bare+unlinked+link, bare+versionless("a", moving, toWWW+overwrite), gap),
 		domainRow("a fastly_domain is renamed, with allow_overwrite", bare+own, bare+versionless("b", moving, toWWW+overwrite), gap),
-		domainRow("a fastly_domain leaves a service that is destroyed", bare+own, named("shop", "")+toShop, gap, bare+named("shop", "")+toShop, named("shop", "")+toShop))
+		domainRow("a fastly_domain leaves a service that is destroyed", bare+own, plainService("shop", "")+toShop, gap, bare+plainService("shop", "")+toShop, plainService("shop", "")+toShop))
 	addRows(createTakesNothing,
-		domainRow("a block is added that another service has", classic, classic+named("shop", movingDomain), elsewhere),
-		domainRow("a block is added that is linked to another service", bare+own, bare+own+named("shop", movingDomain), elsewhere),
+		domainRow("a block is added that another service has", classic, classic+plainService("shop", movingDomain), elsewhere),
+		domainRow("a block is added that is linked to another service", bare+own, bare+own+plainService("shop", movingDomain), elsewhere),
 		domainRow("a link becomes service_id", bare+unlinked+link, bare+own, linked,
 			"state rm fastly_domain_service_link.a", bare+versionless("a", moving, toWWW+overwrite), bare+own),
 		domainRow("service_id becomes a link", bare+own, bare+unlinked+link, linked,
 			"state rm fastly_domain.a", bare+versionless("a", moving, overwrite)+linkOf("a", overwrite), bare+unlinked+link),
-		domainRow("a fastly_domain is linked past the service that has the block", classic+named("shop", ""), classic+named("shop", "")+toShop, "as a classic domain",
-			classic+named("shop", "")+own, bare+named("shop", "")+own, bare+named("shop", "")+toShop),
-		domainRow("a link is made past the service that has the block", bare+named("shop", movingDomain)+unlinked, bare+named("shop", movingDomain)+unlinked+link, "as a classic domain"),
+		domainRow("a fastly_domain is linked past the service that has the block", classic+plainService("shop", ""), classic+plainService("shop", "")+toShop, "as a classic domain",
+			classic+plainService("shop", "")+own, bare+plainService("shop", "")+own, bare+plainService("shop", "")+toShop),
+		domainRow("a link is made past the service that has the block", bare+plainService("shop", movingDomain)+unlinked, bare+plainService("shop", movingDomain)+unlinked+link, "as a classic domain"),
 		domainRow("a fastly_domain is renamed under another alias", bare+own, bare+versionless("b", moving, toWWW+otherAlias), linked),
 		domainRow("a link is renamed under another alias", bare+unlinked+link, bare+unlinked+linkOf("b", otherAlias), linked))
 	addRows(deleteRemovesOnlyDeclared,
-		domainRow("the configuration has neither form", classic, named("www", ""), "set domains = [] to delete them"),
+		domainRow("the configuration has neither form", classic, plainService("www", ""), "set domains = [] to delete them"),
 		ruleRow{"domain: an import finds a link that the configuration lacks", func(_ *testing.T, w *acctest.Workspace) ruleChange {
 			w.ApplyOnly(bare + own)
 			id := w.IDOf("fastly_domain.a")

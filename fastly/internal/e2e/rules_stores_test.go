@@ -54,8 +54,8 @@ func init() {
 			return left
 		}
 	}
-	for name, arguments := range map[string]string{"": "", " under another alias": otherAlias} {
-		addRows(createTakesNothing, storesRow("a resource is renamed"+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+	for name, arguments := range map[string]string{"one alias": "", "another alias": otherAlias} {
+		addRows(createTakesNothing, storesRow("a resource is renamed under "+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.Alias()
 			w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
 			all.put(otherWritersIP, deny)

@@ -1,6 +1,8 @@
 package emulator
 
 import (
+	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -97,4 +99,68 @@ func (a *account) renderUser(user *object) jsonObject {
 	out := user.addTimestampsAndDeletedAt(userFields.render(user.values))
 	out["id"], out["customer_id"] = user.id, a.customerID
 	return out
+}
+
+const invitationType = "invitation"
+
+var invitations = &entityKind{
+	path: "/invitations", typeName: invitationType, noun: "invitation",
+	writeMethods: []string{http.MethodPost, http.MethodDelete}, rateLimited: true, hasUpdatedAt: true,
+	relationships: []relationship{toOne("customer")},
+	save: func(c *call, sent requestData, _, next *entity) error {
+		fields := schema{text("email").required().normalizedBy(strings.ToLower), roleField, boolean("limit_services").withDefault("0")}
+		values, err := fields.mergeAndValidate(nil, sent.Attributes)
+		if err != nil {
+			return err
+		}
+		if c.account.hasLogin(values["email"]) {
+			return duplicate("user", values["email"])
+		}
+		maps.Copy(next.attributes, fields.render(values))
+		next.attributes["status_code"], next.attributes["deleted_at"] = 1, nil
+		next.related["customer"] = []string{c.account.customerID}
+		return nil
+	},
+}
+
+// AcceptInvitation accepts an invitation as the invited person would, and reports whether that created a
+// user.
+func (s *Server) AcceptInvitation(id, name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	invitation := s.account.entities(invitationType).get(id)
+	if invitation == nil {
+		return false
+	}
+	s.account.entities(invitationType).remove(id)
+	now := s.options.Now().UTC()
+	_, err := s.account.saveUser(&object{id: newID(), timestamps: timestampsAt(now)}, params{
+		"login": {text: invitation.attributes["email"].(string)}, "role": {text: invitation.attributes["role"].(string)}, "name": {text: name},
+	}, now)
+	return err == nil
+}
+
+var serviceAuthorizations = &entityKind{
+	path: "/service-authorizations", typeName: "service_authorization", noun: "serviceauthorization",
+	writeMethods: allWriteMethods, rateLimited: true, hasUpdatedAt: true, createStatus: http.StatusOK,
+	relationships: []relationship{toOne("service"), toOne("user")},
+	save: func(c *call, sent requestData, prior, next *entity) error {
+		permission := cmp.Or(sent.Attributes["permission"].text, "full")
+		if !slices.Contains([]string{"full", "read_only", "purge_select", "purge_all"}, permission) {
+			return badRequest("Invalid permission '%s'", permission)
+		}
+		next.attributes["permission"], next.attributes["deleted_at"] = permission, nil
+		if prior != nil {
+			return nil
+		}
+		next.related["service"], _ = sent.relatedIDs("service")
+		next.related["user"], _ = sent.relatedIDs("user")
+		if c.account.undeletedServices.get(next.relatedID("service")) == nil {
+			return notFound("Cannot find service '%s'", next.relatedID("service"))
+		}
+		if c.account.users.get(next.relatedID("user")) == nil {
+			return notFound("Cannot find user '%s'", next.relatedID("user"))
+		}
+		return nil
+	},
 }

@@ -3,8 +3,7 @@
 //
 // Read export.go first. Its Run goes through the other files in order: read.go reads the services, config.go drops what a configuration
 // need not say, module.go and resource.go generate the HCL with the help of names.go and syntax.go, and write.go saves the files.
-// read_contents.go and the contents*.go files do the same for items, entries and the content of dynamic snippets.
-// provider_block.go finds out whether the folder configures the provider already.
+// The contents*.go files do the same for items, entries and the content of dynamic snippets.
 package export
 
 import (

@@ -1,7 +1,7 @@
 // Package review makes the reports of the summary and diff subcommands. Package report renders them.
 //
 // Read review.go first. Each family of resource types is read in one file: services.go, pinned.go, containers.go, domains.go and actions.go.
-// marks.go and hidden.go decide what is hidden, outside.go what a plan undoes, and versions.go compares two versions for diff.
+// marks.go decides what is hidden, outside.go what a plan undoes, and versions.go compares two versions for diff.
 package review
 
 import (

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"github.com/hashicorp/hcl/v2/hclwrite" //nolint:depguard // The advice has a line of HCL, which only hclwrite may escape.
+	"github.com/zclconf/go-cty/cty"        //nolint:depguard // hclwrite takes its values in this form.
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )

@@ -3,10 +3,12 @@ package tls
 import (
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -64,4 +66,27 @@ func warnIfDeleteWillBeRefused(ctx context.Context, prior shim.Attributes) {
 	shim.Warn(ctx, "This apply cannot delete a TLS subscription that has active domains",
 		"force_destroy is false in the state of the subscription "+prior.GetString("id", "")+", and a delete goes by state, not by the configuration. "+
 			"If this plan destroys or replaces the subscription, first apply force_destroy = true with no other change to it. If it does neither, there is nothing to do.")
+}
+
+// withCurrentConfiguration replaces a subscription's TLS configuration with that of its activations. Once a subscription has a
+// certificate, Fastly goes on reporting its original configuration, and a change shows only on the activations.
+func withCurrentConfiguration(ctx context.Context, client *api.Client, s subscription) (subscription, error) {
+	for _, certificateID := range s.Certificates.IDs {
+		domains, err := tlsDomains.List(ctx, client, url.Values{"filter[tls_certificates.id]": {certificateID}, "include": {"tls_activations"}})
+		if err != nil {
+			return s, crud.MaskNotFound(err)
+		}
+		for _, domain := range domains {
+			for _, a := range domain.IncludedActivations {
+				// A domain may also be activated with a certificate that is not the subscription's.
+				isOurs := !a.Certificate.Reported || slices.Contains(s.Certificates.IDs, a.Certificate.ID())
+				if isOurs && a.Configuration.ID() != "" {
+					s.Configuration = a.Configuration
+					return s, nil
+				}
+			}
+		}
+		s.configurationMayBeOld = true
+	}
+	return s, nil
 }
