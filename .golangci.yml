@@ -30,7 +30,7 @@ linters:
             - "**/fastly/internal/computepkg/**"
             - "**/fastly/internal/emulator/**"
             - "**/fastly/internal/ledger/**"
-            - "**/fastly/internal/report/**"
+            - "**/fastly/internal/review/report/**"
             - "**/fastly/internal/service/**"
             - "**/fastly/internal/vcl/**"
           deny:
@@ -38,66 +38,127 @@ linters:
             - { pkg: github.com/hashicorp/go-cty, desc: *plain }
             - { pkg: github.com/hashicorp/hcl, desc: *plain }
             - { pkg: github.com/zclconf/go-cty, desc: *plain }
-        # Each rule below lists the packages of ours that one layer may import. They follow the table in the architecture guide.
+        # Each rule below lists the packages of ours that one row of the table in fastly/README.md may import. $ ends a package's path.
         bottom-layer:
-          files: ["!$test", "**/fastly/internal/aclmap/**", "**/fastly/internal/api/**", "**/fastly/internal/catalog/**", "**/fastly/internal/computepkg/**", "**/fastly/internal/ledger/**", "**/fastly/internal/vcl/**"]
+          files: ["!$test", "**/fastly/internal/api/*.go", "**/fastly/internal/catalog/*.go", "**/fastly/internal/computepkg/*.go", "**/fastly/internal/ledger/*.go", "**/fastly/internal/vcl/*.go"]
           deny: &ours
-            - { pkg: terraform-provider-fastly, desc: imports point down the table in the architecture guide }
-        service:
-          files: ["!$test", "**/fastly/internal/service/**"]
+            - { pkg: terraform-provider-fastly, desc: imports point down the table in fastly/README.md }
+        model:
+          files: ["!$test", "**/fastly/internal/service/model/*.go"]
           list-mode: lax
           allow:
-            - &api terraform-provider-fastly/fastly/internal/api
-            - &catalog terraform-provider-fastly/fastly/internal/catalog
-            - &computepkg terraform-provider-fastly/fastly/internal/computepkg
-            - &ledger terraform-provider-fastly/fastly/internal/ledger
-            - &vcl terraform-provider-fastly/fastly/internal/vcl
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/computepkg$
+          deny: *ours
+        check-and-planner:
+          files: ["!$test", "**/fastly/internal/service/check/*.go", "**/fastly/internal/service/planner/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/computepkg$
+            - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/service/model$
+          deny: *ours
+        version:
+          files: ["!$test", "**/fastly/internal/service/version/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/computepkg$
+            - terraform-provider-fastly/fastly/internal/service/model$
+          deny: *ours
+        engine:
+          files: ["!$test", "**/fastly/internal/service/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/ledger$
+            - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/service/model$
+            - terraform-provider-fastly/fastly/internal/service/check$
+            - terraform-provider-fastly/fastly/internal/service/planner$
+            - terraform-provider-fastly/fastly/internal/service/version$
+          deny: *ours
+        pinned-engine:
+          files: ["!$test", "**/fastly/internal/service/pinned/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/ledger$
+            - terraform-provider-fastly/fastly/internal/service$
+            - terraform-provider-fastly/fastly/internal/service/model$
+            - terraform-provider-fastly/fastly/internal/service/check$
+            - terraform-provider-fastly/fastly/internal/service/planner$
+            - terraform-provider-fastly/fastly/internal/service/version$
           deny: *ours
         crud:
-          files: ["!$test", "**/fastly/internal/crud/**"]
+          files: ["!$test", "**/fastly/internal/crud/*.go"]
           list-mode: lax
-          allow: [*api]
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
           deny: *ours
         shim:
-          files: ["!$test", "**/fastly/internal/shim/**"]
+          files: ["!$test", "**/fastly/internal/shim/*.go"]
           list-mode: lax
           allow:
-            - *api
-            - *catalog
-            - *ledger
-            - &crud terraform-provider-fastly/fastly/internal/crud
-            - &service terraform-provider-fastly/fastly/internal/service
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/crud$
+            - terraform-provider-fastly/fastly/internal/ledger$
+            - terraform-provider-fastly/fastly/internal/service/model$
           deny: *ours
-        export-report-and-planfile:
-          files: ["!$test", "**/fastly/internal/export/**", "**/fastly/internal/report/**", "**/fastly/internal/planfile/**"]
-          list-mode: lax
-          allow: [&aclmap terraform-provider-fastly/fastly/internal/aclmap, *api, *catalog, *crud, *service, &shim terraform-provider-fastly/fastly/internal/shim, *vcl]
-          deny: *ours
-        readers-of-plans:
-          files: ["!$test", "**/fastly/internal/affected/**", "**/fastly/internal/check/**", "**/fastly/internal/review/**"]
+        planjson:
+          files: ["!$test", "**/fastly/internal/planjson/*.go"]
           list-mode: lax
           allow:
-            - *aclmap
-            - *catalog
-            - *service
-            - *vcl
-            - terraform-provider-fastly/fastly/internal/planfile
-            - terraform-provider-fastly/fastly/internal/report
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/service/model$
+            - terraform-provider-fastly/fastly/internal/shim$
+          deny: *ours
+        report:
+          files: ["!$test", "**/fastly/internal/review/report/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/service$
+            - terraform-provider-fastly/fastly/internal/service/model$
+          deny: *ours
+        subcommands:
+          files: ["!$test", "**/fastly/internal/review/*.go", "**/fastly/internal/export/*.go", "**/fastly/internal/vclcheck/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/crud$
+            - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/service$
+            - terraform-provider-fastly/fastly/internal/service/model$
+            - terraform-provider-fastly/fastly/internal/service/check$
+            - terraform-provider-fastly/fastly/internal/service/planner$
+            - terraform-provider-fastly/fastly/internal/service/version$
+            - terraform-provider-fastly/fastly/internal/shim$
+            - terraform-provider-fastly/fastly/internal/planjson$
+            - terraform-provider-fastly/fastly/internal/review/report$
           deny: *ours
         resources-and-actions:
           files: ["!$test", "**/fastly/internal/resources/**", "**/fastly/internal/actions/**"]
           list-mode: lax
           allow:
-            - *api
-            - *catalog
-            - *aclmap
-            - *computepkg
-            - *crud
-            - *service
-            - *vcl
-            - *ledger
-            - *shim
+            - terraform-provider-fastly/fastly/internal/api
+            - terraform-provider-fastly/fastly/internal/catalog
+            - terraform-provider-fastly/fastly/internal/computepkg
+            - terraform-provider-fastly/fastly/internal/crud
+            - terraform-provider-fastly/fastly/internal/ledger
+            - terraform-provider-fastly/fastly/internal/export
             - terraform-provider-fastly/fastly/internal/resources
+            - terraform-provider-fastly/fastly/internal/review/report
+            - terraform-provider-fastly/fastly/internal/service
+            - terraform-provider-fastly/fastly/internal/shim
+            - terraform-provider-fastly/fastly/internal/vcl$
           deny: *ours
         nothing-imports-the-cli:
           files: ["**/fastly/**", "!**/fastly/cli/**"]

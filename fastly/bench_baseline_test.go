@@ -35,7 +35,7 @@ func baseline() *schema.Provider {
 		d.SetId("id")
 		return nil
 	}
-	server, err := newSDKServer("baseline")
+	server, err := newSDKServer(Config{})
 	if err != nil {
 		panic(err)
 	}

@@ -12,7 +12,7 @@ import (
 func BenchmarkStart(b *testing.B) {
 	b.Run("without the schema", func(b *testing.B) {
 		for b.Loop() {
-			server, err := NewServer("test")
+			server, err := NewServer(Config{})
 			require.NoError(b, err)
 			_, err = server.GetMetadata(b.Context(), &tfprotov5.GetMetadataRequest{})
 			require.NoError(b, err)
@@ -20,7 +20,7 @@ func BenchmarkStart(b *testing.B) {
 	})
 	b.Run("with the schema", func(b *testing.B) {
 		for b.Loop() {
-			server, err := NewServer("test")
+			server, err := NewServer(Config{})
 			require.NoError(b, err)
 			_, err = server.GetProviderSchema(b.Context(), &tfprotov5.GetProviderSchemaRequest{})
 			require.NoError(b, err)

@@ -18,6 +18,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/resources/service"
 )
 
 type officialBlock struct {
@@ -92,9 +93,9 @@ func TestTheServedSchemaMatchesTheOfficialOne(t *testing.T) {
 			require.NotNil(t, ours, "%s is missing from the %s", name, folder)
 			types++
 			c := &rest
-			if i := slices.IndexFunc(serviceResources, func(r serviceResource) bool { return r.name == name }); i >= 0 {
+			if i := slices.IndexFunc(service.ServiceResources, func(r service.ServiceResource) bool { return r.Name == name }); i >= 0 {
 				c = &services
-				c.kinds(name, official, serviceResources[i].kinds())
+				c.kinds(name, official, service.ServiceResources[i].Kinds())
 			}
 			c.equal(name, "schema version", official.SchemaVersion, ours.SchemaVersion)
 			c.equal(name, "import", true, official.ImportID == nil || ours.Importable)

@@ -1,5 +1,4 @@
-// Package fastly is the Terraform provider: its arguments, the list of its types, and the service resources.
-// Read provider.go first, then resource_service.go.
+// Package fastly is the Terraform provider: its arguments, and the one list of its types. README.md in this folder explains the code.
 package fastly
 
 import (
@@ -19,64 +18,41 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/account"
 	"terraform-provider-fastly/fastly/internal/resources/apisecurity"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/resources/dns"
 	"terraform-provider-fastly/fastly/internal/resources/domain"
 	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/ngwaf"
 	"terraform-provider-fastly/fastly/internal/resources/objectstorage"
 	"terraform-provider-fastly/fastly/internal/resources/observability"
+	"terraform-provider-fastly/fastly/internal/resources/pinned"
 	"terraform-provider-fastly/fastly/internal/resources/purge"
+	"terraform-provider-fastly/fastly/internal/resources/service"
 	"terraform-provider-fastly/fastly/internal/resources/stores"
 	"terraform-provider-fastly/fastly/internal/resources/tls"
 	"terraform-provider-fastly/fastly/internal/resources/versions"
-	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
-
-// The values of plan_summary.
-const (
-	summaryBrief = "brief"
-	summaryFull  = "full"
-	summaryOff   = "off"
-)
-
-const displaySensitiveVariable = "FASTLY_TF_DISPLAY_SENSITIVE_FIELDS"
-
-// providerData is what a configured provider hands to its resources.
-type providerData struct {
-	client   *api.Client
-	summary  string
-	vclCheck vclCheckMode
-	versions service.VersionCache
-	account  service.AccountCache
-}
-
-func providerOf(ctx context.Context) *providerData { return shim.CallFrom(ctx).Meta.(*providerData) }
-
-func (p *providerData) Client() *api.Client { return p.client }
-
-// ShowsText is what shim.ShowsText reports.
-func (p *providerData) ShowsText() bool { return p.summary == summaryFull }
 
 // allTypes is the one list of the provider's resources and data sources.
 func allTypes() []shim.Types {
 	return []shim.Types{
-		serviceTypes(), pinnedTypes(),
+		service.Types(), pinned.Types(),
 		apisecurity.Types(), dns.Types(), ngwaf.Types(), objectstorage.Types(), observability.Types(),
 		account.Types(), domain.Types(), entries.Types(), purge.Types(), stores.Types(), tls.Types(), versions.Types(),
 	}
 }
 
-func newSDKServer(version string) (*shim.Server, error) {
+func newSDKServer(config Config) (*shim.Server, error) {
 	provider := &schema.Provider{Schema: providerSchema()}
-	provider.SetMeta(&providerData{client: api.Unavailable(service.ErrNotConfigured)})
+	provider.SetMeta(&configured.Provider{API: api.Unavailable(api.ErrNotConfigured)})
 	provider.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-		client, err := newClient(d, provider.UserAgent("terraform-provider-fastly-unofficial", version))
-		vclCheck, modeErr := readVCLCheckMode(d)
-		return &providerData{client: client, summary: d.Get("plan_summary").(string), vclCheck: vclCheck}, diag.FromErr(errors.Join(err, modeErr))
+		client, err := newClient(d, provider.UserAgent("terraform-provider-fastly-unofficial", config.Version), config.RetryWait)
+		vclCheck, modeErr := configured.ReadVCLCheckMode(d)
+		return &configured.Provider{API: client, PlanSummary: d.Get("plan_summary").(string), VCLCheck: vclCheck}, diag.FromErr(errors.Join(err, modeErr))
 	}
 	areas := allTypes()
-	if os.Getenv(displaySensitiveVariable) == "true" {
+	if os.Getenv(configured.DisplaySensitiveVariable) == "true" {
 		for _, area := range areas {
 			for i, t := range area.Resources {
 				area.Resources[i].Build = func() *schema.Resource { return displaySensitive(t.Build()) }
@@ -103,12 +79,12 @@ func providerSchema() map[string]*schema.Schema {
 			Type: schema.TypeInt, Optional: true, Default: api.DefaultMaxRetries, ValidateFunc: validation.IntAtLeast(0),
 			Description: fmt.Sprintf("How many times to retry a request after a 429, a 5xx or a broken connection. Defaults to `%d`.", api.DefaultMaxRetries),
 		},
-		"request_timeout":     durationSchema("How long to wait for the reply to one request", api.DefaultRequestTimeout, time.Millisecond),
-		"max_rate_limit_wait": durationSchema("How long to wait for Fastly's hourly write limit to reset", api.DefaultMaxLimitWait, 0),
-		vclCheckArgument:      vclCheckSchema(),
+		"request_timeout":           durationSchema("How long to wait for the reply to one request", api.DefaultRequestTimeout, time.Millisecond),
+		"max_rate_limit_wait":       durationSchema("How long to wait for Fastly's hourly write limit to reset", api.DefaultMaxLimitWait, 0),
+		configured.VCLCheckArgument: configured.VCLCheckSchema(),
 		"plan_summary": {
-			Type: schema.TypeString, Optional: true, Default: summaryBrief,
-			ValidateFunc: validation.StringInSlice([]string{summaryBrief, summaryFull, summaryOff}, false),
+			Type: schema.TypeString, Optional: true, Default: configured.SummaryBrief,
+			ValidateFunc: validation.StringInSlice([]string{configured.SummaryBrief, configured.SummaryFull, configured.SummaryOff}, false),
 			Description: "How much the summary of each service's changes in a plan shows. `brief` shows the values of numbers, booleans and enumerations, " +
 				"`full` adds text values, diffs of VCL and the line of each mistake that `vcl_check` finds, and `off` prints no summary. " +
 				"Messages about items, entries and purges name their keys only with `full`. Defaults to `brief`.",
@@ -130,10 +106,10 @@ func durationSchema(doc string, fallback, least time.Duration) *schema.Schema {
 	}
 }
 
-func newClient(d *schema.ResourceData, userAgent string) (*api.Client, error) {
+func newClient(d *schema.ResourceData, userAgent string, retryWait time.Duration) (*api.Client, error) {
 	// An unknown base_url reads as its default, which would send the token to the wrong place.
 	if raw := d.GetRawConfig(); !raw.IsNull() && (!raw.GetAttr("api_key").IsKnown() || !raw.GetAttr("base_url").IsKnown()) {
-		return api.Unavailable(fmt.Errorf("%w, because its api_key or base_url is not known until apply: first apply the resources that it comes from, with -target", service.ErrNotConfigured)), nil
+		return api.Unavailable(fmt.Errorf("%w, because its api_key or base_url is not known until apply: first apply the resources that it comes from, with -target", api.ErrNotConfigured)), nil
 	}
 	token := strings.TrimSpace(d.Get("api_key").(string))
 	if token == "" && !d.Get("no_auth").(bool) {
@@ -149,6 +125,7 @@ func newClient(d *schema.ResourceData, userAgent string) (*api.Client, error) {
 		ForceHTTP2:     d.Get("force_http2").(bool),
 		MaxRetries:     d.Get("max_retries").(int),
 		RequestTimeout: requestTimeout,
+		RetryWait:      retryWait,
 		MaxLimitWait:   maxLimitWait,
 		LogRequest: func(ctx context.Context, method, path string, status int, took time.Duration) {
 			tflog.Debug(ctx, "Fastly API request", map[string]any{"method": method, "path": path, "status": status, "ms": took.Milliseconds()})
@@ -170,6 +147,3 @@ func displaySensitive(resource *schema.Resource) *schema.Resource {
 	}
 	return resource
 }
-
-// Account returns what the resources of this provider share of the account's services.
-func (p *providerData) Account() *service.AccountCache { return &p.account }

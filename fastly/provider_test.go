@@ -3,16 +3,16 @@ package fastly
 import (
 	"testing"
 
-	"terraform-provider-fastly/fastly/internal/shim"
-
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 func sdkServer(t *testing.T) *shim.Server {
 	t.Helper()
-	server, err := newSDKServer("test")
+	server, err := newSDKServer(Config{})
 	require.NoError(t, err)
 	return server
 }

@@ -15,12 +15,13 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 )
 
 // This test follows from the schema alone, so it covers a new type or argument as soon as there is one.
 // The rows of TestRule3AnUnknownIsNotAChange show the same through the CLI.
 func TestNoArgumentReplacesAResourceByBeingUnknown(t *testing.T) {
-	server, err := newSDKServer("test")
+	server, err := newSDKServer(Config{})
 	require.NoError(t, err)
 	listener := httptest.NewServer(emulator.New(emulator.Options{}))
 	defer listener.Close()
@@ -133,9 +134,9 @@ func (r existingResource) plan(t *testing.T, name string, value cty.Value) (*tfp
 		return &tfprotov5.DynamicValue{MsgPack: encoded}
 	}
 	// Each plan has a ledger of its own.
-	server, err := newSDKServer("test")
+	server, err := newSDKServer(Config{})
 	require.NoError(t, err)
-	server.Provider.SetMeta(&providerData{client: r.client})
+	server.Provider.SetMeta(&configured.Provider{API: r.client})
 	response, err := server.PlanResourceChange(t.Context(), &tfprotov5.PlanResourceChangeRequest{
 		TypeName: r.typeName, PriorState: encode(r.state, r.state[name]), ProposedNewState: encode(r.state, value), Config: encode(r.config, value),
 	})

@@ -59,7 +59,7 @@ type schemaNode struct {
 // describeInterface asks the server for its schemas, as Terraform does.
 func describeInterface(t *testing.T) providerInterface {
 	t.Helper()
-	server, err := NewServer("test")
+	server, err := NewServer(Config{})
 	require.NoError(t, err)
 	served, err := server.GetProviderSchema(t.Context(), &tfprotov5.GetProviderSchemaRequest{})
 	require.NoError(t, err)

@@ -2,6 +2,7 @@ package fastly
 
 import (
 	"context"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -10,10 +11,18 @@ import (
 	"terraform-provider-fastly/fastly/internal/actions"
 )
 
+// Config is what the program that serves the provider decides, and a user cannot.
+type Config struct {
+	// Version goes in the User-Agent header.
+	Version string
+	// RetryWait is the wait before the first retry. Tests shorten it, and zero means the default.
+	RetryWait time.Duration
+}
+
 // NewServer returns the provider as Terraform talks to it. The SDK serves the resources and data sources, and the
 // framework serves the actions and list resources.
-func NewServer(version string) (tfprotov5.ProviderServer, error) {
-	sdk, err := newSDKServer(version)
+func NewServer(config Config) (tfprotov5.ProviderServer, error) {
+	sdk, err := newSDKServer(config)
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"terraform-provider-fastly/fastly/internal/affected"
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
 )
 
 const affectedHelp = `Lists the service versions that a saved plan changes, and says which of them you have to clone before you apply.
@@ -38,13 +37,13 @@ func affectedCommand() *cobra.Command {
 		Example: affectedExample,
 		Args:    onePlan,
 		RunE: func(command *cobra.Command, files []string) error {
-			plan, err := planfile.Read(files[0], command.InOrStdin())
+			plan, err := planjson.Read(files[0], command.InOrStdin())
 			if err != nil {
 				return err
 			}
-			versions := affected.InPlan(plan)
+			versions := planjson.AffectedVersions(plan)
 			if asJSON {
-				return report.WriteJSON(command.OutOrStdout(), map[string][]affected.PinnedVersion{"pins": versions})
+				return report.WriteJSON(command.OutOrStdout(), map[string][]planjson.PinnedVersion{"pins": versions})
 			}
 			return printVersionsAsTable(command.OutOrStdout(), versions)
 		},
@@ -55,12 +54,12 @@ func affectedCommand() *cobra.Command {
 
 func onePlan(_ *cobra.Command, files []string) error {
 	if len(files) != 1 {
-		return fmt.Errorf("give one file, which holds a plan in JSON format: %s", planfile.HowToSave)
+		return fmt.Errorf("give one file, which holds a plan in JSON format: %s", planjson.HowToSave)
 	}
 	return nil
 }
 
-func printVersionsAsTable(output io.Writer, versions []affected.PinnedVersion) error {
+func printVersionsAsTable(output io.Writer, versions []planjson.PinnedVersion) error {
 	if len(versions) == 0 {
 		_, err := fmt.Fprintln(output, "The plan changes no pinned version.")
 		return err

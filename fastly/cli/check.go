@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"terraform-provider-fastly/fastly/internal/check"
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/vclcheck"
 )
 
 const checkHelp = `Checks VCL as a plan does. It needs no Fastly account, and sends no request.
@@ -46,10 +46,10 @@ func checkCommand() *cobra.Command {
 			if len(files) == 0 {
 				return errors.New("give the files to check, or - for standard input")
 			}
-			if types := check.SnippetTypes(); command.Flags().Changed("snippet") && !slices.Contains(types, snippetType) {
+			if types := vclcheck.SnippetTypes(); command.Flags().Changed("snippet") && !slices.Contains(types, snippetType) {
 				return fmt.Errorf("--snippet %q is not a type of snippet: give one of %s", snippetType, strings.Join(types, ", "))
 			}
-			result, err := check.Files(files, snippetType, command.InOrStdin())
+			result, err := vclcheck.Files(files, snippetType, command.InOrStdin())
 			if err != nil {
 				return err
 			}
@@ -69,7 +69,7 @@ func checkCommand() *cobra.Command {
 	return command
 }
 
-func printFindingsAsLines(output io.Writer, result *check.Result) error {
+func printFindingsAsLines(output io.Writer, result *vclcheck.Result) error {
 	var lines string
 	for _, finding := range result.Findings {
 		lines += fmt.Sprintf("%s:%d:%d: %s: %s\n", finding.File, finding.Line, finding.Column, finding.Severity, finding.Message)

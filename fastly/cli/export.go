@@ -15,7 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/export"
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/review/report"
 )
 
 const secretsInTextWarning = "VCL and conditions are code, and are written as they are. Check them for secrets before you commit the files."

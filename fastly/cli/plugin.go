@@ -24,7 +24,7 @@ func servePlugin(version string, forDebugger bool) error {
 	if err := turnLogsOff(forDebugger); err != nil {
 		return err
 	}
-	server, err := fastly.NewServer(version)
+	server, err := fastly.NewServer(fastly.Config{Version: version})
 	if err != nil {
 		return err
 	}

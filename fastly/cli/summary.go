@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review"
+	"terraform-provider-fastly/fastly/internal/review/report"
 )
 
 const summaryHelp = `Describes what a saved plan does at Fastly, for the people who review it. What is dangerous comes first.
@@ -33,7 +33,7 @@ func summaryCommand() *cobra.Command {
 		Example: summaryExample,
 		Args:    onePlan,
 		RunE: func(command *cobra.Command, files []string) error {
-			plan, err := planfile.Read(files[0], command.InOrStdin())
+			plan, err := planjson.Read(files[0], command.InOrStdin())
 			if err != nil {
 				return err
 			}

@@ -10,12 +10,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // AssertVersionHas asserts that the version at a path has exactly the blocks, with every attribute that they set or
 // leave to its default. It reads the API's own JSON, and uses none of the provider's decoding.
-func (w *Workspace) AssertVersionHas(version string, serviceType catalog.ServiceType, blocks service.Blocks) {
+func (w *Workspace) AssertVersionHas(version string, serviceType catalog.ServiceType, blocks model.Blocks) {
 	w.t.Helper()
 	names := map[string][]string{}
 	for _, kind := range catalog.For(serviceType) {

@@ -60,10 +60,9 @@ func runTests(m *testing.M) error {
 }
 
 func serveProvider() error {
-	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
-	api.DefaultRetryWait = 10 * time.Millisecond
 	debug.SetGCPercent(400)
-	server, err := fastly.NewServer("test")
+	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
+	server, err := fastly.NewServer(fastly.Config{Version: "test", RetryWait: 10 * time.Millisecond})
 	if err != nil {
 		return err
 	}

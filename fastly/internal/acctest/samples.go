@@ -15,7 +15,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // Round is one way to fill in every block.
@@ -34,8 +34,8 @@ var Rounds = []Round{Set, Changed, Zeroed, Set, Omitted}
 
 // Samples has blocks of every kind but the service itself and its package. A named kind has two
 // objects, which between them have every attribute, also those that exclude each other.
-func Samples(serviceType catalog.ServiceType, round Round) service.Blocks {
-	blocks := service.Blocks{}
+func Samples(serviceType catalog.ServiceType, round Round) model.Blocks {
+	blocks := model.Blocks{}
 	for _, kind := range catalog.For(serviceType) {
 		switch {
 		case kind.Name == catalog.Service || kind.Name == catalog.Package:
@@ -162,7 +162,7 @@ func SampleName(kind string, second int) string {
 }
 
 // HCL writes blocks as the body of a service resource.
-func HCL(blocks service.Blocks) string {
+func HCL(blocks model.Blocks) string {
 	var body strings.Builder
 	for _, kind := range catalog.For(catalog.AnyType) {
 		for _, object := range blocks[kind.Name] {

@@ -54,7 +54,7 @@ func (s serverWithFewerTypes) GetProviderSchema(ctx context.Context, request *tf
 }
 
 var wholeSchema = sync.OnceValues(func() (*tfprotov5.GetProviderSchemaResponse, error) {
-	server, err := fastly.NewServer("test")
+	server, err := fastly.NewServer(fastly.Config{})
 	if err != nil {
 		return nil, err
 	}

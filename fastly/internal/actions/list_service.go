@@ -16,7 +16,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -47,7 +47,7 @@ func (l serviceList) List(ctx context.Context, request list.ListRequest, stream 
 		stream.Results = list.ListResultsStreamDiagnostics(failure)
 		return
 	}
-	services = slices.DeleteFunc(services, func(s api.Service) bool { return service.TypeOf(s) == catalog.AnyType })
+	services = slices.DeleteFunc(services, func(s api.Service) bool { return model.TypeOf(s) == catalog.AnyType })
 	slices.SortFunc(services, func(a, b api.Service) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	if request.Limit > 0 && int64(len(services)) > request.Limit {
 		services = services[:request.Limit]

@@ -38,9 +38,8 @@ const (
 	DefaultMaxLimitWait = 65 * time.Minute
 )
 
-// DefaultRetryWait is the wait before the first retry where Config gives none.
-// It is a variable because the test harness shortens it.
-var DefaultRetryWait = 250 * time.Millisecond
+// defaultRetryWait is the wait before the first retry where Config gives none.
+const defaultRetryWait = 250 * time.Millisecond
 
 const maxParallelRequests = 16
 
@@ -91,7 +90,7 @@ func New(config Config) (*Client, error) {
 	if strings.ContainsFunc(config.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("the API token contains a space, a line break or a character that is not ASCII: " + tokenAdvice)
 	}
-	config.RetryWait = cmp.Or(config.RetryWait, DefaultRetryWait)
+	config.RetryWait = cmp.Or(config.RetryWait, defaultRetryWait)
 	config.RequestTimeout = cmp.Or(config.RequestTimeout, DefaultRequestTimeout)
 	config.LateEffectWait = cmp.Or(config.LateEffectWait, defaultLateEffectWait)
 	config.MaxParallelRequests = cmp.Or(config.MaxParallelRequests, maxParallelRequests)
@@ -144,3 +143,6 @@ func (c *Client) lock(ctx context.Context, name string) (unlock func(), waited b
 	}
 	return func() { mutex.Release(1) }, waited, nil
 }
+
+// RetryWait returns the wait before the first retry, of which every other wait for Fastly is a multiple.
+func (c *Client) RetryWait() time.Duration { return c.config.RetryWait }

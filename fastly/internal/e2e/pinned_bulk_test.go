@@ -11,11 +11,11 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // asResources writes each block as a resource that depends on the kinds that it refers to. Given a service, it imports each too.
-func asResources(serviceType catalog.ServiceType, blocks service.Blocks, version int, importFrom string) string {
+func asResources(serviceType catalog.ServiceType, blocks model.Blocks, version int, importFrom string) string {
 	var config strings.Builder
 	addresses := map[string][]string{}
 	for _, kind := range catalog.For(serviceType) {
@@ -26,7 +26,7 @@ func asResources(serviceType catalog.ServiceType, blocks service.Blocks, version
 			}
 			arguments, after := acctest.Arguments(kind.Fields, object), []string{"fastly_service.www"}
 			if kind.Name == catalog.Settings {
-				arguments += acctest.HCL(service.Blocks{catalog.HTTP3: blocks[catalog.HTTP3]})
+				arguments += acctest.HCL(model.Blocks{catalog.HTTP3: blocks[catalog.HTTP3]})
 			}
 			for _, field := range kind.Fields {
 				after = append(after, addresses[field.RefersTo]...)
@@ -35,7 +35,7 @@ func asResources(serviceType catalog.ServiceType, blocks service.Blocks, version
 			addresses[kind.Name] = append(addresses[kind.Name], address)
 			config.WriteString(pinned(typeName, fmt.Sprint("n", i), version, arguments+"depends_on = ["+strings.Join(after, ",")+"]"))
 			if importFrom != "" {
-				fmt.Fprintf(&config, "import {\nto = %s\nid = %q\n}\n", address, service.PinnedID(importFrom, version, object.Name()))
+				fmt.Fprintf(&config, "import {\nto = %s\nid = %q\n}\n", address, model.PinnedID(importFrom, version, object.Name()))
 			}
 		}
 	}
@@ -44,9 +44,9 @@ func asResources(serviceType catalog.ServiceType, blocks service.Blocks, version
 
 // applyPinnedShields applies the first step towards a service with Image Optimizer whose backends are pinned resources. The
 // service enables its products before any pinned resource exists, and Image Optimizer needs the shields to be there already.
-func applyPinnedShields(w *acctest.Workspace, serviceType catalog.ServiceType, blocks service.Blocks) {
+func applyPinnedShields(w *acctest.Workspace, serviceType catalog.ServiceType, blocks model.Blocks) {
 	if serviceType == catalog.Delivery {
-		backends := service.Blocks{catalog.Backend: blocks[catalog.Backend], catalog.Condition: blocks[catalog.Condition], "healthcheck": blocks["healthcheck"]}
+		backends := model.Blocks{catalog.Backend: blocks[catalog.Backend], catalog.Condition: blocks[catalog.Condition], "healthcheck": blocks["healthcheck"]}
 		w.ApplyOnly(bareService + asResources(serviceType, backends, 1, ""))
 	}
 }
@@ -63,7 +63,7 @@ func TestEveryAttributeOfThePinnedResources(t *testing.T) {
 				delete(blocks, catalog.OrderedHeader)
 				// Two resources cannot swap a store in one run: each would have to go first.
 				blocks[catalog.ResourceLink] = blocks[catalog.ResourceLink][:min(1, len(blocks[catalog.ResourceLink]))]
-				own := fmt.Sprintf("type = %q\n%s", serviceType, acctest.HCL(service.Blocks{catalog.Products: blocks[catalog.Products]}))
+				own := fmt.Sprintf("type = %q\n%s", serviceType, acctest.HCL(model.Blocks{catalog.Products: blocks[catalog.Products]}))
 				if step == 0 {
 					applyPinnedShields(w, serviceType, blocks)
 				} else {

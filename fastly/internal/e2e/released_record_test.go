@@ -14,7 +14,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // TestRecordRelease writes the fixtures that released_state_test.go reads. scripts/record-release.sh runs it.
@@ -78,7 +78,7 @@ var scenariosToRecord = map[string]func(*testing.T, *acctest.Workspace){
 }
 
 // sampleBlocks has every kind of block, and creates the stores that they link to.
-func sampleBlocks(w *acctest.Workspace, serviceType catalog.ServiceType) service.Blocks {
+func sampleBlocks(w *acctest.Workspace, serviceType catalog.ServiceType) model.Blocks {
 	blocks := acctest.Samples(serviceType, acctest.Set)
 	for _, link := range blocks[catalog.ResourceLink] {
 		link["resource_id"] = catalog.Value{Text: w.Do("POST", "/resources/stores/config", "name", link.Name()).Text("id")}
@@ -100,7 +100,7 @@ func everyKindPinned(serviceType catalog.ServiceType) func(*testing.T, *acctest.
 		blocks := sampleBlocks(w, serviceType)
 		delete(blocks, catalog.OrderedHeader)
 		applyPinnedShields(w, serviceType, blocks)
-		own := fmt.Sprintf("type = %q\n%s", serviceType, acctest.HCL(service.Blocks{catalog.Products: blocks[catalog.Products]}))
+		own := fmt.Sprintf("type = %q\n%s", serviceType, acctest.HCL(model.Blocks{catalog.Products: blocks[catalog.Products]}))
 		w.ApplyOnly(strings.Replace(bareService, "force_destroy = true", own, 1) + asResources(serviceType, blocks, 1, ""))
 	}
 }

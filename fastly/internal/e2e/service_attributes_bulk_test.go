@@ -10,7 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 func TestEveryAttributeIsSetChangedAndCleared(t *testing.T) {
@@ -27,7 +27,7 @@ func TestEveryAttributeIsSetChangedAndCleared(t *testing.T) {
 			w := acctest.New(t)
 			w.Emulator()
 			s := newSamples(w, c.serviceType)
-			config := func(blocks service.Blocks) string {
+			config := func(blocks model.Blocks) string {
 				return fmt.Sprintf("resource %q \"www\" {\nname = \"www\"\n%s\n%s}\n", c.resourceType, c.arguments, acctest.HCL(blocks))
 			}
 			for step, round := range acctest.Rounds {
@@ -82,7 +82,7 @@ func newSamples(w *acctest.Workspace, serviceType catalog.ServiceType) samples {
 	return s
 }
 
-func (s samples) blocks(round acctest.Round) service.Blocks {
+func (s samples) blocks(round acctest.Round) model.Blocks {
 	blocks := acctest.Samples(s.serviceType, round)
 	for _, link := range blocks[catalog.ResourceLink] {
 		link["resource_id"] = catalog.Value{Text: s.stores[link["resource_id"].Text]}

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 func TestManyDomainsAreExportedAsAList(t *testing.T) {
@@ -18,7 +18,7 @@ func TestManyDomainsAreExportedAsAList(t *testing.T) {
 	id, draft := a.createService("shops", "vcl")
 	// Older Terraform generates null for an empty comment, which plans the default.
 	a.Do("PUT", "/service/"+id, "comment", "all shops")
-	for _, name := range numberedDomains(service.ManyDomains) {
+	for _, name := range numberedDomains(model.ManyDomains) {
 		a.Do("POST", draft+"/domain", "name", name)
 	}
 	a.Do("POST", draft+"/domain", "name", "www.example.com", "comment", "the front door")
@@ -26,7 +26,7 @@ func TestManyDomainsAreExportedAsAList(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(files["service-shops.tf"], "domain {"))
 	assert.Contains(t, files["service-shops.tf"], "  domains = [\n    \"n1.example.com\",\n    \"n10.example.com\",\n")
 	a.requireOnlyImports(exported, 1)
-	assert.Len(t, exported.State("fastly_service.shops").At("domains").Items(), service.ManyDomains)
+	assert.Len(t, exported.State("fastly_service.shops").At("domains").Items(), model.ManyDomains)
 
 	// The configuration that Terraform generates has the form that the import stored.
 	generated, result := generate(a.Workspace, "fastly_service.shops", id+"/domains")
@@ -48,8 +48,8 @@ func TestAPlanWithManyDomainBlocksMentionsTheListOnce(t *testing.T) {
 			}
 		}`, count, blocks)
 	}
-	assert.NotContains(t, w.Plan(services(1, service.ManyDomains-1)).Text(), advice)
+	assert.NotContains(t, w.Plan(services(1, model.ManyDomains-1)).Text(), advice)
 	// Terraform drops a warning that repeats another, so the services differ in size. Only its JSON does not fold those that share a title.
-	w.Config(services(2, service.ManyDomains))
+	w.Config(services(2, model.ManyDomains))
 	assert.Equal(t, 1, strings.Count(w.Must("plan", "-json").Output, `"summary":"`+advice))
 }

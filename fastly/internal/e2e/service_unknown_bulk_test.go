@@ -57,7 +57,7 @@ type directPlanner struct {
 }
 
 func newDirectPlanner(t *testing.T) directPlanner {
-	server, err := fastly.NewServer("test")
+	server, err := fastly.NewServer(fastly.Config{})
 	require.NoError(t, err)
 	schemas, err := server.GetProviderSchema(t.Context(), &tfprotov5.GetProviderSchemaRequest{})
 	require.NoError(t, err)

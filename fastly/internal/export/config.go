@@ -8,11 +8,14 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/check"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 )
 
 // Configured returns the blocks of the smallest configuration that plans no change for an imported service.
-func Configured(imported service.State) service.Blocks {
-	blocks := service.Blocks{}
+func Configured(imported model.State) model.Blocks {
+	blocks := model.Blocks{}
 	for _, kind := range catalog.For(imported.Type) {
 		// A package cannot be downloaded from Fastly. Leaving the block out is safe, because the service then keeps its code.
 		if kind.Name == catalog.Package {
@@ -58,9 +61,9 @@ func mustBeWritten(field *catalog.Field, value catalog.Value) bool {
 
 // planErrors returns the errors that a plan would report for the exported configuration. There can be some, because an existing
 // service may hold values that Fastly no longer accepts.
-func planErrors(imported service.State, configured service.Blocks) error {
-	config := service.Config{State: imported}
+func planErrors(imported model.State, configured model.Blocks) error {
+	config := planner.Config{State: imported}
 	config.Blocks = configured
 	_, err := service.Engine{}.Plan(imported, config)
-	return errors.Join(service.CheckValues(catalog.For(imported.Type), configured), err)
+	return errors.Join(check.Values(catalog.For(imported.Type), configured), err)
 }

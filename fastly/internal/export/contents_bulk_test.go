@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 func TestContentsAreWrittenOnlyIfOneResourceCanHoldThem(t *testing.T) {
@@ -24,7 +24,7 @@ func TestContentsAreWrittenOnlyIfOneResourceCanHoldThem(t *testing.T) {
 	}
 	containers := []catalog.Object{{catalog.NameField: {Text: "full"}}, {catalog.NameField: {Text: "over"}}}
 	module := New(Options{Source: "example.com/team/fastly"}, []Service{{
-		State: service.State{Type: catalog.Delivery, Blocks: service.Blocks{catalog.Dictionary: containers, catalog.ACL: containers}},
+		State: model.State{Type: catalog.Delivery, Blocks: model.Blocks{catalog.Dictionary: containers, catalog.ACL: containers}},
 		Contents: &Contents{
 			Items:   map[string][]api.Item{"full": items[1:], "over": items},
 			Entries: map[string][]api.ACLEntry{"full": entries[1:], "over": entries},
@@ -46,7 +46,7 @@ func TestALargeACLThatTheMapCannotHoldIsWrittenAsBlocks(t *testing.T) {
 		entries = append(entries, api.ACLEntry{IP: fmt.Sprint("10.0.0.", i)})
 	}
 	module := New(Options{Source: "example.com/team/fastly"}, []Service{{
-		State:    service.State{Type: catalog.Delivery, Blocks: service.Blocks{catalog.ACL: {{catalog.NameField: {Text: "office"}}}}},
+		State:    model.State{Type: catalog.Delivery, Blocks: model.Blocks{catalog.ACL: {{catalog.NameField: {Text: "office"}}}}},
 		Contents: &Contents{Entries: map[string][]api.ACLEntry{"office": entries}},
 	}}, false)
 	assert.Equal(t, len(entries), strings.Count(string(module.files["service-unnamed.contents.tf"]), "entry {"))

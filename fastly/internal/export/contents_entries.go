@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"terraform-provider-fastly/fastly/internal/aclmap"
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
@@ -31,10 +30,10 @@ func (r resourceWriter) addEntries(acl catalog.Object) {
 		leaveOut(fmt.Sprintf("one resource holds at most %d", api.MaxACLEntries))
 		return
 	}
-	if len(entries) >= aclmap.ManyBlocks {
+	if len(entries) >= catalog.ManyACLBlocks {
 		repeated := repeatedRange(entries)
 		if repeated == "" {
-			name, body := r.appendContentsResource(aclEntries, acl, aclmap.ImportSuffix)
+			name, body := r.appendContentsResource(aclEntries, acl, catalog.ACLMapImportSuffix)
 			r.writeEntriesMap(body, name, entries)
 			return
 		}
@@ -50,7 +49,7 @@ func mapKey(entry api.ACLEntry) string {
 	if entry.Subnet != nil {
 		subnet = strconv.Itoa(prefixLength(entry))
 	}
-	return aclmap.Key(entry.IP, subnet, entry.Negated != 0)
+	return catalog.ACLKey(entry.IP, subnet, entry.Negated != 0)
 }
 
 // repeatedRange returns the first key that the entries map would refuse as a repeat, such as 192.0.2.1/32 after 192.0.2.1, or "".
@@ -59,7 +58,7 @@ func repeatedRange(entries []api.ACLEntry) string {
 	for _, entry := range entries {
 		key := mapKey(entry)
 		// The plan reports a key that does not parse.
-		if addresses, err := aclmap.Range(key); err == nil {
+		if addresses, err := catalog.ACLRange(key); err == nil {
 			if seen[addresses] {
 				return key
 			}

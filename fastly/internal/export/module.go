@@ -12,12 +12,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // Service is one service, with the state that an import of it gives.
 type Service struct {
-	service.State
+	model.State
 	// ImportID is what the import block will name: ID, or ID@version.
 	ImportID string
 	// Contents is nil unless they were asked for.

@@ -14,6 +14,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // parallelServices is enough services to keep the client's parallel requests busy, though each starts with one slow request.
@@ -44,7 +46,7 @@ func (r *serviceReader) listIDs(ctx context.Context) (ids []string, err error) {
 		return nil, fmt.Errorf("listing the services: %w", err)
 	}
 	for _, listed := range services {
-		if service.TypeOf(listed) == catalog.AnyType {
+		if model.TypeOf(listed) == catalog.AnyType {
 			r.note("Service %s was not exported, because this provider does not support services of type %q.", listed.ID, listed.Type)
 		} else {
 			ids = append(ids, listed.ID)
@@ -73,7 +75,7 @@ func (r *serviceReader) read(ctx context.Context, ids []string) ([]Service, erro
 	for i := range services {
 		group.Go(func() error {
 			err := r.readOne(ctx, &services[i])
-			if r.All && errors.Is(err, service.ErrDeleted) {
+			if r.All && errors.Is(err, version.ErrDeleted) {
 				r.note("Service %s was not exported, because it was deleted during the export.", services[i].ID)
 			} else if err != nil {
 				return explain(services[i].ID, err)
@@ -118,13 +120,13 @@ func (r *serviceReader) readOne(ctx context.Context, s *Service) error {
 func parseImportIDs(ids []string) (services []Service, err error) {
 	versions := map[string]int{}
 	for _, text := range ids {
-		id, version, err := service.ParseImportID(text)
+		id, version, err := model.ParseImportID(text)
 		if err != nil {
 			return nil, err
 		}
 		if first, repeated := versions[id]; !repeated {
 			versions[id] = version
-			state := service.State{ID: id, Cloned: version, ManagesVersions: true, OwnsAllKinds: true}
+			state := model.State{ID: id, Cloned: version, ManagesVersions: true, OwnsAllKinds: true}
 			services = append(services, Service{ImportID: strings.TrimSpace(text), State: state})
 		} else if first != version {
 			return nil, fmt.Errorf("service %s is given with two versions, but a module can hold only one version of a service: remove one of them", id)
@@ -135,7 +137,7 @@ func parseImportIDs(ids []string) (services []Service, err error) {
 
 // explain makes an error name its service, and adds what the user can do when the error shows what that is.
 func explain(id string, err error) error {
-	if errors.Is(err, service.ErrDeleted) {
+	if errors.Is(err, version.ErrDeleted) {
 		return fmt.Errorf("service %s has been deleted: remove its ID from the command", id)
 	}
 	if !strings.Contains(err.Error(), "service "+id) {
@@ -154,7 +156,7 @@ type Contents struct {
 	Entries map[string][]api.ACLEntry
 }
 
-func readContents(ctx context.Context, client *api.Client, s service.State) (_ *Contents, err error) {
+func readContents(ctx context.Context, client *api.Client, s model.State) (_ *Contents, err error) {
 	contents := &Contents{Items: map[string][]api.Item{}, Entries: map[string][]api.ACLEntry{}}
 	for _, dictionary := range s.Blocks[catalog.Dictionary] {
 		if isWriteOnly(dictionary) {

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -29,10 +29,10 @@ func (m *Module) addService(s Service) {
 	file := hclwrite.NewEmptyFile()
 	r := resourceWriter{Module: m, Service: s, name: m.resourceNames.claim(resourceName(s.Name())), root: file.Body(), vclFileNames: nameSet{}}
 
-	var domains service.DomainList
-	if s.Blocks.DomainsToList() >= service.ManyDomains {
+	var domains model.DomainList
+	if s.Blocks.DomainsToList() >= model.ManyDomains {
 		s.Blocks, domains = s.ListingDomains().SplitDomainList()
-		s.ImportID += service.ListsDomainsSuffix
+		s.ImportID += model.ListsDomainsSuffix
 	}
 	body, configured := appendImportedResource(r.root, resourceType, r.name, s.ImportID), Configured(s.State)
 	if s.Contents != nil {
@@ -61,7 +61,7 @@ func (m *Module) addService(s Service) {
 	}
 	if domains.IsSet {
 		body.AppendNewline()
-		body.SetAttributeRaw(service.DomainsArgument, listInLines(domains.Names))
+		body.SetAttributeRaw(model.DomainsArgument, listInLines(domains.Names))
 	}
 	for _, kind := range kinds {
 		for _, object := range configured[kind.Name] {

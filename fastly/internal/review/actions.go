@@ -5,7 +5,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/review/report"
 )
 
 const purgeType = "fastly_purge"

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-fastly/fastly/internal/aclmap"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/planfile"
+	"terraform-provider-fastly/fastly/internal/planjson"
 )
 
 // container says how a resource type holds the contents of a dictionary, an ACL, a store or a dynamic snippet.
@@ -17,7 +16,7 @@ type container struct {
 	idArgument string
 	kind       *catalog.Kind
 	// read returns the contents on one side of a change, and adds their marks.
-	read func(kind *catalog.Kind, side planfile.Value, m marks) []catalog.Object
+	read func(kind *catalog.Kind, side planjson.Value, m marks) []catalog.Object
 }
 
 const snippetContentType = "fastly_service_dynamic_snippet_content"
@@ -46,7 +45,7 @@ func keyed(name string, fields ...catalog.Field) *catalog.Kind {
 	return &catalog.Kind{Name: name, Fields: append(catalog.Fields{{Name: catalog.NameField}}, fields...)}
 }
 
-func textOf(value planfile.Value) catalog.Value {
+func textOf(value planjson.Value) catalog.Value {
 	return catalog.Value{Text: value.Text(), Unknown: value.IsUnknown()}
 }
 
@@ -56,8 +55,8 @@ func markWhole(kind *catalog.Kind, object catalog.Object, attribute string, m ma
 		"No keys or values are shown: Terraform marks all of %s as sensitive, and does not say whether the secret is in a key.", attribute)
 }
 
-func fromMap(attribute string) func(*catalog.Kind, planfile.Value, marks) []catalog.Object {
-	return func(kind *catalog.Kind, side planfile.Value, m marks) (objects []catalog.Object) {
+func fromMap(attribute string) func(*catalog.Kind, planjson.Value, marks) []catalog.Object {
+	return func(kind *catalog.Kind, side planjson.Value, m marks) (objects []catalog.Object) {
 		all, whole := side.Member(attribute), m.hasWhole(attribute)
 		if all.IsUnknown() {
 			return []catalog.Object{catalog.UnknownObject()}
@@ -79,10 +78,10 @@ func fromMap(attribute string) func(*catalog.Kind, planfile.Value, marks) []cata
 }
 
 // fromACLEntries reads both the entry blocks and the entries map, so that a move from one form to the other is no change.
-func fromACLEntries(kind *catalog.Kind, side planfile.Value, m marks) (objects []catalog.Object) {
+func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) (objects []catalog.Object) {
 	const blockName, mapName = "entry", "entries"
 	blocks, comments := side.Member(blockName), side.Member(mapName)
-	if blocks.IsUnknown() || slices.ContainsFunc(blocks.Elements(), planfile.Value.IsUnknown) || comments.IsUnknown() {
+	if blocks.IsUnknown() || slices.ContainsFunc(blocks.Elements(), planjson.Value.IsUnknown) || comments.IsUnknown() {
 		return []catalog.Object{catalog.UnknownObject()}
 	}
 	for _, block := range blocks.Elements() {
@@ -92,7 +91,7 @@ func fromACLEntries(kind *catalog.Kind, side planfile.Value, m marks) (objects [
 	}
 	hasSecretComment := map[int]bool{}
 	for _, key := range comments.Keys() {
-		ip, subnet, negated := aclmap.Split(key)
+		ip, subnet, negated := catalog.SplitACLKey(key)
 		hasSecretComment[len(objects)] = comments.Member(key).IsSensitive()
 		objects = append(objects, catalog.Object{
 			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: textOf(comments.Member(key)),
@@ -117,7 +116,7 @@ func aclEntryName(ip, subnet string) string {
 	if parsed, err := netip.ParseAddr(ip); err == nil {
 		ip = parsed.String()
 	}
-	return aclmap.Key(ip, strings.TrimSpace(subnet), false)
+	return catalog.ACLKey(ip, strings.TrimSpace(subnet), false)
 }
 
 // dropFullSubnets names a single address in one way, as the provider does, unless the ACL has an entry for each spelling.
@@ -134,8 +133,8 @@ func dropFullSubnets(entries []catalog.Object) {
 }
 
 // fromAttributes reads a resource that holds one thing, which the given attribute names.
-func fromAttributes(keyAttribute string) func(*catalog.Kind, planfile.Value, marks) []catalog.Object {
-	return func(kind *catalog.Kind, side planfile.Value, m marks) []catalog.Object {
+func fromAttributes(keyAttribute string) func(*catalog.Kind, planjson.Value, marks) []catalog.Object {
+	return func(kind *catalog.Kind, side planjson.Value, m marks) []catalog.Object {
 		if side.IsNull() {
 			return nil
 		}

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // describeContents follows the rules of package entries, as far as the plan's JSON shows them.
 func (r *resource) describeContents(c container) {
-	read := func(side planfile.Value) []catalog.Object { return c.read(c.kind, side, r.marks) }
+	read := func(side planjson.Value) []catalog.Object { return c.read(c.kind, side, r.marks) }
 	before, after := read(r.before), read(r.after)
 	// An address is no place for a secret.
 	r.hasKeysFromFastly = !strings.HasSuffix(r.Type, "_acl_entries") && (managesAll(r.before) || isImported(r.before))
@@ -27,13 +27,13 @@ func (r *resource) describeContents(c container) {
 		after = []catalog.Object{{}}
 		r.warn(report.DataLoss, "The dynamic snippet is emptied.")
 	}
-	changes := r.withoutKeysThatStay(service.ChangesOfKind(c.kind, before, after))
-	r.list(changes, service.ChangesOfKind(c.kind, read(r.beforeRefresh), read(r.afterRefresh)))
+	changes := r.withoutKeysThatStay(model.ChangesOfKind(c.kind, before, after))
+	r.list(changes, model.ChangesOfKind(c.kind, read(r.beforeRefresh), read(r.afterRefresh)))
 	if r.Outcome = r.fate(); len(changes) > 0 {
 		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", report.Count(len(changes), "change"))
 	}
 	r.warnOfWrites(c)
-	if before != nil && slices.ContainsFunc(changes, func(change service.Change) bool { return change.Action == service.Undecided }) && !skipsDelete(r.after) {
+	if before != nil && slices.ContainsFunc(changes, func(change model.Change) bool { return change.Action == model.Undecided }) && !skipsDelete(r.after) {
 		r.warn(report.DataLoss, "Some keys may be deleted, which is not known until apply.")
 	}
 	switch {
@@ -82,18 +82,18 @@ func (r *resource) warnOfMove(c container, before []catalog.Object) {
 	}
 	var leaving []string
 	for _, object := range before {
-		leaving = append(leaving, r.label(service.Change{Kind: c.kind, Before: object}))
+		leaving = append(leaving, r.label(model.Change{Kind: c.kind, Before: object}))
 	}
 	r.warn(report.DataLoss, "%s Unless live traffic or a rollback needs the old one, the apply deletes from it: %s.", move, enumerate(leaving))
 }
 
 // withoutKeysThatStay leaves out the deletions that only take a key out of this resource's state.
-func (r *resource) withoutKeysThatStay(changes []service.Change) []service.Change {
+func (r *resource) withoutKeysThatStay(changes []model.Change) []model.Change {
 	if r.deletesWhatItLeaves() || managesAll(r.after) && !skipsDelete(r.after) {
 		return changes
 	}
 	total := len(changes)
-	changes = slices.DeleteFunc(changes, func(change service.Change) bool { return change.Action == service.Delete })
+	changes = slices.DeleteFunc(changes, func(change model.Change) bool { return change.Action == model.Delete })
 	if staying := total - len(changes); staying > 0 {
 		r.note("It stops managing %s, which will stay at Fastly.", report.Count(staying, "key"))
 	}
@@ -120,14 +120,14 @@ func (r *resource) onlyRecords() bool {
 
 var manageArguments = []string{"manage_items", "manage_entries", "manage_snippets"}
 
-func managesAll(side planfile.Value) bool {
+func managesAll(side planjson.Value) bool {
 	return slices.ContainsFunc(manageArguments, func(name string) bool { return side.GetBool(name, false) })
 }
 
-func isEnforced(side planfile.Value) bool {
+func isEnforced(side planjson.Value) bool {
 	return managesAll(side) || side.Member("ownership").Text() == "declared"
 }
 
-func skipsDelete(side planfile.Value) bool        { return side.GetBool("skip_delete", false) }
-func isImported(side planfile.Value) bool         { return side.GetBool("imported", false) }
-func isFromOtherRelease(side planfile.Value) bool { return side.Member("imported").IsNull() }
+func skipsDelete(side planjson.Value) bool        { return side.GetBool("skip_delete", false) }
+func isImported(side planjson.Value) bool         { return side.GetBool("imported", false) }
+func isFromOtherRelease(side planjson.Value) bool { return side.Member("imported").IsNull() }

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // domains says which domains the plan's resources serve after the apply, so that one that another resource goes on serving is no danger.
@@ -28,7 +28,7 @@ func (r *resource) isDomainLink() bool {
 	return r.Type == "fastly_domain_service_link" || r.Type == "fastly_domain_v1_service_link"
 }
 
-func isSet(value planfile.Value) bool { return value.IsUnknown() || value.Text() != "" }
+func isSet(value planjson.Value) bool { return value.IsUnknown() || value.Text() != "" }
 
 func plannedDomains(resources []*resource) domains {
 	d := domains{served: map[string]bool{}, takenWithGap: map[string]bool{}, byID: map[string]*resource{}}
@@ -48,7 +48,7 @@ func plannedDomains(resources []*resource) domains {
 		for _, each := range served {
 			d.served[each.key] = d.served[each.key] || r.after.GetBool("activate", true)
 		}
-		if r.after.GetBool(service.AllowDomainGap, false) {
+		if r.after.GetBool(model.AllowDomainGap, false) {
 			had := keysOf(d.servedBy(r, r.before))
 			for _, each := range served {
 				d.takenWithGap[each.key] = d.takenWithGap[each.key] || !had[each.key]
@@ -69,20 +69,20 @@ func keysOf(all []domain) map[string]bool {
 	return keys
 }
 
-func (r *resource) versionlessDomain(side planfile.Value) domain {
+func (r *resource) versionlessDomain(side planjson.Value) domain {
 	return domain{strings.ToLower(strings.TrimSuffix(side.Member("fqdn").Text(), ".")), "domain " + r.quoted(side, "fqdn")}
 }
 
 // servedBy returns the domains that one side of a resource gives to a service. Every way of declaring a domain is read here.
-func (d domains) servedBy(r *resource, side planfile.Value) (served []domain) {
+func (d domains) servedBy(r *resource, side planjson.Value) (served []domain) {
 	kind := catalog.For(catalog.AnyType).Get(catalog.Domain)
 	var objects []catalog.Object
 	switch id := side.Member("domain_id").Text(); {
 	case side.IsNull():
-	case planfile.IsService(r.Type):
+	case planjson.IsService(r.Type):
 		r.marks.addBlocks(kind)
 		objects = r.serviceState(side).Blocks[kind.Name]
-	case r.Type == planfile.ServiceType+"_"+kind.Name:
+	case r.Type == planjson.ServiceType+"_"+kind.Name:
 		r.marks.addAttributes(kind)
 		objects = []catalog.Object{side.Object(kind.Fields)}
 	case r.isVersionlessDomain() && isSet(side.Member("service_id")):
@@ -93,7 +93,7 @@ func (d domains) servedBy(r *resource, side planfile.Value) (served []domain) {
 		return []domain{{id, "the domain with the ID " + r.quoted(side, "domain_id")}}
 	}
 	for _, object := range objects {
-		served = append(served, domain{kind.Key(object), r.label(service.Change{Kind: kind, Before: object})})
+		served = append(served, domain{kind.Key(object), r.label(model.Change{Kind: kind, Before: object})})
 	}
 	return served
 }

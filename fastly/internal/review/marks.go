@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // marks says which values of one resource are sensitive. A mark on any side counts for all of them: state has no marks after
 // an import, and Terraform 1.5 drops a mark from the new value when the old one keeps it.
 type marks struct {
 	// sides are the resource's values before and after the change, and before and after the refresh.
-	sides   []planfile.Value
+	sides   []planjson.Value
 	fields  map[place]bool
 	reasons map[place]string // reasons explains each object that Terraform marks only because it marks its whole collection.
 }
@@ -27,17 +27,17 @@ type place struct{ kind, key, field string }
 // inlineConditions stands for those fields of an object that Fastly holds as conditions.
 const inlineConditions = "inline conditions"
 
-func newMarks(sides ...planfile.Value) marks {
+func newMarks(sides ...planjson.Value) marks {
 	return marks{sides: sides, fields: map[place]bool{}, reasons: map[place]string{}}
 }
 
 // hasAttribute reports whether an attribute of the resource has a mark in it.
 func (m marks) hasAttribute(name string) bool {
-	return slices.ContainsFunc(m.sides, func(side planfile.Value) bool { return side.Member(name).HasSensitive() })
+	return slices.ContainsFunc(m.sides, func(side planjson.Value) bool { return side.Member(name).HasSensitive() })
 }
 
 func (m marks) hasWhole(attribute string) bool {
-	return slices.ContainsFunc(m.sides, func(side planfile.Value) bool { return side.Member(attribute).IsSensitive() })
+	return slices.ContainsFunc(m.sides, func(side planjson.Value) bool { return side.Member(attribute).IsSensitive() })
 }
 
 func (m marks) addField(kind, key string, field *catalog.Field) {
@@ -61,7 +61,7 @@ func (m marks) addAttributes(kind *catalog.Kind) {
 // addBlocks reads the marks of one kind of block. Terraform marks single values in a list, but a set only as a whole.
 func (m marks) addBlocks(kind *catalog.Kind) {
 	// Marks go by position in the configuration, and a name may be elsewhere in state, or in the other form.
-	if kind.Name == catalog.Domain && (m.hasAttribute(service.DomainsArgument) || m.hasAttribute(kind.Name)) {
+	if kind.Name == catalog.Domain && (m.hasAttribute(model.DomainsArgument) || m.hasAttribute(kind.Name)) {
 		m.reasons[place{kind: kind.Name}] = "No domains are named, because Terraform marks some of them as sensitive."
 		return
 	}
@@ -94,20 +94,20 @@ func (m marks) addBlocks(kind *catalog.Kind) {
 }
 
 // placeOf returns the object that has a change's marks, which for an inline condition is the block that it is written in.
-func placeOf(change service.Change) (object place, isInline bool) {
+func placeOf(change model.Change) (object place, isInline bool) {
 	if kind, key, isInline := catalog.InlineOwner(change.Object().Name()); isInline && change.Kind.Name == catalog.Condition {
 		return place{kind, key, ""}, true
 	}
 	return place{change.Kind.Name, change.Kind.Key(change.Object()), ""}, false
 }
 
-func (m marks) reasonForWhole(change service.Change) string {
+func (m marks) reasonForWhole(change model.Change) string {
 	object, _ := placeOf(change)
 	return cmp.Or(m.reasons[object], m.reasons[place{kind: object.kind}])
 }
 
 // hides reports whether a field is marked. The field may be the name.
-func (m marks) hides(change service.Change, field string) bool {
+func (m marks) hides(change model.Change, field string) bool {
 	object, isInline := placeOf(change)
 	nameIsHidden := change.Kind.HasNames() && m.fields[place{object.kind, object.key, catalog.NameField}]
 	switch reference := change.Kind.Fields.Get(field); {
@@ -127,7 +127,7 @@ func (m marks) hides(change service.Change, field string) bool {
 // one, and so may hold a secret that nothing marks. It is shown only on request.
 
 // hides is a report.Hides.
-func (r *resource) hides(change service.Change, field string) report.Hidden {
+func (r *resource) hides(change model.Change, field string) report.Hidden {
 	switch {
 	case r.marks.hides(change, field):
 		return report.Sensitive
@@ -140,7 +140,7 @@ func (r *resource) hides(change service.Change, field string) report.Hidden {
 }
 
 // hidesAllText is a report.Hides for two versions, all of whose text is from Fastly.
-func hidesAllText(_ service.Change, field string) report.Hidden {
+func hidesAllText(_ model.Change, field string) report.Hidden {
 	if field == catalog.NameField {
 		return ""
 	}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // A plan's JSON lacks private state, so all that it knows of changes made outside Terraform is what its own refresh found.
 
 // markUndoing marks what a planned change undoes, by the same rules as the plan's warning.
-func markUndoing(drift service.Drift, change service.Change, described *report.Change) {
+func markUndoing(drift model.Drift, change model.Change, described *report.Change) {
 	described.UndoesOutside = drift.UndoesObject(change)
 	for i := range described.Fields {
 		name, _, _ := strings.Cut(described.Fields[i].Name, ".")

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 func (r *resource) describePinned(kinds catalog.Kinds) {
@@ -20,20 +20,20 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 			"The apply fails if a later draft has the object.", r.pinnedVersion(r.before))
 		return
 	}
-	between := func(before, after planfile.Value) []service.Change {
-		return service.ChangesBetween(planfile.PinnedState(kinds, before), planfile.PinnedState(kinds, after))
+	between := func(before, after planjson.Value) []model.Change {
+		return model.ChangesBetween(planjson.PinnedState(kinds, before), planjson.PinnedState(kinds, after))
 	}
 	changes := between(r.before, r.after)
 	if r.Action == replace || r.Action == update && r.changesKnownText("service_id") {
 		r.carriesOldText = true
-		changes = slices.Concat(between(r.before, planfile.Value{}), between(planfile.Value{}, r.after))
+		changes = slices.Concat(between(r.before, planjson.Value{}), between(planjson.Value{}, r.after))
 	}
-	var drift []service.Change
+	var drift []model.Change
 	if r.hasDrift() {
 		drift = between(r.beforeRefresh, r.afterRefresh)
 	}
 	r.list(changes, drift)
-	r.warnOfLostContents(changes, planfile.PinnedState(kinds, r.before).Blocks, planfile.PinnedState(kinds, r.after).Blocks)
+	r.warnOfLostContents(changes, planjson.PinnedState(kinds, r.before).Blocks, planjson.PinnedState(kinds, r.after).Blocks)
 	r.warnOfImmediateFields()
 
 	switch moves := r.Action == update && (r.changesKnownText("service_id") || r.before.GetInt("version") != r.after.GetInt("version")); {
@@ -47,14 +47,14 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 	default:
 		r.Outcome = fmt.Sprintf("%s It is pinned to %s, which it does not activate.", r.fate(), r.pinnedVersion(r.after))
 	}
-	if r.after.GetBool("locked", false) && slices.ContainsFunc(changes, service.Change.NeedsVersion) {
+	if r.after.GetBool("locked", false) && slices.ContainsFunc(changes, model.Change.NeedsVersion) {
 		r.note("That version is locked, so the apply fails if it has to write to it. To list the versions that need a clone, run terraform-provider-fastly affected on this plan.")
 	}
 }
 
 // leavesLockedVersion reports whether a pinned resource is destroyed in a version from which nothing can be deleted.
 func (r *resource) leavesLockedVersion() bool {
-	return r.Action == destroy && planfile.PinnedKinds(r.Type) != nil && r.before.GetBool("locked", false)
+	return r.Action == destroy && planjson.PinnedKinds(r.Type) != nil && r.before.GetBool("locked", false)
 }
 
 // warnOfNewVersion is for a resource that moves, whose changes are from the version that it leaves.
@@ -87,7 +87,7 @@ func (r *resource) changesKnownText(attribute string) bool {
 	return !after.IsUnknown() && after.Text() != r.before.Member(attribute).Text()
 }
 
-func (r *resource) pinnedVersion(side planfile.Value) string {
+func (r *resource) pinnedVersion(side planjson.Value) string {
 	number := strconv.Itoa(side.GetInt("version"))
 	if side.Member("version").IsUnknown() || r.marks.hasAttribute("version") {
 		number = r.quoted(side, "version")

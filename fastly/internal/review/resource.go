@@ -8,9 +8,9 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // These are the actions of a resource.
@@ -33,9 +33,9 @@ type resource struct {
 	report.Resource
 	dangers []report.Danger
 
-	before, after planfile.Value
+	before, after planjson.Value
 	// beforeRefresh and afterRefresh are null unless the plan's refresh found a change.
-	beforeRefresh, afterRefresh planfile.Value
+	beforeRefresh, afterRefresh planjson.Value
 	// destroys and forgets say what becomes of the existing object. Either may go with the creation of another.
 	destroys, forgets bool
 	isOfficial        bool
@@ -81,16 +81,16 @@ func newResource(planned *tfjson.ResourceChange, drift *tfjson.Change) *resource
 	default:
 		r.Action = update
 	}
-	r.before, r.after = planfile.Sides(planned.Change)
+	r.before, r.after = planjson.Sides(planned.Change)
 	if drift != nil {
-		r.beforeRefresh, r.afterRefresh = planfile.Sides(drift)
+		r.beforeRefresh, r.afterRefresh = planjson.Sides(drift)
 	}
 	r.marks = newMarks(r.before, r.after, r.beforeRefresh, r.afterRefresh)
 	if r.Action == destroy && r.hasDrift() {
 		r.before = r.afterRefresh // Terraform 1.11 plans the removal of a resource from the state before the refresh.
 	}
 	if r.forgets {
-		r.before = planfile.Value{} // The object stays at Fastly, so nothing that it has is removed.
+		r.before = planjson.Value{} // The object stays at Fastly, so nothing that it has is removed.
 	}
 	return r
 }
@@ -130,7 +130,7 @@ func (r *resource) noteBookkeeping() {
 }
 
 // quoted returns a text attribute as a sentence may hold it.
-func (r *resource) quoted(side planfile.Value, attribute string) string {
+func (r *resource) quoted(side planjson.Value, attribute string) string {
 	switch value := side.Member(attribute); {
 	case value.IsUnknown():
 		return unknownValue
@@ -142,9 +142,9 @@ func (r *resource) quoted(side planfile.Value, attribute string) string {
 }
 
 // list adds changes to the report. The drift has the changes that the refresh found.
-func (r *resource) list(changes, drift []service.Change) {
+func (r *resource) list(changes, drift []model.Change) {
 	r.Detailed = true
-	outside := service.DriftOf(drift)
+	outside := model.DriftOf(drift)
 	for _, change := range changes {
 		described := report.Describe(change, r.hides)
 		markUndoing(outside, change, &described)
@@ -156,7 +156,7 @@ func (r *resource) list(changes, drift []service.Change) {
 }
 
 // serviceLabel names the service of a service_id argument, by its ID unless the plan has its name.
-func (r *resource) serviceLabel(side planfile.Value) string {
+func (r *resource) serviceLabel(side planjson.Value) string {
 	if owner := r.services[side.Member("service_id").Text()]; owner != nil && !r.marks.hasAttribute("service_id") {
 		return "service " + owner.quoted(owner.before, "name")
 	}
@@ -170,8 +170,8 @@ func (r *resource) suggestDiff(serviceID string, from, to int) {
 	}
 }
 
-func (r *resource) label(change service.Change) string {
-	return report.Describe(service.Change{Kind: change.Kind, Action: service.Update, Before: change.Before, After: change.After}, r.hides).Label
+func (r *resource) label(change model.Change) string {
+	return report.Describe(model.Change{Kind: change.Kind, Action: model.Update, Before: change.Before, After: change.After}, r.hides).Label
 }
 
 // maxListed keeps a danger to one sentence. The list of changes has the rest.

@@ -12,8 +12,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
 )
 
 // Plan describes what a saved plan does at Fastly. With showText, it shows old text that has no mark.
@@ -67,13 +67,13 @@ const typePrefix = "fastly_"
 // It also counts the other providers' resources that change.
 func fastlyResources(plan *tfjson.Plan) (resources []*resource, others int) {
 	drifts := map[string]*tfjson.Change{}
-	for _, drift := range planfile.Managed(plan.ResourceDrift) {
+	for _, drift := range planjson.Managed(plan.ResourceDrift) {
 		drifts[drift.Address+drift.DeposedKey] = drift.Change
 	}
-	for _, planned := range planfile.Managed(plan.ResourceChanges) {
+	for _, planned := range planjson.Managed(plan.ResourceChanges) {
 		if strings.HasPrefix(planned.Type, typePrefix) {
 			r := newResource(planned, drifts[planned.Address+planned.DeposedKey])
-			r.writesOnce = slices.ContainsFunc(manageArguments, func(name string) bool { return planfile.Constant(plan, planned, name) == false })
+			r.writesOnce = slices.ContainsFunc(manageArguments, func(name string) bool { return planjson.Constant(plan, planned, name) == false })
 			resources = append(resources, r)
 		} else if !planned.Change.Actions.NoOp() {
 			others++
@@ -85,12 +85,12 @@ func fastlyResources(plan *tfjson.Plan) (resources []*resource, others int) {
 // describe fills in the outcome, the changes and the dangers.
 func (r *resource) describe() {
 	container, hasContents := containers[r.Type]
-	switch kinds := planfile.PinnedKinds(r.Type); {
+	switch kinds := planjson.PinnedKinds(r.Type); {
 	case r.Action == noOp || r.Action == forget || r.Type == purgeType && (r.Action == destroy || r.keepsValues):
 		r.changesOnlyState()
 	case r.isOfficial:
 		r.Outcome = r.fate() + " It belongs to the official Fastly provider, so see Terraform's plan for the details."
-	case planfile.IsService(r.Type):
+	case planjson.IsService(r.Type):
 		r.describeService()
 	case kinds != nil:
 		r.describePinned(kinds)
@@ -125,9 +125,9 @@ func (r *resource) warnOfDestruction() {
 	name, store := r.quoted(r.before, "name"), storeNouns[r.Type]
 	switch {
 	case !r.destroys || r.StateOnly || r.leavesLockedVersion():
-	case planfile.IsService(r.Type) && r.before.GetBool("reuse", false):
+	case planjson.IsService(r.Type) && r.before.GetBool("reuse", false):
 		r.warn(report.Destroys, "Service %s is deactivated, and stops serving. Fastly keeps it, because reuse is true.", name)
-	case planfile.IsService(r.Type):
+	case planjson.IsService(r.Type):
 		r.warn(report.DataLoss, "Service %s is deleted, with all its versions, items, entries and dynamic snippets.", name)
 	case store != "" && (!r.isOfficial || slices.Contains(r.before.Keys(), forceDestroy)) && !r.before.GetBool(forceDestroy, false):
 		r.warn(report.DataLoss, "%s %s is deleted. %s", store, name, mustBeEmpty)

@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/planfile"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
-func (r *resource) serviceState(side planfile.Value) service.State {
-	return planfile.ServiceState(r.Type, side, nil)
+func (r *resource) serviceState(side planjson.Value) model.State {
+	return planjson.ServiceState(r.Type, side, nil)
 }
 
 func servicesByID(resources []*resource) map[string]*resource {
 	services := map[string]*resource{}
 	for _, r := range resources {
-		if id := r.before.Member("id").Text(); planfile.IsService(r.Type) && id != "" {
+		if id := r.before.Member("id").Text(); planjson.IsService(r.Type) && id != "" {
 			services[id] = r
 		}
 	}
@@ -39,21 +39,21 @@ func (r *resource) describeService() {
 	}
 	// A domain that moves from a block to the list keeps its comment.
 	prior := r.serviceState(r.before)
-	planned := planfile.ServiceState(r.Type, r.after, prior.Blocks.DomainComments())
+	planned := planjson.ServiceState(r.Type, r.after, prior.Blocks.DomainComments())
 	if r.Version = r.plannedVersion(planned); !r.Version.New {
 		// With no new version, a domain that moves from the list to a block already has that block's comment.
-		prior = planfile.ServiceState(r.Type, r.before, planned.Blocks.DomainComments())
+		prior = planjson.ServiceState(r.Type, r.before, planned.Blocks.DomainComments())
 	}
-	var drift []service.Change
+	var drift []model.Change
 	if r.Action != update {
-		prior = service.InitialState(planned)
+		prior = model.InitialState(planned)
 	} else if r.hasDrift() {
-		drift = service.ChangesBetween(r.serviceState(r.beforeRefresh), r.serviceState(r.afterRefresh))
+		drift = model.ChangesBetween(r.serviceState(r.beforeRefresh), r.serviceState(r.afterRefresh))
 	}
-	changes := service.ChangesBetween(prior, planned)
+	changes := model.ChangesBetween(prior, planned)
 	if !r.Version.New && r.Action == update && r.before.HasPlaceholder() {
 		// The provider compared the real text, and found nothing to write to a version.
-		changes = slices.DeleteFunc(changes, service.Change.NeedsVersion)
+		changes = slices.DeleteFunc(changes, model.Change.NeedsVersion)
 	}
 	r.list(changes, drift)
 	r.Outcome = fmt.Sprintf("Service %s%s.", r.quoted(r.after, "name"), r.serviceOutcome(prior, planned))
@@ -82,13 +82,13 @@ func (r *resource) describeService() {
 }
 
 // warnOfPriorities is for the priorities of ordered headers. They are in private state, and every new version resets them.
-func (r *resource) warnOfPriorities(drift []service.Change) {
+func (r *resource) warnOfPriorities(drift []model.Change) {
 	was, is := r.beforeRefresh.GetInt("cloned_version"), r.afterRefresh.GetInt("cloned_version")
 	if !r.hasDrift() || was == is || !r.Version.New || len(r.before.Member(catalog.OrderedHeader).Elements()) == 0 {
 		return
 	}
 	const unseen = "The plan's JSON does not hold the priorities of ordered_header blocks. If version %d changed one, the apply undoes that."
-	if slices.ContainsFunc(drift, func(change service.Change) bool { return !change.Kind.Versionless }) {
+	if slices.ContainsFunc(drift, func(change model.Change) bool { return !change.Kind.Versionless }) {
 		r.note(unseen, is)
 	} else {
 		r.warn(report.UndoesOutside, "Version %d was made outside Terraform, with no difference that this command can see. "+unseen, is, is)
@@ -97,17 +97,17 @@ func (r *resource) warnOfPriorities(drift []service.Change) {
 }
 
 // plannedVersion reads what the provider decided from the version numbers that it planned as unknown.
-func (r *resource) plannedVersion(planned service.State) *report.Version {
+func (r *resource) plannedVersion(planned model.State) *report.Version {
 	changes := func(attribute string) bool { return planned.ManagesVersions && r.after.Member(attribute).IsUnknown() }
 	return &report.Version{
 		New:       changes("cloned_version"),
 		Activated: changes("active_version") && planned.Activate,
 		Staged:    changes("staged_version") && (planned.Stage || r.after.Member("stage").IsUnknown()),
-		Unknown:   changes("activate") || changes("stage") || planned.ManagesVersions && planfile.HasUnknownScope(r.after),
+		Unknown:   changes("activate") || changes("stage") || planned.ManagesVersions && planjson.HasUnknownScope(r.after),
 	}
 }
 
-func (r *resource) serviceOutcome(prior, planned service.State) string {
+func (r *resource) serviceOutcome(prior, planned model.State) string {
 	count, release := report.Count(len(r.Changes), "change"), r.Version.Outcome()
 	created := " will be created"
 	if r.Action == replace {
@@ -132,34 +132,34 @@ func (r *resource) serviceOutcome(prior, planned service.State) string {
 
 // whenLive ends a sentence about a change that is written to a version.
 func (r *resource) whenLive() string {
-	if r.Action != update && planfile.IsService(r.Type) || r.Version != nil && r.Version.Activated && !r.Version.Unknown {
+	if r.Action != update && planjson.IsService(r.Type) || r.Version != nil && r.Version.Activated && !r.Version.Unknown {
 		return ""
 	}
 	return ", once the version is activated"
 }
 
 // warnOfLostContents warns of each dictionary, ACL and dynamic snippet that goes, or may go once all is known.
-func (r *resource) warnOfLostContents(changes []service.Change, before, after service.Blocks) {
+func (r *resource) warnOfLostContents(changes []model.Change, before, after model.Blocks) {
 	undecided := map[*catalog.Kind]bool{}
 	for _, change := range changes {
 		isProtected := change.Kind.Fields.Get(forceDestroy) != nil && change.Before[forceDestroy].Empty() && change.After[forceDestroy].Empty()
 		switch {
-		case !service.HasContents(change.Kind):
-		case change.Action == service.Delete && isProtected:
+		case !model.HasContents(change.Kind):
+		case change.Action == model.Delete && isProtected:
 			r.warn(report.DataLoss, "%s is removed%s. %s", r.label(change), r.whenLive(), mustBeEmpty)
-		case change.Action == service.Recreate && isProtected:
+		case change.Action == model.Recreate && isProtected:
 			r.warn(report.DataLoss, "%s is created again%s. %s", r.label(change), r.whenLive(), mustBeEmpty)
-		case change.Action == service.Delete:
+		case change.Action == model.Delete:
 			r.warn(report.DataLoss, "%s is removed with its contents%s.", r.label(change), r.whenLive())
-		case change.Action == service.Recreate:
+		case change.Action == model.Recreate:
 			r.warn(report.DataLoss, "%s is created again without its contents%s.", r.label(change), r.whenLive())
 		case slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool { return field.Immutable }):
 			r.warn(report.DataLoss, "%s may be created again without its contents, which is not known until apply.", r.label(change))
-		case change.Action == service.Undecided && !undecided[change.Kind]:
+		case change.Action == model.Undecided && !undecided[change.Kind]:
 			undecided[change.Kind] = true
 			for _, object := range before[change.Kind.Name] {
 				if !slices.ContainsFunc(after[change.Kind.Name], func(kept catalog.Object) bool { return kept.Name() == object.Name() }) {
-					r.warn(report.DataLoss, "%s may be removed with its contents, which is not known until apply.", r.label(service.Change{Kind: change.Kind, Before: object}))
+					r.warn(report.DataLoss, "%s may be removed with its contents, which is not known until apply.", r.label(model.Change{Kind: change.Kind, Before: object}))
 				}
 			}
 		}

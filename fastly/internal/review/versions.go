@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service"
 )
 

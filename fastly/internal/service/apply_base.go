@@ -8,12 +8,16 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/check"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // detailsIfActiveUnchanged reads the service with one version embedded. It fails if the active version is not the one that
 // the plan saw.
 func (u *update) detailsIfActiveUnchanged(ctx context.Context, number int) (api.Details, error) {
-	details, err := readDetails(ctx, u.Client, State{ID: u.result.ID, Type: u.result.Type, Cloned: number})
+	details, err := version.ReadDetails(ctx, u.Client, model.State{ID: u.result.ID, Type: u.result.Type, Cloned: number})
 	if err == nil && details.ActiveVersion() != u.prior.Active {
 		err = api.ActiveVersionChanged{Expected: u.prior.Active, Found: details.ActiveVersion(), DraftOnly: !u.release.Activates}
 	}
@@ -37,7 +41,7 @@ func (u *update) planVersions(ctx context.Context) (plan versionPlan, err error)
 // checkBaseUnchanged fails if someone edited the draft in state after the refresh. It also fails if state that another
 // release wrote has not been refreshed, and lacks a value that the apply would overwrite.
 func (u *update) checkBaseUnchanged(base baseVersion) error {
-	if u.prior.Private.Unfinished.isUnread() {
+	if u.prior.Private.Unfinished.IsUnread() {
 		return fmt.Errorf("state lacks what the last apply wrote to version %d before it stopped, so nothing was written: plan again without -refresh=false", base.number)
 	}
 	hasEveryField := u.prior.Private.Catalog == catalog.Hash()
@@ -48,13 +52,13 @@ func (u *update) checkBaseUnchanged(base baseVersion) error {
 	if !hasEveryField {
 		changed = fmt.Errorf("version %d is not as another release of the provider recorded it, so nothing was written: plan again without -refresh=false", base.number)
 	}
-	kinds, seen := u.owned.allKinds, u.prior.scope()
-	current := expand(kinds, u.prior.toStateBlocks(seen.filter(base.content), nil), nil)
-	if appeared := diff(kinds, u.owned.filter(seen.filter(u.prior.expanded())), u.owned.filter(current)); appeared != nil {
+	kinds, seen := u.owned.AllKinds, u.prior.Scope()
+	current := model.Expand(kinds, u.prior.ToStateBlocks(seen.Filter(base.content), nil), nil)
+	if appeared := model.Diff(kinds, u.owned.Filter(seen.Filter(u.prior.Expanded())), u.owned.Filter(current)); appeared != nil {
 		return fmt.Errorf("%w\n\n%s", changed, u.ListChanges(appeared))
 	}
 	// State does not hold what others own, but that goes live with the draft too.
-	if digest := u.prior.Private.DraftDigest; digest != "" && base.whole != nil && base.number == u.prior.Cloned && digest != digestOf(kinds, base.whole) {
+	if digest := u.prior.Private.DraftDigest; digest != "" && base.whole != nil && base.number == u.prior.Cloned && digest != model.DigestOf(kinds, base.whole) {
 		return changed
 	}
 	return nil
@@ -62,37 +66,37 @@ func (u *update) checkBaseUnchanged(base baseVersion) error {
 
 // checkBeforeWriting finds all that would make the apply stop later, while nothing has been written.
 func (u *update) checkBeforeWriting(ctx context.Context, plan versionPlan) error {
-	var found problems
-	for _, change := range changesOf(plan.changes, Delete, catalog.Backend) {
+	var found check.Problems
+	for _, change := range model.ChangesOf(plan.changes, model.Delete, catalog.Backend) {
 		for _, director := range plan.base.content[catalog.Director] {
-			if u.owned.ignored.matches(u.owned.allKinds.Get(catalog.Director), director.Name()) && slices.Contains(director[directorBackends].List, change.Before.Name()) {
-				found.add(change.Kind.Label(change.Before), "the director %q, which ignore_objects matches, still uses it: "+
+			if u.owned.Ignored.Matches(u.owned.AllKinds.Get(catalog.Director), director.Name()) && slices.Contains(director[model.DirectorBackends].List, change.Before.Name()) {
+				found.Add(change.Kind.Label(change.Before), "the director %q, which ignore_objects matches, still uses it: "+
 					"have the owner of that director take the backend out first", director.Name())
 			}
 		}
 	}
-	return errors.Join(found.err(), u.keys.requireKeys(plan.changes), u.checkEntries(ctx, plan))
+	return errors.Join(found.Err(), u.keys.RequireKeys(plan.changes), u.checkEntries(ctx, plan))
 }
 
 // checkAgainstConfiguration stops two things that a plan can come to under ignore_changes. Unlike the plan, the apply is given the
 // configuration as it is written.
 func (u *update) checkAgainstConfiguration() error {
-	var found problems
-	declared := indexOf(u.owned.allKinds, expand(u.owned.allKinds, u.config.Blocks, nil))
+	var found check.Problems
+	declared := model.IndexOf(u.owned.AllKinds, model.Expand(u.owned.AllKinds, u.config.Blocks, nil))
 	for _, change := range u.changes {
 		// Domains and headers have two forms each. An object that has changed form is in neither, if only the new one is ignored.
 		hasTwoForms := change.Kind.Name == catalog.Domain || change.Kind.Name == catalog.Header
-		if hasTwoForms && change.Action == Delete && declared.objectOf(change) != nil {
-			found.add(change.Kind.Label(change.Before), "the plan deletes it, although the configuration has it, so nothing was written. "+
+		if hasTwoForms && change.Action == model.Delete && declared.ObjectOf(change) != nil {
+			found.Add(change.Kind.Label(change.Before), "the plan deletes it, although the configuration has it, so nothing was written. "+
 				"It has changed form, and ignore_changes names only one of the two: ignore both, or neither for one apply")
 		}
 	}
-	if found.err() != nil || !u.prior.Private.Unfinished.isFirstVersion() {
-		return found.err()
+	if found.Err() != nil || !u.prior.Private.Unfinished.IsFirstVersion() {
+		return found.Err()
 	}
 	planned, config, quiet := u.planned, u.config, u.Engine
 	planned.Private, config.ManagesVersions, quiet.Warn = u.prior.Private, planned.ManagesVersions, func(string, string) {}
-	rest, err := quiet.Plan(planned, Config{State: config})
+	rest, err := quiet.Plan(planned, planner.Config{State: config})
 	if err == nil && (len(rest.Changes) > 0 || config.Activate != planned.Activate) {
 		err = fmt.Errorf("the plan would leave the create of this service unfinished, so nothing was written. Terraform takes the rest of a create for an update: "+
 			"remove ignore_changes until it has finished.\n\n%s", u.ListChanges(rest.Changes))

@@ -17,8 +17,10 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/emulator"
 	"terraform-provider-fastly/fastly/internal/ledger"
-	"terraform-provider-fastly/fastly/internal/report"
+	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 )
 
 type tester interface {
@@ -33,7 +35,7 @@ type run struct {
 	emulator *emulator.Server
 	url      string
 	engine   service.Engine
-	state    service.State
+	state    model.State
 	warnings []string
 }
 
@@ -50,8 +52,8 @@ func newRunWith(t tester, options emulator.Options) *run {
 	return r
 }
 
-func configOf(blocks service.Blocks) service.State {
-	config := service.State{Type: catalog.Delivery, OwnsAllKinds: true, ManagesVersions: true, Activate: true, ForceDestroy: true, Blocks: maps.Clone(blocks)}
+func configOf(blocks model.Blocks) model.State {
+	config := model.State{Type: catalog.Delivery, OwnsAllKinds: true, ManagesVersions: true, Activate: true, ForceDestroy: true, Blocks: maps.Clone(blocks)}
 	for _, kind := range []string{catalog.Service, catalog.Settings, catalog.HTTP3} {
 		if config.Blocks[kind] == nil {
 			config.Blocks[kind] = []catalog.Object{{catalog.NameField: {Text: "www"}}}
@@ -61,21 +63,21 @@ func configOf(blocks service.Blocks) service.State {
 }
 
 // plan refreshes the state and then plans, as Terraform does.
-func (r *run) plan(ctx context.Context, config service.State) (prior service.State, proposal service.Proposal, err error) {
-	prior, r.engine.Ledger, r.engine.Account = service.InitialState(config), &ledger.Ledger{}, &service.AccountCache{}
+func (r *run) plan(ctx context.Context, config model.State) (prior model.State, proposal service.Proposal, err error) {
+	prior, r.engine.Ledger, r.engine.Account = model.InitialState(config), &ledger.Ledger{}, &service.AccountCache{}
 	if r.state.ID != "" {
 		if prior, err = r.engine.Refresh(ctx, r.state); err != nil {
 			return prior, proposal, err
 		}
 		r.state = prior
 	}
-	if proposal, err = r.engine.Plan(prior, service.Config{State: config}); err == nil {
+	if proposal, err = r.engine.Plan(prior, planner.Config{State: config}); err == nil {
 		proposal, err = r.engine.Review(ctx, prior, proposal)
 	}
 	return prior, proposal, err
 }
 
-func (r *run) apply(ctx context.Context, config service.State) error {
+func (r *run) apply(ctx context.Context, config model.State) error {
 	prior, proposal, err := r.plan(ctx, config)
 	switch {
 	case err != nil:
@@ -88,7 +90,7 @@ func (r *run) apply(ctx context.Context, config service.State) error {
 }
 
 // converge applies, and requires that nothing is left to do.
-func (r *run) converge(config service.State) {
+func (r *run) converge(config model.State) {
 	r.t.Helper()
 	require.NoError(r.t, r.apply(context.Background(), config))
 	_, proposal, err := r.plan(context.Background(), config)
@@ -98,15 +100,15 @@ func (r *run) converge(config service.State) {
 }
 
 // live imports the service afresh, so that nothing in the result comes from cached state.
-func (r *run) live(id string) service.State {
+func (r *run) live(id string) model.State {
 	r.t.Helper()
-	imported, err := r.engine.Refresh(context.Background(), service.State{ID: id, OwnsAllKinds: true, ManagesVersions: true})
+	imported, err := r.engine.Refresh(context.Background(), model.State{ID: id, OwnsAllKinds: true, ManagesVersions: true})
 	require.NoError(r.t, err)
 	return imported
 }
 
 // versioned writes out what a state says of a version, so that two states can be compared.
-func versioned(s service.State) string {
+func versioned(s model.State) string {
 	var lines []string
 	for _, kind := range catalog.For(catalog.Delivery) {
 		for position, object := range s.Blocks[kind.Name] {

@@ -9,6 +9,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // releaseVersion clones the base if anything changes, writes the changes, checks the version, and stages or activates it.
@@ -17,7 +19,7 @@ func (u *update) releaseVersion(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx = u.keys.addKeys(ctx, u.owned.allKinds, plan.base.content)
+	ctx = u.keys.AddKeys(ctx, u.owned.AllKinds, plan.base.content)
 	if err := u.checkBeforeWriting(ctx, plan); err != nil {
 		return err
 	}
@@ -32,9 +34,9 @@ func (u *update) releaseVersion(ctx context.Context) error {
 	if err := u.validateAndReadBack(ctx, d); err != nil {
 		return err
 	}
-	for _, change := range changesOf(changes, Create, catalog.DynamicSnippet) {
-		if content := change.After[snippetContent]; !content.Empty() {
-			if err := readBackSnippet(ctx, u.Client, d.Service, d.objects.objectOf(change).With(snippetContent, content)); err != nil {
+	for _, change := range model.ChangesOf(changes, model.Create, catalog.DynamicSnippet) {
+		if content := change.After[model.SnippetContent]; !content.Empty() {
+			if err := version.ReadBackSnippet(ctx, u.Client, d.Service, d.Objects.ObjectOf(change).With(model.SnippetContent, content)); err != nil {
 				return err
 			}
 		}
@@ -55,50 +57,50 @@ func (u *update) releaseVersion(ctx context.Context) error {
 
 // openDraft returns the version to release, its comment and lock, and the changes to write to it. That version is a clone of the
 // base, an unfinished draft, or the base itself if nothing is to be written or the service is new.
-func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *draft, start baseVersion, changes []Change, err error) {
-	start, changes = plan.base, versionedChanges(plan.changes)
+func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *version.Draft, start baseVersion, changes []model.Change, err error) {
+	start, changes = plan.base, model.VersionedChanges(plan.changes)
 	isNew, c := u.prior.ID == "", plan.continuation
-	if c != nil && u.keys.requireKeys(c.remaining) != nil {
+	if c != nil && u.keys.RequireKeys(c.remaining) != nil {
 		c = nil // The apply has to start afresh.
 	}
 	clones := !isNew && (len(changes) > 0 || plan.restored != nil)
 	if c != nil {
 		start, changes, clones = c.draft, c.remaining, c.clones
 	}
-	d = newDraft(version{Client: u.Client, VersionRef: u.result.version(start.number), keys: u.keys}, u.owned.allKinds, indexOf(u.owned.allKinds, start.content))
+	d = version.NewDraft(version.Version{Client: u.Client, VersionRef: u.result.Version(start.number), Keys: u.keys}, u.owned.AllKinds, model.IndexOf(u.owned.AllKinds, start.content))
 	if c != nil {
-		d.recreated = c.recreated
-		maps.Copy(d.sent, u.prior.Private.Unfinished.Sent)
+		d.Recreated = c.recreated
+		maps.Copy(d.Sent, u.prior.Private.Unfinished.Sent)
 	}
 	if clones {
 		if d.VersionRef, err = u.Client.Clone(ctx, d.VersionRef); err != nil {
 			return nil, start, nil, fmt.Errorf("cloning version %d: %w", start.number, err)
 		}
-		d.fresh, start.locked = true, false
+		d.Fresh, start.locked = true, false
 	} else if !isNew && c == nil {
 		return d, start, changes, nil
 	}
-	u.writing = &writing{draft: d, base: plan.base, changes: changes, continued: c != nil}
+	u.writing = &writing{Draft: d, base: plan.base, changes: changes, continued: c != nil}
 	if clones {
-		if err := d.readClonedIDs(ctx); err != nil {
+		if err := d.ReadClonedIDs(ctx); err != nil {
 			return nil, start, nil, err
 		}
 	}
-	if comment := u.planned.Blocks.One(catalog.Service)[VersionCommentField].Text; comment != start.comment {
-		start.comment, err = comment, d.comment(ctx, comment)
+	if comment := u.planned.Blocks.One(catalog.Service)[model.VersionCommentField].Text; comment != start.comment {
+		start.comment, err = comment, d.SetComment(ctx, comment)
 	}
 	return d, start, changes, err
 }
 
 // writeDraft writes the changes. Two kinds come last. New domains may take hours of the write limit, so Fastly gets to refuse
 // anything else first. Image Optimizer's settings need the product, and enabling that takes effect at once.
-func (u *update) writeDraft(ctx context.Context, d *draft, changes []Change) error {
-	isOptimizer := func(change Change) bool { return change.Kind.Name == catalog.ImageOptimizer }
-	first := slices.DeleteFunc(slices.Clone(changes), func(change Change) bool {
-		return isOptimizer(change) || change.Kind.Name == catalog.Domain && change.Action == Create
+func (u *update) writeDraft(ctx context.Context, d *version.Draft, changes []model.Change) error {
+	isOptimizer := func(change model.Change) bool { return change.Kind.Name == catalog.ImageOptimizer }
+	first := slices.DeleteFunc(slices.Clone(changes), func(change model.Change) bool {
+		return isOptimizer(change) || change.Kind.Name == catalog.Domain && change.Action == model.Create
 	})
-	for _, some := range [][]Change{first, changesOf(changes, Create, catalog.Domain)} {
-		if err := d.write(ctx, some); err != nil {
+	for _, some := range [][]model.Change{first, model.ChangesOf(changes, model.Create, catalog.Domain)} {
+		if err := d.Write(ctx, some); err != nil {
 			return err
 		}
 	}
@@ -109,12 +111,12 @@ func (u *update) writeDraft(ctx context.Context, d *draft, changes []Change) err
 	if err := u.switchProducts(ctx, enablesImageOptimizer); err != nil {
 		return err
 	}
-	return d.write(ctx, changes[i:i+1])
+	return d.Write(ctx, changes[i:i+1])
 }
 
 // prepareProduction takes the last steps before a version that has been checked is released. It enables products,
 // which the version may need from its first request on, and looks once more for entries that would be lost.
-func (u *update) prepareProduction(ctx context.Context, d *draft, plan versionPlan) error {
+func (u *update) prepareProduction(ctx context.Context, d *version.Draft, plan versionPlan) error {
 	if err := u.checkEntries(ctx, plan); err != nil {
 		return err
 	}
@@ -130,13 +132,13 @@ func (u *update) prepareProduction(ctx context.Context, d *draft, plan versionPl
 }
 
 // publish stages the draft and then activates it. Only a draft can be staged, and activating locks it.
-func (u *update) publish(ctx context.Context, d *draft) error {
+func (u *update) publish(ctx context.Context, d *version.Draft) error {
 	if d.Number == u.prior.Active {
 		return nil
 	}
 	if u.release.Stages {
 		// Fastly stages nothing until a version has been active. That refusal must not stop the first activation, or taint a new service.
-		mayBeFirst := u.prior.Active == 0 && (u.release.Activates || u.prior.ID == "" || u.prior.Private.Unfinished.isFirstVersion())
+		mayBeFirst := u.prior.Active == 0 && (u.release.Activates || u.prior.ID == "" || u.prior.Private.Unfinished.IsFirstVersion())
 		switch err := u.Client.Stage(ctx, d.VersionRef); {
 		case err == nil:
 			u.result.Staged = d.Number

@@ -19,12 +19,13 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/emulator"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // Creating before and updating it to after makes every sort of request that an apply can make.
 var (
-	before = configOf(service.Blocks{
+	before = configOf(model.Blocks{
 		catalog.Settings: {object("", "default_ttl", 1)},
 		"domain":         {object("www.example.com")},
 		"healthcheck":    {object("up", "host", "h", "path", "/")},
@@ -37,7 +38,7 @@ var (
 		"logging_s3":     {object("s3", "bucket_name", "b", "s3_access_key", "access", "s3_secret_key", "secret", "placement", "none")},
 		catalog.Products: {object("products", "websockets", true)},
 	})
-	after = configOf(service.Blocks{
+	after = configOf(model.Blocks{
 		catalog.Service:  {object("renamed", "version_comment", "second")},
 		catalog.HTTP3:    {object("", "http3", true)},
 		"domain":         {object("www.example.com"), object("shop.example.com")},
@@ -148,7 +149,7 @@ func TestACreateCanFailAtAnyRequest(t *testing.T) {
 		if err != nil && r.state.ID != "" {
 			// As Terraform replaces a resource that it failed to create.
 			require.NoError(t, r.engine.Destroy(t.Context(), r.state))
-			r.state = service.State{}
+			r.state = model.State{}
 		}
 		r.converge(before)
 		assert.Len(t, services(t, r), 1)
@@ -166,7 +167,7 @@ func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
 		if err == nil {
 			require.Equal(t, versioned(after), versioned(live))
 		}
-		content := func(s service.State) string { return s.Blocks.One("dynamicsnippet")["content"].Text }
+		content := func(s model.State) string { return s.Blocks.One("dynamicsnippet")["content"].Text }
 		if versioned(live) == versioned(before) {
 			assert.Equal(t, "www # old", live.Name()+" "+content(live), "what is live at once waits for the activation")
 			assert.True(t, live.Blocks.One(catalog.Products)["websockets"].Bool)
@@ -182,18 +183,18 @@ func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
 }
 
 func TestADestroyCanFailAtAnyRequest(t *testing.T) {
-	staged := configOf(service.Blocks{"domain": before.Blocks["domain"]})
+	staged := configOf(model.Blocks{"domain": before.Blocks["domain"]})
 	staged.Stage = true
 	prepare := func(r *run) {
 		// Fastly stages only after a first activation.
-		require.NoError(r.t, r.apply(context.Background(), configOf(service.Blocks{})))
+		require.NoError(r.t, r.apply(context.Background(), configOf(model.Blocks{})))
 		require.NoError(r.t, r.apply(context.Background(), staged))
 		require.Equal(r.t, 2, r.state.Staged)
 	}
 	sweep(t, prepare, func(ctx context.Context, r *run) error { return r.engine.Destroy(ctx, r.state) }, func(t *testing.T, r *run, err error) {
 		if err != nil {
 			_, err = r.engine.Refresh(t.Context(), r.state)
-			require.True(t, err == nil || errors.Is(err, service.ErrDeleted), err)
+			require.True(t, err == nil || errors.Is(err, version.ErrDeleted), err)
 			require.NoError(t, r.engine.Destroy(t.Context(), r.state))
 		}
 		assert.Empty(t, services(t, r))

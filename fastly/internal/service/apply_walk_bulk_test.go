@@ -12,12 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // randomConfig draws from few names, so that steps keep colliding: references move, and objects change kind, type and place.
-func randomConfig(t *rapid.T) service.State {
-	blocks := service.Blocks{}
+func randomConfig(t *rapid.T) model.State {
+	blocks := model.Blocks{}
 	some := func(names ...string) []string {
 		return rapid.SliceOfDistinct(rapid.SampledFrom(names), rapid.ID).Draw(t, "names")
 	}

@@ -9,11 +9,14 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service/check"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // entriesAtRisk is a dictionary, an ACL or a dynamic snippet that a change drops without force_destroy.
 type entriesAtRisk struct {
-	Change
+	model.Change
 	// version has the object.
 	version api.VersionRef
 	// onlyInActive is true if the version in state no longer has it, so that there is no block in which to set force_destroy.
@@ -25,8 +28,8 @@ type entriesAtRisk struct {
 	serviceType catalog.ServiceType
 }
 
-// checkPinnedEntriesSurvive refuses a pinned resource's changes if they would lose the entries of a dictionary or an ACL.
-func (e Engine) checkPinnedEntriesSurvive(ctx context.Context, base api.VersionRef, changes []Change) error {
+// CheckPinnedEntriesSurvive refuses a pinned resource's changes if they would lose the entries of a dictionary or an ACL.
+func (e Engine) CheckPinnedEntriesSurvive(ctx context.Context, base api.VersionRef, changes []model.Change) error {
 	risks := droppedFrom(base, changes)
 	for i := range risks {
 		risks[i].pinned = true
@@ -34,9 +37,9 @@ func (e Engine) checkPinnedEntriesSurvive(ctx context.Context, base api.VersionR
 	return e.refuseIfNotEmpty(ctx, risks)
 }
 
-func droppedFrom(base api.VersionRef, changes []Change) (risks []entriesAtRisk) {
+func droppedFrom(base api.VersionRef, changes []model.Change) (risks []entriesAtRisk) {
 	for _, change := range changes {
-		if dropsEntries(change) && !allowsDestroy(change) {
+		if model.DropsEntries(change) && !model.AllowsDestroy(change) {
 			risks = append(risks, entriesAtRisk{Change: change, version: base})
 		}
 	}
@@ -45,23 +48,23 @@ func droppedFrom(base api.VersionRef, changes []Change) (risks []entriesAtRisk) 
 
 // risksOf returns what the changes drop from the version in state, and what else activating drops from production.
 // The first are checked even in a draft, because anyone may activate that draft at Fastly.
-func risksOf(prior, planned State, changes, inProduction []Change) []entriesAtRisk {
-	risks := droppedFrom(prior.version(prior.Cloned), prior.withDeclaredContent(changes))
-	covered := slices.Concat(prior.Private.Discarded, droppedIDs(changes))
+func risksOf(prior, planned model.State, changes, inProduction []model.Change) []entriesAtRisk {
+	risks := droppedFrom(prior.Version(prior.Cloned), prior.WithDeclaredContent(changes))
+	covered := slices.Concat(prior.Private.Discarded, model.DroppedIDs(changes))
 	for _, change := range inProduction {
-		if !dropsEntries(change) || slices.Contains(covered, contentsID(change.Kind, change.Before)) {
+		if !model.DropsEntries(change) || slices.Contains(covered, model.ContentsID(change.Kind, change.Before)) {
 			continue
 		}
-		if block := byKey(change.Kind, planned.Blocks[change.Kind.Name])[change.Kind.Key(change.Before)]; block[forceDestroy].Empty() {
-			risks = append(risks, entriesAtRisk{Change: change, version: prior.version(prior.Active), onlyInActive: true})
+		if block := model.ByKey(change.Kind, planned.Blocks[change.Kind.Name])[change.Kind.Key(change.Before)]; block[model.ForceDestroy].Empty() {
+			risks = append(risks, entriesAtRisk{Change: change, version: prior.Version(prior.Active), onlyInActive: true})
 		}
 	}
 	return risks
 }
 
-// reviewContents is the plan's check. Terraform destroys the resource that manages an object's contents before it updates the
+// ReviewContents is the plan's check. Terraform destroys the resource that manages an object's contents before it updates the
 // service, so live VCL would find the object empty. Only for one that is not in use is the refusal left to the apply.
-func (e Engine) reviewContents(ctx context.Context, prior, planned State, changes, inProduction []Change) error {
+func (e Engine) ReviewContents(ctx context.Context, prior, planned model.State, changes, inProduction []model.Change) error {
 	inUse, err := e.containersInUse(ctx, prior, slices.Concat(changes, inProduction))
 	if err != nil {
 		return err
@@ -69,18 +72,18 @@ func (e Engine) reviewContents(ctx context.Context, prior, planned State, change
 	risks := risksOf(prior, planned, changes, inProduction)
 	certain := false
 	for i, risk := range risks {
-		risks[i].inUse, risks[i].serviceType = inUse[contentsID(risk.Kind, risk.Before)], prior.Type
-		certain = certain || isWriteOnly(risk.Before)
+		risks[i].inUse, risks[i].serviceType = inUse[model.ContentsID(risk.Kind, risk.Before)], prior.Type
+		certain = certain || model.IsWriteOnly(risk.Before)
 	}
 	used, err := e.findEntries(ctx, slices.DeleteFunc(slices.Clone(risks), func(risk entriesAtRisk) bool { return !certain && !risk.inUse }))
-	if err != nil || used.err() != nil {
-		return cmp.Or(err, used.err())
+	if err != nil || used.Err() != nil {
+		return cmp.Or(err, used.Err())
 	}
 	if err := e.claimLiveContents(prior, changes, inUse); err != nil {
 		return err
 	}
 	unused, err := e.findEntries(ctx, slices.DeleteFunc(risks, func(risk entriesAtRisk) bool { return risk.inUse }))
-	if refusal := unused.err(); refusal != nil {
+	if refusal := unused.Err(); refusal != nil {
 		e.Warn("The apply will fail if these entries remain", refusal.Error()+
 			"\n\nIf this apply destroys the resource that manages all of the entries, it will succeed. Otherwise it fails, and they stay. "+
 			"To rename a block, add the new one and move the entries in one apply, and remove the old one in the next.")
@@ -89,19 +92,19 @@ func (e Engine) reviewContents(ctx context.Context, prior, planned State, change
 }
 
 // claimLiveContents refuses the changes that would empty an object while it is in use.
-func (e Engine) claimLiveContents(prior State, changes []Change, inUse map[string]bool) error {
-	var found problems
+func (e Engine) claimLiveContents(prior model.State, changes []model.Change, inUse map[string]bool) error {
+	var found check.Problems
 	for _, change := range changes {
 		switch label := change.Kind.Label(change.Before); {
-		case changesContent(change) && change.After[snippetContent].Empty() && !allowsDestroy(change) && prior.Private.isImported(contentKey(change.Kind, change.Before)):
-			found.add(label, `content = "" would empty it, and this block has never declared its content: leave content out to keep it, or set force_destroy = true`)
-		case dropsEntries(change) && inUse[contentsID(change.Kind, change.Before)]:
-			if e.Ledger.Record(ledger.Claim, ledger.LiveContainers, contentsID(change.Kind, change.Before)).Released != nil {
-				found.add(label, "the active version uses it, and another resource in this plan would empty it before that version is replaced. %s", stopUsingFirst(change.Kind, prior.Type))
+		case model.ChangesContent(change) && change.After[model.SnippetContent].Empty() && !model.AllowsDestroy(change) && prior.Private.IsImported(model.ContentKey(change.Kind, change.Before)):
+			found.Add(label, `content = "" would empty it, and this block has never declared its content: leave content out to keep it, or set force_destroy = true`)
+		case model.DropsEntries(change) && inUse[model.ContentsID(change.Kind, change.Before)]:
+			if e.Ledger.Record(ledger.Claim, ledger.LiveContainers, model.ContentsID(change.Kind, change.Before)).Released != nil {
+				found.Add(label, "the active version uses it, and another resource in this plan would empty it before that version is replaced. %s", stopUsingFirst(change.Kind, prior.Type))
 			}
 		}
 	}
-	return found.err()
+	return found.Err()
 }
 
 func stopUsingFirst(kind *catalog.Kind, serviceType catalog.ServiceType) string {
@@ -119,13 +122,13 @@ func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) err
 	if err != nil {
 		return err
 	}
-	return found.err()
+	return found.Err()
 }
 
 // findEntries returns a problem for each object that has contents to lose.
-func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found problems, err error) {
-	reasons, err := inParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
-		reason, err := describeEntries(ctx, e.Client, risk.version, risk.Kind, risk.Before)
+func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found check.Problems, err error) {
+	reasons, err := api.InParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
+		reason, err := version.DescribeEntries(ctx, e.Client, risk.version, risk.Kind, risk.Before)
 		if err != nil {
 			return "", fmt.Errorf("looking for entries in %s: %w", risk.Kind.Label(risk.Before), err)
 		}
@@ -138,18 +141,18 @@ func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found p
 		switch label := risk.Kind.Label(risk.Before); {
 		case reasons[i] == "":
 		case risk.onlyInActive:
-			found.add(label, "the active version %d has it and the version that replaces it would not, and %s. To keep them, add its block. "+
+			found.Add(label, "the active version %d has it and the version that replaces it would not, and %s. To keep them, add its block. "+
 				"To drop them, add the block with force_destroy = true, apply, and then remove it", risk.version.Number, reasons[i])
 		case risk.inUse:
-			found.add(label, "it would be removed or recreated, the active version uses it, and %s. %s. "+
+			found.Add(label, "it would be removed or recreated, the active version uses it, and %s. %s. "+
 				"If no resource manages its contents, you can instead set force_destroy = true in it and apply that first", reasons[i], stopUsingFirst(risk.Kind, risk.serviceType))
-		case risk.Action == Recreate:
-			found.add(label, "it would be recreated, and %s: undo the change that recreates it, or set force_destroy = true to drop them", reasons[i])
+		case risk.Action == model.Recreate:
+			found.Add(label, "it would be recreated, and %s: undo the change that recreates it, or set force_destroy = true to drop them", reasons[i])
 		case risk.pinned:
-			found.add(label, "it would be removed, and %s. To drop them, set force_destroy = true and apply that first. "+
+			found.Add(label, "it would be removed, and %s. To drop them, set force_destroy = true and apply that first. "+
 				"If the resource has only moved, as when a list under count shifts, use a moved block", reasons[i])
 		default:
-			found.add(label, "it would be removed, and %s: keep the block under its name, or set force_destroy = true in it and apply that first", reasons[i])
+			found.Add(label, "it would be removed, and %s: keep the block under its name, or set force_destroy = true in it and apply that first", reasons[i])
 		}
 	}
 	return found, nil

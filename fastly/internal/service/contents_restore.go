@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/check"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // A dictionary, an ACL or a dynamic snippet that is created again has a new ID and no contents. The only way to get the
@@ -13,29 +16,29 @@ import (
 // in state lacks: after a rollback outside Terraform, or after a draft of ours removed it.
 
 // leftBehind returns PrivateState.LeftBehind for the state that a refresh has read.
-func leftBehind(prior, current State) map[string]int {
+func leftBehind(prior, current model.State) map[string]int {
 	left := map[string]int{}
 	maps.Copy(left, prior.Private.LeftBehind)
-	kinds := where(current.kinds(), HasContents)
+	kinds := model.Where(current.Kinds(), model.HasContents)
 	if current.Cloned != prior.Cloned {
-		for kind, object := range prior.Blocks.each(kinds) {
-			left[objectKey(kind, object)] = prior.Cloned
+		for kind, object := range prior.Blocks.Each(kinds) {
+			left[model.ObjectKey(kind, object)] = prior.Cloned
 		}
 	}
-	for kind, object := range current.Blocks.each(kinds) {
-		delete(left, objectKey(kind, object))
+	for kind, object := range current.Blocks.Each(kinds) {
+		delete(left, model.ObjectKey(kind, object))
 	}
 	return left
 }
 
 // versionWithContents returns the version that may have the contents of an object that the changes create, or 0.
 // The active version comes first, because its contents are in use.
-func versionWithContents(prior State, changes []Change) (number int) {
+func versionWithContents(prior model.State, changes []model.Change) (number int) {
 	for _, change := range changes {
-		if change.Action != Create || !HasContents(change.Kind) {
+		if change.Action != model.Create || !model.HasContents(change.Kind) {
 			continue
 		}
-		number = max(number, prior.Private.LeftBehind[objectKey(change.Kind, change.After)])
+		number = max(number, prior.Private.LeftBehind[model.ObjectKey(change.Kind, change.After)])
 		if number == 0 && prior.Active > 0 && prior.Cloned != prior.Active {
 			return prior.Active
 		}
@@ -54,7 +57,7 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 	if err != nil {
 		return plan, err
 	}
-	restored := where(plan.changes, func(change Change) bool { return restores(other, change) })
+	restored := model.Where(plan.changes, func(change model.Change) bool { return restores(other, change) })
 	if len(restored) == 0 {
 		return plan, nil
 	}
@@ -64,55 +67,55 @@ func (p versionPlanner) restoreContents(ctx context.Context, plan versionPlan) (
 		}
 	}
 	if !plan.leftovers && p.hasSameUnownedObjects(plan.base, other) && p.hasSameContents(plan.base, other) {
-		return versionPlan{base: other, changes: diff(p.owned.allKinds, p.owned.filter(other.content), p.wanted), restored: restored}, nil
+		return versionPlan{base: other, changes: model.Diff(p.owned.AllKinds, p.owned.Filter(other.content), p.wanted), restored: restored}, nil
 	}
-	var found problems
+	var found check.Problems
 	for _, change := range restored {
-		if !p.release.Activates || allowsDestroy(change) {
+		if !p.release.Activates || model.AllowsDestroy(change) {
 			continue
 		}
-		old := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
-		reason, err := describeEntries(ctx, p.Client, p.prior.version(number), change.Kind, old.With(snippetContent, change.After[snippetContent]))
+		old := model.ByKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
+		reason, err := version.DescribeEntries(ctx, p.Client, p.prior.Version(number), change.Kind, old.With(model.SnippetContent, change.After[model.SnippetContent]))
 		if err != nil {
 			return plan, err
 		}
 		if reason != "" {
-			found.add(change.Kind.Label(change.After), "it would go live new and empty, although it is in version %d and %s there. The apply has to clone version %d, "+
+			found.Add(change.Kind.Label(change.After), "it would go live new and empty, although it is in version %d and %s there. The apply has to clone version %d, "+
 				"which lacks it, to keep another object that only that version has. Apply with activate = false, copy the contents from the ID %s into the new object, "+
-				"and then activate. Or set force_destroy = true in it to start empty", number, reason, plan.base.number, contentsID(change.Kind, old))
+				"and then activate. Or set force_destroy = true in it to start empty", number, reason, plan.base.number, model.ContentsID(change.Kind, old))
 		}
 	}
-	return plan, found.err()
+	return plan, found.Err()
 }
 
 // restores returns true if a version has the object that a change creates, in a form that need not be recreated.
-func restores(other baseVersion, change Change) bool {
-	if change.Action != Create || !HasContents(change.Kind) {
+func restores(other baseVersion, change model.Change) bool {
+	if change.Action != model.Create || !model.HasContents(change.Kind) {
 		return false
 	}
-	existing := byKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
-	update, _ := compare(change.Kind, existing, change.After)
-	return update.Action == Update
+	existing := model.ByKey(change.Kind, other.content[change.Kind.Name])[change.Kind.Key(change.After)]
+	update, _ := model.Compare(change.Kind, existing, change.After)
+	return update.Action == model.Update
 }
 
 func (p versionPlanner) hasSameUnownedObjects(a, b baseVersion) bool {
-	unowned := func(whole Blocks) Blocks {
-		rest := Blocks{}
-		for _, kind := range p.owned.allKinds {
-			rest[kind.Name] = slices.DeleteFunc(slices.Clone(whole[kind.Name]), func(object catalog.Object) bool { return p.owned.has(kind, object) })
+	unowned := func(whole model.Blocks) model.Blocks {
+		rest := model.Blocks{}
+		for _, kind := range p.owned.AllKinds {
+			rest[kind.Name] = slices.DeleteFunc(slices.Clone(whole[kind.Name]), func(object catalog.Object) bool { return p.owned.Has(kind, object) })
 		}
 		return rest
 	}
-	return compareVersions(p.owned.allKinds, unowned(a.whole), unowned(b.whole)) == nil
+	return model.CompareVersions(p.owned.AllKinds, unowned(a.whole), unowned(b.whole)) == nil
 }
 
 // hasSameContents returns true if each wanted object that has contents in base has the same ones in other.
 func (p versionPlanner) hasSameContents(base, other baseVersion) bool {
-	for _, kind := range where(p.owned.allKinds, HasContents) {
-		wanted, inOther := byKey(kind, p.wanted[kind.Name]), byKey(kind, other.whole[kind.Name])
-		for key, object := range byKey(kind, base.whole[kind.Name]) {
-			mayBeWanted := wanted[key] != nil || hasUnknownNames(kind, p.wanted[kind.Name])
-			if mayBeWanted && contentsID(kind, object) != contentsID(kind, inOther[key]) {
+	for _, kind := range model.Where(p.owned.AllKinds, model.HasContents) {
+		wanted, inOther := model.ByKey(kind, p.wanted[kind.Name]), model.ByKey(kind, other.whole[kind.Name])
+		for key, object := range model.ByKey(kind, base.whole[kind.Name]) {
+			mayBeWanted := wanted[key] != nil || model.HasUnknownNames(kind, p.wanted[kind.Name])
+			if mayBeWanted && model.ContentsID(kind, object) != model.ContentsID(kind, inOther[key]) {
 				return false
 			}
 		}

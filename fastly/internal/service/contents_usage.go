@@ -10,29 +10,31 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // containersInUse returns the IDs of the dictionaries, ACLs and dynamic snippets that the changes drop and the active version uses.
-func (e Engine) containersInUse(ctx context.Context, prior State, changes []Change) (map[string]bool, error) {
-	dropped := droppedIDs(changes)
+func (e Engine) containersInUse(ctx context.Context, prior model.State, changes []model.Change) (map[string]bool, error) {
+	dropped := model.DroppedIDs(changes)
 	if dropped == nil || prior.Active == 0 {
 		return nil, nil
 	}
-	details, err := readDetails(ctx, e.Client, prior)
-	if errors.Is(err, ErrNotConfigured) {
+	details, err := version.ReadDetails(ctx, e.Client, prior)
+	if errors.Is(err, api.ErrNotConfigured) {
 		return nil, nil // Terraform plans again once it is.
 	} else if err != nil {
 		return nil, err
 	}
-	active, err := readWhole(ctx, e.Client, prior.version(prior.Active), details.VersionDetails(prior.Active), prior.scope())
+	active, err := version.ReadWhole(ctx, e.Client, prior.Version(prior.Active), details.VersionDetails(prior.Active), prior.Scope())
 	if err == nil {
-		err = readSnippets(ctx, e.Client, prior.ID, active[catalog.DynamicSnippet])
+		err = version.ReadSnippets(ctx, e.Client, prior.ID, active[catalog.DynamicSnippet])
 	}
 	inUse := map[string]bool{}
-	for kind, object := range active.each(prior.kinds()) {
-		if HasContents(kind) && slices.Contains(dropped, contentsID(kind, object)) {
+	for kind, object := range active.Each(prior.Kinds()) {
+		if model.HasContents(kind) && slices.Contains(dropped, model.ContentsID(kind, object)) {
 			// The code of a Compute service cannot be read.
-			inUse[contentsID(kind, object)] = prior.Type == catalog.Compute || isUsed(prior.kinds(), active, kind, object)
+			inUse[model.ContentsID(kind, object)] = prior.Type == catalog.Compute || isUsed(prior.Kinds(), active, kind, object)
 		}
 	}
 	return inUse, err
@@ -43,7 +45,7 @@ var vclComments = regexp.MustCompile(`(?s)\{".*?"\}|"[^"\n]*"|#[^\n]*|//[^\n]*|/
 
 // isUsed goes by the text of every field, because conditions, headers and log formats hold VCL too, and a snippet need not
 // parse by itself. VCL names a dictionary as an argument of a function, an ACL after ~, and a snippet in an include.
-func isUsed(kinds catalog.Kinds, content Blocks, kind *catalog.Kind, container catalog.Object) bool {
+func isUsed(kinds catalog.Kinds, content model.Blocks, kind *catalog.Kind, container catalog.Object) bool {
 	name := strings.ReplaceAll(regexp.QuoteMeta(container.Name()), " ", "[ _]")
 	mention := regexp.MustCompile(`[(,~]\s*` + name + `($|[^\w.-])`)
 	if kind.Name == catalog.DynamicSnippet {
@@ -52,8 +54,8 @@ func isUsed(kinds catalog.Kinds, content Blocks, kind *catalog.Kind, container c
 		}
 		mention = regexp.MustCompile(`snippet::` + name + `"`)
 	}
-	for userKind, user := range content.each(kinds) {
-		for field := range eachField(userKind.Fields) {
+	for userKind, user := range content.Each(kinds) {
+		for field := range model.EachField(userKind.Fields) {
 			text := user[field.Name].Text
 			if field.IsVCL {
 				text = vclComments.ReplaceAllStringFunc(text, func(match string) string {
@@ -78,23 +80,25 @@ func (e Engine) CheckContentsStayInProduction(ctx context.Context, current api.S
 	if active.Number == 0 {
 		return nil
 	}
-	kinds := where(catalog.For(TypeOf(current)), HasContents)
-	live, err := readKinds(ctx, e.Client, active, nil, kinds)
+	kinds := model.Where(catalog.For(model.TypeOf(current)), model.HasContents)
+	live, err := version.ReadKinds(ctx, e.Client, active, nil, kinds)
 	if err != nil {
 		return err
 	}
-	kinds = where(kinds, func(kind *catalog.Kind) bool { return len(live[kind.Name]) > 0 })
-	kept, err := readKinds(ctx, e.Client, api.VersionRef{Service: current.ID, Number: next}, nil, kinds)
+	kinds = model.Where(kinds, func(kind *catalog.Kind) bool { return len(live[kind.Name]) > 0 })
+	kept, err := version.ReadKinds(ctx, e.Client, api.VersionRef{Service: current.ID, Number: next}, nil, kinds)
 	if err != nil {
 		return err
 	}
 	var lines []string
-	for kind, container := range live.each(kinds) {
+	for kind, container := range live.Each(kinds) {
 		// A dictionary that was created again has the same name and none of the items, so the IDs decide.
-		if slices.ContainsFunc(kept[kind.Name], func(other catalog.Object) bool { return contentsID(kind, other) == contentsID(kind, container) }) {
+		if slices.ContainsFunc(kept[kind.Name], func(other catalog.Object) bool {
+			return model.ContentsID(kind, other) == model.ContentsID(kind, container)
+		}) {
 			continue
 		}
-		if reason, err := describeEntries(ctx, e.Client, active, kind, container); err != nil {
+		if reason, err := version.DescribeEntries(ctx, e.Client, active, kind, container); err != nil {
 			return err
 		} else if reason != "" {
 			lines = append(lines, kind.Label(container))

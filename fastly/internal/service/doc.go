@@ -1,15 +1,14 @@
-// Package service is the engine behind the service resources. It plans, refreshes and applies a Fastly service as plain
-// Go values, and knows nothing of Terraform. Read engine.go first, then model_state.go and apply.go.
+// Package service is the engine. It refreshes, plans, applies and destroys a Fastly service as plain Go values, and knows
+// nothing of Terraform.
 //
-// The files are grouped by their names:
+// Each operation starts in the file of its name: refresh.go, plan.go and then plan_review.go, apply.go, and destroy.go.
+// A version is activated in apply_release.go. Every other file has one subject, through all of those operations:
 //
-//   - model_*: the values that every phase uses, and the diff between two sets of blocks.
-//   - check_*: the checks of a configuration, and the service as input for package vcl. They send no request.
-//   - planner*: the blocks that state will hold after an apply.
-//   - version_*: the requests that read and write the objects of one version.
-//   - plan.go, plan_*, refresh.go, apply* and destroy.go: the phases.
-//   - contents*, domains.go, outside_*, products_*, unfinished_* and the rest: one subject each, across the phases.
-//   - pinned*: the resources that manage one object in a version that the configuration names by number.
-//
-// A kind is one type of block, such as backend, as package catalog declares it. An object is one block of a kind.
+//   - contents*: what a dictionary, an ACL or a dynamic snippet would lose.
+//   - domains: which service serves a name.
+//   - outside_*: changes that were made outside Terraform.
+//   - products_*: the products of a service.
+//   - unfinished_*: continuing in the draft of an apply that stopped.
+//   - ignored_objects, shields, write_limit: the warnings of a plan about those.
+//   - snapshot: one whole version, for the diff subcommand.
 package service

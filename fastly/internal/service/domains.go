@@ -13,6 +13,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // Terraform gives no order between the resource that stops serving a domain and the one that starts to, and Fastly lets only one
@@ -36,13 +38,13 @@ const domainGapAdvice = "To avoid the gap, take one step in each apply:\n\n" +
 	"  - To another service: make the domain versionless. Then change its service_id. Then remove the old service, if it is to go.\n" +
 	"  - To a resource with another name: use a moved block.\n" +
 	"  - To a replacement under create_before_destroy: make the domain versionless first.\n\n" +
-	"To accept the gap, set " + AllowDomainGap + " = true on the resource that takes the domain, and add the one that gives it up to its depends_on"
+	"To accept the gap, set " + model.AllowDomainGap + " = true on the resource that takes the domain, and add the one that gives it up to its depends_on"
 
 // ErrDomainGap is the refusal of whichever of the two resources Terraform plans second.
 var ErrDomainGap = errors.New("this plan takes a domain from one resource and gives it to another, so no service would serve it in between. " + domainGapAdvice)
 
 var errUnknownDomainGap = errors.New("this plan takes a domain from one resource, and another has domains that are not known until apply, so no service might serve it in between. " +
-	"Make the two changes in separate applies, or set " + AllowDomainGap + " = true on the resource whose domains are not known")
+	"Make the two changes in separate applies, or set " + model.AllowDomainGap + " = true on the resource whose domains are not known")
 
 // ReleaseDomains records that a plan stops serving domains. It fails if another resource of the plan starts to serve one.
 func ReleaseDomains(l *ledger.Ledger, names ...string) error {
@@ -68,35 +70,35 @@ func ClaimDomains(l *ledger.Ledger, hasUnknown bool, names ...string) error {
 }
 
 // domainsOf returns the sorted, canonical names of the domains that the changes create, or delete.
-func domainsOf(changes []Change, action Action) (names []string) {
-	for _, change := range changesOf(changes, action, catalog.Domain) {
+func domainsOf(changes []model.Change, action model.Action) (names []string) {
+	for _, change := range model.ChangesOf(changes, action, catalog.Domain) {
 		names = append(names, change.Kind.Key(change.Object()))
 	}
-	return sortedSet(names)
+	return model.SortedSet(names)
 }
 
-// reviewDomains refuses a plan that takes a domain from another service or resource, or gives one up to another.
-func (e Engine) reviewDomains(ctx context.Context, prior State, proposal Proposal, inProduction []Change) error {
+// ReviewDomains refuses a plan that takes a domain from another service or resource, or gives one up to another.
+func (e Engine) ReviewDomains(ctx context.Context, prior model.State, proposal Proposal, inProduction []model.Change) error {
 	if proposal.UnknownRelease {
 		inProduction = proposal.Changes
 	}
-	if err := ReleaseDomains(e.Ledger, domainsOf(inProduction, Delete)...); err != nil || proposal.Planned.AllowsDomainGap {
+	if err := ReleaseDomains(e.Ledger, domainsOf(inProduction, model.Delete)...); err != nil || proposal.Planned.AllowsDomainGap {
 		return err
 	}
-	added := domainsOf(slices.Concat(inProduction, proposal.Changes), Create)
+	added := domainsOf(slices.Concat(inProduction, proposal.Changes), model.Create)
 	if err := e.checkNotServedElsewhere(ctx, prior, proposal.Planned, added); err != nil {
 		return err
 	}
-	return ClaimDomains(e.Ledger, len(changesOf(proposal.Changes, Undecided, catalog.Domain)) > 0, added...)
+	return ClaimDomains(e.Ledger, len(model.ChangesOf(proposal.Changes, model.Undecided, catalog.Domain)) > 0, added...)
 }
 
 // checkNotServedElsewhere asks Fastly, because the other service may belong to another alias or state.
-func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned State, added []string) error {
+func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned model.State, added []string) error {
 	if len(added) == 0 {
 		return nil
 	}
 	served, err := e.servicesThatServe(ctx, added)
-	if CannotRead(err) {
+	if api.CannotRead(err) {
 		return nil // Fastly still refuses the write.
 	} else if err != nil {
 		return fmt.Errorf("looking for other services that have the new domains: %w", err)
@@ -108,7 +110,7 @@ func (e Engine) checkNotServedElsewhere(ctx context.Context, prior, planned Stat
 			continue
 		}
 		return fmt.Errorf("service %s now serves %s, and Fastly lets only one service have a domain. If it moves, no service serves it in between. %s",
-			id, QuoteNames(sortedSet(served[id])), domainGapAdvice)
+			id, model.QuoteNames(model.SortedSet(served[id])), domainGapAdvice)
 	}
 	return nil
 }
@@ -139,7 +141,7 @@ func (e Engine) ServicesWithClassicDomains(ctx context.Context, names []string) 
 		if domains, err = e.activeDomains(ctx, id); err != nil {
 			return nil, err
 		}
-		if wanted := where(domains, isWanted); len(wanted) > 0 {
+		if wanted := model.Where(domains, isWanted); len(wanted) > 0 {
 			served[id] = wanted
 		}
 	}
@@ -153,7 +155,7 @@ func (e Engine) listClassicDomains(ctx context.Context) (map[string][]string, er
 		return nil, err
 	}
 	services = slices.DeleteFunc(services, func(service api.Service) bool { return service.ActiveVersion() == 0 })
-	lists, err := inParallel(ctx, services, func(ctx context.Context, service api.Service) ([]string, error) {
+	lists, err := api.InParallel(ctx, services, func(ctx context.Context, service api.Service) ([]string, error) {
 		return e.activeDomains(ctx, service.ID)
 	})
 	domains := map[string][]string{}
@@ -166,14 +168,14 @@ func (e Engine) listClassicDomains(ctx context.Context) (map[string][]string, er
 // activeDomains returns nothing for a service that the token may not read.
 func (e Engine) activeDomains(ctx context.Context, serviceID string) ([]string, error) {
 	details, err := e.Client.Details(ctx, serviceID, 0)
-	if refused(err, http.StatusForbidden, http.StatusNotFound) || err == nil && (details.Deleted() || details.ActiveVersion() == 0) {
+	if api.IsRefusal(err, http.StatusForbidden, http.StatusNotFound) || err == nil && (details.Deleted() || details.ActiveVersion() == 0) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	active := api.VersionRef{Service: serviceID, Number: details.ActiveVersion()}
-	read, err := readKinds(ctx, e.Client, active, details.VersionDetails(active.Number), catalog.Kinds{domainKind()})
-	return slices.Collect(maps.Keys(byKey(domainKind(), read[catalog.Domain]))), err
+	read, err := version.ReadKinds(ctx, e.Client, active, details.VersionDetails(active.Number), catalog.Kinds{model.DomainKind()})
+	return slices.Collect(maps.Keys(model.ByKey(model.DomainKind(), read[catalog.Domain]))), err
 }
 
 // maxDomainSearches is the number of names beyond which all versionless domains are listed, instead of searching for each.
@@ -189,7 +191,7 @@ func (e Engine) linkedDomains(ctx context.Context, names []string) (map[string][
 	if len(names) > maxDomainSearches {
 		searches = []string{""}
 	}
-	lists, err := inParallel(ctx, searches, func(ctx context.Context, name string) ([]versionlessDomain, error) {
+	lists, err := api.InParallel(ctx, searches, func(ctx context.Context, name string) ([]versionlessDomain, error) {
 		request := api.Request{Path: "/domain-management/v1/domains", Query: url.Values{"limit": {"100"}}}
 		if name != "" {
 			request.Query.Set("fqdn", name)
@@ -203,7 +205,7 @@ func (e Engine) linkedDomains(ctx context.Context, names []string) (map[string][
 		}
 	}
 	// An account or a token may have no access to versionless domains.
-	if refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
+	if api.IsRefusal(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
 		err = nil
 	}
 	return linked, err

@@ -10,19 +10,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
-func listing(names ...string) service.State {
-	config := configOf(service.Blocks{})
-	config.AddDomainList(service.DomainList{IsSet: true, Names: names}, nil)
+func listing(names ...string) model.State {
+	config := configOf(model.Blocks{})
+	config.AddDomainList(model.DomainList{IsSet: true, Names: names}, nil)
 	return config
 }
 
 func TestAListedDomainKeepsTheCommentThatIsLive(t *testing.T) {
 	names := []string{"a.example.com", "b.example.com", "c.example.com", "d.example.com", "e.example.com"}
-	drafted := func(config service.State) service.State { config.Activate = false; return config }
+	drafted := func(config model.State) model.State { config.Activate = false; return config }
 	for name, between := range map[string]func(*testing.T, *run){
 		"a draft drops it": func(_ *testing.T, r *run) { r.converge(drafted(listing("b.example.com"))) },
 		"a draft drops it, and another has it again": func(_ *testing.T, r *run) {
@@ -42,7 +42,7 @@ func TestAListedDomainKeepsTheCommentThatIsLive(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := newRun(t)
-			r.converge(configOf(service.Blocks{"domain": {object("a.example.com", "comment", "the shop")}}))
+			r.converge(configOf(model.Blocks{"domain": {object("a.example.com", "comment", "the shop")}}))
 			between(t, r)
 			require.NoError(t, r.apply(t.Context(), listing(names...)))
 			want := map[string]string{"a.example.com": "the shop"}
@@ -56,8 +56,8 @@ func TestTheSummaryTellsWhatAnUnknownNameMayRemove(t *testing.T) {
 	t.Parallel()
 	r := newRun(t)
 	r.converge(listing("a.example.com", "b.example.com"))
-	config := configOf(service.Blocks{})
-	config.AddDomainList(service.DomainList{IsSet: true, Names: []string{"a.example.com", "n.example.com"}, HasUnknown: true}, nil)
+	config := configOf(model.Blocks{})
+	config.AddDomainList(model.DomainList{IsSet: true, Names: []string{"a.example.com", "n.example.com"}, HasUnknown: true}, nil)
 	_, proposal, err := r.plan(t.Context(), config)
 	require.NoError(t, err)
 	_, detail := report.Summary(proposal, true)

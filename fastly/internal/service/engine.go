@@ -1,13 +1,12 @@
 package service
 
 import (
-	"errors"
 	"maps"
-	"net/http"
 	"sync"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // Engine plans, refreshes and applies the services of one Fastly account.
@@ -16,23 +15,15 @@ type Engine struct {
 	// Warn tells the user about something that does not stop the operation.
 	Warn func(title, detail string)
 	// ListChanges renders changes for the errors and warnings of Review, Create and Update. Package report has it, and imports this one.
-	ListChanges func([]Change) string
+	ListChanges func([]model.Change) string
 	// Ledger has what the other resources of the plan claim and release. It is nil outside a resource's call.
 	Ledger *ledger.Ledger
-	// Account is set for a plan.
+	// Account is nil outside a resource's call.
 	Account *AccountCache
 	// Replaces is the ID of the service that the plan of a create replaces, if any.
 	Replaces string
 	// ProductUsers lets an export skip the products that are off. It is nil otherwise.
 	ProductUsers ProductUsers
-}
-
-// ErrNotConfigured is what every request fails with until the provider has its arguments.
-var ErrNotConfigured = errors.New("the provider is not configured")
-
-// CannotRead is true for an error that says that this plan has no access, so that a check has to be left to the apply.
-func CannotRead(err error) bool {
-	return errors.Is(err, ErrNotConfigured) || errors.Is(err, api.ErrNoToken) || refused(err, http.StatusUnauthorized, http.StatusForbidden)
 }
 
 // AccountCache is what the services of one configured provider share. Its zero value is empty.
@@ -44,7 +35,7 @@ type AccountCache struct {
 	writes plannedWrites
 	// failedCreates has, by ID, each service that was refreshed after its create failed, and has not been planned as an update.
 	// Terraform refreshes a tainted service, and then plans its replacement as it would a new one, with no state.
-	failedCreates map[string]State
+	failedCreates map[string]model.State
 }
 
 // readOnce keeps the result of the first read that succeeds.
@@ -65,22 +56,22 @@ func (r *readOnce[T]) get(read func() (T, error)) (_ T, err error) {
 }
 
 // NoteRefreshed keeps what the plans of other services need of a state.
-func (a *AccountCache) NoteRefreshed(current State) {
+func (a *AccountCache) NoteRefreshed(current model.State) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	a.writes.limit = a.writes.limit.Merge(current.Private.WriteLimit)
 	if a.failedCreates == nil {
-		a.failedCreates = map[string]State{}
+		a.failedCreates = map[string]model.State{}
 	}
-	if current.Private.CreateFailed || current.Private.Unfinished.isFirstVersion() {
+	if current.Private.CreateFailed || current.Private.Unfinished.IsFirstVersion() {
 		a.failedCreates[current.ID] = current
 	}
 }
 
-func (a *AccountCache) failedCreatesNamed(name string) map[string]State {
+func (a *AccountCache) failedCreatesNamed(name string) map[string]model.State {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	named := maps.Clone(a.failedCreates)
-	maps.DeleteFunc(named, func(_ string, failed State) bool { return failed.Name() != name })
+	maps.DeleteFunc(named, func(_ string, failed model.State) bool { return failed.Name() != name })
 	return named
 }

@@ -12,22 +12,24 @@ import (
 	"github.com/zclconf/go-cty/cty"        //nolint:depguard // hclwrite takes its values in this form.
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // firewallObjects matches what the older form of Fastly's Next-Gen WAF adds to a service, and then keeps up to date itself.
-var firewallObjects = Patterns{"dictionary/Edge_Security", "snippet/ngwaf_config_*"}
+var firewallObjects = model.Patterns{"dictionary/Edge_Security", "snippet/ngwaf_config_*"}
 
 // IgnoringFirewall returns an imported service without the objects of the Next-Gen WAF, and with the patterns that leave them alone.
-func IgnoringFirewall(imported State) State {
-	kept := imported.Blocks.clone()
+func IgnoringFirewall(imported model.State) model.State {
+	kept := imported.Blocks.Clone()
 	for _, pattern := range firewallObjects {
-		matcher := Patterns{pattern}.compile()
-		if !matcher.matchesAny(imported.kinds(), kept) {
+		matcher := model.Patterns{pattern}.Compile()
+		if !matcher.MatchesAny(imported.Kinds(), kept) {
 			continue
 		}
 		imported.Ignore = append(slices.Clip(imported.Ignore), pattern)
-		for _, kind := range imported.kinds() {
-			kept[kind.Name] = slices.DeleteFunc(kept[kind.Name], func(object catalog.Object) bool { return matcher.matches(kind, object.Name()) })
+		for _, kind := range imported.Kinds() {
+			kept[kind.Name] = slices.DeleteFunc(kept[kind.Name], func(object catalog.Object) bool { return matcher.Matches(kind, object.Name()) })
 		}
 	}
 	imported.Blocks = kept
@@ -35,14 +37,14 @@ func IgnoringFirewall(imported State) State {
 }
 
 // warnOfDeletedFirewall names the service in its title, because Terraform folds warnings that share a title into one.
-func (e Engine) warnOfDeletedFirewall(prior State, proposal Proposal) {
+func (e Engine) warnOfDeletedFirewall(prior model.State, proposal Proposal) {
 	if advice := proposal.FirewallAdvice(); advice != "" {
 		e.Warn("This plan deletes objects of Fastly's Next-Gen WAF from service "+quotedName(prior, proposal.Planned), advice)
 	}
 }
 
 // quotedName names a service as the summary does, or by its present name while the planned one is unknown.
-func quotedName(prior, planned State) string {
+func quotedName(prior, planned model.State) string {
 	return strconv.Quote(cmp.Or(planned.Name(), prior.Name()))
 }
 
@@ -50,20 +52,20 @@ func quotedName(prior, planned State) string {
 // is the usual reason for a plan to delete them, but the WAF can also be added to a service that Terraform manages already.
 func (p Proposal) FirewallAdvice() string {
 	planned := p.Planned
-	deletions := slices.DeleteFunc(slices.Clone(p.Changes), func(change Change) bool { return change.Action != Delete })
+	deletions := slices.DeleteFunc(slices.Clone(p.Changes), func(change model.Change) bool { return change.Action != model.Delete })
 	if len(deletions) == 0 || p.unknownScope {
 		return ""
 	}
-	declared, patterns := planned.scope().filter(planned.Blocks), slices.Clone(planned.Ignore)
+	declared, patterns := planned.Scope().Filter(planned.Blocks), slices.Clone(planned.Ignore)
 	var labels []string
 	for _, pattern := range firewallObjects {
-		matcher := Patterns{pattern}.compile()
+		matcher := model.Patterns{pattern}.Compile()
 		for _, change := range deletions {
-			if !matcher.matches(change.Kind, change.Before.Name()) {
+			if !matcher.Matches(change.Kind, change.Before.Name()) {
 				continue
 			}
 			labels = append(labels, change.Kind.Label(change.Before))
-			if matcher.matchesAny(planned.kinds(), declared) {
+			if matcher.MatchesAny(planned.Kinds(), declared) {
 				// A block may not match a pattern, so the objects that have no block are named one by one.
 				patterns = append(patterns, change.Kind.Name+"/"+change.Before.Name())
 			} else if !slices.Contains(patterns, pattern) {
@@ -81,7 +83,7 @@ func (p Proposal) FirewallAdvice() string {
 }
 
 // hclList returns the patterns as they are written in a configuration.
-func hclList(patterns Patterns) []byte {
+func hclList(patterns model.Patterns) []byte {
 	values := make([]cty.Value, len(patterns))
 	for i, pattern := range patterns {
 		values[i] = cty.StringVal(pattern)
@@ -91,7 +93,7 @@ func hclList(patterns Patterns) []byte {
 
 // warnOfUnignored lists the objects that ignore_objects stops matching and that have no block. State lacks them until the refresh
 // after this apply, so it is the next plan that deletes them.
-func (e Engine) warnOfUnignored(ctx context.Context, prior State, proposal Proposal) {
+func (e Engine) warnOfUnignored(ctx context.Context, prior model.State, proposal Proposal) {
 	planned := proposal.Planned
 	dropsPattern := slices.ContainsFunc(prior.Ignore, func(pattern string) bool { return !slices.Contains(planned.Ignore, pattern) })
 	if !dropsPattern || proposal.unknownScope || !planned.ManagesVersions {
@@ -108,19 +110,19 @@ func (e Engine) warnOfUnignored(ctx context.Context, prior State, proposal Propo
 	}
 }
 
-func (e Engine) unignoredDeletions(ctx context.Context, prior State, proposal Proposal) ([]Change, error) {
-	details, err := readDetails(ctx, e.Client, prior)
+func (e Engine) unignoredDeletions(ctx context.Context, prior model.State, proposal Proposal) ([]model.Change, error) {
+	details, err := version.ReadDetails(ctx, e.Client, prior)
 	if err != nil {
 		return nil, err
 	}
 	planned := proposal.Planned
-	owned, ignored := planned.scope(), prior.Ignore.compile()
-	content, err := readVersion(ctx, e.Client, prior, details, prior.Cloned, owned, planned.Ignore)
+	owned, ignored := planned.Scope(), prior.Ignore.Compile()
+	content, err := version.ReadVersion(ctx, e.Client, prior, details, prior.Cloned, owned, planned.Ignore)
 	if err != nil {
 		return nil, err
 	}
-	shown := DriftOf(proposal.Changes).changes
-	return slices.DeleteFunc(diff(owned.allKinds, owned.filter(content), owned.filter(planned.expanded())), func(change Change) bool {
-		return change.Action != Delete || !ignored.matches(change.Kind, change.Before.Name()) || shown[objectKey(change.Kind, change.Before)].Kind != nil
+	shown := model.DriftOf(proposal.Changes).Changes
+	return slices.DeleteFunc(model.Diff(owned.AllKinds, owned.Filter(content), owned.Filter(planned.Expanded())), func(change model.Change) bool {
+		return change.Action != model.Delete || !ignored.Matches(change.Kind, change.Before.Name()) || shown[model.ObjectKey(change.Kind, change.Before)].Kind != nil
 	}), nil
 }

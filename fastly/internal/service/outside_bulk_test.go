@@ -17,8 +17,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/emulator"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // incident is a service that is changed outside Terraform.
@@ -34,26 +34,26 @@ func newIncident(t *testing.T) incident {
 }
 
 // edited returns the incident's configuration, with other objects for some kinds.
-func edited(changes service.Blocks) service.State {
-	blocks := service.Blocks{
+func edited(changes model.Blocks) model.State {
+	blocks := model.Blocks{
 		catalog.Domain: {object("www.example.com")}, catalog.Products: {object("products", "websockets", false)},
 		"gzip": {object("g", "extensions", []string{"css"})},
 	}
-	for _, more := range []service.Blocks{onPort(80), withVCL("# a\n# b\n# c"), changes} {
+	for _, more := range []model.Blocks{onPort(80), withVCL("# a\n# b\n# c"), changes} {
 		maps.Copy(blocks, more)
 	}
 	return configOf(blocks)
 }
 
-func onPort(port int) service.Blocks {
-	return service.Blocks{catalog.Backend: {object("origin", "address", "a", "port", port)}}
+func onPort(port int) model.Blocks {
+	return model.Blocks{catalog.Backend: {object("origin", "address", "a", "port", port)}}
 }
 
-func withVCL(content string) service.Blocks {
-	return service.Blocks{"snippet": {object("s", "type", "recv", "content", content)}}
+func withVCL(content string) model.Blocks {
+	return model.Blocks{"snippet": {object("s", "type", "recv", "content", content)}}
 }
 
-func asDraft(config service.State) service.State {
+func asDraft(config model.State) model.State {
 	config.Activate = false
 	return config
 }
@@ -81,7 +81,7 @@ func (i incident) hotfix(write string) {
 }
 
 // undone lists what outside_changes = "refuse" would refuse, each as "version label fields".
-func (i incident) undone(config service.State) string {
+func (i incident) undone(config model.State) string {
 	_, proposal, err := i.plan(i.Context(), config)
 	require.NoError(i, err)
 	var all []string
@@ -102,20 +102,20 @@ func (i incident) undone(config service.State) string {
 func TestWhatAPlanUndoes(t *testing.T) {
 	const port81, port82, vcl = "PUT /backend/origin?port=81", "PUT /backend/origin?port=82", "PUT /snippet/s?content="
 	const addsLine, changesLine = vcl + "# a\n# b\n# fix\n# c", vcl + "# a\n# fix\n# c"
-	extensions := func(all ...string) service.Blocks { return service.Blocks{"gzip": {object("g", "extensions", all)}} }
-	withSpare := func(pairs ...any) service.Blocks {
-		return service.Blocks{catalog.Backend: append(onPort(80)[catalog.Backend], object("spare", pairs...))}
+	extensions := func(all ...string) model.Blocks { return model.Blocks{"gzip": {object("g", "extensions", all)}} }
+	withSpare := func(pairs ...any) model.Blocks {
+		return model.Blocks{catalog.Backend: append(onPort(80)[catalog.Backend], object("spare", pairs...))}
 	}
 	for name, c := range map[string]struct {
 		hotfixes []string
-		config   service.Blocks
+		config   model.Blocks
 		undone   string
 	}{
 		"a value":                                         {[]string{port81}, nil, "2 backend port"},
 		"a third value":                                   {[]string{port81}, onPort(1), "2 backend port"},
-		"the object's removal":                            {[]string{port81}, service.Blocks{catalog.Backend: nil}, "2 backend"},
-		"the object's renaming":                           {[]string{port81}, service.Blocks{catalog.Backend: {object("other", "address", "a")}}, "2 backend"},
-		"another field":                                   {[]string{port81}, service.Blocks{catalog.Backend: {object("origin", "address", "b", "port", 81)}}, ""},
+		"the object's removal":                            {[]string{port81}, model.Blocks{catalog.Backend: nil}, "2 backend"},
+		"the object's renaming":                           {[]string{port81}, model.Blocks{catalog.Backend: {object("other", "address", "a")}}, "2 backend"},
+		"another field":                                   {[]string{port81}, model.Blocks{catalog.Backend: {object("origin", "address", "b", "port", 81)}}, ""},
 		"an added object, copied wrongly":                 {[]string{"POST /backend?name=spare&address=b"}, withSpare("address", "c"), "2 backend address"},
 		"an added object, copied and edited":              {[]string{"POST /backend?name=spare&address=b"}, withSpare("address", "b", "weight", 5), ""},
 		"a value that was lost in making an object again": {[]string{"DELETE /gzip/g", "POST /gzip?name=g&extensions=js"}, extensions("css", "js"), "3 gzip content_types extensions"},
@@ -159,8 +159,8 @@ func TestWhichEditsOfVCLKeepAHotfix(t *testing.T) {
 	}
 	old, evil := when("Old", deny), when("Evil", deny)
 	kind := catalog.For(catalog.Delivery).Get("snippet")
-	edit := func(before, after string) []service.Change {
-		return service.ChangesOfKind(kind, withVCL(before)[kind.Name], withVCL(after)[kind.Name])
+	edit := func(before, after string) []model.Change {
+		return model.ChangesOfKind(kind, withVCL(before)[kind.Name], withVCL(after)[kind.Name])
 	}
 	for name, c := range map[string]struct {
 		base, hotfix string
@@ -181,7 +181,7 @@ func TestWhichEditsOfVCLKeepAHotfix(t *testing.T) {
 		"many lines":               {a, a + many("H", 40), []string{a + many("H", 39)}, []string{many("M", 300) + many("H", 40) + many("N", 300)}},
 		"many removed lines":       {a + many("H", 40), a, []string{a + when("H39", deny)}, []string{a + b}},
 	} {
-		drift := service.DriftOf(edit(c.base, c.hotfix))
+		drift := model.DriftOf(edit(c.base, c.hotfix))
 		for _, planned := range slices.Concat(c.undo, c.keep) {
 			undoes := drift.UndoesField(edit(c.hotfix, planned)[0], kind.Fields.Get("content"))
 			assert.Equal(t, slices.Contains(c.undo, planned), undoes, "%s, and then:\n%.300s", name, planned)
@@ -190,7 +190,7 @@ func TestWhichEditsOfVCLKeepAHotfix(t *testing.T) {
 }
 
 func TestARollbackThatNoRefreshSawComing(t *testing.T) {
-	refusing := func(config service.State) service.State {
+	refusing := func(config model.State) model.State {
 		config.RefusesOutsideChanges = true
 		return config
 	}
@@ -247,8 +247,8 @@ func TestADeactivationIsRememberedUntilTheServiceIsActive(t *testing.T) {
 
 func TestABlockThatWouldOverwriteAnIgnoredHotfixUndoesIt(t *testing.T) {
 	i := newIncident(t)
-	ignoring := edited(service.Blocks{catalog.Backend: nil})
-	ignoring.Ignore = service.Patterns{"backend/*"}
+	ignoring := edited(model.Blocks{catalog.Backend: nil})
+	ignoring.Ignore = model.Patterns{"backend/*"}
 	i.converge(ignoring)
 	i.hotfix("PUT /backend/origin?port=81")
 	assert.Equal(t, "2 backend", i.undone(edited(nil)))
@@ -268,7 +268,7 @@ func TestAnIgnoredObjectIsNotUndone(t *testing.T) {
 	i := newIncident(t)
 	i.hotfix("POST /acl?name=blocked")
 	ignoring := edited(nil)
-	ignoring.Ignore = service.Patterns{"acl/*"}
+	ignoring.Ignore = model.Patterns{"acl/*"}
 	assert.Empty(t, i.undone(ignoring))
 }
 
@@ -308,8 +308,8 @@ func TestTheRecordOfAHotfixIsAVersionNumber(t *testing.T) {
 func TestAHotfixThatAnEarlierReleaseRecordedIsStillKept(t *testing.T) {
 	i := newIncident(t)
 	i.hotfix("PUT /backend/origin?port=81")
-	i.state.Private.Outside = service.OutsideRecord{}
+	i.state.Private.Outside = model.OutsideRecord{}
 	require.NoError(t, json.Unmarshal([]byte(`{"outside":[{"version":2,"edits":{"backend/origin":{"became":"0a","fields":{"port":{"was":"1b"}}}}}]}`), &i.state.Private))
 	assert.Equal(t, "2 backend port", i.undone(edited(nil)))
-	assert.Empty(t, i.undone(edited(service.Blocks{catalog.Backend: {object("origin", "address", "b", "port", 81)}})))
+	assert.Empty(t, i.undone(edited(model.Blocks{catalog.Backend: {object("origin", "address", "b", "port", 81)}})))
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // Undoing is the part of a plan that undoes one change made outside Terraform.
@@ -16,24 +18,24 @@ type Undoing struct {
 	Comment, Time string
 	// Deactivated is true if the change is that Version stopped being active. Changes is then empty.
 	Deactivated bool
-	Changes     []Change
+	Changes     []model.Change
 }
 
 // outsideChanges is what someone changed outside Terraform.
 type outsideChanges struct {
-	drifts []Drift
+	drifts []model.Drift
 	// undoings are yet to be given their changes. The first is for what has no version, and the second for the version in state.
 	undoings []Undoing
 }
 
 // readOutsideChanges compares the version in state with those that it replaced. It reads only the kinds that the plan changes.
-func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal) (outside outsideChanges, err error) {
+func (e Engine) readOutsideChanges(ctx context.Context, prior model.State, p Proposal) (outside outsideChanges, err error) {
 	record := prior.Private.Outside
 	reactivates := record.Deactivated > 0 && p.Activates && !p.UnknownRelease
 	if !reactivates && (len(p.Changes) == 0 || len(record.Versions)+len(record.Edited) == 0) {
 		return outside, nil
 	}
-	details, err := readDetails(ctx, e.Client, prior)
+	details, err := version.ReadDetails(ctx, e.Client, prior)
 	if err != nil {
 		return outside, err
 	}
@@ -41,32 +43,32 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior State, p Proposal)
 		version, _ := details.Version(number)
 		return Undoing{Version: number, Comment: version.Comment, Time: version.UpdatedAt, Deactivated: deactivated}
 	}
-	changed := scope{allKinds: prior.kinds(), ownedKinds: map[string]bool{}}
+	changed := model.Scope{AllKinds: prior.Kinds(), OwnedKinds: map[string]bool{}}
 	var kinds catalog.Kinds
 	for _, change := range p.Changes {
-		if !change.Kind.Versionless && !changed.ownedKinds[change.Kind.Name] {
-			kinds, changed.ownedKinds[change.Kind.Name] = append(kinds, change.Kind), true
+		if !change.Kind.Versionless && !changed.OwnedKinds[change.Kind.Name] {
+			kinds, changed.OwnedKinds[change.Kind.Name] = append(kinds, change.Kind), true
 		}
 	}
 	// State lacks the objects that were ignored, so its cache is of no use here.
 	uncached := prior
-	uncached.clearCached()
-	outside.drifts = []Drift{{edited: record.Edited}}
-	var live Blocks
+	uncached.ClearCached()
+	outside.drifts = []model.Drift{{Edited: record.Edited}}
+	var live model.Blocks
 	for _, number := range record.Versions {
 		if number == prior.Cloned {
 			continue
 		}
 		if live == nil {
-			if live, err = readVersion(ctx, e.Client, uncached, details, prior.Cloned, changed, nil); err != nil {
+			if live, err = version.ReadVersion(ctx, e.Client, uncached, details, prior.Cloned, changed, nil); err != nil {
 				return outside, err
 			}
 		}
-		earlier, err := readVersion(ctx, e.Client, uncached, details, number, changed, nil)
+		earlier, err := version.ReadVersion(ctx, e.Client, uncached, details, number, changed, nil)
 		if err != nil {
 			return outside, fmt.Errorf("reading the version that was replaced outside Terraform: %w", err)
 		}
-		outside.drifts = append(outside.drifts, DriftOf(compareVersions(kinds, earlier, live)))
+		outside.drifts = append(outside.drifts, model.DriftOf(model.CompareVersions(kinds, earlier, live)))
 	}
 	outside.undoings = []Undoing{{}, about(prior.Cloned, false)}
 	if reactivates {
@@ -82,7 +84,7 @@ func (p Proposal) Undoings() []Undoing {
 }
 
 // Separate divides the changes that a summary shows into the configuration's own edits and the undoings.
-func (p Proposal) Separate(shown []Change) (edits []Change, undoings []Undoing) {
+func (p Proposal) Separate(shown []model.Change) (edits []model.Change, undoings []Undoing) {
 	if p.FromActive != nil {
 		// These changes start from the active version, and not from the one that has the outside changes.
 		return shown, p.Undoings()
@@ -92,23 +94,23 @@ func (p Proposal) Separate(shown []Change) (edits []Change, undoings []Undoing) 
 
 // MayUndo returns true if a value that is not known until apply belongs to something that was changed outside Terraform.
 func (p Proposal) MayUndo() bool {
-	return slices.ContainsFunc(p.MayRemove, p.undoesObject) || slices.ContainsFunc(p.Changes, func(change Change) bool {
+	return slices.ContainsFunc(p.MayRemove, p.undoesObject) || slices.ContainsFunc(p.Changes, func(change model.Change) bool {
 		return slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool {
 			return !change.After[field.Name].Known() && p.undoesField(change, field)
 		})
 	})
 }
 
-func (p Proposal) undoesObject(change Change) bool {
-	return slices.ContainsFunc(p.outside.drifts, func(drift Drift) bool { return drift.UndoesObject(change) })
+func (p Proposal) undoesObject(change model.Change) bool {
+	return slices.ContainsFunc(p.outside.drifts, func(drift model.Drift) bool { return drift.UndoesObject(change) })
 }
 
-func (p Proposal) undoesField(change Change, field *catalog.Field) bool {
-	return slices.ContainsFunc(p.outside.drifts, func(drift Drift) bool { return drift.UndoesField(change, field) })
+func (p Proposal) undoesField(change model.Change, field *catalog.Field) bool {
+	return slices.ContainsFunc(p.outside.drifts, func(drift model.Drift) bool { return drift.UndoesField(change, field) })
 }
 
 // separate splits an update that both edits one field and undoes another. A value that is not known is checked during the apply.
-func (p Proposal) separate(changes []Change) (edits []Change, undoings []Undoing) {
+func (p Proposal) separate(changes []model.Change) (edits []model.Change, undoings []Undoing) {
 	undoings = slices.Clone(p.outside.undoings)
 	for _, change := range changes {
 		edit, undoing := change, change

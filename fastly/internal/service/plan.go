@@ -5,14 +5,17 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/check"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 )
 
 // Proposal is what an apply would do.
 type Proposal struct {
-	Planned State
-	Changes []Change
+	Planned model.State
+	Changes []model.Change
 	// MayRemove has the objects that are deleted unless a name that is unknown turns out to be theirs.
-	MayRemove []Change
+	MayRemove []model.Change
 	Release
 	// UnknownRelease is true if activate or stage is unknown. StopsManaging is true if manage_versions becomes false.
 	UnknownRelease, StopsManaging bool
@@ -35,13 +38,13 @@ type Proposal struct {
 type Release struct{ NewVersion, Activates, Stages bool }
 
 // releaseFor works out whether taking prior to planned makes, activates and stages a version.
-func releaseFor(prior, planned State, changes []Change) Release {
+func releaseFor(prior, planned model.State, changes []model.Change) Release {
 	if !planned.ManagesVersions {
 		return Release{}
 	}
 	// A create that stopped has yet to validate its version, even if it wrote every object.
-	creates := prior.ID == "" || prior.Private.Unfinished.isFirstVersion()
-	newVersion := creates || !prior.ManagesVersions || slices.ContainsFunc(changes, Change.NeedsVersion)
+	creates := prior.ID == "" || prior.Private.Unfinished.IsFirstVersion()
+	newVersion := creates || !prior.ManagesVersions || slices.ContainsFunc(changes, model.Change.NeedsVersion)
 	inactive := newVersion || prior.Cloned != prior.Active
 	return Release{
 		NewVersion: newVersion,
@@ -51,18 +54,18 @@ func releaseFor(prior, planned State, changes []Change) Release {
 }
 
 // Plan checks a configuration, and works out the blocks that state will hold. It sends no request: Review does that.
-func (e Engine) Plan(prior State, config Config) (Proposal, error) {
+func (e Engine) Plan(prior model.State, config planner.Config) (Proposal, error) {
 	if !config.UnknownScope {
-		if err := checkTogether(config.State, config.scope(prior.Blocks)); err != nil {
+		if err := check.Together(config.State, config.Scope(prior.Blocks)); err != nil {
 			return Proposal{}, err
 		}
 	}
-	planned, err := planner{prior: prior, config: config, warn: e.Warn}.planState()
+	planned, err := planner.Planner{Prior: prior, Config: config, Warn: e.Warn}.State()
 	if err != nil {
 		return Proposal{}, err
 	}
 
-	changes := ChangesBetween(prior, planned)
+	changes := model.ChangesBetween(prior, planned)
 	if err := checkDomainsAreNamed(config.State, changes); err != nil {
 		return Proposal{}, err
 	}
@@ -74,41 +77,41 @@ func (e Engine) Plan(prior State, config Config) (Proposal, error) {
 	if !config.UnknownScope {
 		proposal.MayRemove = mayRemove(prior, planned, changes)
 	}
-	proposal.planNewIDsUnknown()
+	proposal.PlanNewIDsUnknown()
 	return proposal, nil
 }
 
 // mayRemove returns the deletions that the changes leave out, because a name that is not known yet may be that of the object.
-func mayRemove(prior, planned State, changes []Change) (deletions []Change) {
-	for _, kind := range planned.kinds() {
-		if !kind.HasNames() || !slices.ContainsFunc(changes, func(change Change) bool { return change.Action == Undecided && change.Kind == kind }) {
+func mayRemove(prior, planned model.State, changes []model.Change) (deletions []model.Change) {
+	for _, kind := range planned.Kinds() {
+		if !kind.HasNames() || !slices.ContainsFunc(changes, func(change model.Change) bool { return change.Action == model.Undecided && change.Kind == kind }) {
 			continue
 		}
-		kept := byKey(kind, planned.Blocks[kind.Name])
-		for _, object := range planned.scope(prior.Blocks).filter(prior.Blocks)[kind.Name] {
+		kept := model.ByKey(kind, planned.Blocks[kind.Name])
+		for _, object := range planned.Scope(prior.Blocks).Filter(prior.Blocks)[kind.Name] {
 			if kept[kind.Key(object)] == nil {
-				deletions = append(deletions, Change{Kind: kind, Action: Delete, Before: object})
+				deletions = append(deletions, model.Change{Kind: kind, Action: model.Delete, Before: object})
 			}
 		}
 	}
 	return deletions
 }
 
-// planNewIDsUnknown plans as unknown every ID that the apply may change.
-func (p Proposal) planNewIDsUnknown() {
-	remade := map[reference]bool{}
+// PlanNewIDsUnknown plans as unknown every ID that the apply may change.
+func (p Proposal) PlanNewIDsUnknown() {
+	remade := map[model.Reference]bool{}
 	for _, change := range p.Changes {
-		remade[reference{change.Kind.Name, change.Kind.Key(change.After)}] = change.Action == Recreate || change.Action == Create ||
+		remade[model.Reference{Kind: change.Kind.Name, Name: change.Kind.Key(change.After)}] = change.Action == model.Recreate || change.Action == model.Create ||
 			slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool { return field.Immutable })
 	}
-	for _, kind := range p.Planned.kinds() {
-		for field := range eachField(kind.Fields) {
+	for _, kind := range p.Planned.Kinds() {
+		for field := range model.EachField(kind.Fields) {
 			if field.Role != catalog.AssignedID {
 				continue
 			}
 			objects := p.Planned.Blocks[kind.Name]
 			for position, object := range objects {
-				if field.ChangesOnClone && p.NewVersion || remade[reference{kind.Name, kind.Key(object)}] {
+				if field.ChangesOnClone && p.NewVersion || remade[model.Reference{Kind: kind.Name, Name: kind.Key(object)}] {
 					objects[position] = object.With(field.Name, catalog.Unknown)
 				}
 			}
@@ -123,8 +126,8 @@ func (p Proposal) ChangesNothingAtFastly() bool {
 
 // checkDomainsAreNamed refuses to delete domains for a configuration that has neither form. That is also how a configuration looks
 // that has the form which state lacks, under ignore_changes.
-func checkDomainsAreNamed(config State, changes []Change) error {
-	deletions := changesOf(changes, Delete, catalog.Domain)
+func checkDomainsAreNamed(config model.State, changes []model.Change) error {
+	deletions := model.ChangesOf(changes, model.Delete, catalog.Domain)
 	if len(deletions) == 0 || config.ListsDomains || len(config.Blocks[catalog.Domain]) > 0 {
 		return nil
 	}

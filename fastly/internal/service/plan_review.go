@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // Review adds to a proposal what only Fastly can tell, and warns of what the apply may lose or be refused.
 // It sends no request for a plan that starts from the active version and neither adds a domain, changes a shield nor drops or restores
 // any contents, unless an apply has left a draft unfinished, ignore_objects loses a pattern or someone has made a change outside Terraform.
-func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ Proposal, err error) {
+func (e Engine) Review(ctx context.Context, prior model.State, proposal Proposal) (_ Proposal, err error) {
 	if proposal.outside, err = e.readOutsideChanges(ctx, prior, proposal); err != nil {
 		return proposal, err
 	}
@@ -24,7 +27,7 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ P
 	// With an unknown scope, these wait until Terraform plans again during the apply, when it is known which objects are new.
 	if !proposal.unknownScope {
 		e.warnOfUnshieldedImageOptimizer(prior, proposal.Planned)
-		if err := e.reviewNewValues(ctx, proposal.Changes); err != nil {
+		if err := e.ReviewNewValues(ctx, proposal.Changes); err != nil {
 			return proposal, err
 		}
 	}
@@ -33,7 +36,7 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ P
 		proposal.NewVersion && prior.Private.Unfinished.Version > 0
 	var plan versionPlan
 	if needsVersions && !proposal.unknownScope {
-		details, err := readDetails(ctx, e.Client, prior)
+		details, err := version.ReadDetails(ctx, e.Client, prior)
 		switch {
 		case err != nil:
 		case details.ActiveVersion() == prior.Active:
@@ -57,14 +60,14 @@ func (e Engine) Review(ctx context.Context, prior State, proposal Proposal) (_ P
 				prior.Cloned, plan.base.number, e.ListChanges(plan.restored)))
 	}
 	inProduction := plan.changesInProduction(proposal.Activates && !proposal.UnknownRelease, proposal.Changes)
-	if err := e.reviewDomains(ctx, prior, proposal, inProduction); err != nil {
+	if err := e.ReviewDomains(ctx, prior, proposal, inProduction); err != nil {
 		return proposal, err
 	}
-	return proposal, e.reviewContents(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
+	return proposal, e.ReviewContents(ctx, prior, proposal.Planned, proposal.Changes, inProduction)
 }
 
 // changesInProduction returns what activating changes, if the apply activates. Planned has the changes from the version in state.
-func (plan versionPlan) changesInProduction(activates bool, planned []Change) []Change {
+func (plan versionPlan) changesInProduction(activates bool, planned []model.Change) []model.Change {
 	switch {
 	case !activates:
 		return nil
@@ -77,15 +80,15 @@ func (plan versionPlan) changesInProduction(activates bool, planned []Change) []
 // warnOfSharedLoggingNames only warns, because it is likely but not proven that Fastly refuses such a name.
 func (e Engine) warnOfSharedLoggingNames(proposal Proposal) {
 	for _, change := range proposal.Changes {
-		if change.Action != Create || !isLogging(change.Kind) {
+		if change.Action != model.Create || !model.IsLogging(change.Kind) {
 			continue
 		}
-		for _, kind := range proposal.Planned.kinds() {
+		for _, kind := range proposal.Planned.Kinds() {
 			if kind == change.Kind || kind.Namespace() != change.Kind.Namespace() {
 				continue
 			}
-			if namesake := byKey(kind, proposal.Planned.Blocks[kind.Name])[change.Kind.Key(change.After)]; namesake != nil {
-				labels := sortedSet([]string{change.Kind.Label(namesake), kind.Label(namesake)})
+			if namesake := model.ByKey(kind, proposal.Planned.Blocks[kind.Name])[change.Kind.Key(change.After)]; namesake != nil {
+				labels := model.SortedSet([]string{change.Kind.Label(namesake), kind.Label(namesake)})
 				e.Warn("Two logging endpoints share a name", strings.Join(labels, " and ")+
 					" have the same name. Fastly is likely to refuse that, even for different types of endpoint: rename one.")
 			}

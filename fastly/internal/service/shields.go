@@ -9,25 +9,27 @@ import (
 	"time"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/check"
+	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/vcl"
 )
 
-// reviewNewValues finds the snippet names and shields that would otherwise fail only in the apply.
+// ReviewNewValues finds the snippet names and shields that would otherwise fail only in the apply.
 // It checks only what the changes bring in, because Fastly has accepted what a service already has.
-func (e Engine) reviewNewValues(ctx context.Context, changes []Change) error {
-	var found problems
+func (e Engine) ReviewNewValues(ctx context.Context, changes []model.Change) error {
+	var found check.Problems
 	for _, change := range changes {
-		if change.Action == Create && change.Kind.CheckNewName != nil {
+		if change.Action == model.Create && change.Kind.CheckNewName != nil {
 			if err := change.Kind.CheckNewName(change.After.Name()); err != nil {
-				found.add(change.Kind.Label(change.After), "%s %v", catalog.NameField, err)
+				found.Add(change.Kind.Label(change.After), "%s %v", catalog.NameField, err)
 			}
 		}
 		shield := change.After[catalog.Shield].Text
-		if change.Action != Undecided && shield != "" && shield != change.Before[catalog.Shield].Text {
+		if change.Action != model.Undecided && shield != "" && shield != change.Before[catalog.Shield].Text {
 			e.warnOfWrongShield(change.Kind.Label(change.After), shield, e.shieldPOPs(ctx))
 		}
 	}
-	return found.err()
+	return found.Err()
 }
 
 // warnOfWrongShield only warns, because Fastly's reply to a wrong code is not known.
@@ -67,13 +69,15 @@ func (e Engine) shieldPOPs(ctx context.Context) []pop {
 }
 
 // warnOfUnshieldedImageOptimizer warns of a plan that enables Image Optimizer without a shield, or takes its last shield away.
-func (e Engine) warnOfUnshieldedImageOptimizer(prior, planned State) {
-	optimizes := func(s State) bool { return IsOn(s.Blocks.One(catalog.Products)[catalog.ImageOptimizerProduct]) }
+func (e Engine) warnOfUnshieldedImageOptimizer(prior, planned model.State) {
+	optimizes := func(s model.State) bool {
+		return model.IsOn(s.Blocks.One(catalog.Products)[catalog.ImageOptimizerProduct])
+	}
 	if !optimizes(planned) || mayHaveShield(planned) || optimizes(prior) && !mayHaveShield(prior) {
 		return
 	}
-	owned := planned.scope(prior.Blocks)
-	if !owned.ownedKinds[catalog.Backend] || len(owned.ignored[owned.allKinds.Get(catalog.Backend).Path]) > 0 {
+	owned := planned.Scope(prior.Blocks)
+	if !owned.OwnedKinds[catalog.Backend] || len(owned.Ignored[owned.AllKinds.Get(catalog.Backend).Path]) > 0 {
 		return // Someone else may manage a backend that has a shield.
 	}
 	e.Warn("Image Optimizer needs a shielded backend", fmt.Sprintf(
@@ -81,7 +85,7 @@ func (e Engine) warnOfUnshieldedImageOptimizer(prior, planned State) {
 			"set shield on the backends, and activate that version before you enable the product.", planned.Name()))
 }
 
-func mayHaveShield(s State) bool {
+func mayHaveShield(s model.State) bool {
 	return slices.ContainsFunc(slices.Concat(s.Blocks[catalog.Backend], s.Blocks[catalog.Director]), func(object catalog.Object) bool {
 		return object.IsUnknown() || !object[catalog.Shield].Empty()
 	})

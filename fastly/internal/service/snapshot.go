@@ -10,6 +10,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // Selector names a version of a service. Its Version is a number, "active", "staged" or "latest".
@@ -58,12 +60,12 @@ type Snapshot struct {
 	Comment                string
 	Active, Staged         bool
 
-	blocks Blocks
+	blocks model.Blocks
 }
 
 // ReadSnapshot reads every kind of one version.
 func (e Engine) ReadSnapshot(ctx context.Context, selector Selector) (Snapshot, error) {
-	details, err := readDetails(ctx, e.Client, State{ID: selector.ServiceID})
+	details, err := version.ReadDetails(ctx, e.Client, model.State{ID: selector.ServiceID})
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -77,27 +79,27 @@ func (e Engine) ReadSnapshot(ctx context.Context, selector Selector) (Snapshot, 
 		names := slices.DeleteFunc([]string{"active", "staged", "latest"}, func(name string) bool { return Selector{Version: name}.numberIn(details.Service) == 0 })
 		return Snapshot{}, fmt.Errorf("service %s has no %s: give %s, or a number from 1 to %d", details.ID, missing, strings.Join(names, ", "), details.LatestVersion())
 	}
-	state := State{ID: details.ID, Type: TypeOf(details.Service)}
-	owned := scope{allKinds: state.kinds(), ownedKinds: map[string]bool{catalog.ImageOptimizer: state.Type == catalog.Delivery}}
-	whole, err := readWhole(ctx, e.Client, state.version(number), details.VersionDetails(number), owned)
+	state := model.State{ID: details.ID, Type: model.TypeOf(details.Service)}
+	owned := model.Scope{AllKinds: state.Kinds(), OwnedKinds: map[string]bool{catalog.ImageOptimizer: state.Type == catalog.Delivery}}
+	whole, err := version.ReadWhole(ctx, e.Client, state.Version(number), details.VersionDetails(number), owned)
 	return Snapshot{
 		ServiceID: details.ID, ServiceName: details.Name, Type: state.Type, Number: number, Comment: summary.Comment,
 		Active: number == details.ActiveVersion(), Staged: number == details.StagedVersion(),
-		blocks: keepStateOnlyValues(owned.allKinds, whole, nil),
+		blocks: model.KeepStateOnlyValues(owned.AllKinds, whole, nil),
 	}, err
 }
 
 // ChangesTo returns what would have to change for this version to be like the other, which must be of the same type.
-func (s Snapshot) ChangesTo(other Snapshot) []Change {
-	changes := compareVersions(catalog.For(s.Type), s.blocks, other.blocks)
+func (s Snapshot) ChangesTo(other Snapshot) []model.Change {
+	changes := model.CompareVersions(catalog.For(s.Type), s.blocks, other.blocks)
 	if s.ServiceID == other.ServiceID {
 		return changes
 	}
 	// Within a service, a dictionary with another ID has other items. Between two services, the IDs always differ.
 	for i := range changes {
-		if changes[i].Action == Recreate {
-			changes[i].Action = Update
+		if changes[i].Action == model.Recreate {
+			changes[i].Action = model.Update
 		}
 	}
-	return slices.DeleteFunc(changes, func(change Change) bool { return change.Action == Update && change.Fields == nil })
+	return slices.DeleteFunc(changes, func(change model.Change) bool { return change.Action == model.Update && change.Fields == nil })
 }

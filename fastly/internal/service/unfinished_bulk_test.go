@@ -19,12 +19,13 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/emulator"
-	"terraform-provider-fastly/fastly/internal/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 )
 
 // applyUntil applies, and answers 429 from the first write that stops selects. It returns the writes that were let through.
-func (r *run) applyUntil(t *testing.T, config service.State, stops func(written int, request emulator.Request) bool) (writes []string, err error) {
+func (r *run) applyUntil(t *testing.T, config model.State, stops func(written int, request emulator.Request) bool) (writes []string, err error) {
 	var mutex sync.Mutex
 	stopped := false
 	r.emulator.Inject(func(request emulator.Request) *emulator.Fault {
@@ -50,7 +51,7 @@ func (r *run) applyUntil(t *testing.T, config service.State, stops func(written 
 func never(int, emulator.Request) bool { return false }
 
 // stopAt applies until the first write whose path or body has the text.
-func (r *run) stopAt(t *testing.T, config service.State, text string) {
+func (r *run) stopAt(t *testing.T, config model.State, text string) {
 	_, err := r.applyUntil(t, config, func(_ int, request emulator.Request) bool {
 		return strings.Contains(request.Path+" "+request.Body, text)
 	})
@@ -71,7 +72,7 @@ func (r *run) do(method, path string, pairs ...string) (reply api.Record) {
 }
 
 // with returns a configuration that has other objects of one kind.
-func with(config service.State, kind string, objects ...catalog.Object) service.State {
+func with(config model.State, kind string, objects ...catalog.Object) model.State {
 	config.Blocks = maps.Clone(config.Blocks)
 	config.Blocks[kind] = objects
 	return config
@@ -81,7 +82,7 @@ func with(config service.State, kind string, objects ...catalog.Object) service.
 func TestOneWriteAtATimeTakesNoMoreWritesThanOneApply(t *testing.T) {
 	t.Parallel()
 	whole, stepwise := newRun(t), newRun(t)
-	for _, config := range []service.State{before, after} {
+	for _, config := range []model.State{before, after} {
 		_, proposal, err := whole.plan(t.Context(), config)
 		require.NoError(t, err)
 		expected, err := whole.applyUntil(t, config, never)
@@ -103,8 +104,8 @@ func TestOneWriteAtATimeTakesNoMoreWritesThanOneApply(t *testing.T) {
 }
 
 var (
-	small = func() service.State {
-		config := configOf(service.Blocks{
+	small = func() model.State {
+		config := configOf(model.Blocks{
 			"domain":          {object("a.example.com")},
 			"condition":       {object("c", "type", "REQUEST", "statement", "true")},
 			"backend":         {object("origin", "address", "a", "ssl_client_key", "old key", "request_condition", "c")},
@@ -113,10 +114,10 @@ var (
 			"response_object": {object("busy", "content", "old")},
 			"rate_limiter":    {limiter("l", "action", "response_object", "response_object_name", "busy")},
 		})
-		config.Ignore = service.Patterns{"snippet/theirs*"}
+		config.Ignore = model.Patterns{"snippet/theirs*"}
 		return config
 	}()
-	large = func() service.State {
+	large = func() model.State {
 		config := with(small, "domain", object("a.example.com"))
 		for i := range 12 {
 			config.Blocks["domain"] = append(config.Blocks["domain"], object(fmt.Sprintf("d%02d.example.com", i)))
@@ -140,7 +141,7 @@ func TestWhatHappensBetweenTwoApplies(t *testing.T) {
 	for name, c := range map[string]struct {
 		between func(*run)
 		// First is the configuration of the apply that stops, and next that of the one after it. Both default to large.
-		first, next service.State
+		first, next model.State
 		// Released is the version in which the change ends. Afresh is true if the domains are all written again.
 		released int
 		afresh   bool
@@ -182,7 +183,7 @@ func TestWhatHappensBetweenTwoApplies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, config := range []*service.State{&c.first, &c.next} {
+			for _, config := range []*model.State{&c.first, &c.next} {
 				if config.Blocks == nil {
 					*config = large
 				}
@@ -252,7 +253,7 @@ func TestAStoppedCreateFollowsTheNextConfiguration(t *testing.T) {
 	r.stopAt(t, first, "/gzip")
 	r.stopAt(t, first, "d09.example.com")
 	stale := r.state
-	proposal, err := r.engine.Plan(stale, service.Config{State: next})
+	proposal, err := r.engine.Plan(stale, planner.Config{State: next})
 	require.NoError(t, err)
 	_, err = r.engine.Update(t.Context(), stale, proposal.Planned, next)
 	require.ErrorContains(t, err, "plan again without -refresh=false")

@@ -10,6 +10,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
 // recordDraftTimeout bounds the reads that record an unfinished draft, which go on after a timeout or an interrupt.
@@ -42,49 +44,49 @@ const untaintAdvice = "To keep what has been written and continue from there, ru
 
 // writing is the draft that an apply is writing, with where it came from.
 type writing struct {
-	*draft
+	*version.Draft
 	base      baseVersion
-	changes   []Change
+	changes   []model.Change
 	continued bool
 }
 
 // unfinished returns the record of the draft that is being written, or an empty one if that draft is abandoned.
-func (u *update) unfinished(ctx context.Context, failure error) UnfinishedDraft {
+func (u *update) unfinished(ctx context.Context, failure error) model.UnfinishedDraft {
 	w, before := u.writing, u.prior.Private.Unfinished
-	record := UnfinishedDraft{Version: w.Number, Sent: w.sent, Rewrite: w.rewrites(before)}
+	record := model.UnfinishedDraft{Version: w.Number, Sent: w.Sent, Rewrite: w.rewrites(before)}
 	isInState := w.Number == u.result.Cloned
 	switch {
 	case isInState && (w.continued || stoppedEarly(ctx, failure)):
-		record.UnreadKinds, record.Activates = slices.Sorted(maps.Keys(u.owned.ownedKinds)), u.release.Activates
+		record.UnreadKinds, record.Activates = slices.Sorted(maps.Keys(u.owned.OwnedKinds)), u.release.Activates
 		return record
 	// A draft that has taken several applies is worth keeping after a refusal too, but not if it read back wrong.
 	case !stoppedEarly(ctx, failure) && (!w.continued || errors.Is(failure, errNotAsPlanned)):
-		return UnfinishedDraft{}
+		return model.UnfinishedDraft{}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordDraftTimeout)
 	defer cancel()
 	var err error
 	record.Base = w.base.number
-	record.Digest, err = w.digestBeyondCatalog(ctx, w.kinds, w.emptyKinds(u.owned))
+	record.Digest, err = w.DigestBeyondCatalog(ctx, w.Kinds, w.emptyKinds(u.owned))
 	if err == nil && !w.base.locked {
-		record.BaseDigest, err = (&version{Client: u.Client, VersionRef: u.result.version(w.base.number)}).digestBeyondCatalog(ctx, w.kinds, nil)
+		record.BaseDigest, err = (&version.Version{Client: u.Client, VersionRef: u.result.Version(w.base.number)}).DigestBeyondCatalog(ctx, w.Kinds, nil)
 	}
 	switch {
 	case err != nil && w.continued:
 		// The earlier digests still match if this apply only added domains, and otherwise the next one starts afresh.
 		record.Digest, record.BaseDigest = before.Digest, before.BaseDigest
 	case err != nil:
-		return UnfinishedDraft{}
+		return model.UnfinishedDraft{}
 	}
 	return record
 }
 
 // emptyKinds has an empty list for each owned kind of which the draft has no object, so that it need not be read.
-func (w *writing) emptyKinds(owned scope) Blocks {
-	empty := Blocks{}
-	for name := range owned.ownedKinds {
+func (w *writing) emptyKinds(owned model.Scope) model.Blocks {
+	empty := model.Blocks{}
+	for name := range owned.OwnedKinds {
 		// Objects that ignore_objects matches may not have been read.
-		if len(w.objects[name])+len(w.base.content[name]) == 0 && len(owned.ignored[w.kinds.Get(name).Path]) == 0 {
+		if len(w.Objects[name])+len(w.base.content[name]) == 0 && len(owned.Ignored[w.Kinds.Get(name).Path]) == 0 {
 			empty[name] = nil
 		}
 	}
@@ -92,15 +94,15 @@ func (w *writing) emptyKinds(owned scope) Blocks {
 }
 
 // rewrites returns UnfinishedDraft.Rewrite. It has the objects that were yet to be saved again because they copy another.
-func (w *writing) rewrites(before UnfinishedDraft) (keys []string) {
+func (w *writing) rewrites(before model.UnfinishedDraft) (keys []string) {
 	if w.continued {
 		keys = slices.Clone(before.Rewrite)
 	}
 	for _, change := range w.changes {
-		if change.Action == Update && slices.ContainsFunc(change.Kind.Fields, func(field catalog.Field) bool { return field.CopiesReferenced }) {
-			keys = append(keys, objectKey(change.Kind, change.After))
+		if change.Action == model.Update && slices.ContainsFunc(change.Kind.Fields, func(field catalog.Field) bool { return field.CopiesReferenced }) {
+			keys = append(keys, model.ObjectKey(change.Kind, change.After))
 		}
 	}
-	keys = slices.DeleteFunc(keys, func(key string) bool { return w.stored[key] })
-	return sortedSet(keys)
+	keys = slices.DeleteFunc(keys, func(key string) bool { return w.Stored[key] })
+	return model.SortedSet(keys)
 }

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // Only the reply to a write says how much of the hourly write limit remains, and a plan never writes. So a plan goes by what
@@ -20,7 +21,7 @@ type plannedWrites struct {
 }
 
 // WarnOfWrites tells of an unfinished draft, and of a plan that needs more writes than remain. It sends no request.
-func (e Engine) WarnOfWrites(prior State, proposal Proposal) {
+func (e Engine) WarnOfWrites(prior model.State, proposal Proposal) {
 	subject := fmt.Sprintf("service %q", proposal.Planned.Name())
 	if proposal.Planned.Name() == "" {
 		subject = "this service"
@@ -34,7 +35,7 @@ func (e Engine) WarnOfWrites(prior State, proposal Proposal) {
 			fmt.Sprintf("An earlier apply stopped in that draft, but %s. The draft stays as it is, and the apply writes all of its changes to a new one.", proposal.whyNotContinued))
 	}
 	for id, failed := range e.Account.failedCreatesNamed(proposal.Planned.Name()) {
-		if prior.ID == "" && failed.Private.Unfinished.isFirstVersion() {
+		if prior.ID == "" && failed.Private.Unfinished.IsFirstVersion() {
 			e.Warn("This plan starts "+subject+" again, although its create could continue", fmt.Sprintf(
 				"The create of service %s stopped partway, so Terraform marked it as tainted and replaces it. %s.", id, untaintAdvice))
 		}
@@ -106,8 +107,8 @@ func roughly(wait time.Duration) string {
 }
 
 // countWrites returns how many of an apply's requests count against the hourly limit. Products have a limit of their own.
-func (p Proposal) countWrites(prior State, c *continuation) int {
-	changes := versionedChanges(p.Changes)
+func (p Proposal) countWrites(prior model.State, c *continuation) int {
+	changes := model.VersionedChanges(p.Changes)
 	opensDraft := prior.ID == "" || len(changes) > 0
 	if c != nil {
 		changes, opensDraft = c.remaining, c.clones
@@ -116,26 +117,26 @@ func (p Proposal) countWrites(prior State, c *continuation) int {
 }
 
 // writesAfterDraft counts the writes that release a draft, and those that take effect outside any version.
-func (r Release) writesAfterDraft(changes []Change) int {
+func (r Release) writesAfterDraft(changes []model.Change) int {
 	writes := countTrue(r.Stages, r.Activates)
 	for _, change := range changes {
-		writes += countTrue(changesContent(change))
+		writes += countTrue(model.ChangesContent(change))
 		if change.Kind.Name == catalog.Service {
-			writes += countTrue(change.touches(catalog.NameField) || change.touches("comment"), change.touches(VersionCommentField))
+			writes += countTrue(change.Touches(catalog.NameField) || change.Touches("comment"), change.Touches(model.VersionCommentField))
 		}
 	}
 	return writes
 }
 
 // writesOf returns about how many requests write the changes to a draft.
-func writesOf(changes []Change) (writes int) {
+func writesOf(changes []model.Change) (writes int) {
 	for _, change := range changes {
-		writes += countTrue(!change.onlyLinks(), change.Action == Recreate, promotesVCL(change))
-		if change.Kind.Name != catalog.Director || change.Action == Delete {
+		writes += countTrue(!change.OnlyLinks(), change.Action == model.Recreate, model.PromotesVCL(change))
+		if change.Kind.Name != catalog.Director || change.Action == model.Delete {
 			continue
 		}
-		before, after := change.Before[directorBackends].List, change.After[directorBackends].List
-		if change.Action != Update {
+		before, after := change.Before[model.DirectorBackends].List, change.After[model.DirectorBackends].List
+		if change.Action != model.Update {
 			before = nil
 		}
 		for _, backend := range slices.Concat(before, after) {

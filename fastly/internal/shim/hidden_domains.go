@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // quotedOrHostName matches each part of a message that could be a name in domains: as we quote it, or as a URL or Fastly has it.
@@ -26,7 +26,7 @@ func (c *Call) hideListedDomains(all diagnostics) {
 		Attributes
 		format string
 	}{{c.Prior, "domains[%d] in state"}, {c.Planned, "domains[%d]"}, {c.Config, "domains[%d]"}} {
-		if list := side.Get(service.DomainsArgument); present(list) {
+		if list := side.Get(model.DomainsArgument); present(list) {
 			for i, name := range list.AsValueSlice() {
 				if present(name) {
 					positions[strings.ToLower(strings.TrimSpace(name.AsString()))] = fmt.Sprintf(side.format, i)

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/ledger"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // Server is the SDK's server, with a Call around each operation of a resource.
@@ -98,7 +98,7 @@ func (s *Server) ImportResourceState(ctx context.Context, request *tfprotov5.Imp
 	}
 	if call.kinds != nil {
 		call.kinds = s.resources.load(request.TypeName).blockKinds()
-		call.SetBlocks(service.Blocks{})
+		call.SetBlocks(model.Blocks{})
 	}
 	for _, imported := range response.ImportedResources {
 		imported.State, imported.Private = call.restoreBlocks(imported.State, imported.State), call.encodePrivate(imported.Private, "")

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // Types are the resources and data sources of one area of the provider.
@@ -35,9 +35,9 @@ type Type struct {
 	Kinds catalog.Kinds
 	// UpgradeBlocks completes the blocks of a stored state, whose other attributes are in stored and may be added to.
 	// It replaces the SDK's state upgraders.
-	UpgradeBlocks func(stored map[string]any, blocks service.Blocks) service.Blocks
+	UpgradeBlocks func(stored map[string]any, blocks model.Blocks) model.Blocks
 	// GenerateBlocks turns the blocks of a state into those of a configuration, for terraform plan -generate-config-out.
-	GenerateBlocks func(ctx context.Context, state Attributes, blocks service.Blocks) service.Blocks
+	GenerateBlocks func(ctx context.Context, state Attributes, blocks model.Blocks) model.Blocks
 }
 
 // blockKinds returns the kinds that are nested blocks, rather than attributes of the resource itself.

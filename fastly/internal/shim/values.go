@@ -12,7 +12,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // This file converts between Terraform's values and the catalog's. Any part of a plan may be unknown or null.
@@ -59,8 +59,8 @@ func FromJSON(known, unknown any) cty.Value {
 }
 
 // Blocks returns the objects of the given kinds. It reports the first value that does not suit its field, and converts all the others.
-func (a Attributes) Blocks(kinds catalog.Kinds) (blocks service.Blocks, err error) {
-	blocks = service.Blocks{}
+func (a Attributes) Blocks(kinds catalog.Kinds) (blocks model.Blocks, err error) {
+	blocks = model.Blocks{}
 	if !a.Exists() {
 		return blocks, nil
 	}
@@ -160,7 +160,7 @@ func blockOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, er
 }
 
 // setKind adds the objects of one kind to a resource's attributes. The type has to come from setsAsLists.
-func setKind(attributes map[string]cty.Value, wholeType cty.Type, kind *catalog.Kind, blocks service.Blocks) {
+func setKind(attributes map[string]cty.Value, wholeType cty.Type, kind *catalog.Kind, blocks model.Blocks) {
 	if kind.Shape != catalog.TopLevel {
 		attributes[kind.Name] = ctyObjects(kind.Fields, blocks[kind.Name], wholeType.AttributeType(kind.Name))
 		return

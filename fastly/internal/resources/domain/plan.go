@@ -8,7 +8,9 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -19,7 +21,7 @@ const allowOverwrite = "allow_overwrite"
 // withPermissions adds the arguments that lift these checks.
 func withPermissions(attributes crud.Attributes) crud.Attributes {
 	attributes[allowOverwrite] = crud.OptionalFlag("Whether this resource may take a domain that is already linked, or undo a link that it only imported. Without it, such a plan fails.")
-	attributes[service.AllowDomainGap] = crud.OptionalFlag("Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys. " +
+	attributes[model.AllowDomainGap] = crud.OptionalFlag("Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys. " +
 		"No service serves the domain in between. Without this argument, such a plan fails and gives the steps that leave no gap.")
 	return attributes
 }
@@ -70,7 +72,7 @@ func planTaking(ctx context.Context, existing domain) error {
 		}
 	}
 	switch {
-	case existing.user() != "" || call.Config.GetBool(service.AllowDomainGap, false):
+	case existing.user() != "" || call.Config.GetBool(model.AllowDomainGap, false):
 		return nil
 	case existing.FQDN == "":
 		return service.ClaimDomains(shim.Ledger(ctx), true)
@@ -80,7 +82,7 @@ func planTaking(ctx context.Context, existing domain) error {
 
 func planTakingByID(ctx context.Context, client *api.Client, id string) error {
 	existing, err := domains.Get(ctx, client, id)
-	if service.CannotRead(err) || api.IsNotFound(err) {
+	if api.CannotRead(err) || api.IsNotFound(err) {
 		return nil // The apply reports these.
 	} else if err != nil {
 		return err
@@ -90,13 +92,13 @@ func planTakingByID(ctx context.Context, client *api.Client, id string) error {
 
 // checkNotServedAsClassic refuses a new link while another service has the name as a classic domain. An unknown value is
 // checked when Terraform plans again during the apply.
-func checkNotServedAsClassic(ctx context.Context, meta any, fqdn string) error {
+func checkNotServedAsClassic(ctx context.Context, fqdn string) error {
 	call := shim.CallFrom(ctx)
 	target := call.Config.GetString("service_id", "")
-	if fqdn == "" || target == "" || target == call.Prior.GetString("service_id", "") || call.Config.GetBool(allowOverwrite, false) || call.Config.GetBool(service.AllowDomainGap, false) {
+	if fqdn == "" || target == "" || target == call.Prior.GetString("service_id", "") || call.Config.GetBool(allowOverwrite, false) || call.Config.GetBool(model.AllowDomainGap, false) {
 		return nil
 	}
-	engine := service.Engine{Client: crud.Client(meta), Account: meta.(interface{ Account() *service.AccountCache }).Account()}
+	engine := configured.NewEngine(ctx)
 	served, err := engine.ServicesWithClassicDomains(ctx, []string{crud.NormalizeDomain(fqdn)})
 	for id := range served {
 		if id != target {
@@ -104,7 +106,7 @@ func checkNotServedAsClassic(ctx context.Context, meta any, fqdn string) error {
 				"Link it to that service, remove the domain block, and change service_id, each in an apply of its own. Or set %s = true", id, allowOverwrite)
 		}
 	}
-	if service.CannotRead(err) {
+	if api.CannotRead(err) {
 		return nil
 	}
 	return err
@@ -118,7 +120,7 @@ func planKeeping(ctx context.Context, id string) error {
 		return errSharedLink
 	}
 	before := call.Prior.GetString("service_id", "")
-	if call.Config.GetString("service_id", "") != before && !call.Config.GetBool(service.AllowDomainGap, false) &&
+	if call.Config.GetString("service_id", "") != before && !call.Config.GetBool(model.AllowDomainGap, false) &&
 		l.Record(ledger.Claim, service.LinkedServices, before).Released != nil {
 		return service.ErrDomainGap
 	}

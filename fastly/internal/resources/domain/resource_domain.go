@@ -14,6 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -131,13 +132,13 @@ func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	call := shim.CallFrom(ctx)
 	fqdn, before := crud.NormalizeDomain(call.Config.GetString("fqdn", "")), call.Prior.GetString("service_id", "")
 	links := call.Config.GetString("service_id", "") != "" || call.Config.AnyUnknown("service_id")
-	if err := checkNotServedAsClassic(ctx, meta, fqdn); err != nil {
+	if err := checkNotServedAsClassic(ctx, fqdn); err != nil {
 		return err
 	}
 	switch {
 	case d.Id() == "":
 		existing, err := findDomain(ctx, crud.Client(meta), fqdn)
-		if err != nil && !service.CannotRead(err) {
+		if err != nil && !api.CannotRead(err) {
 			return err
 		}
 		existing.FQDN = fqdn
@@ -274,7 +275,7 @@ func editDomain(ctx context.Context, client *api.Client, id string, edit func(be
 // checkTargetIsActive refuses to move a domain from a service that is live to one that is not. A plan cannot tell, because the
 // same apply may activate that service first.
 func checkTargetIsActive(ctx context.Context, client *api.Client, from, to string) error {
-	if from == "" || to == "" || from == to || shim.CallFrom(ctx).Config.GetBool(service.AllowDomainGap, false) {
+	if from == "" || to == "" || from == to || shim.CallFrom(ctx).Config.GetBool(model.AllowDomainGap, false) {
 		return nil
 	}
 	target, err := client.Details(ctx, to, 0)
@@ -284,5 +285,5 @@ func checkTargetIsActive(ctx context.Context, client *api.Client, from, to strin
 	if source, err := client.Details(ctx, from, 0); err != nil || source.ActiveVersion() == 0 {
 		return crud.IgnoreNotFound(err)
 	}
-	return fmt.Errorf("service %s has no active version, so no service would serve the domain: activate one first, or set %s = true", to, service.AllowDomainGap)
+	return fmt.Errorf("service %s has no active version, so no service would serve the domain: activate one first, or set %s = true", to, model.AllowDomainGap)
 }

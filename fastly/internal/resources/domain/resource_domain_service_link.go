@@ -34,7 +34,7 @@ func planLink(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	if id != "" && (id != d.Id() || d.HasChange("service_id")) {
 		// The apply reports a domain that cannot be read.
 		existing, _ := domains.Get(ctx, client, id)
-		if err := checkNotServedAsClassic(ctx, meta, existing.FQDN); err != nil {
+		if err := checkNotServedAsClassic(ctx, existing.FQDN); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,7 @@ package entries
 import (
 	"github.com/hashicorp/go-cty/cty"
 
-	"terraform-provider-fastly/fastly/internal/aclmap"
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -44,7 +44,7 @@ func (aclForm) read(value shim.Attributes) (known []entry, hasUnknownKeys bool) 
 	if usesMap(value) {
 		known, hasUnknownKeys = mapForm(aclMap).read(value)
 		for i, e := range known {
-			known[i].key, known[i].subnet, known[i].negated = aclmap.Split(e.key)
+			known[i].key, known[i].subnet, known[i].negated = catalog.SplitACLKey(e.key)
 			known[i].mapKey = e.key
 		}
 		return known, hasUnknownKeys
@@ -91,5 +91,5 @@ func (e entry) keyInMap() string {
 	if e.mapKey != "" {
 		return e.mapKey
 	}
-	return aclmap.Key(e.key, e.subnet, e.negated)
+	return catalog.ACLKey(e.key, e.subnet, e.negated)
 }

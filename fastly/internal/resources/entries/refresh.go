@@ -74,7 +74,7 @@ func (r *remote) checkExists(ctx context.Context) error {
 	if r.collection == "dictionary" || r.collection == "acl" {
 		request.Query = url.Values{"per_page": {"1"}}
 	}
-	return reread(ctx, staleReadWaits, func() (bool, error) { return true, r.ignoreIfWriteOnly(ctx, r.client.Do(ctx, request, nil)) })
+	return r.reread(ctx, staleReadWaits, func() (bool, error) { return true, r.ignoreIfWriteOnly(ctx, r.client.Do(ctx, request, nil)) })
 }
 
 // startImport puts every entry in state. Terraform does not show an import the configuration, so the resource owns none of them yet.

@@ -47,7 +47,7 @@ func (r *remote) open(ctx context.Context, keys, expected entries) error {
 	if err := r.checkService(ctx); err != nil {
 		return err
 	}
-	return reread(ctx, staleReadWaits, func() (bool, error) {
+	return r.reread(ctx, staleReadWaits, func() (bool, error) {
 		err := r.load(ctx, keys)
 		return r.writeOnly || len(expected.without(r.current)) == 0 && len(r.missingOrChanged(expected.where(r.isComparable), r.current)) == 0, err
 	})
@@ -109,7 +109,7 @@ func (r *remote) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
 	return refusal
 }
 
-// These are the waits between reads, in multiples of api.DefaultRetryWait. The first come to over a second, for an answer from an
+// These are the waits between reads, in multiples of the client's RetryWait. The first come to over a second, for an answer from an
 // older copy. The second come to over 30 seconds, for a batch that Fastly applies later.
 var (
 	staleReadWaits    = []time.Duration{1, 4}
@@ -117,13 +117,13 @@ var (
 )
 
 // reread calls read until its result is as expected or the waits are over. A 404 is doubted too. The last result stands.
-func reread(ctx context.Context, waits []time.Duration, read func() (asExpected bool, err error)) error {
+func (r *remote) reread(ctx context.Context, waits []time.Duration, read func() (asExpected bool, err error)) error {
 	for ; ; waits = waits[1:] {
 		asExpected, err := read()
 		if err == nil && asExpected || err != nil && !api.IsNotFound(err) || len(waits) == 0 {
 			return err
 		}
-		if api.Sleep(ctx, waits[0]*api.DefaultRetryWait) != nil {
+		if api.Sleep(ctx, waits[0]*r.client.RetryWait()) != nil {
 			return fmt.Errorf("waiting to read again: %w", errors.Join(ctx.Err(), crud.MaskNotFound(err)))
 		}
 	}

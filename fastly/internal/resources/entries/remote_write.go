@@ -173,7 +173,7 @@ func (r *remote) readBack(ctx context.Context, keys entries, accepted []operatio
 	} else if r.isDelayed {
 		patience = delayedWriteWaits
 	}
-	return reread(ctx, patience, func() (bool, error) {
+	return r.reread(ctx, patience, func() (bool, error) {
 		err := r.load(ctx, keys)
 		return r.writeOnly || !slices.ContainsFunc(accepted, func(op operation) bool { return !r.shows(op) }), err
 	})

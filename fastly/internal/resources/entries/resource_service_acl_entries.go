@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/aclmap"
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -30,7 +30,7 @@ var aclEntries = &resourceType{
 	manageArgument: "manage_entries", managedMode: ownsAll, manageAfterImport: true,
 	normalizeKey: normalizeAddress,
 	meaning: func(identity string) string {
-		addresses, _ := aclmap.Range(identity)
+		addresses, _ := catalog.ACLRange(identity)
 		return addresses.String()
 	},
 	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
@@ -75,10 +75,10 @@ func aclOperation(_ context.Context, op operation) api.Record {
 
 // importACL chooses the form by the import ID and the ACL's size, because Terraform does not show an import the configuration.
 func importACL(ctx context.Context, t *resourceType, client *api.Client, d *schema.ResourceData) error {
-	id, asksForMap := strings.CutSuffix(d.Id(), aclmap.ImportSuffix)
+	id, asksForMap := strings.CutSuffix(d.Id(), catalog.ACLMapImportSuffix)
 	d.SetId(id)
 	if err := crud.SplitID(d, t.idFormat); err != nil {
-		return fmt.Errorf("%w, or %s to import the entries map", err, t.idFormat+aclmap.ImportSuffix)
+		return fmt.Errorf("%w, or %s to import the entries map", err, t.idFormat+catalog.ACLMapImportSuffix)
 	}
 	all, err := t.importAll(ctx, client, d)
 	var like shim.Attributes
@@ -90,7 +90,7 @@ func importACL(ctx context.Context, t *resourceType, client *api.Client, d *sche
 }
 
 func suggestMap(ctx context.Context, _ *resourceType, _ change, _ any) error {
-	if count := len(shim.CallFrom(ctx).Config.KnownBlocks(aclBlocks)); count >= aclmap.ManyBlocks {
+	if count := len(shim.CallFrom(ctx).Config.KnownBlocks(aclBlocks)); count >= catalog.ManyACLBlocks {
 		shim.WarnOncePerPlan(ctx, "Large ACLs are faster with the entries argument", fmt.Sprintf(
 			"This resource has %d entry blocks, and Terraform is slow with that many. The entries argument takes the same entries as a map, such as "+
 				`{ "192.0.2.0/24" = "a comment", "!192.0.2.99" = "" }. Changing to it writes nothing to Fastly.`, count))

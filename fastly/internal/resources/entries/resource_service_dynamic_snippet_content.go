@@ -10,7 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/check"
 	"terraform-provider-fastly/fastly/internal/shim"
 	"terraform-provider-fastly/fastly/internal/vcl"
 )
@@ -69,7 +69,7 @@ func putSnippet(ctx context.Context, r *remote, batch []operation) error {
 
 // VCLChecker is the configured provider, which knows what vcl_check asks for.
 type VCLChecker interface {
-	CheckVCL(ctx context.Context, subject string, change service.VCLChange, check func(vcl.Service) []vcl.Finding) error
+	CheckVCL(ctx context.Context, subject string, change check.VCLChange, check func(vcl.Service) []vcl.Finding) error
 }
 
 // checkSnippetSyntax checks the content that an apply will write.
@@ -81,7 +81,7 @@ func checkSnippetSyntax(ctx context.Context, _ *resourceType, c change, meta any
 	if c.next.container.id != "" {
 		subject = "dynamic snippet " + c.next.container.id
 	}
-	return meta.(VCLChecker).CheckVCL(ctx, subject, service.VCLChange{Before: snippetVCL(c.prior), After: snippetVCL(c.next)}, vcl.CheckSyntax)
+	return meta.(VCLChecker).CheckVCL(ctx, subject, check.VCLChange{Before: snippetVCL(c.prior), After: snippetVCL(c.next)}, vcl.CheckSyntax)
 }
 
 // snippetVCL gives the snippet the type none, which may hold declarations or statements, because this resource does not know the type.

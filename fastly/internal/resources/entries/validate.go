@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/aclmap"
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -82,7 +82,7 @@ func (t *resourceType) validate(ctx context.Context, _ schema.ValidateResourceCo
 // checkEntry returns the name that no other entry of the resource may have.
 func (t *resourceType) checkEntry(e entry, inACLMap bool) (name string, err error) {
 	if inACLMap {
-		addresses, err := aclmap.Range(e.mapKey)
+		addresses, err := catalog.ACLRange(e.mapKey)
 		return addresses.String(), err
 	}
 	normalized, err := t.normalizeKey(e)

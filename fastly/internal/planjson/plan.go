@@ -1,0 +1,101 @@
+// Package planjson reads the output of terraform show -json, for the subcommands that take a saved plan.
+//
+// Read plan.go first. value.go reads one value with its marks, and resources.go gives the engine's view of a resource.
+package planjson
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// HowToSave tells a user how to make the file that Read reads.
+const HowToSave = "run terraform plan -out=tfplan, then terraform show -json tfplan > plan.json"
+
+// StandardInput is the path that stands for standard input, and StandardInputName is what messages call it.
+const (
+	StandardInput     = "-"
+	StandardInputName = "<stdin>"
+)
+
+// Read reads a plan that was saved as JSON.
+func Read(path string, standardInput io.Reader) (*tfjson.Plan, error) {
+	name, content, err := ReadText(path, standardInput)
+	if err != nil {
+		return nil, fmt.Errorf("%w: to save a plan, %s", err, HowToSave)
+	}
+	return Decode(name, content)
+}
+
+// ReadText returns a file or standard input as UTF-8, and its name for messages. It honours a byte order mark, because Windows
+// PowerShell writes redirected output as UTF-16. Content that cannot be converted is returned as it is, for its parser to refuse.
+func ReadText(path string, standardInput io.Reader) (name string, content []byte, err error) {
+	if name = path; path == StandardInput {
+		name = StandardInputName
+		content, err = io.ReadAll(standardInput)
+	} else {
+		content, err = os.ReadFile(path)
+	}
+	if converted, _, invalid := transform.Bytes(unicode.BOMOverride(transform.Nop), content); invalid == nil {
+		content = converted
+	}
+	return name, content, err
+}
+
+// Decode decodes the JSON of a plan. Its errors name the file and never quote the content, because a plan holds secrets.
+func Decode(name string, content []byte) (*tfjson.Plan, error) {
+	// The JSON of a state decodes without an error too, so only the planned values show that this is a plan.
+	var plan tfjson.Plan
+	if json.Unmarshal(content, &plan) != nil || plan.PlannedValues == nil {
+		return nil, fmt.Errorf("%q is not the whole output of terraform show -json for a saved plan: %s", name, HowToSave)
+	}
+	// tfjson.Plan has no field for "errored", so it is decoded separately.
+	var outcome struct{ Errored bool }
+	if json.Unmarshal(content, &outcome) != nil || outcome.Errored {
+		return nil, fmt.Errorf("%q is a plan that failed, so its list of changes is incomplete: fix the errors and plan again", name)
+	}
+	return &plan, nil
+}
+
+var moduleCall = regexp.MustCompile(`module\.([^.\[]+)(?:\[(?:"(?:[^"\\]|\\.)*"|\d+)\])?`)
+
+// Constant returns the value of a resource's argument if the configuration writes it as a constant, and otherwise nil.
+func Constant(plan *tfjson.Plan, resource *tfjson.ResourceChange, argument string) any {
+	if plan.Config == nil {
+		return nil
+	}
+	module := plan.Config.RootModule
+	for _, call := range moduleCall.FindAllStringSubmatch(resource.ModuleAddress, -1) {
+		if module == nil || module.ModuleCalls[call[1]] == nil {
+			return nil
+		}
+		module = module.ModuleCalls[call[1]].Module
+	}
+	if module == nil {
+		return nil
+	}
+	for _, configured := range module.Resources {
+		if configured != nil && configured.Address == resource.Type+"."+resource.Name {
+			if expression := configured.Expressions[argument]; expression != nil && expression.ExpressionData != nil {
+				return expression.ConstantValue
+			}
+		}
+	}
+	return nil
+}
+
+// Managed returns a plan's changes, or its drift, without the data sources and the entries that hold no change.
+func Managed(resources []*tfjson.ResourceChange) (managed []*tfjson.ResourceChange) {
+	for _, resource := range resources {
+		if resource != nil && resource.Change != nil && resource.Mode == tfjson.ManagedResourceMode {
+			managed = append(managed, resource)
+		}
+	}
+	return managed
+}

@@ -1,0 +1,59 @@
+package planjson
+
+import (
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+)
+
+// ServiceType is the provider's own resource type for a whole service, and the start of the names of the pinned types.
+const ServiceType = "fastly_service"
+
+// fixedTypes has the resource types that hold a whole service.
+var fixedTypes = map[string]catalog.ServiceType{ServiceType: catalog.AnyType, ServiceType + "_vcl": catalog.Delivery, ServiceType + "_compute": catalog.Compute}
+
+// IsService reports whether a resource type holds a whole service.
+func IsService(resourceType string) bool {
+	_, is := fixedTypes[resourceType]
+	return is
+}
+
+// HasUnknownScope reports whether it is not known yet which objects a service's resource manages.
+func HasUnknownScope(resource Value) bool {
+	return resource.AnyUnknown("type", "manage_versions", "ignore_objects")
+}
+
+// ServiceState converts one side of a change to a service.
+// The domains of the list, whose comments are in private state, get those that domainComments has.
+func ServiceState(resourceType string, resource Value, domainComments map[string]string) model.State {
+	if resource.IsNull() {
+		return model.State{}
+	}
+	// A provider has accepted the plan, so a value that does not suit its field here only reads as empty.
+	state, _ := resource.ServiceState(fixedTypes[resourceType], domainComments)
+	if state.Type != catalog.Compute {
+		state.Type = catalog.Delivery
+	}
+	return state
+}
+
+// PinnedKinds returns the kinds whose fields are the attributes of a pinned resource, or nil for any other resource type.
+func PinnedKinds(resourceType string) (kinds catalog.Kinds) {
+	for _, kind := range catalog.For(catalog.AnyType) {
+		if kind.PinnedType() == resourceType {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// PinnedState converts one side of a change to a pinned resource. The plan does not give the type of its service.
+func PinnedState(kinds catalog.Kinds, resource Value) model.State {
+	if resource.IsNull() {
+		return model.State{}
+	}
+	state := model.State{ManagesVersions: true, Blocks: model.Blocks{}}
+	for _, kind := range kinds {
+		state.Blocks[kind.Name] = []catalog.Object{resource.Object(kind.Fields)}
+	}
+	return state
+}

@@ -1,0 +1,46 @@
+package blockschema
+
+import (
+	"context"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// RemoveIDsAndSecrets returns the names of the secrets that it removed. Terraform would write into the generated file
+// any secret that the schema does not mark as sensitive. The fingerprint of ssl_client_key is kept, because a
+// configuration may use it in place of the key.
+func RemoveIDsAndSecrets(kinds catalog.Kinds, blocks model.Blocks, official bool) (secrets []string) {
+	for _, kind := range kinds {
+		if kind.Shape == catalog.TopLevel && blocks[kind.Name] == nil {
+			// An empty object keeps the defaults of these attributes out of the file.
+			blocks[kind.Name] = []catalog.Object{{}}
+		}
+		for _, object := range blocks[kind.Name] {
+			for i := range kind.Fields {
+				field := &kind.Fields[i]
+				secret := field.HoldsSecret(object[field.Name]) && field.Secrecy != catalog.Fingerprinted && !object[field.Name].Empty()
+				if secret {
+					secrets = append(secrets, kind.Label(object)+": "+field.Name)
+				}
+				if secret || field.Role == catalog.AssignedID {
+					delete(object, field.Name)
+				}
+				// For a sensitive attribute that has a value, Terraform writes a blank to fill in. For a null one it writes no line.
+				if secret && isSensitive(field, official) {
+					object[field.Name] = catalog.Value{Text: "hidden"}
+				}
+			}
+		}
+	}
+	return secrets
+}
+
+func WarnOfMissingSecrets(ctx context.Context, typeName string, state shim.Attributes, secrets []string) {
+	if secrets != nil {
+		shim.Warn(ctx, "The configuration generated for "+typeName+" "+state.GetString("id", "")+" lacks its secrets",
+			"Fill these in. Until you do, an optional one keeps the value that Fastly has:\n\n  "+strings.Join(secrets, "\n  "))
+	}
+}

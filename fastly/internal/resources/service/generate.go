@@ -1,0 +1,26 @@
+package service
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-cty/cty"
+
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/export"
+	"terraform-provider-fastly/fastly/internal/resources/blockschema"
+	engine "terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+// generateBlocks gives terraform plan -generate-config-out the blocks that the export command would write.
+func (r ServiceResource) generateBlocks(ctx context.Context, state shim.Attributes, blocks model.Blocks) model.Blocks {
+	imported := engine.IgnoringFirewall(model.State{Type: r.typeOf(state), Blocks: blocks})
+	if imported.Ignore != nil {
+		shim.CallFrom(ctx).SetAttribute(ignoreObjects, cty.ListVal(crud.Map(imported.Ignore, cty.StringVal)))
+	}
+	shim.CallFrom(ctx).SetAttribute(model.DomainsArgument, domainListValue(state.DomainList()))
+	blocks = export.Configured(imported)
+	blockschema.WarnOfMissingSecrets(ctx, r.Name, state, blockschema.RemoveIDsAndSecrets(r.Kinds(), blocks, r.isOfficialType()))
+	return blocks
+}

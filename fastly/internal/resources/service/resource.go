@@ -1,0 +1,158 @@
+// Package service has the resources that hold a whole service: fastly_service, fastly_service_vcl and fastly_service_compute.
+//
+// In these resources, d.Get on a block is always empty. Package shim strips the blocks before the SDK sees a value, and
+// the functions here get them with r.states, and return them with r.store. The engine, in internal/service, does the work.
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
+	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/version"
+	"terraform-provider-fastly/fastly/internal/shim"
+)
+
+const (
+	serviceTypeName = "fastly_service"
+	ignoreObjects   = "ignore_objects"
+	outsideChanges  = "outside_changes"
+)
+
+// The values of outside_changes.
+const (
+	outsideUndo   = "undo"
+	outsideRefuse = "refuse"
+)
+
+// ServiceResource is one of the resource types that hold a whole service.
+type ServiceResource struct {
+	Name, doc string
+	// serviceType is AnyType for fastly_service, which has the arguments type and manage_versions.
+	serviceType   catalog.ServiceType
+	schemaVersion int
+}
+
+const officialOwnership = " It has the official provider's interface. Like that provider, it ignores a kind of object, such as health checks, " +
+	"while the configuration has no block of that kind, until the service is imported or a version is activated outside Terraform."
+
+var ServiceResources = []ServiceResource{
+	{Name: serviceTypeName, doc: "A delivery or Compute service, with a nested block for each object in its versions. One apply makes at most one version."},
+	{Name: "fastly_service_vcl", doc: "A delivery (VCL) service." + officialOwnership, serviceType: catalog.Delivery, schemaVersion: 1},
+	{Name: "fastly_service_compute", doc: "A Compute service." + officialOwnership, serviceType: catalog.Compute},
+}
+
+func Types() (types shim.Types) {
+	for _, r := range ServiceResources {
+		t := shim.Type{
+			Name: r.Name, Build: r.resource, Kinds: r.Kinds(), LargeArguments: []string{model.DomainsArgument},
+			PlanDestroy: r.planDestroy, UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks,
+		}
+		if !r.isOfficialType() {
+			t.MoveFrom = moveFromOfficialType
+		}
+		types.Resources = append(types.Resources, t)
+	}
+	return types
+}
+
+func (r ServiceResource) Kinds() catalog.Kinds { return catalog.For(r.serviceType) }
+
+// isOfficialType returns true for the two types that the official provider has too.
+func (r ServiceResource) isOfficialType() bool { return r.serviceType != catalog.AnyType }
+
+func (r ServiceResource) resource() *schema.Resource {
+	resource := &schema.Resource{
+		Description:                    r.doc,
+		Schema:                         r.schema(),
+		SchemaVersion:                  r.schemaVersion,
+		Timeouts:                       crud.Timeouts(),
+		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{r.validate},
+		CustomizeDiff:                  r.customizeDiff,
+		CreateContext:                  crud.Adapt("Creating the service", r.create),
+		ReadContext:                    crud.AdaptRead("Reading the service", r.read),
+		UpdateContext:                  crud.Adapt("Updating the service", r.update),
+		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
+		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
+	}
+	if !r.isOfficialType() {
+		resource.Identity = &schema.ResourceIdentity{SchemaFunc: func() map[string]*schema.Schema {
+			return map[string]*schema.Schema{"service_id": {Type: schema.TypeString, RequiredForImport: true, Description: "ID of the service."}}
+		}}
+	}
+	return resource
+}
+
+func (r ServiceResource) create(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+	_, planned, config, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := configured.NewEngine(ctx).Create(ctx, planned, config)
+	return errors.Join(err, r.store(ctx, d, result))
+}
+
+func (r ServiceResource) read(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	if isFromOfficial(prior) {
+		shim.Ledger(ctx).Record(ledger.Claim, officialStates, prior.ID)
+	}
+	current, err := configured.NewEngine(ctx).Refresh(ctx, prior)
+	if errors.Is(err, version.ErrDeleted) {
+		return crud.ErrGone
+	} else if err != nil {
+		return api.ExplainUnseenService(err)
+	}
+	configured.From(ctx).Account.NoteRefreshed(current)
+	return r.store(ctx, d, current)
+}
+
+// update stores its result even when it fails. Left to itself, the SDK would store the plan.
+func (r ServiceResource) update(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+	prior, planned, config, err := r.states(ctx)
+	result := prior
+	if err == nil {
+		result, err = configured.NewEngine(ctx).Update(ctx, prior, planned, config)
+	}
+	return errors.Join(err, r.store(ctx, d, result))
+}
+
+func (r ServiceResource) destroy(ctx context.Context, _ *api.Client, _ *schema.ResourceData) error {
+	prior, _, _, err := r.states(ctx)
+	if err != nil {
+		return err
+	}
+	return api.ExplainUnseenService(configured.NewEngine(ctx).Destroy(ctx, prior))
+}
+
+// startImport stores only what the import ID says. The refresh that follows an import reads the service.
+func (r ServiceResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+	text := d.Id()
+	if identity, err := d.Identity(); text == "" && err == nil {
+		text, _ = identity.Get("service_id").(string)
+	}
+	text, listsDomains := strings.CutSuffix(strings.TrimSpace(text), model.ListsDomainsSuffix)
+	id, version, err := model.ParseImportID(text)
+	if err != nil {
+		err = fmt.Errorf("%w. To store the domains as a list, end it with %s", err, model.ListsDomainsSuffix)
+	} else if listsDomains {
+		err = d.Set(model.DomainsArgument, []string{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.SetId(id)
+	return []*schema.ResourceData{d}, d.Set("cloned_version", version)
+}

@@ -1,0 +1,177 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/service/model"
+)
+
+// detail says how much of a change is described.
+type detail int
+
+const (
+	// briefDetail has no free text, because Terraform does not tell a provider which values are sensitive.
+	briefDetail detail = iota
+	// fullDetail adds the text values of updates.
+	fullDetail
+	// commandDetail adds the values of the objects that come and go, and says why a value is hidden.
+	commandDetail
+)
+
+// Hides says whether a field of a changed object is sensitive, or may be. The field may be the name.
+type Hides func(change model.Change, field string) Hidden
+
+// HidesNothing is for changes that have no marks. Credentials are hidden all the same.
+func HidesNothing(model.Change, string) Hidden { return "" }
+
+// Describe returns all that may be shown of a change.
+func Describe(change model.Change, hides Hides) Change {
+	return describer{change, commandDetail, hides}.describe()
+}
+
+type describer struct {
+	model.Change
+	detail detail
+	hides  Hides
+}
+
+func (d describer) describe() Change {
+	described := Change{Action: actions[d.Action], Kind: d.Kind.Name, Fields: []Field{}}
+	switch object := d.Object(); {
+	case object.IsUnknown():
+		described.Label = d.Kind.Name + " " + unknownValue
+		if d.Kind.Path != "" || d.Kind.Versionless {
+			described.Label = d.Kind.Name + " blocks " + unknownValue
+		}
+	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == Sensitive:
+		described.Label = d.Kind.Name + " (sensitive name)"
+	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == OldText:
+		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (old name hidden)", true
+	case d.Kind.HasNames() && d.Action != model.Undecided:
+		described.Name = catalog.HideURLPasswords(object.Name())
+		described.Label = model.Label(d.Kind, catalog.Object{catalog.NameField: {Text: described.Name}})
+	default:
+		described.Label = model.Label(d.Kind, object)
+	}
+	for _, field := range d.fieldsToShow() {
+		before, after := d.Before[field.Name], d.After[field.Name]
+		var fields []Field
+		if hidden := d.hides(d.Change, field.Name); d.Kind.Name == catalog.Products && hidden != Sensitive {
+			fields = d.product(field, before, after, hidden)
+		} else {
+			fields = []Field{d.field(field, before, after, hidden)}
+		}
+		for _, each := range fields {
+			each.Immediate = field.Role == catalog.Immediate && field.Name != model.VersionCommentField && d.Before != nil && d.After != nil
+			described.HidesUnmarkedText = described.HidesUnmarkedText || each.Hidden == OldText || each.Hidden == PossiblySensitive
+			described.Fields = append(described.Fields, each)
+		}
+	}
+	// Of an object that comes or goes, a list of fields that are all hidden says nothing.
+	if (d.Before == nil || d.After == nil) && !slices.ContainsFunc(described.Fields, func(field Field) bool { return field.Hidden != Sensitive && field.Hidden != OldText }) {
+		described.Fields = slices.DeleteFunc(described.Fields, func(field Field) bool { return field.Lines == nil })
+	}
+	return described
+}
+
+// fieldsToShow returns the fields that differ or, for an object that comes or goes, those that do not have their defaults.
+func (d describer) fieldsToShow() (fields []*catalog.Field) {
+	if d.Action != model.Create && d.Action != model.Delete {
+		return d.Fields
+	}
+	for i := range d.Kind.Fields {
+		field := &d.Kind.Fields[i]
+		stored := field.Name != catalog.NameField && (field.Role == catalog.Versioned || field.Role == catalog.Immediate)
+		wanted := d.detail == commandDetail || d.Action == model.Create && namesAPlace(field)
+		if stored && wanted && d.Object().Has(field.Name) && !field.Equal(field.Default, d.Object()[field.Name]) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// namesAPlace is true of a shield code and of a director's members. They are text, but a code is public and members are names.
+func namesAPlace(field *catalog.Field) bool {
+	return field.Name == catalog.Shield || field.IsMembership
+}
+
+func (d describer) field(field *catalog.Field, before, after catalog.Value, hidden Hidden) Field {
+	described := Field{Name: field.Name, Unknown: after.Unknown}
+	isFreeText := field.Type != catalog.Number && field.Type != catalog.Bool && field.Allowed == nil && !namesAPlace(field)
+	if hidden != Sensitive && (!isFreeText || field.RefersTo != "") || hidden == OldText && before.Empty() {
+		hidden = ""
+	}
+	isCredential := field.HoldsSecret(before) || field.HoldsSecret(after)
+	hasLines := field.IsVCL || d.detail == commandDetail && !isCredential && hidden != Sensitive && strings.Contains(before.Text+after.Text, "\n")
+	if hasLines && !after.Unknown {
+		before, after = field.Canonical(before), field.Canonical(after)
+		described.Lines = countLines(before.Text, after.Text)
+	}
+	switch {
+	case isCredential && d.detail == commandDetail:
+		described.Hidden = credential
+	case hidden == OldText && d.After != nil && !after.Unknown:
+		if described.Hidden = hidden; hasLines {
+			described.Diff = withoutOldLines(unified(catalog.HideURLPasswords(before.Text), catalog.HideURLPasswords(after.Text)))
+		} else {
+			described.After = plainValue(field, after)
+		}
+	case hidden != "":
+		described.Hidden = hidden
+	case isCredential || after.Unknown || isFreeText && d.detail == briefDetail:
+	case hasLines:
+		described.Diff = unified(catalog.HideURLPasswords(before.Text), catalog.HideURLPasswords(after.Text))
+	default:
+		if d.Before != nil {
+			described.Before = plainValue(field, before)
+		}
+		if d.After != nil {
+			described.After = plainValue(field, after)
+		}
+	}
+	return described
+}
+
+func plainValue(field *catalog.Field, value catalog.Value) any {
+	switch field.Type {
+	case catalog.Number:
+		return value.Number
+	case catalog.Bool:
+		return value.Bool
+	case catalog.List, catalog.Set:
+		texts := []string{}
+		for _, text := range value.List {
+			texts = append(texts, catalog.HideURLPasswords(text))
+		}
+		return texts
+	case catalog.Text:
+		// A reference to another object never counts as a credential, but that object's name may have a URL.
+		return catalog.HideURLPasswords(value.Text)
+	}
+	return nil
+}
+
+// product describes a product that is switched on or off, and its settings.
+func (d describer) product(product *catalog.Field, before, after catalog.Value, hidden Hidden) (fields []Field) {
+	switch on := model.IsOn(after); {
+	case !on && !model.IsOff(after):
+		return []Field{{Name: product.Name, Unknown: true}}
+	case !on || !model.IsOn(before):
+		fields = []Field{{Name: product.Name, After: on, isProduct: true}}
+		if !on || d.detail != commandDetail {
+			return fields
+		}
+		d.Before, before = nil, catalog.Value{}
+	}
+	for i := range product.Fields {
+		setting := &product.Fields[i]
+		if old, wanted := before.Block[setting.Name], after.Block[setting.Name]; setting.Name != catalog.Enabled && !setting.Equal(old, wanted) {
+			described := d.field(setting, old, wanted, hidden)
+			described.Name = product.Name + "." + setting.Name
+			fields = append(fields, described)
+		}
+	}
+	return fields
+}
