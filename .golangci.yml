@@ -40,7 +40,9 @@ linters:
             - { pkg: github.com/zclconf/go-cty, desc: *plain }
         # Each rule below lists the packages of ours that one row of the table in fastly/README.md may import. $ ends a package's path.
         bottom-layer:
-          files: ["!$test", "**/fastly/internal/api/*.go", "**/fastly/internal/catalog/*.go", "**/fastly/internal/computepkg/*.go", "**/fastly/internal/ledger/*.go", "**/fastly/internal/vcl/*.go"]
+          files: ["!$test", "**/fastly/internal/api/*.go", "**/fastly/internal/catalog/*.go", "**/fastly/internal/computepkg/*.go", "**/fastly/internal/ledger/*.go", "**/fastly/internal/vcl/*.go", "**/fastly/internal/words/*.go"]
+          list-mode: lax
+          allow: [terraform-provider-fastly/fastly/internal/words$]
           deny: &ours
             - { pkg: terraform-provider-fastly, desc: imports point down the table in fastly/README.md }
         model:
@@ -58,6 +60,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/computepkg$
             - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/words$
             - terraform-provider-fastly/fastly/internal/service/model$
           deny: *ours
         version:
@@ -77,6 +80,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/ledger$
             - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/words$
             - terraform-provider-fastly/fastly/internal/service/model$
             - terraform-provider-fastly/fastly/internal/service/check$
             - terraform-provider-fastly/fastly/internal/service/planner$
@@ -124,6 +128,7 @@ linters:
           allow:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/words$
             - terraform-provider-fastly/fastly/internal/service$
             - terraform-provider-fastly/fastly/internal/service/model$
           deny: *ours
@@ -135,6 +140,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/crud$
             - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/words$
             - terraform-provider-fastly/fastly/internal/service$
             - terraform-provider-fastly/fastly/internal/service/model$
             - terraform-provider-fastly/fastly/internal/service/check$
@@ -159,6 +165,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/service
             - terraform-provider-fastly/fastly/internal/shim
             - terraform-provider-fastly/fastly/internal/vcl$
+            - terraform-provider-fastly/fastly/internal/words$
           deny: *ours
         nothing-imports-the-cli:
           files: ["**/fastly/**", "!**/fastly/cli/**"]

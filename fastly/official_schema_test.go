@@ -19,6 +19,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/acctest/testenv"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/resources/service"
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type officialBlock struct {
@@ -80,6 +81,7 @@ func TestTheServedSchemaMatchesTheOfficialOne(t *testing.T) {
 	served := describeInterface(t)
 
 	var services, rest comparison
+	serviceTypes := service.Types().Resources
 	for name := range load(filepath.Join(dir, "provider.json")).Attributes {
 		assert.Contains(t, served.Provider.Members, name)
 	}
@@ -93,9 +95,9 @@ func TestTheServedSchemaMatchesTheOfficialOne(t *testing.T) {
 			require.NotNil(t, ours, "%s is missing from the %s", name, folder)
 			types++
 			c := &rest
-			if i := slices.IndexFunc(service.ServiceResources, func(r service.ServiceResource) bool { return r.Name == name }); i >= 0 {
+			if i := slices.IndexFunc(serviceTypes, func(t shim.Type) bool { return t.Name == name }); i >= 0 {
 				c = &services
-				c.kinds(name, official, service.ServiceResources[i].Kinds())
+				c.kinds(name, official, serviceTypes[i].Kinds)
 			}
 			c.equal(name, "schema version", official.SchemaVersion, ours.SchemaVersion)
 			c.equal(name, "import", true, official.ImportID == nil || ours.Importable)

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/vclcheck"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 const checkHelp = `Checks VCL as a plan does. It needs no Fastly account, and sends no request.
@@ -75,7 +76,7 @@ func printFindingsAsLines(output io.Writer, result *vclcheck.Result) error {
 		lines += fmt.Sprintf("%s:%d:%d: %s: %s\n", finding.File, finding.Line, finding.Column, finding.Severity, finding.Message)
 	}
 	if result.Omitted > 0 {
-		lines += fmt.Sprintf("%s not shown. Fix those above, and check again.\n", report.Count(result.Omitted, "more finding"))
+		lines += fmt.Sprintf("%s not shown. Fix those above, and check again.\n", words.Count(result.Omitted, "more finding"))
 	}
 	_, err := io.WriteString(output, lines)
 	return err

@@ -15,7 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/export"
-	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 const secretsInTextWarning = "VCL and conditions are code, and are written as they are. Check them for secrets before you commit the files."
@@ -87,7 +87,7 @@ func checkExportFlags(options export.Options) error {
 
 func exportReport(options export.Options, result export.Result) string {
 	text := fmt.Sprintf("Exported %s to %q. Next, run terraform init and terraform plan in that folder.\n",
-		report.Count(result.Services, "service"), options.Dir)
+		words.Count(result.Services, "service"), options.Dir)
 	for _, note := range append(result.Notes, secretsInTextWarning) {
 		text += "\n" + note + "\n"
 	}
@@ -134,7 +134,7 @@ func exportProgress(output io.Writer, wholeAccount bool) (show func(finished, to
 		output = io.Discard
 	}
 	show = func(finished, total int) {
-		_, _ = fmt.Fprintf(output, "%sRead %d of %s%s", before, finished, report.Count(total, "service"), after)
+		_, _ = fmt.Fprintf(output, "%sRead %d of %s%s", before, finished, words.Count(total, "service"), after)
 	}
 	return show, func() { _, _ = io.WriteString(output, before) }
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 )
 
+// IsRefusal is true if Fastly answered with one of the statuses.
 func IsRefusal(err error, statuses ...int) bool {
 	return slices.ContainsFunc(statuses, func(status int) bool {
 		_, is := Refusal(err, status)

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -52,4 +53,21 @@ func ACLRange(key string) (netip.Prefix, error) {
 		return netip.Prefix{}, errKey
 	}
 	return prefix.Masked(), nil
+}
+
+// NormalizeACLEntry returns the one spelling of an entry's address and prefix length. With an error for the user, it only trims them.
+func NormalizeACLEntry(ip, subnet string) (_, _ string, err error) {
+	ip, subnet = strings.TrimSpace(ip), strings.TrimSpace(subnet)
+	address, err := netip.ParseAddr(ip)
+	if err != nil || address.Zone() != "" {
+		return ip, subnet, errors.New("ip is not an IP address: write one like 192.0.2.0, and put a prefix length in subnet")
+	}
+	if subnet == "" {
+		return address.String(), "", nil
+	}
+	bits, err := strconv.Atoi(subnet)
+	if err != nil || bits < 0 || bits > address.BitLen() {
+		return ip, subnet, fmt.Errorf("subnet is not a prefix length: give a number from 0 to %d", address.BitLen())
+	}
+	return address.String(), strconv.Itoa(bits), nil
 }

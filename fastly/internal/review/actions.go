@@ -6,6 +6,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 const purgeType = "fastly_purge"
@@ -36,7 +37,7 @@ func (r *resource) warnOfPurge() {
 		if value := r.after.Member(list.argument); value.IsUnknown() {
 			targets = append(targets, list.noun+"s "+unknownValue)
 		} else if count := len(value.Elements()); count > 0 {
-			targets = append(targets, report.Count(count, list.noun))
+			targets = append(targets, words.Count(count, list.noun))
 		}
 	}
 	scope := strings.Join(targets, " and ") + " from the cache"

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planjson"
@@ -112,11 +111,8 @@ func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) (objects [
 }
 
 func aclEntryName(ip, subnet string) string {
-	ip = strings.TrimSpace(ip)
-	if parsed, err := netip.ParseAddr(ip); err == nil {
-		ip = parsed.String()
-	}
-	return catalog.ACLKey(ip, strings.TrimSpace(subnet), false)
+	ip, subnet, _ = catalog.NormalizeACLEntry(ip, subnet) // A plan that succeeded has no invalid entry.
+	return catalog.ACLKey(ip, subnet, false)
 }
 
 // dropFullSubnets names a single address in one way, as the provider does, unless the ACL has an entry for each spelling.

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // describeContents follows the rules of package entries, as far as the plan's JSON shows them.
@@ -30,7 +31,7 @@ func (r *resource) describeContents(c container) {
 	changes := r.withoutKeysThatStay(model.ChangesOfKind(c.kind, before, after))
 	r.list(changes, model.ChangesOfKind(c.kind, read(r.beforeRefresh), read(r.afterRefresh)))
 	if r.Outcome = r.fate(); len(changes) > 0 {
-		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", report.Count(len(changes), "change"))
+		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", words.Count(len(changes), "change"))
 	}
 	r.warnOfWrites(c)
 	if before != nil && slices.ContainsFunc(changes, func(change model.Change) bool { return change.Action == model.Undecided }) && !skipsDelete(r.after) {
@@ -95,7 +96,7 @@ func (r *resource) withoutKeysThatStay(changes []model.Change) []model.Change {
 	total := len(changes)
 	changes = slices.DeleteFunc(changes, func(change model.Change) bool { return change.Action == model.Delete })
 	if staying := total - len(changes); staying > 0 {
-		r.note("It stops managing %s, which will stay at Fastly.", report.Count(staying, "key"))
+		r.note("It stops managing %s, which will stay at Fastly.", words.Count(staying, "key"))
 	}
 	return changes
 }

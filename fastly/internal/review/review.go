@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // Plan describes what a saved plan does at Fastly. With showText, it shows old text that has no mark.
@@ -45,15 +46,15 @@ func Plan(plan *tfjson.Plan, showText bool) report.Report {
 		return cmp.Compare(slices.Index(report.DangerOrder, a.Type), slices.Index(report.DangerOrder, b.Type))
 	})
 
-	result.Title = "The plan changes " + report.Count(len(result.Resources), "Fastly resource")
+	result.Title = "The plan changes " + words.Count(len(result.Resources), "Fastly resource")
 	if actions > 0 {
-		result.Title += ", and invokes " + report.Count(actions, "action")
+		result.Title += ", and invokes " + words.Count(actions, "action")
 	} else if !slices.ContainsFunc(result.Resources, func(r report.Resource) bool { return !r.StateOnly }) {
 		result.Title = nothingChanges
 	}
 	noteHiddenText(&result)
 	if others > 0 {
-		result.Notes = append(result.Notes, fmt.Sprintf("The plan also changes %s of other providers.", report.Count(others, "resource")))
+		result.Notes = append(result.Notes, fmt.Sprintf("The plan also changes %s of other providers.", words.Count(others, "resource")))
 	}
 	if plan.Complete != nil && !*plan.Complete {
 		result.Notes = append(result.Notes, "The plan is not complete, as with -target, so a later plan may have more changes.")

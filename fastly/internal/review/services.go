@@ -9,6 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 func (r *resource) serviceState(side planjson.Value) model.State {
@@ -108,7 +109,7 @@ func (r *resource) plannedVersion(planned model.State) *report.Version {
 }
 
 func (r *resource) serviceOutcome(prior, planned model.State) string {
-	count, release := report.Count(len(r.Changes), "change"), r.Version.Outcome()
+	count, release := words.Count(len(r.Changes), "change"), r.Version.Outcome()
 	created := " will be created"
 	if r.Action == replace {
 		created = " will be replaced by a new service"

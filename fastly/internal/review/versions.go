@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // Versions reads two versions, of one service or of two, and describes what leads from the first to the second.
@@ -40,7 +41,7 @@ func Versions(ctx context.Context, engine service.Engine, from, to service.Selec
 	}
 	noteHiddenText(&result)
 	if differ = compared.Changes != nil; differ {
-		result.Title = "The versions differ in " + report.Count(len(compared.Changes), "object")
+		result.Title = "The versions differ in " + words.Count(len(compared.Changes), "object")
 	}
 	return result, differ, nil
 }

@@ -78,11 +78,13 @@ func (e Engine) readForDestroy(ctx context.Context, prior model.State) (api.Serv
 	return details.Service, nil
 }
 
+// RemoveFromClone is the way to remove an object that a locked version has.
 const RemoveFromClone = "clone the version, set version to the number of the clone, apply, and then remove the resource"
 
 // KeepService is for the plan of a service that stays. It fails if the plan destroys a pinned resource whose object would stay too.
 func (e Engine) KeepService(id string) error { return e.MeetService(ledger.Claim, id) }
 
+// MeetService records that a plan keeps a service, with Claim, or leaves an object in it, with Release. It fails for the second of the two.
 func (e Engine) MeetService(role ledger.Role, id string) error {
 	earlier := e.Ledger.Record(role, ledger.Scope{Kind: "service with a locked pinned object"}, id)
 	if role == ledger.Claim && earlier.Released != nil || role == ledger.Release && earlier.Claimed != nil {

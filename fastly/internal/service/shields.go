@@ -11,7 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/check"
 	"terraform-provider-fastly/fastly/internal/service/model"
-	"terraform-provider-fastly/fastly/internal/vcl"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // ReviewNewValues finds the snippet names and shields that would otherwise fail only in the apply.
@@ -41,7 +41,7 @@ func (e Engine) warnOfWrongShield(label, shield string, pops []pop) {
 	if len(codes) == 0 || slices.Contains(codes, shield) {
 		return
 	}
-	meant := vcl.Nearest(shield, codes)
+	meant := words.Nearest(shield, codes)
 	if i := slices.IndexFunc(pops, func(each pop) bool { return strings.EqualFold(each.Code, shield) }); i >= 0 {
 		meant = codes[i]
 	}

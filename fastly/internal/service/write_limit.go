@@ -8,6 +8,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // Only the reply to a write says how much of the hourly write limit remains, and a plan never writes. So a plan goes by what
@@ -29,7 +30,7 @@ func (e Engine) WarnOfWrites(prior model.State, proposal Proposal) {
 	switch draft := prior.Private.Unfinished.Version; {
 	case proposal.usesUnfinished:
 		e.Warn(fmt.Sprintf("The apply continues from version %d of %s", draft, subject),
-			fmt.Sprintf("An earlier apply stopped in that draft. What it wrote is not written again, which leaves about %s.", countOfWrites(proposal.Writes)))
+			fmt.Sprintf("An earlier apply stopped in that draft. What it wrote is not written again, which leaves about %s.", words.Count(proposal.Writes, "write")))
 	case proposal.whyNotContinued != "":
 		e.Warn(fmt.Sprintf("The apply does not continue from version %d of %s", draft, subject),
 			fmt.Sprintf("An earlier apply stopped in that draft, but %s. The draft stays as it is, and the apply writes all of its changes to a new one.", proposal.whyNotContinued))
@@ -55,7 +56,7 @@ func (p *plannedWrites) budget(now time.Time) (limit api.WriteLimit, source stri
 	limit = p.limit
 	if limit.PerHour = max(limit.PerHour, api.DefaultWritesPerHour); limit.Reset.After(now) {
 		return limit, fmt.Sprintf("The last apply left %s until %s, and the limit is taken to be %d an hour after that.",
-			countOfWrites(limit.Remaining), limit.Reset.UTC().Format("15:04 UTC"), limit.PerHour)
+			words.Count(limit.Remaining, "write"), limit.Reset.UTC().Format("15:04 UTC"), limit.PerHour)
 	}
 	limit.Remaining, limit.Reset = limit.PerHour, now.Truncate(time.Hour).Add(time.Hour)
 	return limit, fmt.Sprintf("A plan cannot ask Fastly how many writes remain, so this assumes a limit of %d an hour, with none used yet.", limit.PerHour)
@@ -73,29 +74,22 @@ func (p *plannedWrites) add(subject string, writes int, now time.Time, maxWait t
 		return "", ""
 	}
 	p.resets = resets
-	needs := fmt.Sprintf("The changes to %s need about %s.", subject, countOfWrites(writes))
+	needs := fmt.Sprintf("The changes to %s need about %s.", subject, words.Count(writes, "write"))
 	if p.services > 1 {
 		needs += fmt.Sprintf(" The %d services planned so far need about %d together, and share the limit.", p.services, p.writes)
 	}
 	firstWait := limit.Reset.Sub(now)
 	wait := roughly(firstWait + time.Duration(resets-1)*time.Hour)
 	if firstWait > maxWait || resets > 1 && maxWait < time.Hour {
-		return fmt.Sprintf("The apply needs about %s, and will stop at Fastly's hourly write limit", countOfWrites(p.writes)), fmt.Sprintf(
+		return fmt.Sprintf("The apply needs about %s, and will stop at Fastly's hourly write limit", words.Count(p.writes, "write")), fmt.Sprintf(
 			"%s %s If it starts now, the apply would have to wait about %s, which the provider's max_rate_limit_wait does not allow.\n\n"+
 				"The next apply continues in the same draft. To finish in one apply, raise max_rate_limit_wait and the resource's timeouts, "+
 				"or ask Fastly's support to raise the limit.", needs, source, wait)
 	}
-	return fmt.Sprintf("The apply needs about %s, and will wait for Fastly's hourly write limit", countOfWrites(p.writes)), fmt.Sprintf(
+	return fmt.Sprintf("The apply needs about %s, and will wait for Fastly's hourly write limit", words.Count(p.writes, "write")), fmt.Sprintf(
 		"%s %s If it starts now, the apply will wait about %s.\n\nAn apply stops where a wait would pass the resource's timeouts, "+
 			"and the next one continues in the same draft. To finish in one apply, raise the timeouts, or ask Fastly's support to raise the limit.",
 		needs, source, wait)
-}
-
-func countOfWrites(count int) string {
-	if count == 1 {
-		return "1 write"
-	}
-	return fmt.Sprintf("%d writes", count)
 }
 
 func roughly(wait time.Duration) string {

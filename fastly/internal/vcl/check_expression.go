@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 var literalTypes = [...]valueType{stringLiteral: stringType, integerLiteral: integerType, floatLiteral: floatType, rtimeLiteral: rtimeType, boolLiteral: boolType}
@@ -128,7 +130,7 @@ func (w *walker) call(e *expression) valueType {
 
 func (w *walker) arguments(e *expression, f *function) {
 	if count := len(e.operands); count < f.required || count > len(f.parameters) && !f.repeats {
-		w.flag(Error, e.offset, fmt.Sprintf("%s is given %s", e.text, countOfArguments(count)), say("it takes "+f.describeParameters()))
+		w.flag(Error, e.offset, fmt.Sprintf("%s is given %s", e.text, words.Count(count, "argument")), say("it takes "+f.describeParameters()))
 		return
 	}
 	for i, argument := range e.operands {
@@ -136,18 +138,11 @@ func (w *walker) arguments(e *expression, f *function) {
 	}
 }
 
-func countOfArguments(count int) string {
-	if count == 1 {
-		return "1 argument"
-	}
-	return fmt.Sprintf("%d arguments", count)
-}
-
 func (f *function) describeParameters() string {
-	count := countOfArguments(len(f.parameters))
+	count := words.Count(len(f.parameters), "argument")
 	switch {
 	case f.repeats:
-		count = "at least " + countOfArguments(f.required)
+		count = "at least " + words.Count(f.required, "argument")
 	case f.required < len(f.parameters):
 		count = fmt.Sprintf("%d to %s", f.required, count)
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // nameKind is a kind of declared name.
@@ -165,7 +165,7 @@ func (p *program) hintFor(kind *nameKind, name, removed string) string {
 	case removed != "":
 		hint := fmt.Sprintf("this plan removes or renames the block %q, so change the VCL too, or keep the block", removed)
 		// The name may have been changed to anything, so even a distant one is worth giving.
-		if best := Nearest(name, candidates); best != "" {
+		if best := words.Nearest(name, candidates); best != "" {
 			hint += ". The nearest name is " + best
 		}
 		return hint
@@ -200,27 +200,9 @@ func (p *program) checkReferences() {
 	}
 }
 
-// maxComparedLength keeps a very long name from making the comparison slow.
-const maxComparedLength = 100
-
-func distance(a, b string) int {
-	return levenshtein.Distance(strings.ToLower(a[:min(len(a), maxComparedLength)]), strings.ToLower(b[:min(len(b), maxComparedLength)]), nil)
-}
-
-// Nearest returns the candidate that is the fewest edits from name, whatever the case, or "" if there are none.
-func Nearest(name string, candidates []string) (best string) {
-	least := 0
-	for _, candidate := range candidates {
-		if d := distance(name, candidate); best == "" || d < least || d == least && candidate < best {
-			best, least = candidate, d
-		}
-	}
-	return best
-}
-
 // didYouMean suggests the nearest candidate if it is near enough to be a slip, and otherwise gives the other way out.
 func didYouMean(name string, candidates []string, otherwise string) string {
-	if best := Nearest(name, candidates); best != "" && distance(name, best) <= max(2, len(name)/2) {
+	if best := words.Nearest(name, candidates); best != "" && words.Distance(name, best) <= max(2, len(name)/2) {
 		return "did you mean " + best + "? If not, " + otherwise
 	}
 	return otherwise

@@ -38,6 +38,7 @@ func RemoveIDsAndSecrets(kinds catalog.Kinds, blocks model.Blocks, official bool
 	return secrets
 }
 
+// WarnOfMissingSecrets names the secrets that RemoveIDsAndSecrets took out.
 func WarnOfMissingSecrets(ctx context.Context, typeName string, state shim.Attributes, secrets []string) {
 	if secrets != nil {
 		shim.Warn(ctx, "The configuration generated for "+typeName+" "+state.GetString("id", "")+" lacks its secrets",

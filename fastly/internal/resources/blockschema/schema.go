@@ -19,6 +19,7 @@ var sdkTypes = map[catalog.Type]schema.ValueType{
 	catalog.List: schema.TypeList, catalog.Set: schema.TypeSet, catalog.Block: schema.TypeList,
 }
 
+// OfKind returns the schema of a nested block. Official is true for the official provider's types.
 func OfKind(kind *catalog.Kind, official bool) *schema.Schema {
 	// With a function, a launch of the provider builds the fields only of the resource types that it is asked about.
 	fields := &schema.Resource{SchemaFunc: sync.OnceValue(func() map[string]*schema.Schema { return OfFields(kind.Fields, official) })}
@@ -102,6 +103,7 @@ func describeField(field *catalog.Field) string {
 	return doc + OnlyOn(field.Only)
 }
 
+// OnlyOn returns the sentence that limits a description to one type of service, or "".
 func OnlyOn(serviceType catalog.ServiceType) string {
 	if serviceType == catalog.AnyType {
 		return ""
@@ -109,6 +111,7 @@ func OnlyOn(serviceType catalog.ServiceType) string {
 	return " For " + string(serviceType) + " services only."
 }
 
+// ProblemDiagnostics gives each problem of a configuration an error of its own.
 func ProblemDiagnostics(found *multierror.Error) (each diag.Diagnostics) {
 	for _, problem := range found.WrappedErrors() {
 		each = append(each, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid service configuration", Detail: problem.Error()})

@@ -42,6 +42,7 @@ func VCLCheckSchema() *schema.Schema {
 	}
 }
 
+// ReadVCLCheckMode reads vcl_check, or else its environment variable.
 func ReadVCLCheckMode(d *schema.ResourceData) (VCLCheckMode, error) {
 	// An argument that is unknown until the apply still overrides the variable.
 	if raw := d.GetRawConfig(); !raw.IsNull() && !raw.GetAttr(VCLCheckArgument).IsKnown() {

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // entry is one key and its value. In a service's ACL the key is an address and the value a comment.
@@ -161,13 +162,10 @@ const maxKeysInMessage = 5
 
 // describe counts keys for a message. It names the first few only with plan_summary = "full", because they may be sensitive.
 func (t *resourceType) describe(ctx context.Context, keys []string) string {
-	text := fmt.Sprintf("%d keys", len(keys))
-	switch {
-	case t.collection == "snippet":
+	if t.collection == "snippet" {
 		return "content"
-	case len(keys) == 1:
-		text = "1 key"
 	}
+	text := words.Count(len(keys), "key")
 	if !shim.ShowsText(ctx) || len(keys) == 0 {
 		return text
 	}

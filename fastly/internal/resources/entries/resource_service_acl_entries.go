@@ -2,9 +2,7 @@ package entries
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/netip"
 	"strconv"
 	"strings"
 
@@ -106,18 +104,7 @@ func entryOfACL(a api.ACLEntry) entry {
 	return e
 }
 
-func normalizeAddress(e entry) (entry, error) {
-	address, err := netip.ParseAddr(strings.TrimSpace(e.key))
-	if err != nil || address.Zone() != "" {
-		return e, errors.New("ip is not an IP address: write one like 192.0.2.0, and put a prefix length in subnet")
-	}
-	e.key, e.subnet = address.String(), strings.TrimSpace(e.subnet)
-	if e.subnet != "" {
-		bits, err := strconv.Atoi(e.subnet)
-		if err != nil || bits < 0 || bits > address.BitLen() {
-			return e, fmt.Errorf("subnet is not a prefix length: give a number from 0 to %d", address.BitLen())
-		}
-		e.subnet = strconv.Itoa(bits)
-	}
-	return e, nil
+func normalizeAddress(e entry) (_ entry, err error) {
+	e.key, e.subnet, err = catalog.NormalizeACLEntry(e.key, e.subnet)
+	return e, err
 }

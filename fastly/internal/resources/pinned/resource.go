@@ -46,6 +46,7 @@ var pinnedResources = sync.OnceValue(func() map[string]pinnedResource {
 
 const allowOverwrite = "allow_overwrite"
 
+// Types returns the package's resources.
 func Types() (types shim.Types) {
 	for _, r := range pinnedResources() {
 		types.Resources = append(types.Resources,

@@ -14,13 +14,13 @@ import (
 )
 
 // generateBlocks gives terraform plan -generate-config-out the blocks that the export command would write.
-func (r ServiceResource) generateBlocks(ctx context.Context, state shim.Attributes, blocks model.Blocks) model.Blocks {
+func (r serviceResource) generateBlocks(ctx context.Context, state shim.Attributes, blocks model.Blocks) model.Blocks {
 	imported := engine.IgnoringFirewall(model.State{Type: r.typeOf(state), Blocks: blocks})
 	if imported.Ignore != nil {
 		shim.CallFrom(ctx).SetAttribute(ignoreObjects, cty.ListVal(crud.Map(imported.Ignore, cty.StringVal)))
 	}
 	shim.CallFrom(ctx).SetAttribute(model.DomainsArgument, domainListValue(state.DomainList()))
 	blocks = export.Configured(imported)
-	blockschema.WarnOfMissingSecrets(ctx, r.Name, state, blockschema.RemoveIDsAndSecrets(r.Kinds(), blocks, r.isOfficialType()))
+	blockschema.WarnOfMissingSecrets(ctx, r.name, state, blockschema.RemoveIDsAndSecrets(r.kinds(), blocks, r.isOfficialType()))
 	return blocks
 }

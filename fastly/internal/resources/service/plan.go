@@ -22,9 +22,9 @@ import (
 )
 
 // validate checks each block by itself, which needs no state.
-func (r ServiceResource) validate(ctx context.Context, _ schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
+func (r serviceResource) validate(ctx context.Context, _ schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
 	_, _, config, err := r.states(ctx)
-	found := multierror.Append(err, check.Values(r.Kinds(), config.Blocks))
+	found := multierror.Append(err, check.Values(r.kinds(), config.Blocks))
 	for _, pattern := range config.Ignore {
 		if err := model.CheckPattern(pattern); err != nil {
 			found = multierror.Append(found, fmt.Errorf("an element of ignore_objects %w", err))
@@ -34,7 +34,7 @@ func (r ServiceResource) validate(ctx context.Context, _ schema.ValidateResource
 }
 
 // customizeDiff checks the blocks together, plans them, and says what the apply will do.
-func (r ServiceResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 	prior, _, state, err := r.states(ctx)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (r ServiceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	return err
 }
 
-func (r ServiceResource) planDestroy(ctx context.Context, _ shim.Attributes, _ any) error {
+func (r serviceResource) planDestroy(ctx context.Context, _ shim.Attributes, _ any) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err

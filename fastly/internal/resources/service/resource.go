@@ -34,9 +34,9 @@ const (
 	outsideRefuse = "refuse"
 )
 
-// ServiceResource is one of the resource types that hold a whole service.
-type ServiceResource struct {
-	Name, doc string
+// serviceResource is one of the resource types that hold a whole service.
+type serviceResource struct {
+	name, doc string
 	// serviceType is AnyType for fastly_service, which has the arguments type and manage_versions.
 	serviceType   catalog.ServiceType
 	schemaVersion int
@@ -45,16 +45,17 @@ type ServiceResource struct {
 const officialOwnership = " It has the official provider's interface. Like that provider, it ignores a kind of object, such as health checks, " +
 	"while the configuration has no block of that kind, until the service is imported or a version is activated outside Terraform."
 
-var ServiceResources = []ServiceResource{
-	{Name: serviceTypeName, doc: "A delivery or Compute service, with a nested block for each object in its versions. One apply makes at most one version."},
-	{Name: "fastly_service_vcl", doc: "A delivery (VCL) service." + officialOwnership, serviceType: catalog.Delivery, schemaVersion: 1},
-	{Name: "fastly_service_compute", doc: "A Compute service." + officialOwnership, serviceType: catalog.Compute},
+var serviceResources = []serviceResource{
+	{name: serviceTypeName, doc: "A delivery or Compute service, with a nested block for each object in its versions. One apply makes at most one version."},
+	{name: "fastly_service_vcl", doc: "A delivery (VCL) service." + officialOwnership, serviceType: catalog.Delivery, schemaVersion: 1},
+	{name: "fastly_service_compute", doc: "A Compute service." + officialOwnership, serviceType: catalog.Compute},
 }
 
+// Types returns the package's resources.
 func Types() (types shim.Types) {
-	for _, r := range ServiceResources {
+	for _, r := range serviceResources {
 		t := shim.Type{
-			Name: r.Name, Build: r.resource, Kinds: r.Kinds(), LargeArguments: []string{model.DomainsArgument},
+			Name: r.name, Build: r.resource, Kinds: r.kinds(), LargeArguments: []string{model.DomainsArgument},
 			PlanDestroy: r.planDestroy, UpgradeBlocks: r.upgradeBlocks, GenerateBlocks: r.generateBlocks,
 		}
 		if !r.isOfficialType() {
@@ -65,12 +66,12 @@ func Types() (types shim.Types) {
 	return types
 }
 
-func (r ServiceResource) Kinds() catalog.Kinds { return catalog.For(r.serviceType) }
+func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.serviceType) }
 
 // isOfficialType returns true for the two types that the official provider has too.
-func (r ServiceResource) isOfficialType() bool { return r.serviceType != catalog.AnyType }
+func (r serviceResource) isOfficialType() bool { return r.serviceType != catalog.AnyType }
 
-func (r ServiceResource) resource() *schema.Resource {
+func (r serviceResource) resource() *schema.Resource {
 	resource := &schema.Resource{
 		Description:                    r.doc,
 		Schema:                         r.schema(),
@@ -92,7 +93,7 @@ func (r ServiceResource) resource() *schema.Resource {
 	return resource
 }
 
-func (r ServiceResource) create(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+func (r serviceResource) create(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
 	_, planned, config, err := r.states(ctx)
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func (r ServiceResource) create(ctx context.Context, _ *api.Client, d *schema.Re
 	return errors.Join(err, r.store(ctx, d, result))
 }
 
-func (r ServiceResource) read(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+func (r serviceResource) read(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
@@ -120,7 +121,7 @@ func (r ServiceResource) read(ctx context.Context, _ *api.Client, d *schema.Reso
 }
 
 // update stores its result even when it fails. Left to itself, the SDK would store the plan.
-func (r ServiceResource) update(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
+func (r serviceResource) update(ctx context.Context, _ *api.Client, d *schema.ResourceData) error {
 	prior, planned, config, err := r.states(ctx)
 	result := prior
 	if err == nil {
@@ -129,7 +130,7 @@ func (r ServiceResource) update(ctx context.Context, _ *api.Client, d *schema.Re
 	return errors.Join(err, r.store(ctx, d, result))
 }
 
-func (r ServiceResource) destroy(ctx context.Context, _ *api.Client, _ *schema.ResourceData) error {
+func (r serviceResource) destroy(ctx context.Context, _ *api.Client, _ *schema.ResourceData) error {
 	prior, _, _, err := r.states(ctx)
 	if err != nil {
 		return err
@@ -138,7 +139,7 @@ func (r ServiceResource) destroy(ctx context.Context, _ *api.Client, _ *schema.R
 }
 
 // startImport stores only what the import ID says. The refresh that follows an import reads the service.
-func (r ServiceResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+func (r serviceResource) startImport(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
 	text := d.Id()
 	if identity, err := d.Identity(); text == "" && err == nil {
 		text, _ = identity.Get("service_id").(string)

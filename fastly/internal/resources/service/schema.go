@@ -13,7 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
-func (r ServiceResource) schema() map[string]*schema.Schema {
+func (r serviceResource) schema() map[string]*schema.Schema {
 	boolean := func(fallback bool, doc string) *schema.Schema {
 		return &schema.Schema{Type: schema.TypeBool, Optional: true, Default: fallback, Description: fmt.Sprintf("%s Defaults to `%t`.", doc, fallback)}
 	}
@@ -54,7 +54,7 @@ func (r ServiceResource) schema() map[string]*schema.Schema {
 				"any block or setting that belongs in a version, an imported service gets `true`, and an existing service keeps its value.",
 		}
 	}
-	for _, kind := range r.Kinds() {
+	for _, kind := range r.kinds() {
 		if kind.Shape == catalog.TopLevel {
 			maps.Copy(attributes, blockschema.OfFields(kind.Fields, r.isOfficialType()))
 		} else {

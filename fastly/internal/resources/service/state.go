@@ -15,7 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func (r ServiceResource) typeOf(value shim.Attributes) catalog.ServiceType {
+func (r serviceResource) typeOf(value shim.Attributes) catalog.ServiceType {
 	return catalog.ServiceType(value.GetString("type", string(r.serviceType)))
 }
 
@@ -32,7 +32,7 @@ func setIgnoreObjects(call *shim.Call, patterns model.Patterns, values ...shim.A
 }
 
 // states returns the prior state, the plan and the configuration of Terraform's current call, with their blocks.
-func (r ServiceResource) states(ctx context.Context) (prior, planned, config model.State, err error) {
+func (r serviceResource) states(ctx context.Context) (prior, planned, config model.State, err error) {
 	call, private := shim.CallFrom(ctx), shim.PrivateState[model.PrivateState](ctx)
 	prior, priorErr := call.Prior.ServiceState(r.serviceType, private.DomainComments)
 	prior.Private = private
@@ -46,7 +46,7 @@ func (r ServiceResource) states(ctx context.Context) (prior, planned, config mod
 }
 
 // store gives the resource's own attributes to the SDK, and its blocks to the shim.
-func (r ServiceResource) store(ctx context.Context, d *schema.ResourceData, state model.State) error {
+func (r serviceResource) store(ctx context.Context, d *schema.ResourceData, state model.State) error {
 	call := shim.CallFrom(ctx)
 	state.Private.ProtectedID, state.Private.DomainComments = "", state.Blocks.ListedComments()
 	setBlocksAndDomains(call, state)
@@ -76,7 +76,7 @@ func (r ServiceResource) store(ctx context.Context, d *schema.ResourceData, stat
 
 // upgradeBlocks runs on every state that is opened. The official provider's schema version 0 has several shapes, so an
 // upgrade goes by the stored values and not by the version number.
-func (r ServiceResource) upgradeBlocks(stored map[string]any, blocks model.Blocks) model.Blocks {
+func (r serviceResource) upgradeBlocks(stored map[string]any, blocks model.Blocks) model.Blocks {
 	serviceType := r.serviceType
 	if name, has := stored["type"].(string); has {
 		serviceType = catalog.ServiceType(name)
@@ -90,8 +90,8 @@ func (r ServiceResource) upgradeBlocks(stored map[string]any, blocks model.Block
 
 // moveFromOfficialType lets a moved block turn fastly_service_vcl or fastly_service_compute, from either provider, into fastly_service.
 func moveFromOfficialType(sourceType string, sourceSchemaVersion int64) (added map[string]any, err error) {
-	for _, source := range ServiceResources {
-		if source.Name != sourceType || !source.isOfficialType() {
+	for _, source := range serviceResources {
+		if source.name != sourceType || !source.isOfficialType() {
 			continue
 		}
 		if sourceSchemaVersion > int64(source.schemaVersion) {

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // ListChanges lists changes for an error or a warning, with no text values.
@@ -31,7 +32,7 @@ func listChanges(changes []model.Change, full bool) string {
 	var texts []string
 	for _, action := range []Action{Create, Update, Recreate, Delete} {
 		if domains[action] > 0 {
-			texts = append(texts, line{sign: signs[action], text: Count(domains[action], "domain")}.indented())
+			texts = append(texts, line{sign: signs[action], text: words.Count(domains[action], "domain")}.indented())
 		}
 	}
 	for _, each := range (layout{maxChanges: maxSummaryChanges, maxDiffLines: maxDiffLines, quote: Quote}).lines(described) {

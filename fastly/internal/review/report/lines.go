@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 var signs = map[Action]string{Create: "+", Update: "~", Recreate: "-/+", Delete: "-", Undecided: "?"}
@@ -136,7 +137,7 @@ func (l layout) diffLines(diff []string) (lines []line) {
 		lines = append(lines, line{sign: text[:1], text: printable(text[1:]), nested: true})
 	}
 	if cut := len(diff) - len(lines); cut > 0 {
-		lines = append(lines, line{text: "and " + Count(cut, "more line"), nested: true})
+		lines = append(lines, line{text: "and " + words.Count(cut, "more line"), nested: true})
 	}
 	return lines
 }
@@ -148,14 +149,6 @@ func Quote(text string) string {
 		return strconv.Quote(string(letters[:maxTextLength])) + "..."
 	}
 	return strconv.Quote(text)
-}
-
-// Count returns a number with its noun, in the plural where that is due.
-func Count(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 // printable writes as an escape sequence each character that could start a line, steer a terminal or reorder the text around it.

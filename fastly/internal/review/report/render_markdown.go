@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"sort"
 	"strings"
+
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 const (
@@ -61,7 +63,7 @@ func (m markdown) render() string {
 			paragraphs = append(paragraphs, commandIntroduction+" "+m.codeSpan(resource.Command))
 		}
 		if len(resource.Changes) > 0 {
-			paragraphs = append(paragraphs, "<details><summary>"+Count(len(resource.Changes), "change")+"</summary>", m.codeBlock(resource), "</details>")
+			paragraphs = append(paragraphs, "<details><summary>"+words.Count(len(resource.Changes), "change")+"</summary>", m.codeBlock(resource), "</details>")
 		}
 	}
 	for _, note := range m.Notes {
@@ -93,10 +95,10 @@ func (m markdown) cutNotice() string {
 	if m.maxLines == 0 {
 		notice += " Changes are counted, but not listed."
 	} else if m.maxLines < maxMarkdownBytes {
-		notice += fmt.Sprintf(" Each list of changes and each diff stops after %s.", Count(m.maxLines, "line"))
+		notice += fmt.Sprintf(" Each list of changes and each diff stops after %s.", words.Count(m.maxLines, "line"))
 	}
 	if cut := len(m.Resources) - m.maxResources; cut > 0 {
-		notice += fmt.Sprintf(" It leaves out the last %s.", Count(cut, "resource"))
+		notice += fmt.Sprintf(" It leaves out the last %s.", words.Count(cut, "resource"))
 	}
 	return notice + " To see everything, run the command without `--markdown`."
 }

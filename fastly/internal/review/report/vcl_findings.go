@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/vcl"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // VCLFindings are the findings of one resource, which go in one diagnostic.
@@ -34,10 +35,10 @@ func (r VCLFindings) FailsPlan() bool { return r.ErrorsFail && r.errorCount() > 
 func (r VCLFindings) Title() string {
 	var counts []string
 	if errors := r.errorCount(); errors > 0 {
-		counts = append(counts, Count(errors, "error"))
+		counts = append(counts, words.Count(errors, "error"))
 	}
 	if warnings := len(r.Findings) - r.errorCount(); warnings > 0 {
-		counts = append(counts, Count(warnings, "warning"))
+		counts = append(counts, words.Count(warnings, "warning"))
 	}
 	return fmt.Sprintf("The VCL of %s has %s", r.Subject, strings.Join(counts, " and "))
 }
@@ -56,7 +57,7 @@ func (r VCLFindings) Detail() string {
 		paragraphs = append(paragraphs, paragraph)
 	}
 	if omitted > 0 {
-		paragraphs = append(paragraphs, fmt.Sprintf("This list leaves out %s.", Count(omitted, "more finding")))
+		paragraphs = append(paragraphs, fmt.Sprintf("This list leaves out %s.", words.Count(omitted, "more finding")))
 	}
 	advice := `To turn this check off, set vcl_check = "off" in the provider block.`
 	if r.FailsPlan() {

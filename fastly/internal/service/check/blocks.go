@@ -17,10 +17,12 @@ import (
 // be secret.
 type Problems struct{ all *multierror.Error }
 
+// Add records a problem of the block that label names.
 func (p *Problems) Add(label, format string, arguments ...any) {
 	p.all = multierror.Append(p.all, fmt.Errorf("%s: %s", label, fmt.Sprintf(format, arguments...)))
 }
 
+// Err returns nil if there is no problem.
 func (p *Problems) Err() error {
 	if p.all != nil {
 		p.all.ErrorFormat = listProblems
@@ -122,6 +124,7 @@ func (p *Problems) Allowed(config model.State, kind *catalog.Kind) {
 	}
 }
 
+// NotOfType is the error for a block that this type of service cannot have.
 func NotOfType(serviceType catalog.ServiceType, kind *catalog.Kind) error {
 	return fmt.Errorf("a %s service does not support this block: remove it, or use a service of type %q", serviceType, kind.Only)
 }

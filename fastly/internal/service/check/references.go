@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/model"
-	"terraform-provider-fastly/fastly/internal/vcl"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // checkReferences checks that each name in a block is that of a declared object. It skips a kind that is not owned, or whose
@@ -58,7 +58,7 @@ func checkReference(field *catalog.Field, name string, candidates map[string]cat
 		if len(candidates) == 0 {
 			return errors.New(missing + "declare it, or list it in ignore_objects if someone else owns it")
 		}
-		return fmt.Errorf("%sdid you mean %q? If not, declare it", missing, vcl.Nearest(name, slices.Collect(maps.Keys(candidates))))
+		return fmt.Errorf("%sdid you mean %q? If not, declare it", missing, words.Nearest(name, slices.Collect(maps.Keys(candidates))))
 	}
 	if actual := strings.ToUpper(target["type"].Text); field.ConditionType != "" && actual != "" && actual != field.ConditionType {
 		return fmt.Errorf("%s needs a %s condition, and %q is a %s one: change its type, or name another", field.Name, field.ConditionType, name, actual)

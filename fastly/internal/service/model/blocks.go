@@ -60,6 +60,7 @@ func HasUnknownNames(kind *catalog.Kind, objects []catalog.Object) bool {
 	return slices.ContainsFunc(objects, func(object catalog.Object) bool { return !HasKnownName(kind, object) })
 }
 
+// HasKnownName is also true for a kind that has no names.
 func HasKnownName(kind *catalog.Kind, object catalog.Object) bool {
 	return !object.IsUnknown() && (!kind.HasNames() || !object[catalog.NameField].Unknown)
 }
@@ -75,6 +76,7 @@ func ByKey(kind *catalog.Kind, objects []catalog.Object) map[string]catalog.Obje
 	return index
 }
 
+// Clone copies the lists, and shares the objects in them.
 func (b Blocks) Clone() Blocks {
 	copied := Blocks{}
 	for kind, objects := range b {
@@ -99,6 +101,7 @@ func (b Blocks) HasNamed() bool {
 	return slices.ContainsFunc(catalog.For(catalog.AnyType), func(kind *catalog.Kind) bool { return kind.HasNames() && len(b[kind.Name]) > 0 })
 }
 
+// IsLogging is true for the logging endpoints.
 func IsLogging(kind *catalog.Kind) bool { return strings.HasPrefix(kind.Path, "logging/") }
 
 // ObjectKey identifies an object among those of every kind.
@@ -109,6 +112,7 @@ func ObjectKey(kind *catalog.Kind, object catalog.Object) string {
 // ObjectIndex holds objects by the name of their kind, and then by their canonical names.
 type ObjectIndex map[string]map[string]catalog.Object
 
+// IndexOf has an entry for each of the kinds, even if it has no objects.
 func IndexOf(kinds catalog.Kinds, blocks Blocks) ObjectIndex {
 	index := ObjectIndex{}
 	for _, kind := range kinds {
@@ -117,6 +121,7 @@ func IndexOf(kinds catalog.Kinds, blocks Blocks) ObjectIndex {
 	return index
 }
 
+// Blocks returns the indexed objects, in no order.
 func (index ObjectIndex) Blocks() Blocks {
 	content := Blocks{}
 	for kind, objects := range index {
@@ -143,6 +148,7 @@ func IsStoredInVersion(kind *catalog.Kind) bool {
 	return !kind.Versionless && kind.Shape != catalog.Ordered
 }
 
+// InVersion is true for a field that Fastly returns with a version.
 func InVersion(field *catalog.Field) bool {
 	return field.Role == catalog.Versioned || field.Role == catalog.AssignedID
 }
@@ -162,20 +168,25 @@ func WithDefaults(fields catalog.Fields, object catalog.Object) catalog.Object {
 	return full
 }
 
+// SameKeys compares two results of ByKey by their names alone.
 func SameKeys(a, b map[string]catalog.Object) bool {
 	return maps.EqualFunc(a, b, func(_, _ catalog.Object) bool { return true })
 }
 
+// SameNames compares the names as they are spelled, and their order.
 func SameNames(a, b []catalog.Object) bool {
 	return slices.EqualFunc(a, b, func(x, y catalog.Object) bool { return x.Name() == y.Name() })
 }
 
+// SnippetContent is the field that holds a snippet's VCL.
 const SnippetContent = "content"
 
+// DynamicSnippetKind returns the kind dynamicsnippet.
 func DynamicSnippetKind() *catalog.Kind {
 	return catalog.For(catalog.AnyType).Get(catalog.DynamicSnippet)
 }
 
+// SameContent compares the VCL of two dynamic snippets, whatever their line endings.
 func SameContent(a, b catalog.Object) bool {
 	return DynamicSnippetKind().Fields.Get(SnippetContent).Equal(a[SnippetContent], b[SnippetContent])
 }
@@ -189,13 +200,16 @@ func (s State) SetSnippet(snippet catalog.Object) {
 	}
 }
 
+// IsWriteOnly is true for a dictionary whose items Fastly does not show.
 func IsWriteOnly(dictionary catalog.Object) bool { return dictionary["write_only"].Bool }
 
+// DirectorBackends is the field that lists a director's backends.
 const DirectorBackends = "backends"
 
 // State always holds the package's own hash in this field, whatever the configuration gives there.
 const PackageHash = "source_code_hash"
 
+// PackageOf returns the file or the content that a package block gives.
 func PackageOf(block catalog.Object) computepkg.Package {
 	return computepkg.Package{Filename: block["filename"].Text, Content: block["content"].Text}
 }

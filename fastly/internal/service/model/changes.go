@@ -60,6 +60,7 @@ func ChangesOf(changes []Change, action Action, kindName string) []Change {
 	return Where(changes, func(change Change) bool { return change.Action == action && change.Kind.Name == kindName })
 }
 
+// ProductOf returns the one product that a change of product_enablement is about.
 func ProductOf(change Change) *catalog.Field { return change.Fields[0] }
 
 // ChangesContent is true if an existing dynamic snippet gets new content, which takes effect at once.
@@ -77,6 +78,7 @@ func AllowsDestroy(change Change) bool {
 	return change.Before[ForceDestroy].Bool || !change.After[ForceDestroy].Empty()
 }
 
+// ForceDestroy is the field that lets a dictionary, an ACL or a dynamic snippet go with its contents.
 const ForceDestroy = "force_destroy"
 
 // DroppedIDs returns the IDs of the dictionaries, ACLs and dynamic snippets that the changes drop.
@@ -94,4 +96,5 @@ func PromotesVCL(change Change) bool {
 	return change.Kind.Name == catalog.VCL && change.Touches(MainFile) && change.After[MainFile].Bool
 }
 
+// MainFile is the field that marks the main VCL.
 const MainFile = "main"

@@ -39,6 +39,7 @@ func (c Change) Object() catalog.Object {
 	return c.Before
 }
 
+// Touches is true if the named field differs.
 func (c Change) Touches(name string) bool {
 	return slices.ContainsFunc(c.Fields, func(field *catalog.Field) bool { return field.Name == name })
 }
@@ -108,6 +109,7 @@ func Diff(kinds catalog.Kinds, before, after Blocks) []Change {
 	return d.changes
 }
 
+// Reference names an object, or a value that only one object of a kind may have.
 type Reference struct{ Kind, Name string }
 
 type differ struct {

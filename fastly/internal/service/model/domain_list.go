@@ -26,12 +26,16 @@ const ManyDomains = 200
 // listedMark is the key of the mark in an object. No attribute can have this name.
 const listedMark = "in domains"
 
+// DomainComment is the field that holds a domain's comment.
 const DomainComment = "comment"
 
+// DomainKind returns the kind domain.
 func DomainKind() *catalog.Kind { return catalog.For(catalog.AnyType).Get(catalog.Domain) }
 
+// IsListed is true for a domain that is a name in the list, and not a block.
 func IsListed(object catalog.Object) bool { return object[listedMark].Bool }
 
+// AsListed returns the domain as a name in the list.
 func AsListed(domain catalog.Object) catalog.Object {
 	return domain.With(listedMark, catalog.Value{Bool: true})
 }

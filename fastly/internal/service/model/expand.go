@@ -12,6 +12,7 @@ import (
 // A configuration may have ordered headers and inline conditions, which Fastly does not know. Expanding blocks gives the
 // objects that Fastly holds for them: headers with priorities, and conditions with names. Flattening goes the other way.
 
+// Priority is the field that orders headers, conditions and snippets.
 const Priority = "priority"
 
 // StoredAs returns the name of the kind as which Fastly holds the objects of a kind.
@@ -70,6 +71,7 @@ func inlineCondition(kinds catalog.Kinds, kind *catalog.Kind, field *catalog.Fie
 	return condition
 }
 
+// IsInline is true for a condition that stands for a statement inside another block.
 func IsInline(condition catalog.Object) bool {
 	return strings.HasPrefix(condition.Name(), catalog.InlinePrefix)
 }

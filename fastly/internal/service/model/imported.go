@@ -75,10 +75,12 @@ func StoredEmptyKey(kind *catalog.Kind, snippet catalog.Object) string {
 	return ContentKey(kind, snippet) + "/stored empty"
 }
 
+// SameOrder is true if both have the same ordered headers in the same positions.
 func SameOrder(a, b Blocks) bool {
 	return SameNames(a[catalog.OrderedHeader], b[catalog.OrderedHeader])
 }
 
+// ProductKey names a product in PrivateState.Imported.
 func ProductKey(product *catalog.Field) string { return catalog.Products + "/" + product.Name }
 
 // WithDeclaredContent clears, in each dynamic snippet before a change, the content that state has only because it was read.

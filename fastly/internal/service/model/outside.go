@@ -35,6 +35,7 @@ func isFollowed(kind *catalog.Kind, field *catalog.Field) bool {
 	return field.Role != catalog.Immediate || kind.Name != catalog.DynamicSnippet && field.Name != VersionCommentField
 }
 
+// FollowedFields returns the fields of a change that count as an edit made outside Terraform.
 func FollowedFields(change Change) []*catalog.Field {
 	return slices.DeleteFunc(slices.Clone(change.Fields), func(field *catalog.Field) bool {
 		return !isFollowed(change.Kind, field) || SameValue(field, change.Before[field.Name], change.After[field.Name])

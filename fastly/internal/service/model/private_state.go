@@ -53,6 +53,7 @@ type PrivateState struct {
 	Pinned PinnedPrivateState `json:"pinned,omitzero"`
 }
 
+// IsImported is true while Imported has the name.
 func (m PrivateState) IsImported(name string) bool { return slices.Contains(m.Imported, name) }
 
 // HasCached says whether state already holds every object of a kind in a version, so that reading it can be skipped.

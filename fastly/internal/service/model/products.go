@@ -9,6 +9,7 @@ import (
 // The product_enablement block is one object with a field for each product. A product that is absent from the object
 // is one that the configuration does not name, and the provider leaves it alone.
 
+// ProductsOf returns the fields of product_enablement that are products.
 func ProductsOf(kind *catalog.Kind) []*catalog.Field {
 	return Where(slices.Collect(EachField(kind.Fields)), func(field *catalog.Field) bool { return field.Role == catalog.Immediate })
 }

@@ -44,6 +44,7 @@ func (patterns Patterns) eachName(yield func(*catalog.Kind, string) bool) {
 	}
 }
 
+// Compile returns the patterns in the form that matches objects.
 func (patterns Patterns) Compile() matcher {
 	compiled := matcher{}
 	for kind, name := range patterns.eachName {

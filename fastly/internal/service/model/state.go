@@ -38,8 +38,10 @@ type State struct {
 // Name returns the name of the service.
 func (s State) Name() string { return s.Blocks.One(catalog.Service).Name() }
 
+// Kinds returns the kinds that this type of service can have.
 func (s State) Kinds() catalog.Kinds { return catalog.For(s.Type) }
 
+// Version names one version of the service.
 func (s State) Version(number int) api.VersionRef {
 	return api.VersionRef{Service: s.ID, Number: number}
 }

@@ -28,6 +28,7 @@ type UnfinishedDraft struct {
 // SentOtherValue stands for a value that is not recorded, or whose write may have failed. As a key, it equals no other.
 const SentOtherValue = "other"
 
+// IsFirstVersion is true if the apply that stopped was the create.
 func (u UnfinishedDraft) IsFirstVersion() bool { return u.Version > 0 && u.Base == 0 }
 
 // IsUnread returns true if state lacks what an apply wrote to the version that it describes.

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
+// Package puts the hash of the package file in the planned blocks.
 func (p Planner) Package(planned model.Blocks) (err error) {
 	configured := p.Config.Blocks.One(catalog.Package)
 	if configured != nil && !planned.One(catalog.Package).IsUnknown() && planned[catalog.Package] != nil {

@@ -28,6 +28,7 @@ func (p Planner) State() (model.State, error) {
 	return planned, p.Package(planned.Blocks)
 }
 
+// Kind plans the objects of one kind.
 func (p Planner) Kind(kind *catalog.Kind) (planned []catalog.Object) {
 	configured, prior := p.Config.Blocks[kind.Name], p.Prior.Blocks[kind.Name]
 	if kind.Name == catalog.Domain {

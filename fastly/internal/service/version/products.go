@@ -17,6 +17,7 @@ func productPath(serviceID string, product *catalog.Field, below ...string) stri
 	return api.Path("enabled-products", "v1", product.Name, "services", serviceID) + api.Path(below...)
 }
 
+// ReadProduct reads whether a product is on, and its settings. One that is off keeps the settings of prior.
 func ReadProduct(ctx context.Context, client *api.Client, serviceID string, product *catalog.Field, prior catalog.Value) (catalog.Value, error) {
 	var reply struct{ Product, Configuration api.Record }
 	err := client.Do(ctx, api.Request{Path: productPath(serviceID, product), Verify: func() error { return api.Expect(reply.Product != nil, "the product") }}, &reply)

@@ -114,6 +114,7 @@ func (v *Version) fieldsNotInCatalog(ctx context.Context, kind *catalog.Kind, ob
 	return record, err
 }
 
+// EveryField selects all the fields of the catalog.
 func EveryField(catalog.Field) bool { return true }
 
 // dropCatalogFields removes from a record the selected fields of the catalog, metadata, and empty values.
@@ -128,6 +129,7 @@ func dropCatalogFields(kind *catalog.Kind, record api.Record, selected func(cata
 	})
 }
 
+// SetComment writes the version's comment.
 func (v *Version) SetComment(ctx context.Context, text string) error {
 	if err := v.do(ctx, api.Request{Method: http.MethodPut, Path: v.Path(), Form: api.Record{"comment": text}, Idempotent: true}, nil); err != nil {
 		return fmt.Errorf("writing the comment of version %d: %w", v.Number, err)
