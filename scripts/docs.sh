@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the reference pages of website/docs from the schemas and examples. The guides there are written by hand.
+# Writes the reference pages of website/docs from the schemas, the examples and website/templates. The guides there are written by hand.
 # With --check it writes nothing, and fails if a page is stale. Either way it validates the result.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -29,6 +29,37 @@ docs generate --provider-dir "$work" --rendered-website-dir website/docs
 fresh=$work/website/docs
 mv "$fresh/resources" "$fresh/r"
 mv "$fresh/data-sources" "$fresh/d"
+
+# The registry groups the pages in its sidebar by subcategory.
+subcategory() {
+  case $1 in
+    */ngwaf_*) echo 'Next-Gen WAF' ;;
+    */api_security_*) echo 'API security' ;;
+    */tls_* | */domain* | */dns_zone* | */tsig_key*) echo 'TLS, domains and DNS' ;;
+    */*store* | */compute_acl* | */*_entries | */*_item | */*_items | */*_content | */object_storage_*) echo 'Items, entries and stores' ;;
+    */alert | */integration | */custom_dashboard) echo 'Alerts and dashboards' ;;
+    */user | */service_authorization | d/datacenters | d/ip_ranges) echo 'Account and network' ;;
+    */service | */services | r/service_vcl | r/service_compute | */purge | d/dictionaries | d/package_hash | d/staging_ips | d/vcl_snippets) echo 'Services' ;;
+    r/service_logging_*) echo 'Versioned objects: logging' ;;
+    */service_*) echo 'Versioned objects' ;;
+    *) echo "$1 has no subcategory: add it to $0" >&2 && false ;;
+  esac
+}
+
+# A resource's note is what is too long for its description in the schema. It goes between the example and the arguments.
+for note in website/templates/notes/*; do
+  [[ -f $fresh/r/${note##*/} ]] || { echo "$note is named after no resource" >&2 && false; }
+done
+for page in "$fresh"/*/*.md; do
+  name=${page#"$fresh/"}
+  group=$(subcategory "${name%.md}")
+  awk -v group="$group" -v note="website/templates/notes/${name#r/}" '
+    /^page_title:/ { print "subcategory: \"" group "\"" }
+    /^<!-- schema generated/ { while ((getline line <note) > 0) { print line; noted = 1 }; if (noted) print "" }
+    { print }' "$page" >"$work/page"
+  mv "$work/page" "$page"
+done
+
 cp -R website/docs/guides "$fresh"
 docs validate --provider-dir "$work"
 

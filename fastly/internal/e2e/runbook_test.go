@@ -19,7 +19,7 @@ func startRunbook(t *testing.T) (r remote, edit func(oldAndNew ...string) string
 	t.Parallel()
 	w := acctest.On(t, emulator.New(emulator.Options{Now: func() time.Time { return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC) }}))
 	edit = func(oldAndNew ...string) string {
-		return strings.NewReplacer(oldAndNew...).Replace(guideExample(t, "runbook", `outside_changes = "refuse"`))
+		return strings.NewReplacer(oldAndNew...).Replace(guideExample(t, "incidents", `outside_changes = "refuse"`))
 	}
 	w.ApplyOnly(edit())
 	return remoteOf(w, www), edit
@@ -29,7 +29,7 @@ func TestRunbookRollBack(t *testing.T) {
 	r, edit := startRunbook(t)
 	r.ApplyOnly(edit("= 80", "= 81"))
 	r.Env = []string{"FASTLY_API_URL=" + r.URL, "FASTLY_API_KEY=" + acctest.Token, "SERVICE_ID=" + r.id, "VERSION=1"}
-	runGuideCommands(t, r.Workspace, "runbook", "curl")
+	runGuideCommands(t, r.Workspace, "incidents", "curl")
 
 	r.ApplyFails(edit("= 80", "= 81"), "outside Terraform came with version 1 (no comment,", "port 80 -> 81")
 	r.Config(edit())
@@ -47,7 +47,7 @@ func TestRunbookKeepAHotfix(t *testing.T) {
 	})
 
 	const host = "\noverride_host = \"hotfix.example.com\""
-	title, detail, _ := strings.Cut(guideExample(t, "runbook", "Error:"), "\n")
+	title, detail, _ := strings.Cut(guideExample(t, "incidents", "Error:"), "\n")
 	r.PlanFails(edit("= 80", "= 80"+host), strings.TrimSpace(title), strings.Join(strings.Fields(detail), " "))
 	assert.NotContains(t, r.ApplyOnly(edit("= 80", "= 8080"+host)).Text(), "Warning")
 	assert.Equal(t, 2, r.versions())
@@ -60,7 +60,7 @@ func TestRunbookKeepAHotfix(t *testing.T) {
 
 func TestRunbookStageTestAndPromote(t *testing.T) {
 	r, edit := startRunbook(t)
-	staged := edit("= 80", "= 81", `"refuse"`, "\"refuse\"\n"+guideExample(t, "runbook", "activate = false")) + guideExample(t, "runbook", "fastly_staging_ips")
+	staged := edit("= 80", "= 81", `"refuse"`, "\"refuse\"\n"+guideExample(t, "services", "activate = false")) + guideExample(t, "services", "fastly_staging_ips")
 	promote := strings.NewReplacer("activate = false", "activate = true").Replace
 	r.ApplyOnly(staged)
 	assert.Equal(t, "1", r.active())
@@ -81,8 +81,8 @@ func TestRunbookStageTestAndPromote(t *testing.T) {
 func TestRunbookMoveADomain(t *testing.T) {
 	r, edit := startRunbook(t)
 	shop := "resource \"fastly_service\" \"shop\" {\nname = \"shop\"\n" + origin + "}\n"
-	linked := guideExample(t, "runbook", "# Step 3")
-	withoutBlock := regexp.MustCompile(`(?s)domain \{.*?\}`).ReplaceAllString(edit(), guideExample(t, "runbook", "domains = []"))
+	linked := guideExample(t, "domains", "# Step 3")
+	withoutBlock := regexp.MustCompile(`(?s)domain \{.*?\}`).ReplaceAllString(edit(), guideExample(t, "domains", "domains = []"))
 	for _, step := range []struct {
 		config string
 		served table
@@ -98,7 +98,7 @@ func TestRunbookMoveADomain(t *testing.T) {
 
 func TestRunbookReplaceAService(t *testing.T) {
 	w := acctest.New(t)
-	versionless := guideExample(t, "runbook", "create_before_destroy")
+	versionless := guideExample(t, "domains", "force_destroy = true")
 	classic := strings.Replace(versionless, "backend {", "domain { name = \"www.example.com\" }\nbackend {", 1)
 	replace := func(config string) acctest.Result {
 		w.Config(regexp.MustCompile(`name += "www"`).ReplaceAllString(config, `name = "www-2"`))

@@ -88,7 +88,7 @@ func TestWhatTheGuideSaysOfMockProvider(t *testing.T) {
 	w.Emulator()
 	w.NeedsTerraform("1.15.0")
 	w.UseBinary()
-	guide, err := os.ReadFile("../../../website/docs/guides/emulator.md")
+	guide, err := os.ReadFile("../../../website/docs/guides/testing.md")
 	require.NoError(t, err)
 	withDefaults := regexp.MustCompile("(?ms)^mock_provider .*?^}\n").FindString(string(guide))
 	require.NotEmpty(t, withDefaults)

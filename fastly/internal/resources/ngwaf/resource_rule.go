@@ -145,7 +145,7 @@ func resourceRule(s scope) *schema.Resource {
 	attributes := ruleSchema(s)
 	resource := crud.Lifecycle[rule]{
 		Noun:          "the rule",
-		Description:   description + " See [the firewall guide](../guides/firewall.md).",
+		Description:   description,
 		Schema:        attributes,
 		CustomizeDiff: replaceUnpatchableRule(slices.Sorted(maps.Keys(attributes))),
 		Collection:    rulesIn(s),
