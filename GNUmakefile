@@ -23,7 +23,7 @@ demo:
 	@scripts/demo.sh
 
 bench:
-	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),.)' -benchtime 1x -timeout 90m ./fastly/internal/e2e
+	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),.)' -benchtime 1x -timeout 90m ./fastly/internal/e2e/bench
 
 docs:
 	scripts/docs.sh

@@ -7,4 +7,4 @@ cd "$(dirname "$0")/.."
 RELEASE=${1:?usage: $0 NAME, such as the released commit}
 FASTLY_TEST_TERRAFORM=$(scripts/tool.sh terraform)
 export RELEASE FASTLY_TEST_TERRAFORM
-go test -tags record -count=1 -run '^TestRecordRelease$' ./fastly ./fastly/cli ./fastly/internal/e2e
+go test -tags record -count=1 -run '^TestRecordRelease$' ./fastly ./fastly/cli ./fastly/internal/e2e/lifecycle

@@ -69,20 +69,17 @@ func serveProvider() error {
 	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return serverWithFewerTypes{server.(wholeServer)} })
 }
 
-// build compiles the binary into the repository's ignored folder, where an unchanged one costs nothing.
+// build compiles the binary into the repository's ignored folder, where every package finds it and an unchanged one costs no link.
 var build = sync.OnceValues(func() (string, error) {
-	ctx := context.Background()
-	module, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
-	if err != nil {
-		return "", err
-	}
-	root := filepath.Dir(strings.TrimSpace(string(module)))
-	// A folder for each test binary, because packages are tested at the same time.
-	path := filepath.Join(root, "bin", filepath.Base(os.Args[0]), providerName)
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", path, root).CombinedOutput(); err != nil {
+	path := InRepository("bin", "test", providerName)
+	// Another package may be running the binary, so go build gets a second name for it, and a rename publishes the result.
+	own := InRepository("bin", "test", fmt.Sprint("building.", os.Getpid()))
+	_ = os.Link(path, own) // The first build has nothing to link to.
+	defer func() { _ = os.Remove(own) }()
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", own, root()).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
-	return path, nil
+	return path, os.Rename(own, path)
 })
 
 // UseBinary has Terraform start the built provider in place of the test binary, and returns its path.

@@ -1,0 +1,17 @@
+// Package rules tests the six rules for live data: one table for each rule, over every type, and two random walks.
+// Read rules_test.go first.
+package rules
+
+import (
+	"testing"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+)
+
+func TestMain(m *testing.M) { acctest.Main(m) }
+
+// object is a JSON object, for a request's body or a state that a test writes itself.
+type object = map[string]any
+
+// table has the values that are live, or that a configuration declares, by key.
+type table = map[string]string

@@ -1,0 +1,334 @@
+//go:build !race
+
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/site"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+// pinnedSample is one object, and the service that holds it.
+type pinnedSample struct {
+	kind    *catalog.Kind
+	object  catalog.Object
+	service site.Remote
+}
+
+func (s pinnedSample) typeName() string {
+	return "fastly_service_" + strings.Replace(s.kind.Name, catalog.VCL, "custom_vcl", 1)
+}
+
+type pinnedSamples []pinnedSample
+
+// everyPinnedType returns an object for each pinned type, of which none refers to another. Their services are made outside Terraform.
+func everyPinnedType(w *acctest.Workspace) (all pinnedSamples) {
+	w.Emulator()
+	w.Alias()
+	delivery, compute := site.MadeInTheUI(w, "www", "vcl"), site.MadeInTheUI(w, "app", "wasm")
+	w.Do("POST", delivery.Path("1")+"/backend", "name", acctest.SampleName(catalog.Backend, 1), "address", "o.example.net", "shield", "amsterdam-nl")
+	w.Do("PUT", delivery.Path("1")+"/activate")
+	w.Do("PUT", "/enabled-products/v1/image_optimizer/services/"+delivery.ID)
+	w.Do("PUT", delivery.Path("1")+"/clone")
+	w.Do("PUT", compute.Path("1")+"/clone")
+	blocks, computeBlocks := acctest.Samples(catalog.Delivery, acctest.Omitted), site.NewSamples(w, catalog.Compute).Blocks(acctest.Omitted)
+	blocks[catalog.Settings][0]["default_ttl"] = catalog.Value{Number: 7}
+	blocks[catalog.ImageOptimizer][0]["webp"] = catalog.Value{Bool: true}
+	for _, kind := range catalog.For(catalog.AnyType) {
+		switch {
+		case kind.Versionless || kind.Shape == catalog.Ordered || kind.Name == catalog.HTTP3:
+		case kind.Only == catalog.Compute:
+			all = append(all, pinnedSample{kind, computeBlocks.One(kind.Name), compute})
+		default:
+			all = append(all, pinnedSample{kind, blocks.One(kind.Name), delivery})
+		}
+	}
+	return all
+}
+
+func (all pinnedSamples) only(keep func(*catalog.Kind) bool) pinnedSamples {
+	return slices.DeleteFunc(slices.Clone(all), func(s pinnedSample) bool { return !keep(s.kind) })
+}
+
+func (all pinnedSamples) named() pinnedSamples { return all.only((*catalog.Kind).HasNames) }
+
+// removable leaves out what Fastly cannot delete.
+func (all pinnedSamples) removable() pinnedSamples {
+	return all.only(func(kind *catalog.Kind) bool { return !kind.IsSingleBlock() })
+}
+
+func (all pinnedSamples) with(field string, value func(pinnedSample) catalog.Value) (changed pinnedSamples) {
+	for _, s := range all {
+		s.object = s.object.With(field, value(s))
+		changed = append(changed, s)
+	}
+	return changed
+}
+
+func (all pinnedSamples) renamed() pinnedSamples {
+	return all.with("name", func(s pinnedSample) catalog.Value { return catalog.Value{Text: "x" + s.object.Name()} })
+}
+
+// config declares each object in version 2 under a label. The arguments that are named in unknown are not known until apply.
+func (all pinnedSamples) config(label, more string, unknown ...string) (config string) {
+	if unknown != nil {
+		config = fmt.Sprintf("resource \"terraform_data\" %q { input = 0 }\n", label)
+	}
+	for _, s := range all {
+		lines := strings.Split(fmt.Sprintf("service_id = %q\nversion = 2\n%s%s", s.service.ID, acctest.Arguments(s.kind.Fields, s.object), more), "\n")
+		for i, line := range lines {
+			if name, value, _ := strings.Cut(line, " = "); slices.Contains(unknown, name) {
+				lines[i] = fmt.Sprintf("%s = [%s][terraform_data.%s.output]", name, value, label)
+			}
+		}
+		config += fmt.Sprintf("resource %q %q {\n%s\n}\n", s.typeName(), label, strings.Join(lines, "\n"))
+	}
+	return config
+}
+
+func (all pinnedSamples) each(format func(pinnedSample) string) (texts []string) {
+	for _, s := range all {
+		texts = append(texts, format(s))
+	}
+	return texts
+}
+
+// phrases puts the label of each object in a format.
+func (all pinnedSamples) phrases(format string) []string {
+	return all.each(func(s pinnedSample) string { return fmt.Sprintf(format, s.kind.Label(s.object)) })
+}
+
+// live has all that version 2 holds of each kind, with its IDs.
+func (all pinnedSamples) live() table {
+	held := table{}
+	for _, s := range all {
+		reply := s.service.Get(s.service.Path("2") + "/" + s.kind.Path)
+		if held[s.kind.Name] = fmt.Sprint(reply.Value); s.kind.HasNames() {
+			held[s.kind.Name] = fmt.Sprint(reply.Each()) // A list comes in any order.
+		}
+	}
+	return held
+}
+
+// names has the names that version 2 holds of each kind.
+func (all pinnedSamples) names() table {
+	held := table{}
+	for _, s := range all.named() {
+		held[s.kind.Name] = fmt.Sprint(s.service.Get(s.service.Path("2") + "/" + s.kind.Path).Each("name"))
+	}
+	return held
+}
+
+// filledPinnedContainers applies a dictionary, an ACL and a dynamic snippet, and fills them outside Terraform.
+func filledPinnedContainers(w *acctest.Workspace) pinnedSamples {
+	full := everyPinnedType(w).only(func(kind *catalog.Kind) bool { return kind.Fields.Get("force_destroy") != nil })
+	w.ApplyOnly(full.config("old", ""))
+	in := "/service/" + full[0].service.ID
+	w.Do("POST", in+"/dictionary/"+w.State("fastly_service_dictionary.old").Text("dictionary_id")+"/item", "item_key", "key", "item_value", "value")
+	w.Do("POST", in+"/acl/"+w.State("fastly_service_acl.old").Text("acl_id")+"/entry", "ip", "192.0.2.1")
+	w.Do("PUT", in+"/snippet/"+w.State("fastly_service_dynamicsnippet.old").Text("snippet_id"), "content", "# from another tool")
+	return full
+}
+
+// pinnedRow is a story that starts with an object of every type, under the label "old".
+func pinnedRow(name string, change func(*testing.T, *acctest.Workspace, pinnedSamples) ruleChange) ruleRow {
+	return ruleRow{"pinned " + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
+		all := everyPinnedType(w)
+		w.ApplyOnly(all.config("old", ""))
+		w.Emulator().ResetRequests()
+		c := change(t, w, all)
+		if c.Live == nil {
+			c.Live = all.live
+		}
+		return c
+	}}
+}
+
+const (
+	pinnedTaken     = "already has %s, and this resource does not manage it"
+	pinnedHandover  = "%s: one resource gives up"
+	pinnedOverwrite = "allow_overwrite = true\n"
+)
+
+func init() {
+	type arrange = func(*testing.T, *acctest.Workspace, pinnedSamples) ruleChange
+	for name, change := range map[string]arrange{
+		"move to another alias": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("new", "provider = fastly.other"), Flags: []string{"-refresh=false"},
+				PlanRefuses: append(all.phrases(pinnedTaken), "moved block", "import it", "allow_overwrite = true")}
+		},
+		"second resource under -target": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("old", "") + all.config("new", ""), PlanRefuses: all.phrases(pinnedTaken),
+				Flags: all.each(func(s pinnedSample) string { return "-target=" + s.typeName() + ".new" })}
+		},
+		"second resource with allow_overwrite": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("old", "") + all.config("new", pinnedOverwrite, "version"), PlanRefuses: all.phrases("%s: another resource declares the same")}
+		},
+		"new address with allow_overwrite": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("new", pinnedOverwrite), PlanRefuses: all.removable().phrases(pinnedHandover)}
+		},
+		"new address with an unknown service and version": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("new", "", "service_id", "version"), Flags: []string{"-parallelism=1"}, PlanRefuses: all.removable().phrases(pinnedHandover)}
+		},
+		"create that the plan cannot check": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("old", "") + all.config("new", "", "service_id"), ApplyRefuses: all.phrases(pinnedTaken)}
+		},
+		"rename to a name that exists": func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			others := all.named().only(func(kind *catalog.Kind) bool { return kind.Name != catalog.ResourceLink }).renamed()
+			w.Sibling().ApplyOnly(others.config("theirs", ""))
+			return ruleChange{Config: others.config("old", ""), PlanRefuses: others.phrases(pinnedTaken)}
+		},
+		"handover with no gap": func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			w.Must(append([]string{"state", "rm"}, all.each(func(s pinnedSample) string { return s.typeName() + ".old" })...)...)
+			// A gzip rule is made again, which is the only way to be sure that it has the lists that Fastly fills in.
+			all = all.only(func(kind *catalog.Kind) bool { return kind.Name != "gzip" })
+			return ruleChange{Config: all.config("new", pinnedOverwrite+"provider = fastly.other"), Live: all.live, Then: func() { assert.Empty(t, w.Writes()) }}
+		},
+		"replacement": func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			return ruleChange{Config: all.config("old", ""), Live: all.names, Flags: all.each(func(s pinnedSample) string { return "-replace=" + s.typeName() + ".old" }),
+				Then: func() {
+					assert.Greater(t, len(w.Writes()), len(all))
+					w.RequireEmptyPlan()
+				}}
+		},
+	} {
+		addRows(createTakesNothing, pinnedRow(name, change))
+	}
+
+	for name, change := range map[string]func(pinnedSamples) ruleChange{
+		"removal": func(pinnedSamples) ruleChange { return ruleChange{ApplyRefuses: []string{}} },
+		"rename":  func(full pinnedSamples) ruleChange { return ruleChange{Config: full.renamed().config("old", "")} },
+		"replacement": func(full pinnedSamples) ruleChange {
+			return ruleChange{Config: full.config("old", ""), Flags: full.each(func(s pinnedSample) string { return "-replace=" + s.typeName() + ".old" })}
+		},
+	} {
+		addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned " + name + " of a container", func(t *testing.T, w *acctest.Workspace) ruleChange {
+			full := filledPinnedContainers(w)
+			c := change(full)
+			if phrases := append(full.phrases("%s: it would be removed"), "force_destroy = true"); c.ApplyRefuses != nil {
+				c.ApplyRefuses = phrases
+			} else {
+				c.PlanRefuses = phrases
+			}
+			c.Live = full.live
+			c.Then = func() {
+				w.ApplyOnly(full.config("old", "force_destroy = true"))
+				w.ApplyOnly("")
+				assert.Equal(t, table{"acl": "[]", "dictionary": "[]", "dynamicsnippet": "[]"}, full.names())
+			}
+			return c
+		}})
+	}
+	addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned removal of a snippet that is live", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		full := filledPinnedContainers(w)
+		r := full[0].service
+		w.Do("PUT", r.Path("2")+"/clone")
+		w.Do("PUT", r.Path("3")+"/activate")
+		return ruleChange{Live: full.live, PlanRefuses: []string{"the active version uses it, and it has content"}}
+	}})
+
+	for name, content := range map[string]string{"pinned snippet that is emptied": "# first", "pinned snippet that is taken over and emptied": ""} {
+		addRows(successMeansLive, ruleRow{name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			config := func(content string) string {
+				return site.Bare + site.Pinned("dynamicsnippet", "s", 1, fmt.Sprintf(`name = "s"; type = "recv"; content = %q; `, content)+pinnedOverwrite)
+			}
+			w.ApplyOnly(strings.Replace(config("# first"), pinnedOverwrite, "", 1))
+			r, id := site.At(w, site.WWW), w.State("fastly_service_dynamicsnippet.s").Text("snippet_id")
+			if content == "" {
+				w.Must("state", "rm", "fastly_service_dynamicsnippet.s")
+			}
+			return ruleChange{Config: config(""), Want: table{"content": ""}, Live: func() table {
+				return table{"content": w.Get("/service/" + r.ID + "/snippet/" + id).Text("content")}
+			}}
+		}})
+	}
+	addRows(successMeansLive, ruleRow{"pinned package that changes after the plan", func(t *testing.T, w *acctest.Workspace) ruleChange {
+		code := everyPinnedType(w).only(func(kind *catalog.Kind) bool { return kind.Name == catalog.Package })
+		w.ApplyOnly(code.config("old", ""))
+		return ruleChange{Config: code.config("old", ""), Live: code.live, Then: func() {
+			before := code.live()
+			w.Package("app.tar.gz", "reviewed")
+			w.Must("plan", "-out=saved")
+			w.Package("app.tar.gz", "not reviewed")
+			assert.NotZero(t, w.Run("apply", "saved").Status)
+			assert.Equal(t, before, code.live())
+		}}
+	}})
+
+	addRows(orderIsRefused, ruleRow{"pinned dictionary in use that goes with its items", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		w.ApplyOnly(site.Bare + site.Pinned("dictionary", "d", 1, `name = "d"; force_destroy = true`) + `
+resource "fastly_service_dictionary_items" "d" {
+  service_id    = fastly_service.www.id
+  dictionary_id = fastly_service_dictionary.d.dictionary_id
+  items         = { key = "value" }
+}`)
+		r := site.At(w, site.WWW)
+		w.Do("PUT", r.Path("1")+"/clone")
+		w.Do("POST", r.Path("2")+"/domain", "name", "www."+w.Domain)
+		w.Do("POST", r.Path("2")+"/condition", "name", "c", "type", "REQUEST", "statement", `table.contains(d, "key")`)
+		w.Do("PUT", r.Path("2")+"/activate")
+		return ruleChange{Config: site.Bare, Live: r.PinnedDictionaries, PlanRefuses: []string{"active version", "uses it"}}
+	}})
+
+	addRows(unknownIsNoChange, pinnedRow("service_id, version and name", func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+		return ruleChange{Config: all.config("old", "", "service_id", "version", "name"), Then: func() { assert.Empty(t, w.Writes()) }}
+	}))
+
+	addRows(successMeansLive,
+		pinnedRow("delete that Fastly drops", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
+				if r.Method != "DELETE" {
+					return nil
+				}
+				return &emulator.Fault{Status: 200, Body: `{"status":"ok"}`}
+			})
+			return ruleChange{Config: all.only(func(kind *catalog.Kind) bool { return !kind.HasNames() }).config("old", ""), ApplyRefuses: all.named().phrases("%s is still there")}
+		}),
+		pinnedRow("update that Fastly drops", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			acctest.FaultOn(w, "PUT /backend/backend_0", acctest.Always(emulator.Fault{Status: 200, Body: `{"name":"backend_0","port":8080}`}))
+			config := strings.Replace(all.config("old", ""), `name = "backend_0"`, "name = \"backend_0\"\nport = 8080", 1)
+			return ruleChange{Config: config, ApplyRefuses: []string{`backend "backend_0" has another port`}}
+		}),
+		ruleRow{"pinned removal from the active version", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			kept := site.Bare + site.Pinned("domain", "www", 1, `name = "www.${local.domain}"`)
+			w.ApplyOnly(kept + site.Pinned("dictionary", "d", 1, `name = "d"`))
+			r := site.At(w, site.WWW)
+			w.Do("PUT", r.Path("1")+"/activate")
+			return ruleChange{Config: kept, Live: r.PinnedDictionaries, PlanRefuses: []string{"its object would stay: clone the version"}, Then: func() {
+				w.Config(kept + site.Pinned("dictionary", "d", 1, `name = "d"`))
+				w.Destroy()
+			}}
+		}},
+		pinnedRow("replacement in a locked version", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			w.Do("PUT", all[0].service.Path("2")+"/lock")
+			return ruleChange{Config: all.config("old", ""), Flags: []string{"-replace=fastly_service_backend.old"}, PlanRefuses: []string{"is active or locked"}}
+		}),
+		pinnedRow("removal from a locked version with a later draft", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+			for _, r := range map[string]site.Remote{"delivery": all[0].service, "compute": all.only(func(k *catalog.Kind) bool { return k.Only == catalog.Compute })[0].service} {
+				w.Do("PUT", r.Path("2")+"/lock")
+				w.Do("PUT", r.Path("2")+"/clone")
+			}
+			return ruleChange{PlanRefuses: all.removable().phrases("the draft 3 still has %s")}
+		}),
+	)
+
+	addRows(orderIsRefused,
+		pinnedRow("name that a rename gives up", func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			named := all.named().only(func(kind *catalog.Kind) bool { return kind.Name != catalog.ResourceLink })
+			return ruleChange{Config: named.renamed().config("old", "") + named.config("new", pinnedOverwrite),
+				PlanRefuses: named.each(func(s pinnedSample) string { return s.object.Name() + `": one resource gives up` })}
+		}),
+		pinnedRow("store that passes to another link", func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
+			links := all.only(func(kind *catalog.Kind) bool { return kind.Name == catalog.ResourceLink })
+			return ruleChange{Config: links.renamed().config("new", ""), PlanRefuses: []string{"one resource gives up a name or a link"}}
+		}),
+	)
+}

@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/fixture"
+	"terraform-provider-fastly/fastly/internal/acctest/site"
+)
+
+// storeOf has the resource type of the store that each holder is, if it is one.
+var storeOf = map[string]string{"config": "fastly_configstore", "kv": "fastly_kvstore", "secret": "fastly_secretstore", "compute": "fastly_compute_acl"}
+
+func everyStore(name, arguments string) (config string) {
+	for _, store := range storeOf {
+		config += fmt.Sprintf("resource %q \"x\" {\n name = %s\n%s\n}\n", store, name, arguments)
+	}
+	return config
+}
+
+// storesRow starts a story with a store of each type in state, and gives it the holders, whose resources refer to those stores.
+func storesRow(name string, arrange func(t *testing.T, w *acctest.Workspace, all holders) ruleChange) ruleRow {
+	return ruleRow{"stores/" + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
+		w.NeedsTerraform("1.11.0")
+		w.ApplyOnly(everyStore(`"data"`, ""))
+		all := holdersOf(w, holderIDs{
+			config: w.IDOf("fastly_configstore.x"), kv: w.IDOf("fastly_kvstore.x"), secret: w.IDOf("fastly_secretstore.x"), computeACL: w.IDOf("fastly_compute_acl.x"),
+		}).where(func(h holder) bool { return storeOf[h.name] != "" })
+		for i, h := range all {
+			all[i].container = strings.Replace(h.container, `"`+h.id+`"`, storeOf[h.name]+".x.id", 1)
+		}
+		change := arrange(t, w, all)
+		if change.Live == nil {
+			change.Live = all.live
+		}
+		return change
+	}}
+}
+
+func init() {
+	eachStore := func(phrase string) []string {
+		return []string{phrase, "with fastly_configstore.x", "with fastly_kvstore.x", "with fastly_secretstore.x", "with fastly_compute_acl.x"}
+	}
+	storesLeft := func(w *acctest.Workspace) func() table {
+		return func() table {
+			left := table{}
+			for address, path := range fixture.StorePaths {
+				if listed := w.Get(path); len(listed.Items())+len(listed.At("data").Items()) > 0 {
+					left[address] = "there"
+				}
+			}
+			return left
+		}
+	}
+	for name, arguments := range map[string]string{"one alias": "", "another alias": otherAlias} {
+		addRows(createTakesNothing, storesRow("a resource is renamed under "+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			w.Alias()
+			w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
+			all.put(fixture.OtherWritersIP, fixture.Deny)
+			return ruleChange{Config: strings.ReplaceAll(everyStore(`"data"`, "force_destroy = true\n"+arguments), `"x"`, `"y"`), PlanRefuses: []string{"moved block"}}
+		}))
+	}
+	addRows(deleteRemovesOnlyDeclared,
+		storesRow("a rename", func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			all.put(fixture.OtherWritersIP, fixture.Deny)
+			return ruleChange{Config: everyStore(`"renamed"`, ""), PlanRefuses: eachStore("force_destroy"), Then: func() {
+				w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
+				assert.Contains(t, w.Apply(everyStore(`"renamed"`, "force_destroy = true")).Text(), "deleted with it")
+				fixture.RequireStoresNamed(t, w, "renamed")
+			}}
+		}),
+		storesRow("-replace", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
+			all.put(fixture.OtherWritersIP, fixture.Deny)
+			change := ruleChange{Config: everyStore(`"data"`, ""), PlanRefuses: eachStore("force_destroy")}
+			for address := range fixture.StorePaths {
+				change.Flags = append(change.Flags, "-replace="+address)
+			}
+			return change
+		}),
+		storesRow("a removal", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
+			all.put(fixture.OtherWritersIP, fixture.Deny)
+			// The plan refuses a KV store, which would keep the apply from reaching the others.
+			return ruleChange{Config: `resource "fastly_kvstore" "x" { name = "data" }`, ApplyRefuses: []string{
+				"the config store still has contents", "the secret store still has contents", "the Compute ACL still has contents",
+			}}
+		}),
+		storesRow("a destroy of everything", func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			var links string
+			for name, store := range storeOf {
+				links += site.Block("resource_link", name, "resource_id = "+store+".x.id")
+			}
+			config := everyStore(`"data"`, "") + all.config("x", oneAndTwo) +
+				site.ConfigOf("fastly_service_compute", fmt.Sprintf("package { filename = %q }\n", w.Package("code.tar.gz", "code"))+links)
+			w.ApplyOnly(config)
+			return ruleChange{Config: config, Flags: []string{"-destroy"}, Live: storesLeft(w), Want: table{}}
+		}),
+	)
+	addRows(unknownIsNoChange, storesRow("an unknown name", func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+		w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
+		all.put(fixture.OtherWritersIP, fixture.Deny)
+		return ruleChange{Config: everyStore("terraform_data.late.output", "force_destroy = true") + `resource "terraform_data" "late" { input = "data" }`}
+	}))
+	addRows(successMeansLive, storesRow("a new location", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
+		all.put(fixture.IP1, fixture.Allow)
+		return ruleChange{
+			Config:      strings.Replace(everyStore(`"data"`, ""), `"fastly_kvstore" "x" {`, `"fastly_kvstore" "x" {`+"\n"+`location = "EU"`, 1),
+			PlanRefuses: []string{"A KV store cannot move"},
+		}
+	}))
+	for name, flags := range map[string][]string{"removed": nil, "destroyed": {"-destroy"}} {
+		addRows(orderIsRefused, storesRow("a linked store is "+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			w.ApplyOnly(everyStore(`"data"`, "force_destroy = true") + all.config("x", oneAndTwo))
+			fixture.LinkStoresOutside(w, "fastly_configstore.x", "fastly_kvstore.x", "fastly_secretstore.x", "fastly_compute_acl.x")
+			return ruleChange{Flags: flags, PlanRefuses: []string{"links to the config store", "links to the KV store", "links to the secret store", "links to the Compute ACL"}}
+		}))
+	}
+}

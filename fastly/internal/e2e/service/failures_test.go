@@ -1,0 +1,231 @@
+package service
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/site"
+	"terraform-provider-fastly/fastly/internal/emulator"
+)
+
+func TestAFailedUpdateLeavesStateTrue(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(site.Config(site.OnPort(1) + site.Block("snippet", "old", `type = "recv"; content = "#"`)))
+	// The shim puts placeholders for the texts that a failed apply was changing, so this compares what else tells the versions apart.
+	stored := func(w *acctest.Workspace) []any {
+		state := w.State(site.WWW)
+		return []any{
+			state.Text("active_version"), state.Text("cloned_version"), state.Text("default_ttl"), state.Text("stage"), state.At("ignore_objects").Value,
+			state.At("backend").Each("port"), state.At("snippet").Each("priority"), state.At("dictionary").Items(),
+		}
+	}
+	r, before := site.At(w, site.WWW), stored(w)
+	changed := strings.Replace(site.Config(site.OnPort(2)+"default_ttl = 1\nstage = true\nignore_objects = [\"acl/x\"]\n"+site.Block("dictionary", "new", "")), `"www"`+"\n", `"renamed"`+"\n", 1)
+
+	for request, phrase := range map[string]string{
+		"PUT /clone":          "cloning version 1",
+		"PUT /backend/origin": `updating backend "origin" in version`,
+		"POST /dictionary":    `creating dictionary "new" in version`,
+		"DELETE /snippet/old": `deleting snippet "old" in version`,
+		"PUT /staging":        "staging version",
+	} {
+		acctest.FaultOn(w, request, acctest.Always(acctest.Refusal))
+		w.ApplyFails(changed, phrase, "Fastly's own reason")
+		assert.Equal(t, before, stored(w), request)
+		assert.Equal(t, "1", r.Active())
+	}
+	w.ApplyFails(site.Config(site.OnPort(2)+site.Block("snippet", "broken", `type = "recv"; content = "{"`)), "did not validate", "Syntax error in snippet 'broken'")
+	assert.Equal(t, before, stored(w))
+
+	acctest.FaultOn(w, "POST /dictionary", acctest.Always(emulator.Fault{Body: `{"name":"new","id":"never made","write_only":false}`}))
+	w.ApplyFails(changed, "is not what was planned", `+ dictionary "new"`)
+	assert.Equal(t, "1", r.Active())
+
+	acctest.FaultOn(w, "DELETE /snippet/old", acctest.Always(emulator.Fault{Body: `{"status":"ok"}`}))
+	w.ApplyFails(changed, "is not what was planned", `- snippet "old"`)
+	assert.Equal(t, "1", r.Active())
+
+	acctest.FaultOn(w, "PUT /service/"+r.ID, acctest.Always(acctest.Refusal))
+	w.ApplyFails(changed, "writing the service's name")
+	state := w.State(site.WWW)
+	assert.NotEqual(t, "renamed", state.Text("name"))
+	assert.Equal(t, []string{r.Active(), "2"}, []string{state.Text("active_version"), state.Text("backend", "origin", "port")})
+
+	versions := r.Versions()
+	acctest.FaultOn(w, "PUT /service/"+r.ID, acctest.Always(emulator.Fault{Drop: true, AfterEffect: true}))
+	w.Apply(changed)
+	assert.Equal(t, "renamed", r.Details().Text("name"))
+	assert.Equal(t, versions, r.Versions())
+}
+
+func TestAFailedCreateOrphansNothing(t *testing.T) {
+	w := acctest.New(t)
+	config := strings.Replace(site.Config(site.Origin), "force_destroy", "reuse", 1)
+	acctest.FaultOn(w, "POST /backend", acctest.Always(acctest.Refusal))
+	w.ApplyFails(config, `creating backend "origin" in version 1`)
+	assert.Equal(t, []string{w.State(site.WWW).Text("id")}, w.Get("/service").Each("id"))
+	assert.Empty(t, w.State(site.WWW).At("backend").Items())
+
+	acctest.FaultOn(w, "POST /service", acctest.Always(emulator.Fault{Drop: true, AfterEffect: true}))
+	w.Apply(config)
+	assert.Equal(t, []string{w.State(site.WWW).Text("id")}, w.Get("/service").Each("id"))
+}
+
+func TestAFailedReadIsNeverAbsence(t *testing.T) {
+	w := acctest.New(t)
+	config := site.Config(site.Origin + "product_enablement { websockets = true }")
+	w.ApplyOnly(config)
+	r := site.At(w, site.WWW)
+	for _, c := range []struct {
+		request string
+		fault   emulator.Fault
+		phrase  string
+	}{
+		{"GET /details", emulator.Fault{Status: http.StatusNotFound}, "/details: status 404"},
+		{"GET /details", emulator.Fault{Body: `{"id":"` + r.ID}, "/details: status 200: unexpected reply"},
+		{"GET /services/" + r.ID, emulator.Fault{Status: http.StatusBadRequest}, "reading the product websockets"},
+	} {
+		acctest.FaultOn(w, c.request, acctest.Always(c.fault))
+		w.PlanFails(config, c.phrase)
+	}
+}
+
+func TestNoHotfixIsLost(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(site.Config(site.OnPort(1)))
+	r := site.At(w, site.WWW)
+	hotfix := func() *emulator.Fault {
+		r.Hotfix(func(version string) { w.Do("PUT", version+"/backend/origin", "port", "911") })
+		return nil
+	}
+	w.Config(site.Config(site.OnPort(2)))
+	w.Must("plan", "-out", "plan")
+	hotfix()
+	w.Emulator().ResetRequests()
+	assert.Contains(t, w.Run("apply", "plan").Text(), "version 2 was activated by someone else since the plan was made")
+	assert.Empty(t, w.Writes())
+
+	acctest.FaultOn(w, "GET /validate", hotfix)
+	w.ApplyFails(site.Config(site.OnPort(2)), "version 4 was activated by someone else", "ours was not activated")
+	assert.Equal(t, "911", r.Live("backend").Text("origin", "port"))
+}
+
+func TestTwoAppliesRace(t *testing.T) {
+	w := acctest.New(t)
+	w.ApplyOnly(site.Config(site.OnPort(1)))
+	r, other := site.At(w, site.WWW), w.Sibling()
+	other.Write("terraform.tfstate", w.Read("terraform.tfstate"))
+
+	// Both have cloned before either goes on.
+	var cloning sync.WaitGroup
+	cloning.Add(2)
+	w.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
+		if strings.HasSuffix(request.Path, "/clone") {
+			cloning.Done()
+			cloning.Wait()
+		}
+		return nil
+	})
+	var applies sync.WaitGroup
+	results := make([]acctest.Result, 2)
+	for i, racer := range []*acctest.Workspace{w, other} {
+		racer.Config(site.Config(site.OnPort(10+i) + site.Block("acl", fmt.Sprint("acl", 10+i), "")))
+		applies.Go(func() { results[i] = racer.Run("apply", "-auto-approve") })
+	}
+	applies.Wait()
+
+	port := r.Live("backend").Text("origin", "port")
+	require.Contains(t, []string{"10", "11"}, port)
+	assert.Equal(t, []string{"acl" + port}, r.Live("acl").Each("name"))
+	for _, result := range results {
+		assert.True(t, result.Status == 0 || strings.Contains(result.Text(), "activated by someone else"), result.Output)
+	}
+}
+
+func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
+	t.Parallel()
+	// The clock stands a second before the hour, and goes on an hour when a second has passed since the limit was last spent.
+	const limit = 80
+	var (
+		mutex  sync.Mutex
+		now    = time.Date(2030, 1, 1, 0, 59, 59, 0, time.UTC)
+		writes int
+	)
+	server := emulator.New(emulator.Options{WriteLimit: limit, Now: func() time.Time {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return now
+	}})
+	server.Inject(func(request emulator.Request) *emulator.Fault {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if request.IsWrite() {
+			if writes++; writes == limit {
+				time.AfterFunc(time.Second/2, func() {
+					mutex.Lock()
+					defer mutex.Unlock()
+					now, writes = now.Add(time.Hour), 0
+				})
+			}
+		}
+		return nil
+	})
+	w := acctest.On(t, server)
+	w.Config(`resource "fastly_service" "many" {
+		count = 50
+		name  = "service ${count.index}"
+		domain { name = "s${count.index}.example.com" }
+		` + site.Origin + `
+	}`)
+	w.Must("apply", "-auto-approve", "-parallelism=10")
+	w.RequireEmptyPlan()
+
+	services := w.Get("/service?per_page=100").Items()
+	require.Len(t, services, 50)
+	for _, service := range services {
+		assert.Equal(t, "1", site.ByID(w, service.Text("id")).Active())
+	}
+	assert.Zero(t, server.Overlaps())
+	mutex.Lock()
+	defer mutex.Unlock()
+	assert.GreaterOrEqual(t, now.Hour(), 2, "200 writes need three hours")
+}
+
+func TestAWaitThatIsTooLongFailsAtOnce(t *testing.T) {
+	t.Parallel()
+	w := acctest.On(t, emulator.New(emulator.Options{WriteLimit: 2, Now: func() time.Time { return time.Date(2030, 1, 1, 0, 10, 0, 0, time.UTC) }}))
+	w.ApplyFails(site.Config(site.Origin+`timeouts { create = "5m" }`), "the hourly write limit is spent until 2030-01-01T01:00:00Z", "raise the resource's timeouts")
+	w.Provider(`max_rate_limit_wait = "1m"`)
+	w.ApplyFails(site.Config(site.Origin), "raise the provider's max_rate_limit_wait")
+}
+
+func TestLogsAndErrorsHoldNoSecret(t *testing.T) {
+	w := acctest.New(t)
+	w.UseBinary()
+	w.Provider(`plan_summary = "full"`)
+	w.Env = []string{"TF_LOG=TRACE", "TF_LOG_PATH=" + w.Dir + "/trace.log"}
+	config := func(round int) string {
+		return site.Config(site.Block("backend", "origin", fmt.Sprintf(`address = "a"; ssl_client_key = "SECRET-key-%d"`, round)) +
+			site.Block("snippet", "s", fmt.Sprintf(`type = "recv"; content = "# SECRET-snippet-%d"`, round)) +
+			site.Block("logging_ftp", "ftp", fmt.Sprintf(`address = "a"; user = "u"; path = "/"; password = "SECRET-password-%d"`, round)))
+	}
+	w.ApplyOnly(config(1))
+	acctest.FaultOn(w, "PUT /ftp/ftp", acctest.Always(emulator.Fault{Status: http.StatusBadRequest, Body: `{"msg":"bad password SECRET-password-2 with SECRET-key-2 for ` + acctest.Token + `"}`}))
+	w.ApplyFails(config(2), "bad password [secret] with [secret] for [secret]")
+	w.ApplyOnly(config(2))
+
+	lines := regexp.MustCompile(`(?m)^.*provider\.terraform-provider-fastly.*(\n[ \t].*)*`).FindAllString(w.Read("trace.log"), -1)
+	log := strings.Join(lines, "\n")
+	assert.Regexp(t, `Fastly API request:.*path=/service/\w+/version/1/activate`, log)
+	assert.NotContains(t, log, "SECRET")
+	assert.NotContains(t, log, acctest.Token)
+}
