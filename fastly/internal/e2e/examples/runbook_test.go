@@ -109,7 +109,7 @@ func TestRunbookReplaceAService(t *testing.T) {
 	other := w.Sibling()
 	other.ApplyOnly(strings.ReplaceAll(strings.Split(classic, `resource "fastly_domain"`)[0], "www.example", "classic.example"))
 	kept := site.At(other, site.WWW)
-	assert.Contains(t, other.Run("apply", "-auto-approve", "-replace="+site.WWW).Text(), "create_before_destroy cannot work")
+	assert.Contains(t, other.Run("apply", "-auto-approve", "-replace="+site.WWW).Text(), "To a replacement under create_before_destroy: make the domain versionless first")
 	assert.Equal(t, []string{"classic.example.com"}, kept.Live("domain").Each("name"))
 
 	w.ApplyOnly(versionless)
