@@ -1,4 +1,4 @@
-package emulator
+package emulator_test
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-fastly/fastly/internal/emulator/rest"
 )
 
 type difference struct{ what, detail string }
@@ -15,7 +17,7 @@ type difference struct{ what, detail string }
 func (r *replayer) addDifference(path, how string, want, got any) {
 	r.differences = append(r.differences, difference{
 		strings.TrimPrefix(path, ".") + " " + how,
-		fmt.Sprintf("recorded %.100s, got %.100s", mustJSON(want), mustJSON(got)),
+		fmt.Sprintf("recorded %.100s, got %.100s", rest.MustJSON(want), rest.MustJSON(got)),
 	})
 }
 
@@ -25,8 +27,8 @@ func (r *replayer) compare(path string, want, got any) {
 		return
 	}
 	switch want := want.(type) {
-	case jsonObject:
-		r.compareObjects(path, want, got.(jsonObject))
+	case rest.JSON:
+		r.compareObjects(path, want, got.(rest.JSON))
 	case []any:
 		r.compareArrays(path, want, got.([]any))
 	case string:
@@ -40,7 +42,7 @@ func (r *replayer) compare(path string, want, got any) {
 	}
 }
 
-func (r *replayer) compareObjects(path string, want, got jsonObject) {
+func (r *replayer) compareObjects(path string, want, got rest.JSON) {
 	for _, key := range []string{"id", "customer_id", "integration_id", "created_by", "access_key"} {
 		recorded, _ := want[key].(string)
 		if ours, _ := got[key].(string); recordedID.MatchString(recorded) && r.ids[recorded] == "" {
@@ -86,7 +88,7 @@ func sortedByName(elements []any) []any {
 		if check, ok := element.([]any); ok {
 			element = check[0]
 		}
-		o, _ := element.(jsonObject)
+		o, _ := element.(rest.JSON)
 		text, _ := o["name"].(string)
 		return text
 	}

@@ -1,4 +1,4 @@
-package emulator
+package emulator_test
 
 import (
 	"cmp"
@@ -6,16 +6,17 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"terraform-provider-fastly/fastly/internal/acctest/testenv"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/emulator/apitest"
+	"terraform-provider-fastly/fastly/internal/emulator/rest"
 )
 
 // step is one recorded request and its reply.
@@ -36,21 +37,9 @@ type step struct {
 	}
 }
 
-func (s step) body() jsonObject {
-	body, _ := s.Response.JSON.(jsonObject)
+func (s step) body() rest.JSON {
+	body, _ := s.Response.JSON.(rest.JSON)
 	return body
-}
-
-func referencePath(t *testing.T, elements ...string) string {
-	root := testenv.ReferenceDir(t)
-	return filepath.Join(root, "fastly-api", filepath.Join(elements...))
-}
-
-func readJSON[T any](t *testing.T, path string) (decoded T) {
-	raw, err := os.ReadFile(path)
-	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(raw, &decoded), path)
-	return decoded
 }
 
 // loadRuns returns the runs that were recorded for an area. A run is a sequence of steps, and each run
@@ -58,14 +47,14 @@ func readJSON[T any](t *testing.T, path string) (decoded T) {
 func loadRuns(t *testing.T, area string) (runs [][]step) {
 	type order struct{ Runs []struct{ Steps []string } }
 	files := map[string][]step{}
-	for _, run := range readJSON[order](t, referencePath(t, "recordings", area, "order.json")).Runs {
+	for _, run := range apitest.ReadJSON[order](t, apitest.ReferencePath(t, "recordings", area, "order.json")).Runs {
 		var steps []step
 		for _, position := range run.Steps {
 			file, index, _ := strings.Cut(position, "#")
 			if files[file] == nil {
 				files[file] = loadSteps(t, area, file)
 			}
-			steps = append(steps, files[file][atoi(index)])
+			steps = append(steps, files[file][rest.Atoi(index)])
 		}
 		runs = append(runs, steps)
 	}
@@ -79,7 +68,7 @@ func loadRuns(t *testing.T, area string) (runs [][]step) {
 const lifecycleArea = "lifecycle_2018"
 
 func loadSteps(t *testing.T, area, file string) []step {
-	steps := readJSON[[]step](t, referencePath(t, "recordings", area, file))
+	steps := apitest.ReadJSON[[]step](t, apitest.ReferencePath(t, "recordings", area, file))
 	for i, s := range steps {
 		steps[i].name = fmt.Sprintf("%s/%s#%d %s %s", area, strings.TrimSuffix(file, ".json"), i, s.Request.Method, s.Request.Path)
 	}
@@ -87,7 +76,7 @@ func loadSteps(t *testing.T, area, file string) []step {
 }
 
 func TestReplay(t *testing.T) {
-	entries, err := os.ReadDir(referencePath(t, "recordings"))
+	entries, err := os.ReadDir(apitest.ReferencePath(t, "recordings"))
 	require.NoError(t, err)
 	tracker := &exceptionTracker{t: t, used: map[int]bool{}}
 	unserved := map[string]bool{}
@@ -102,7 +91,7 @@ func TestReplay(t *testing.T) {
 			continue
 		}
 		for _, run := range runs {
-			r := &replayer{client: newClient(t, Options{}), ids: map[string]string{}}
+			r := &replayer{Client: apitest.NewClient(t, emulator.Options{}), ids: map[string]string{}}
 			r.seedLifecycle(run)
 			r.seedAccount(run)
 			for _, s := range run {
@@ -117,12 +106,11 @@ func TestReplay(t *testing.T) {
 	t.Logf("%d steps compared (%d with a tolerated difference), %d skipped", tracker.compared, tracker.tolerated, tracker.skipped)
 }
 
-var testRouter = newRouter()
+var testRouter = emulator.NewRouter()
 
 func isUnrouted(s step) bool {
 	path, _, _ := strings.Cut(s.Request.Path, "?")
-	found, _ := testRouter.find(s.Request.Method, path)
-	return found == unknownRoute
+	return !testRouter.Serves(s.Request.Method, path)
 }
 
 // exceptionTracker checks each step's differences against the table of exceptions. It records which
@@ -155,7 +143,7 @@ func (l *exceptionTracker) record(s step, differences []difference) {
 // replayer replays one run. The emulator makes its own IDs, so the replayer learns which of them stands for
 // each recorded ID.
 type replayer struct {
-	client
+	apitest.Client
 	ids map[string]string
 	// cursors holds pairs for strings.NewReplacer: a recorded cursor, then the emulator's cursor for the
 	// same page.
@@ -171,42 +159,42 @@ func (r *replayer) translate(text string) string {
 	return recordedID.ReplaceAllStringFunc(text, func(id string) string { return cmp.Or(r.ids[id], id) })
 }
 
-func (r *replayer) perform(s step) reply {
+func (r *replayer) perform(s step) apitest.Reply {
 	path := r.translate(strings.NewReplacer(r.cursors...).Replace(s.Request.Path))
 	if !strings.HasPrefix(s.Request.ContentType, "multipart/") {
 		body := r.fillRedactedPEM(r.translate(s.Request.Form + s.Request.Text + string(s.Request.JSON)))
-		return r.sendWith(s.Request.Headers, s.Request.Method, path, s.Request.ContentType, []byte(body))
+		return r.SendWith(s.Request.Headers, s.Request.Method, path, s.Request.ContentType, []byte(body))
 	}
 	// The bytes of uploads were not recorded, so this builds a package with the manifest that the recorded
 	// reply describes.
-	metadata, accepted := s.body()["metadata"].(jsonObject)
+	metadata, accepted := s.body()["metadata"].(rest.JSON)
 	if !accepted {
-		return r.upload(path, []byte("not a package"))
+		return r.Upload(path, []byte("not a package"))
 	}
 	var manifest strings.Builder
 	for _, key := range []string{"name", "description", "language", "authors"} {
 		fmt.Fprintf(&manifest, "%s = %q\n", key, metadata[key])
 	}
-	return r.upload(path, packageWith(r.t, manifest.String()))
+	return r.Upload(path, apitest.PackageWith(r.T, manifest.String()))
 }
 
 func (r *replayer) replay(s step) []difference {
 	r.seedServices(s)
 	got, want := r.perform(s), s.Response
-	if got.status != want.Status {
-		return []difference{{"status", fmt.Sprintf("recorded %d, got %d %s", want.Status, got.status, got.body)}}
+	if got.Status != want.Status {
+		return []difference{{"status", fmt.Sprintf("recorded %d, got %d %s", want.Status, got.Status, got.Body)}}
 	}
 	r.adoptFingerprint(s)
 	r.adoptTagID(s, &got)
 	r.differences = nil
 	for _, name := range []string{"Fastly-RateLimit-Remaining", "Fastly-RateLimit-Reset", "Link"} {
-		r.compare(name, want.Headers[name] != "", got.header.Get(name) != "")
+		r.compare(name, want.Headers[name] != "", got.Header.Get(name) != "")
 	}
 	var body any
-	if len(got.body) > 0 {
-		r.compare("Content-Type", want.ContentType, got.header.Get("Content-Type"))
-		if json.Unmarshal(got.body, &body) != nil {
-			body = string(got.body)
+	if len(got.Body) > 0 {
+		r.compare("Content-Type", want.ContentType, got.Header.Get("Content-Type"))
+		if json.Unmarshal(got.Body, &body) != nil {
+			body = string(got.Body)
 		}
 	}
 	r.compare("", r.withoutExistingServices(s), body)
@@ -219,5 +207,5 @@ func (r *replayer) withoutExistingServices(s step) any {
 	if !strings.HasPrefix(s.Request.Path, "/service?") {
 		return cmp.Or(s.Response.Text, s.Response.JSON)
 	}
-	return slices.DeleteFunc(s.Response.JSON.([]any), func(service any) bool { return r.ids[service.(jsonObject)["id"].(string)] == "" })
+	return slices.DeleteFunc(s.Response.JSON.([]any), func(service any) bool { return r.ids[service.(rest.JSON)["id"].(string)] == "" })
 }

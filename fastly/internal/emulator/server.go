@@ -2,15 +2,21 @@ package emulator
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"time"
+
+	"terraform-provider-fastly/fastly/internal/emulator/ngwaf"
+	"terraform-provider-fastly/fastly/internal/emulator/rest"
+	"terraform-provider-fastly/fastly/internal/emulator/service"
 )
 
 // Options configures the emulator. With the zero value, it answers quickly and has no write limit.
@@ -41,11 +47,11 @@ type Options struct {
 // Server is one emulated Fastly account. It is safe for concurrent use.
 type Server struct {
 	options Options
-	router  *router
+	router  *rest.Router
 	traffic traffic
 
 	mu         sync.Mutex
-	account    *account
+	account    *rest.Account
 	writeLimit hourlyWriteLimit
 }
 
@@ -67,8 +73,8 @@ func New(options Options) *Server {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := s.newCall(r.Method, r.URL, r.Header)
 	connectedAt, _ := r.Context().Value(connectedAtKey{}).(time.Time)
-	c.origin, c.connectedAt = "http://"+r.Host, &connectedAt
-	c.readBody(r.Body)
+	c.Origin, c.ConnectedAt = "http://"+r.Host, &connectedAt
+	c.ReadBody(r.Body)
 
 	answer, fault := s.serveWithFault(r.Context(), c)
 	if fault.Hang {
@@ -78,26 +84,36 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// This panic is how a handler tells net/http to close the connection without a reply.
 		panic(http.ErrAbortHandler)
 	}
-	w.Header().Set("Date", c.now.Format(http.TimeFormat))
-	maps.Copy(w.Header(), answer.header)
+	w.Header().Set("Date", c.Now.Format(http.TimeFormat))
+	maps.Copy(w.Header(), answer.Header)
 	for name, values := range fault.Header {
 		w.Header()[http.CanonicalHeaderKey(name)] = values
 	}
-	w.WriteHeader(answer.status)
+	w.WriteHeader(answer.Status)
 	// The error is ignored because the client may have gone away.
-	_, _ = w.Write(answer.body)
+	_, _ = w.Write(answer.Body)
+}
+
+func (s *Server) newCall(method string, target *url.URL, header http.Header) *rest.Call {
+	c := s.router.NewCall(method, target, header)
+	c.Account, c.Now = s.account, s.options.Now().UTC()
+	c.Options = rest.Options{
+		WithholdClientKeys: s.options.WithholdClientKeys, SparseDetails: s.options.SparseDetails,
+		InvitationsOnly: s.options.InvitationsOnly, EmptyValuesClear: s.options.EmptyValuesClear,
+	}
+	return c
 }
 
 // serveWithFault logs a request, serves it, and applies any fault that a test has injected. A write counts
 // as in flight until this function returns. That is before any byte of the reply is sent, so a client that
 // waits for each reply never causes an overlap.
-func (s *Server) serveWithFault(ctx context.Context, c *call) (response, Fault) {
+func (s *Server) serveWithFault(ctx context.Context, c *rest.Call) (rest.Response, Fault) {
 	if target := s.writeTarget(c); target != "" {
 		defer s.traffic.beginWrite(target)()
 	}
-	fault := s.traffic.logAndPickFault(c.request)
+	fault := s.traffic.logAndPickFault(c.Request)
 
-	var answer response
+	var answer rest.Response
 	if fault.AfterEffect || !fault.preventsServing() {
 		answer = s.checkAccessAndServe(c)
 	}
@@ -109,56 +125,42 @@ func (s *Server) serveWithFault(ctx context.Context, c *call) (response, Fault) 
 }
 
 // writeTarget returns the ID of the service or the workspace that a request writes to, or "" if there is none.
-func (s *Server) writeTarget(c *call) string {
-	if !c.request.IsWrite() {
+func (s *Server) writeTarget(c *rest.Call) string {
+	if !c.Request.IsWrite() {
 		return ""
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if v := s.account.rateLimiterVersions[c.pathValues["limiter"]]; v != nil {
-		return v.service.id
-	}
-	if written := s.account.services[c.pathValues["service"]]; written != nil {
-		return written.id
-	}
-	return workspaceWrittenBy(c)
+	return cmp.Or(service.WrittenBy(c), ngwaf.WrittenBy(c))
 }
 
 // checkAccessAndServe serves a request unless it lacks a token that it needs, or is a write that exceeds the
 // hourly limit.
-func (s *Server) checkAccessAndServe(c *call) response {
-	if c.request.Token == "" && !c.route.public {
-		return c.respond(nil, messageError(http.StatusUnauthorized, "Provided credentials are missing or invalid", ""))
+func (s *Server) checkAccessAndServe(c *rest.Call) rest.Response {
+	if c.Request.Token == "" && !c.Route.Public {
+		return c.Respond(nil, rest.MessageError(http.StatusUnauthorized, "Provided credentials are missing or invalid", ""))
 	}
-	if c.request.IsWrite() && c.route.rateLimited {
-		if err := s.writeLimit.countWrite(c.now, c.replyHeader); err != nil {
-			return c.respond(nil, err)
+	if c.Request.IsWrite() && c.Route.RateLimited {
+		if err := s.writeLimit.countWrite(c.Now, c.ReplyHeader); err != nil {
+			return c.Respond(nil, err)
 		}
 	}
 	return s.serve(c)
 }
 
-func (s *Server) serve(c *call) response {
-	if c.bodyError != nil {
-		return c.respond(nil, c.bodyError)
-	}
-	return c.respond(s.handle(c))
-}
+func (s *Server) serve(c *rest.Call) rest.Response { return c.Respond(s.handleLocked(c)) }
 
-func (s *Server) handle(c *call) (any, error) {
+func (s *Server) handleLocked(c *rest.Call) (any, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := c.findServiceAndVersion(); err != nil {
-		return nil, err
-	}
-	return c.route.handler(c)
+	return c.Handle()
 }
 
 // Do makes a form-encoded request in process, so that a test can act as someone other than the client under
 // test. The request is not logged, rate limited or delayed, and no fault is injected into it. The path must
 // already be escaped, and may have a query.
 func (s *Server) Do(method, path string, form url.Values) (status int, body []byte) {
-	return s.do(method, path, formType, strings.NewReader(form.Encode()))
+	return s.do(method, path, rest.FormType, strings.NewReader(form.Encode()))
 }
 
 // DoJSON is Do with a JSON body.
@@ -167,7 +169,7 @@ func (s *Server) DoJSON(method, path string, body any) (status int, reply []byte
 	if err != nil {
 		return http.StatusBadRequest, []byte(err.Error())
 	}
-	return s.do(method, path, jsonType, bytes.NewReader(encoded))
+	return s.do(method, path, rest.JSONType, bytes.NewReader(encoded))
 }
 
 func (s *Server) do(method, path, contentType string, body io.Reader) (int, []byte) {
@@ -176,8 +178,16 @@ func (s *Server) do(method, path, contentType string, body io.Reader) (int, []by
 		return http.StatusBadRequest, []byte(err.Error())
 	}
 	c := s.newCall(method, target, http.Header{"Content-Type": {contentType}})
-	c.options.WithholdClientKeys = false
-	c.readBody(body)
+	c.Options.WithholdClientKeys = false
+	c.ReadBody(body)
 	answer := s.serve(c)
-	return answer.status, answer.body
+	return answer.Status, answer.Body
+}
+
+type connectedAtKey struct{}
+
+// ConnContext is for the http.Server that serves the emulator. It notes when each connection was opened. Without it,
+// all requests count as coming over one connection, so refreshes can add up to issue a TLS subscription.
+func ConnContext(ctx context.Context, _ net.Conn) context.Context {
+	return context.WithValue(ctx, connectedAtKey{}, time.Now())
 }

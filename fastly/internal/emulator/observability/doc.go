@@ -1,0 +1,14 @@
+// Package observability emulates the account's alerts, integrations and custom dashboards.
+//
+// # Where the API's behaviour is unknown
+//
+//   - An update keeps a member that it leaves out or sends as null.
+//   - An update of an alert cannot name its source or service. An ignore_below of 0 is refused.
+//   - An update merges an integration's config. A key is withheld unless a recording shows it in a reply.
+//   - An integration's config must have the keys of its type, and no others.
+//   - A dashboard's items cannot share an ID.
+//
+// # What the emulator simplifies
+//
+//   - No alert fires, no mailing list is confirmed, and their lists ignore the sort parameter.
+package observability

@@ -1,0 +1,3 @@
+package tls
+
+const ReadsToIssue = readsToIssue
