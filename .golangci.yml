@@ -151,7 +151,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/review/report$
           deny: *ours
         resources-and-actions:
-          files: ["!$test", "**/fastly/internal/resources/**", "**/fastly/internal/actions/**"]
+          files: ["!$test", "**/fastly/internal/resources/**", "**/fastly/internal/actions/**", "!**/resourcetest/**"]
           list-mode: lax
           allow:
             - terraform-provider-fastly/fastly/internal/api
@@ -177,14 +177,32 @@ linters:
           list-mode: lax
           allow: [terraform-provider-fastly/fastly/internal/emulator, terraform-provider-fastly/fastly/internal/acctest/testenv]
           deny: *ours
+        # These three follow the rows in the emulator's doc.go.
+        emulator-bottom:
+          files: ["!$test", "**/fastly/internal/emulator/{rest,dns,network,objectstorage,service,tls}/*.go"]
+          list-mode: lax
+          allow: [terraform-provider-fastly/fastly/internal/emulator/rest$]
+          deny: *ours
+        emulator-middle:
+          files: ["!$test", "**/fastly/internal/emulator/{apisecurity,domain,legacy,purge,store,user}/*.go"]
+          list-mode: lax
+          allow: [terraform-provider-fastly/fastly/internal/emulator/rest$, terraform-provider-fastly/fastly/internal/emulator/service$]
+          deny: *ours
+        emulator-top:
+          files: ["!$test", "**/fastly/internal/emulator/{ngwaf,observability}/*.go"]
+          list-mode: lax
+          allow: [terraform-provider-fastly/fastly/internal/emulator/rest$, terraform-provider-fastly/fastly/internal/emulator/service$, terraform-provider-fastly/fastly/internal/emulator/user$]
+          deny: *ours
         emulator-stays-out-of-the-provider:
-          files: ["!$test", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**"]
+          files: ["!$test", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**", "!**/fastly/internal/emulator/**", "!**/fastly/internal/resources/resourcetest/**"]
           deny:
             - { pkg: terraform-provider-fastly/fastly/internal/emulator, desc: it is for tests and the emulator subcommand }
         harness-stays-in-tests:
-          files: ["!$test", "!**/fastly/internal/acctest/**"]
+          files: ["!$test", "!**/fastly/internal/acctest/**", "!**/fastly/internal/emulator/apitest/**"]
           deny:
-            - { pkg: terraform-provider-fastly/fastly/internal/acctest, desc: it is for tests }
+            - { pkg: terraform-provider-fastly/fastly/internal/acctest, desc: &tests it is for tests }
+            - { pkg: terraform-provider-fastly/fastly/internal/emulator/apitest, desc: *tests }
+            - { pkg: terraform-provider-fastly/fastly/internal/resources/resourcetest, desc: *tests }
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:
