@@ -1,0 +1,204 @@
+package resourcetest
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/stretchr/testify/require"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Removed is the configuration of a resource that is to be destroyed.
+const Removed = "(removed)"
+
+// Resource is one resource, with its state.
+type Resource struct {
+	Value
+	shape
+	private []byte
+}
+
+// Resource returns a resource that is not in state yet.
+func (a *Account) Resource(typeName string) *Resource {
+	s := a.shapeOf(typeName, a.types.Resources)
+	return &Resource{Value: Value{cty.NullVal(s.valueType)}, shape: s}
+}
+
+// Create returns a resource whose first apply has succeeded.
+func (a *Account) Create(typeName, config string) *Resource {
+	a.t.Helper()
+	r := a.Resource(typeName)
+	r.Apply(config).OK()
+	return r
+}
+
+// Change is a resource with the configuration that a command is to give it.
+type Change struct {
+	resource *Resource
+	config   cty.Value
+	// replacement is the private state of a plan that replaces the resource, and otherwise nil.
+	replacement []byte
+}
+
+// To is for a command with several resources.
+func (r *Resource) To(config string) Change { return Change{resource: r, config: r.parse(config)} }
+
+// Plan is Account.Plan for one resource.
+func (r *Resource) Plan(config string) *Result { return r.account.Plan(r.To(config)) }
+
+// Apply is Account.Apply for one resource.
+func (r *Resource) Apply(config string) *Result { return r.account.Apply(r.To(config)) }
+
+// Converges applies a configuration, and stops the test unless that succeeds and the next plan is empty.
+func (r *Resource) Converges(config string) {
+	r.account.t.Helper()
+	r.Apply(config).OK()
+	again := r.Plan(config).OK()
+	require.False(r.account.t, again.Changes, "state: %s\nplan:  %s", r.Get(""), again.Planned.Get(""))
+}
+
+// Plan validates, refreshes and plans the resources in the order given. The refresh stays in state.
+func (a *Account) Plan(changes ...Change) *Result { return a.plan(slices.Clone(changes)) }
+
+// plan notes in the changes which of them are replacements.
+func (a *Account) plan(changes []Change) *Result {
+	a.restart()
+	result := &Result{t: a.t}
+	for i, c := range changes {
+		if c.resource.validate(c.config, result) && c.resource.refresh(result) {
+			if _, private, replaces := c.resource.plan(c.config, result); replaces {
+				changes[i].replacement = private
+			}
+		}
+	}
+	return result
+}
+
+// Apply is Plan and then ApplyUnplanned, if the plan is accepted. The warnings are those of both. A replacement destroys first.
+func (a *Account) Apply(changes ...Change) *Result {
+	changes = slices.Clone(changes)
+	planned := a.plan(changes)
+	if planned.Errors != "" {
+		return planned
+	}
+	result := a.ApplyUnplanned(changes...)
+	result.Warnings, result.Replaces = planned.Warnings+result.Warnings, planned.Replaces
+	return result
+}
+
+// ApplyUnplanned makes only the calls of the apply phase, as for a plan that was saved before something changed at Fastly. It plans
+// each resource again, except one that is removed.
+func (a *Account) ApplyUnplanned(changes ...Change) *Result {
+	a.restart()
+	result := &Result{t: a.t, Applied: true}
+	for _, c := range changes {
+		r, null := c.resource, cty.NullVal(c.resource.valueType)
+		if c.config.IsNull() {
+			r.apply(null, null, r.private, result)
+			continue
+		}
+		if c.replacement != nil && !r.apply(null, null, c.replacement, result) {
+			continue
+		}
+		planned, private, replaces := r.plan(c.config, result)
+		require.False(a.t, replaces, "only Apply can replace a resource")
+		r.apply(planned, c.config, private, result)
+	}
+	return result
+}
+
+// Import imports an object and refreshes it.
+func (r *Resource) Import(id string) *Result {
+	a, result := r.account, &Result{t: r.account.t}
+	a.restart()
+	response, err := a.provider.ImportResourceState(a.t.Context(), &tfprotov5.ImportResourceStateRequest{TypeName: r.name, ID: a.expand(id)})
+	require.NoError(a.t, err)
+	if result.add(response.Diagnostics) {
+		r.value, r.private = r.decode(response.ImportedResources[0].State), response.ImportedResources[0].Private
+		r.refresh(result)
+	}
+	return result
+}
+
+// Read reads a data source.
+func (a *Account) Read(typeName, config string) *Result {
+	a.restart()
+	s, result := a.shapeOf(typeName, a.types.DataSources), &Result{t: a.t}
+	response, err := a.provider.ReadDataSource(a.t.Context(), &tfprotov5.ReadDataSourceRequest{TypeName: typeName, Config: s.encode(s.parse(config))})
+	require.NoError(a.t, err)
+	result.add(response.Diagnostics)
+	result.Planned = Value{s.decode(response.State)}
+	return result
+}
+
+func (r *Resource) validate(config cty.Value, result *Result) bool {
+	if config.IsNull() {
+		return true
+	}
+	response, err := r.account.provider.ValidateResourceTypeConfig(result.t.Context(), &tfprotov5.ValidateResourceTypeConfigRequest{
+		TypeName: r.name, Config: r.encode(config), ClientCapabilities: &tfprotov5.ValidateResourceTypeConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
+	})
+	require.NoError(result.t, err)
+	return result.add(response.Diagnostics)
+}
+
+func (r *Resource) refresh(result *Result) bool {
+	if !r.Exists() {
+		return true
+	}
+	response, err := r.account.provider.ReadResource(result.t.Context(), &tfprotov5.ReadResourceRequest{TypeName: r.name, CurrentState: r.encode(r.value), Private: r.private})
+	require.NoError(result.t, err)
+	if !result.add(response.Diagnostics) {
+		return false
+	}
+	r.store(response.NewState, response.Private)
+	return true
+}
+
+func (r *Resource) store(state *tfprotov5.DynamicValue, private []byte) {
+	if r.value, r.private = cty.UnknownAsNull(r.decode(state)), private; !r.Exists() {
+		r.private = nil
+	}
+}
+
+// plan plans a replacement twice, first as an update and then as a create.
+func (r *Resource) plan(config cty.Value, result *Result) (planned cty.Value, private []byte, replaces bool) {
+	if planned, private, replaces = r.planOnce(r.value, config, r.private, result); replaces {
+		planned, private, _ = r.planOnce(cty.NullVal(r.valueType), config, private, result)
+	}
+	result.Planned = Value{planned}
+	result.Changes, result.Replaces = result.Changes || !planned.RawEquals(r.value), result.Replaces || replaces
+	return planned, private, replaces
+}
+
+func (r *Resource) planOnce(prior, config cty.Value, private []byte, result *Result) (cty.Value, []byte, bool) {
+	response, err := r.account.provider.PlanResourceChange(result.t.Context(), &tfprotov5.PlanResourceChangeRequest{
+		TypeName: r.name, PriorState: r.encode(prior), Config: r.encode(config), ProposedNewState: r.encode(r.propose(prior, config)), PriorPrivate: private,
+	})
+	require.NoError(result.t, err)
+	planned := r.decode(response.PlannedState)
+	if !result.add(response.Diagnostics) || prior.IsNull() || planned.IsNull() {
+		return planned, response.PlannedPrivate, false
+	}
+	// Terraform disregards an attribute that asks for a replacement but does not change.
+	return planned, response.PlannedPrivate, slices.ContainsFunc(response.RequiresReplace, func(path *tftypes.AttributePath) bool {
+		name := string(path.Steps()[0].(tftypes.AttributeName))
+		return !planned.GetAttr(name).RawEquals(prior.GetAttr(name))
+	})
+}
+
+func (r *Resource) apply(planned, config cty.Value, private []byte, result *Result) bool {
+	if result.Errors != "" || planned.RawEquals(r.value) {
+		return result.Errors == ""
+	}
+	response, err := r.account.provider.ApplyResourceChange(result.t.Context(), &tfprotov5.ApplyResourceChangeRequest{
+		TypeName: r.name, PriorState: r.encode(r.value), PlannedState: r.encode(planned), Config: r.encode(config), PlannedPrivate: private,
+	})
+	require.NoError(result.t, err)
+	// Terraform keeps the prior state if a failed apply returns none.
+	if result.add(response.Diagnostics) || !r.decode(response.NewState).IsNull() {
+		r.store(response.NewState, response.Private)
+	}
+	return result.Errors == ""
+}
