@@ -1,6 +1,8 @@
 package entries
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,4 +61,54 @@ func TestDeletesAreSentLastAndANewKeyIsCreated(t *testing.T) {
 		sent = append(sent, op.verb+" "+op.key)
 	}
 	assert.Equal(t, []string{"update c", "create d", "delete a"}, sent)
+}
+
+func TestWhatADestroyDeletes(t *testing.T) {
+	for name, row := range map[string]struct {
+		mode    mode
+		origin  origin
+		private privateState
+		deleted string
+	}{
+		"its own state":                      {writesEdits, fromApply, privateState{}, "a b"},
+		"a key of others":                    {ownsAll, fromApply, privateState{Undeclared: []string{"b"}}, "a"},
+		"a write left in doubt":              {writesEdits, fromImport, privateState{Unsettled: []string{"c"}}, "c"},
+		"an import":                          {ownsAll, fromImport, privateState{}, ""},
+		"another release, which enforced it": {ownsAll, fromOtherRelease, privateState{}, "a b"},
+		"another release, which did not":     {writesEdits, fromOtherRelease, privateState{}, ""},
+	} {
+		prior := declaring(dictionaryItems, "a=1 b=1")
+		prior.mode, prior.origin = row.mode, row.origin
+		assert.Equal(t, row.deleted, names(dictionaryItems.leftBehind(prior, declaration{}, row.private)), name)
+	}
+}
+
+func TestAKeyThatOnlyIgnoreChangesKeptIsNotOwned(t *testing.T) {
+	state, private := declaring(dictionaryItems, "ours=1 theirs=1"), privateState{Undeclared: []string{"theirs"}}
+	for _, row := range []struct{ planned, written, undeclared string }{
+		{"ours=1 theirs=1", "ours=1", "theirs"},
+		{"ours=1 theirs=1", "ours=1 theirs=1", "theirs"},
+		{"ours=1 theirs=2", "ours=1 theirs=2", ""},
+	} {
+		c := dictionaryItems.newChange(state, declaring(dictionaryItems, row.planned), private)
+		assert.Equal(t, row.undeclared, names(dictionaryItems.undeclared(c, declaring(dictionaryItems, row.written), private)), row)
+	}
+}
+
+func TestTheFirstUpdateOfAnotherReleasesStateOnlyRecords(t *testing.T) {
+	prior := declaration{exists: true, origin: fromOtherRelease}
+	assert.True(t, dictionaryItems.onlyRecords(change{prior: prior}))
+	assert.False(t, dictionaryItems.onlyRecords(change{prior: prior, moves: true}))
+	assert.False(t, dictionaryItems.onlyRecords(change{prior: prior, next: declaration{mode: ownsDeclared}}))
+	assert.False(t, secret.onlyRecords(change{prior: prior}))
+}
+
+func TestOnlyUpdatesShareAKVBatch(t *testing.T) {
+	large := operation{verb: opUpdate, entry: entry{value: strings.Repeat("x", kvBatchBytes)}}
+	operations := append(slices.Repeat([]operation{{verb: opUpdate}}, kvBatchItems+1), operation{verb: opCreate}, operation{verb: opCreate}, large, operation{verb: opDelete})
+	var batches []string
+	for _, batch := range kvBatches(operations) {
+		batches = append(batches, fmt.Sprint(batch[0].verb, len(batch)))
+	}
+	assert.Equal(t, []string{"update500", "update1", "update1", "create1", "create1", "delete1"}, batches)
 }

@@ -1,0 +1,64 @@
+package account
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+)
+
+const (
+	userType, authorizationType = "fastly_user", "fastly_service_authorization"
+	alice, access               = `login = "Alice@example.com", name = "Alice", `, "service_id = service, user_id = user, "
+	removed                     = resourcetest.Removed
+)
+
+func TestAUserAndTheirAccessAreCreatedOnce(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.MakeService("service")
+	r, authorization := a.Create(userType, alice), a.Resource(authorizationType)
+	a.Vars["user"] = r.Get("id")
+	assert.False(t, r.Apply(alice+`role = "engineer"`).OK().Replaces)
+	a.Resource(userType).Apply(`login = "alice@EXAMPLE.com", name = "A"`).Refused("already has this object")
+	authorization.Converges(access + `permission = "full"`)
+	authorization.Converges(access + `permission = "read_only"`)
+	a.Resource(authorizationType).Apply(access + `permission = "full"`).Refused("already has this object")
+
+	a.Send("DELETE /service-authorizations/" + authorization.Get("id"))
+	a.Send("DELETE /user/${user}")
+	a.Plan(authorization.To(removed), r.To(removed)).OK()
+	assert.Equal(t, []bool{false, false}, []bool{authorization.Exists(), r.Exists()})
+}
+
+func TestAnInvitationBecomesItsUser(t *testing.T) {
+	a := resourcetest.NewWith(t, Types(), emulator.Options{InvitationsOnly: true})
+	a.MakeService("service")
+	r := a.Resource(userType)
+	r.Apply(alice).OK().Warns("was invited")
+	a.Vars["user"] = r.Get("invitation_id")
+	assert.True(t, r.Plan(alice+`role = "engineer"`).OK().Replaces)
+	a.Resource(authorizationType).Apply(access + `permission = "full"`).Fails("has not been accepted yet")
+
+	a.AcceptInvitation(a.Vars["user"], "Another Name")
+	r.Converges(alice)
+	assert.Empty(t, r.Get("invitation_id"))
+	assert.Contains(t, a.Send("GET /user/"+r.Get("id")), `"Alice"`)
+}
+
+func TestADestroyRemovesSomeoneWhoAcceptedAfterThePlan(t *testing.T) {
+	a := resourcetest.NewWith(t, Types(), emulator.Options{InvitationsOnly: true})
+	r := a.Create(userType, alice)
+	a.AcceptInvitation(r.Get("id"), "Alice")
+	a.ResetRequests()
+	a.ApplyUnplanned(r.To(removed)).OK()
+	assert.Contains(t, a.Writes()[0], "DELETE /user/")
+}
+
+func TestOnlyARefusalLeadsToAnInvitation(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.Fail("POST", "/user", emulator.Fault{Status: 409})
+	a.Resource(userType).Apply(alice).Fails("409")
+	assert.Len(t, a.Writes(), 1)
+}

@@ -1,0 +1,174 @@
+package domain
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+)
+
+const (
+	domainType, linkType = "fastly_domain", "fastly_domain_service_link"
+	removed              = resourcetest.Removed
+	www                  = `fqdn = "www.example.com", `
+)
+
+// withServices has the active services blue and green, and one named draft that has no active version.
+func withServices(t *testing.T) *resourcetest.Account {
+	a := resourcetest.New(t, Types())
+	for _, name := range []string{"blue", "green", "draft"} {
+		a.MakeService(name)
+	}
+	a.Send("PUT /service/${blue}/version/1/activate")
+	a.Send("PUT /service/${green}/version/1/activate")
+	return a
+}
+
+func record(a *resourcetest.Account) {
+	a.Make("domain", `POST /domain-management/v1/domains {"fqdn":"www.example.com","description":"theirs"}`)
+}
+
+func relink(a *resourcetest.Account, service string) {
+	a.Send(`PATCH /domain-management/v1/domains/${domain} {"service_id":"${` + service + `}"}`)
+}
+
+func live(t *testing.T, a *resourcetest.Account, variable string) (found domain) {
+	require.NoError(t, json.Unmarshal([]byte(a.Send("GET /domain-management/v1/domains/${"+variable+"}")), &found))
+	return found
+}
+
+func TestALinkedDomainIsTakenOnlyWithPermission(t *testing.T) {
+	for resourceType, config := range map[string]string{domainType: `fqdn = "WWW.example.com", service_id = green`, linkType: `domain_id = domain, service_id = green`} {
+		a := withServices(t)
+		record(a)
+		r := a.Resource(resourceType)
+		r.Plan(config).OK()
+		relink(a, "blue")
+		r.Apply(config).Refused("already linked")
+		assert.Equal(t, a.Vars["blue"], live(t, a, "domain").linkedService())
+		r.Converges(config + ", allow_overwrite = true")
+		assert.Equal(t, a.Vars["green"], live(t, a, "domain").linkedService())
+	}
+}
+
+func TestTheApplyChecksAgainThatADomainIsUnused(t *testing.T) {
+	for resourceType, config := range map[string]string{domainType: www + `service_id = green`, linkType: `domain_id = domain, service_id = green`} {
+		a := withServices(t)
+		record(a)
+		relink(a, "blue")
+		// The plan's reads find the domain as it was before the link.
+		unlinked := `{"id":"` + a.Vars["domain"] + `","fqdn":"www.example.com"}`
+		staleReads := map[string]int{domainType: 1, linkType: 2}[resourceType]
+		a.Inject(func(r emulator.Request) *emulator.Fault {
+			body := map[string]string{domains.Path: `{"data":[` + unlinked + `],"meta":{}}`, domains.Path + "/" + a.Vars["domain"]: unlinked}[r.Path]
+			if body == "" || staleReads == 0 {
+				return nil
+			}
+			staleReads--
+			return &emulator.Fault{Body: body}
+		})
+		r := a.Resource(resourceType)
+		a.ApplyUnplanned(r.To(config)).Fails("Creating the domain").Fails("already linked")
+		assert.False(t, r.Exists())
+	}
+}
+
+func TestSomeoneElsesLinkIsNotUndone(t *testing.T) {
+	a := withServices(t)
+	r := a.Create(domainType, www+`service_id = blue`)
+	a.Vars["domain"] = r.Get("id")
+	imported := a.Resource(domainType)
+	imported.Import("${domain}").OK()
+	imported.Apply(www).Refused("the import found the domain linked")
+
+	relink(a, "green")
+	r.Apply(www).Refused("someone else has linked")
+	r.Apply(removed).Fails("did not make that link")
+	assert.Equal(t, a.Vars["green"], live(t, a, "domain").linkedService())
+	r.Converges(www + `allow_overwrite = true`)
+	assert.Empty(t, live(t, a, "domain").linkedService())
+
+	relink(a, "green")
+	r.Converges(www + `description = "ours"`)
+	r.Apply(removed).Fails("did not make that link")
+	assert.Equal(t, a.Vars["green"], live(t, a, "domain").linkedService())
+}
+
+func TestADomainDeletesItsOwnLink(t *testing.T) {
+	a := withServices(t)
+	r := a.Create(domainType, www+`service_id = blue`)
+	assert.Contains(t, a.Read("fastly_domains", "").Planned.Get("domains"), "www.example.com")
+	r.Apply(removed).OK()
+	assert.NotContains(t, a.Read("fastly_domains", "").Planned.Get("domains"), "www.example.com")
+}
+
+func TestALinkUnlinksOnlyWhatItLinked(t *testing.T) {
+	a := withServices(t)
+	record(a)
+	a.Make("other", `POST /domain-management/v1/domains {"fqdn":"other.example.com"}`)
+	r := a.Create(linkType, `domain_id = other, service_id = blue`)
+	a.ResetRequests()
+	assert.False(t, r.Apply(`domain_id = domain, service_id = blue`).OK().Replaces)
+	assert.Contains(t, a.Writes()[0], a.Vars["domain"], "the new domain is linked first")
+	assert.Equal(t, "theirs", live(t, a, "domain").Description)
+	assert.Empty(t, live(t, a, "other").linkedService())
+
+	relink(a, "green")
+	a.ApplyUnplanned(r.To(removed)).OK()
+	assert.Equal(t, a.Vars["green"], live(t, a, "domain").linkedService())
+
+	r.Apply(`domain_id = domain, service_id = blue, allow_overwrite = true`).OK()
+	relink(a, "green")
+	r.Apply(removed).Refused("did not make that link")
+}
+
+func TestTrafficIsNotSentWhereNothingServesIt(t *testing.T) {
+	a := withServices(t)
+	a.Resource(domainType).Apply(`fqdn = "blue.example.net", service_id = green`).Refused("as a classic domain")
+	a.Resource(domainType).Plan(`fqdn = "blue.example.net", service_id = blue`).OK()
+	r := a.Create(domainType, www+`service_id = blue`)
+	r.Apply(www + `service_id = draft`).Fails("has no active version")
+	r.Converges(www + `service_id = draft, allow_domain_gap = true`)
+
+	a.Fail("PATCH", "", emulator.Fault{Body: `{"id":"a"}`})
+	r.Apply(www + `service_id = green`).Fails("what was sent")
+}
+
+func TestTwoResourcesForOneDomain(t *testing.T) {
+	const taking = `domain_id = domain, service_id = blue, allow_overwrite = true`
+	a := withServices(t)
+	old := a.Create(domainType, www+`service_id = blue`)
+	a.Vars["domain"] = old.Get("id")
+	for _, config := range []string{removed, www, `fqdn = "new.example.com", service_id = blue`} {
+		a.Plan(old.To(config), a.Resource(linkType).To(taking)).Fails("no service would serve it")
+		a.Plan(a.Resource(linkType).To(taking), old.To(config)).Fails("no service would serve it")
+	}
+	a.Apply(a.Resource(linkType).To(taking), a.Resource(linkType).To(taking)).Fails("also links this domain")
+	a.Apply(a.Resource(domainType).To(`fqdn = "b.example.com"`), a.Resource(domainType).To(`fqdn = "B.example.com"`)).Fails("also creates this domain")
+
+	// This is the order of create_before_destroy.
+	a.ApplyUnplanned(a.Resource(domainType).To(www+`service_id = blue, allow_overwrite = true`), old.To(removed)).OK()
+	assert.Equal(t, a.Vars["blue"], live(t, a, "domain").linkedService())
+}
+
+func TestARoutingConfigurationCountsAsUse(t *testing.T) {
+	a := withServices(t)
+	r := a.Create(domainType, www)
+	a.Fail("GET", r.Get("id"), emulator.Fault{Body: `{"id":"` + r.Get("id") + `","fqdn":"www.example.com","routing_configuration_id":"routes"}`})
+	r.Apply(www + `service_id = blue`).Refused("routing configuration routes")
+	r.Apply(removed).Fails("routing configuration routes")
+}
+
+func TestOnlyTheFormerNameCanBeMoved(t *testing.T) {
+	move := moveFromFormerName("former", "current")
+	_, err := move("former", 0)
+	require.NoError(t, err)
+	_, err = move("former", 1)
+	require.ErrorContains(t, err, "later provider")
+	_, err = move("other", 0)
+	require.ErrorContains(t, err, "only former can")
+}

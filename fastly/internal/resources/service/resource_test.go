@@ -1,0 +1,162 @@
+package service
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+)
+
+const (
+	removed = resourcetest.Removed
+	site    = `name = "site", domains = ["www.example.com"], `
+	port80  = `backend = [{ name = "origin", address = "origin.example.com", port = 80 }], `
+	port81  = `backend = [{ name = "origin", address = "origin.example.com", port = 81 }], `
+)
+
+func created(t *testing.T, resourceType, config string) (*resourcetest.Account, *resourcetest.Resource) {
+	a := resourcetest.New(t, Types())
+	r := a.Create(resourceType, config)
+	a.Vars["service"] = r.Get("id")
+	a.ResetRequests()
+	return a, r
+}
+
+func versions(v resourcetest.Value) string {
+	return strings.Join([]string{v.Get("cloned_version"), v.Get("active_version"), v.Get("staged_version")}, " ")
+}
+
+func TestOnlyTheVersionNumbersThatMayChangeArePlannedAsUnknown(t *testing.T) {
+	for _, resourceType := range []string{"fastly_service", "fastly_service_vcl"} {
+		_, r := created(t, resourceType, site+port80)
+		for config, want := range map[string]string{
+			port80:                          "1 1 0",
+			port80 + "force_destroy = true": "1 1 0",
+			port81:                          "unknown unknown 0",
+			port81 + "activate = false":     "unknown 1 0",
+			port81 + "activate = false, stage = true": "unknown 1 unknown",
+			port80 + "activate = unknown":             "unknown unknown unknown",
+			port80 + "ignore_objects = unknown":       "unknown unknown unknown",
+		} {
+			assert.Equal(t, want, versions(r.Plan(site+config).OK().Planned), config)
+		}
+		r.Converges(site + port81 + "activate = false")
+		assert.Equal(t, "2 1 0", versions(r.Value))
+	}
+}
+
+func TestAFailedUpdateKeepsThePriorState(t *testing.T) {
+	a, r := created(t, "fastly_service", site+port80)
+	a.Fail("PUT", "/backend/origin", emulator.Fault{Status: 400})
+	r.Apply(site + port81 + `ignore_objects = ["snippet/*"]`).Fails("400")
+	assert.Equal(t, []string{"80", "1 1 0", "null"}, []string{r.Get("backend.0.port"), versions(r.Value), r.Get("ignore_objects")})
+}
+
+func TestAFailedCreateKeepsTheServiceInState(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.Fail("POST", "/backend", emulator.Fault{Status: 400})
+	r := a.Resource("fastly_service")
+	r.Apply(site + port80).Fails("400")
+	assert.True(t, r.Exists())
+}
+
+func TestAnActiveServiceIsDestroyedOnlyWithPermission(t *testing.T) {
+	a, r := created(t, "fastly_service", site)
+	r.Apply(removed).Refused("force_destroy")
+	r.Apply(site + "force_destroy = true").OK().Warns("force_destroy")
+	assert.Empty(t, a.Writes())
+	r.Apply(removed).OK()
+	assert.NotContains(t, a.Send("GET /service"), a.Vars["service"])
+}
+
+func TestOnlyADeletedServiceLeavesState(t *testing.T) {
+	a, r := created(t, "fastly_service", site+"activate = false")
+	a.Fail("GET", "", emulator.Fault{Status: 404})
+	r.Plan(site).Fails("404")
+	a.Inject(nil)
+	a.Send("DELETE /service/${service}")
+	r.Plan(site).OK()
+	assert.False(t, r.Exists())
+}
+
+func TestAnOutsideChangeIsRefusedOnlyOnRequest(t *testing.T) {
+	a, r := created(t, "fastly_service", site+port80+`outside_changes = "refuse"`)
+	assert.Equal(t, "refuse", r.Get(outsideChanges))
+	a.Send("PUT /service/${service}/version/1/clone")
+	a.Send("PUT /service/${service}/version/2/backend/origin port=81")
+	a.Send("PUT /service/${service}/version/2/activate")
+	r.Apply(site + port80 + `outside_changes = "refuse"`).Refused("origin")
+	r.Apply(site + port80).OK()
+	assert.Equal(t, "80", r.Get("backend.0.port"))
+}
+
+func TestTheSummaryShowsTextOnlyWhenItIsFull(t *testing.T) {
+	a, r := created(t, "fastly_service", site+port80)
+	config := site + strings.Replace(port80, "origin.example", "moved.example", 1)
+	r.Plan(site + port80).OK().Warns("")
+	r.Plan(config).OK().Warns("address").Hides("moved.example")
+	a.PlanSummary = "full"
+	r.Plan(config).OK().Warns("moved.example")
+	a.PlanSummary = "off"
+	r.Plan(config).OK().Warns("")
+}
+
+func TestWhatAPlanRefuses(t *testing.T) {
+	a, r := created(t, "fastly_service", site+port80)
+	a.VCLCheck = "error"
+	for config, problem := range map[string]string{
+		site + `type = "compute"`: "cannot turn a delivery service",
+		`name = "site"`:           "no blocks left",
+		`name = "site", domains = ["https://example.com/"]`:                                "cannot be domain names",
+		site + `ignore_objects = ["nothing"]`:                                              "an element of ignore_objects",
+		site + `snippet = [{ name = "a", type = "nowhere", content = "" }]`:                "Invalid service configuration",
+		site + `backend = [{ name = "a", address = "a.example.com", healthcheck = "hc" }]`: "hc",
+		site + `snippet = [{ name = "broken", type = "recv", content = "set = ;" }]`:       "broken",
+	} {
+		r.Plan(config).Fails(problem)
+	}
+	r.Plan(`name = "site", domains = ["www.example.com."]`).OK().Warns("may not match any request")
+}
+
+func TestANewServiceManagesVersionsIfItHasAnythingForThem(t *testing.T) {
+	r := resourcetest.New(t, Types()).Resource("fastly_service")
+	for config, want := range map[string]string{`name = "a"`: "false", site: "true", `name = "a", backend = unknown`: "unknown"} {
+		planned := r.Plan(config).OK().Planned
+		assert.Equal(t, []string{want, "delivery"}, []string{planned.Get("manage_versions"), planned.Get("type")}, config)
+	}
+}
+
+func TestTheImportIDChoosesTheVersionAndTheFormOfDomains(t *testing.T) {
+	a, _ := created(t, "fastly_service", site)
+	a.Send("PUT /service/${service}/version/1/clone")
+	for suffix, want := range map[string]string{"": "1 null", "@2": "2 null", "/domains": `1 ["www.example.com"]`} {
+		r := a.Resource("fastly_service")
+		r.Import("${service}" + suffix).OK()
+		assert.Equal(t, want, r.Get("cloned_version")+" "+r.Get("domains"))
+	}
+	a.Resource("fastly_service").Import("${service}@x").Fails("end it with /domains")
+}
+
+func TestOnlyAnOfficialTypeCanBeMoved(t *testing.T) {
+	added, err := moveFromOfficialType("fastly_service_compute", 0)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]any{"type": "compute", "manage_versions": true}, added)
+	_, err = moveFromOfficialType("fastly_service_vcl", 1)
+	require.NoError(t, err)
+	_, err = moveFromOfficialType("fastly_service_vcl", 2)
+	require.ErrorContains(t, err, "later provider")
+	_, err = moveFromOfficialType("fastly_service", 0)
+	require.ErrorContains(t, err, "cannot be moved")
+}
+
+func TestOlderStateGetsTheDefaultOfOutsideChanges(t *testing.T) {
+	for stored, want := range map[any]string{nil: "undo", "refuse": "refuse"} {
+		state := map[string]any{outsideChanges: stored}
+		ServiceResources[1].upgradeBlocks(state, nil)
+		assert.Equal(t, want, state[outsideChanges])
+	}
+}

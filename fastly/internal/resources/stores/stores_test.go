@@ -1,0 +1,104 @@
+package stores
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+)
+
+const removed = resourcetest.Removed
+
+// fillers have the request that puts something in a store of each type.
+var fillers = map[string]string{
+	"fastly_configstore": "PUT /resources/stores/config/${store}/item/a item_value=1",
+	"fastly_kvstore":     `PUT /resources/stores/kv/${store}/keys/a {}`,
+	"fastly_secretstore": `POST /resources/stores/secret/${store}/secrets {"name":"a","secret":"YQ=="}`,
+	"fastly_compute_acl": `PATCH /resources/acls/${store}/entries {"entries":[{"op":"create","prefix":"10.0.0.0/8","action":"ALLOW"}]}`,
+}
+
+func filled(t *testing.T, storeType, config string) (*resourcetest.Account, *resourcetest.Resource) {
+	a := resourcetest.New(t, Types())
+	r := a.Create(storeType, config)
+	a.Vars["store"] = r.Get("id")
+	a.Send(fillers[storeType])
+	a.ResetRequests()
+	return a, r
+}
+
+func TestContentsAreLostOnlyWithForceDestroy(t *testing.T) {
+	for storeType := range fillers {
+		t.Run(storeType, func(t *testing.T) {
+			a, r := filled(t, storeType, `name = "a"`)
+			if plan := r.Plan(removed); storeType == "fastly_kvstore" {
+				plan.Fails("not known to delete")
+			} else {
+				plan.OK().Warns("destroying it fails")
+			}
+			a.ApplyUnplanned(r.To(removed)).Fails("still has contents")
+			r.Apply(`name = "b", force_destroy = true`).Refused("cannot be replaced")
+			assert.False(t, r.Plan(`name = unknown`).OK().Replaces)
+			r.Converges(`name = "a", force_destroy = true`)
+			assert.True(t, r.Plan(`name = "b"`).OK().Warns("are deleted with it").Replaces)
+			assert.Empty(t, a.Writes())
+			r.Apply(removed).OK().Warns("are deleted with it")
+
+			a.Create(storeType, `name = "a"`).Apply(removed).OK().Warns("")
+		})
+	}
+}
+
+func TestALinkedStoreKeepsItsContents(t *testing.T) {
+	a, r := filled(t, "fastly_kvstore", `name = "a", force_destroy = true`)
+	a.MakeService("service")
+	a.Send("POST /service/${service}/version/1/resource name=link&resource_id=${store}")
+	r.Plan(removed).OK()
+	a.Send("PUT /service/${service}/version/1/activate")
+	r.Apply(removed).Refused("links to the KV store")
+	a.ApplyUnplanned(r.To(removed)).Fails("no key was deleted")
+	assert.Empty(t, a.Writes())
+}
+
+func TestOneStaleReadIsNotBelieved(t *testing.T) {
+	for pathEnd, fault := range map[string]emulator.Fault{"/items": {Body: "[]"}, "": {Status: 404}} {
+		a, r := filled(t, "fastly_configstore", `name = "a"`)
+		stale := true
+		a.Inject(func(request emulator.Request) *emulator.Fault {
+			if stale && strings.HasSuffix(request.Path, a.Vars["store"]+pathEnd) {
+				stale = false
+				return &fault
+			}
+			return nil
+		})
+		r.Plan(removed).OK().Warns("is not empty")
+	}
+}
+
+func TestAStoreIsNotCreatedTwice(t *testing.T) {
+	for storeType := range fillers {
+		a := resourcetest.New(t, Types())
+		id := a.Create(storeType, `name = "a"`).Get("id")
+		a.Resource(storeType).Apply(`name = "a"`).Refused("with the ID " + id)
+		a.Create(storeType, `name = "ab"`)
+		assert.Contains(t, a.Read(storeType+"s", "").OK().Planned.Get(""), fmt.Sprintf(`{"id":%q,"name":"a"}`, id))
+	}
+}
+
+func TestAKVStoreCannotMove(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	r := a.Create("fastly_kvstore", `name = "a", location = "EU"`)
+	assert.Contains(t, a.Writes()[0], "?location=EU")
+	r.Apply(`name = "a", location = "US"`).Refused("cannot move")
+	assert.Equal(t, "EU", r.Plan(`name = "a"`).OK().Planned.Get("location"))
+	assert.True(t, r.Plan(`name = "b", location = "US"`).OK().Replaces)
+	a.Create("fastly_kvstore", `name = "anywhere"`).Apply(`name = "anywhere", location = "US"`).Refused("cannot move")
+
+	imported := a.Resource("fastly_kvstore")
+	imported.Import(r.Get("id")).OK()
+	imported.Converges(`name = "a", location = "EU"`)
+	imported.Apply(`name = "a", location = "US"`).Refused("cannot move")
+}

@@ -1,0 +1,138 @@
+package tls
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+)
+
+const (
+	removed                                    = resourcetest.Removed
+	keyType, certificateType, subscriptionType = "fastly_tls_private_key", "fastly_tls_certificate", "fastly_tls_subscription"
+	activationType, mutualType                 = "fastly_tls_activation", "fastly_tls_mutual_authentication"
+)
+
+// withKey has uploaded a key. The variables first and second are certificates for it, and second has one more domain.
+func withKey(t *testing.T) *resourcetest.Account {
+	a, key := resourcetest.New(t, Types()), newKey(t)
+	a.Vars["key"], a.Vars["same_key"] = key.spellings(t)
+	a.Vars["first"], a.Vars["second"] = key.certificate(t, 10, "a.example.com"), key.certificate(t, 20, "a.example.com", "b.example.com")
+	a.Vars["key_id"] = a.Create(keyType, `name = "k", key_pem = key`).Get("id")
+	return a
+}
+
+func TestAKeyIsComparedByItsFingerprintAndNeverPrinted(t *testing.T) {
+	a := withKey(t)
+	a.Vars["other"], _ = newKey(t).spellings(t)
+	r := a.Resource(keyType)
+	r.Import("${key_id}").OK()
+	assert.False(t, r.Plan(`name = "k", key_pem = same_key`).OK().Changes)
+	assert.True(t, r.Plan(`name = "k", key_pem = other`).OK().Replaces)
+	assert.True(t, privateKeySchema()["key_pem"].Sensitive)
+
+	a.Inject(func(request emulator.Request) *emulator.Fault {
+		if !request.IsWrite() {
+			return nil
+		}
+		return &emulator.Fault{Status: 400, Body: `{"errors":[{"title":"bad","detail":"` + strings.ReplaceAll(a.Vars["other"], "\n", `\n`) + `"}]}`}
+	})
+	a.Resource(keyType).Apply(`name = "k", key_pem = other`).Fails("bad").Hides(strings.Split(a.Vars["other"], "\n")[1])
+}
+
+func TestACertificateIsRotatedInPlaceAndReadBack(t *testing.T) {
+	for _, resourceType := range []string{certificateType, "fastly_tls_platform_certificate"} {
+		a, rest := withKey(t), ""
+		if resourceType != certificateType {
+			a.Vars["platform"] = a.Read("fastly_tls_configuration", `tls_service = "PLATFORM"`).OK().Planned.Get("id")
+			rest = "intermediates_blob = first, configuration_id = platform, allow_untrusted_root = true, "
+		}
+		r := a.Create(resourceType, rest+`certificate_body = first`)
+		assert.False(t, r.Plan(rest+`certificate_body = "${first}\n\n"`).OK().Changes)
+		assert.Equal(t, "unknown", r.Plan(rest+`certificate_body = unknown`).OK().Planned.Get("domains"))
+		plan := r.Plan(rest + `certificate_body = second`).OK()
+		assert.False(t, plan.Replaces)
+		assert.JSONEq(t, `["a.example.com","b.example.com"]`, plan.Planned.Get("domains"))
+
+		a.Fail("PATCH", "", emulator.Fault{Body: `{"data":{"id":"a"}}`})
+		r.Apply(rest + `certificate_body = second`).Fails("certificate_body")
+		a.Inject(nil)
+		r.Converges(rest + `certificate_body = second`)
+		assert.Equal(t, r.Get("id"), a.Read(resourceType, `domains = ["B.example.com"]`).OK().Planned.Get("id"))
+	}
+}
+
+func TestASearchFindsExactlyOne(t *testing.T) {
+	a := withKey(t)
+	a.Create(certificateType, `certificate_body = first`)
+	a.Create(certificateType, `certificate_body = second`)
+	a.Read(certificateType, `domains = ["a.example.com"]`).Fails("2 certificates match")
+	a.Read(certificateType, `domains = ["a.example.com", "c.example.com"]`).Fails("no certificate matches")
+	a.Read("fastly_tls_domain", `domain = "B.example.com"`).OK()
+	a.Read("fastly_tls_domain", `domain = "c.example.com"`).Fails("no certificate or subscription")
+}
+
+func TestClientsStayAuthenticatedUntilTheResourceThatAskedForItSaysOtherwise(t *testing.T) {
+	const domain = `domain = "A.example.com", `
+	a := withKey(t)
+	a.Vars["old"], a.Vars["next"] = a.Create(certificateType, `certificate_body = first`).Get("id"), a.Create(certificateType, `certificate_body = second`).Get("id")
+	r := a.Create(activationType, domain+`certificate_id = old`)
+	a.Vars["activation"] = r.Get("id")
+	a.Resource(activationType).Apply(domain + `certificate_id = next`).Refused("already has this object")
+	mutual := a.Create(mutualType, `cert_bundle = first, activation_ids = [activation]`)
+	a.Vars["mutual"] = mutual.Get("id")
+	isAttached := func() bool {
+		return strings.Contains(a.Send("GET /tls/mutual_authentications/${mutual}"), a.Vars["activation"])
+	}
+
+	r.Converges(domain + `certificate_id = next`)
+	assert.True(t, isAttached(), "after a new certificate")
+	a.Resource(mutualType).Apply(`cert_bundle = first, activation_ids = [activation]`).Refused("has another mutual authentication")
+	mutual.Converges(`cert_bundle = first, activation_ids = []`)
+	assert.False(t, isAttached())
+
+	r.Converges(domain + `certificate_id = next, mutual_authentication_id = mutual`)
+	mutual.Converges(`cert_bundle = first, enforced = true`)
+	assert.True(t, isAttached(), "after an update of a resource that did not attach it")
+	r.Converges(domain + `certificate_id = next`)
+	assert.False(t, isAttached())
+
+	mutual.Converges(`cert_bundle = first, activation_ids = [activation]`)
+	mutual.Apply(removed).OK()
+	r.Apply(removed).OK()
+}
+
+func TestASubscriptionPlansItsChallengesByDomain(t *testing.T) {
+	const authority = `certificate_authority = "lets-encrypt", `
+	r := resourcetest.New(t, Types()).Resource(subscriptionType)
+	r.Plan(authority + `domains = ["a.example.com"], common_name = "b.example.com"`).Fails("not one of domains")
+	r.Plan(authority + `domains = ["a.example.com", "A.example.com"]`).Fails("two spellings")
+	r.Converges(authority + `domains = ["*.a.example.com"]`)
+	planned := r.Plan(authority + `domains = ["a.example.com", "b.example.com"]`).OK().Planned
+	assert.Equal(t, []string{"unknown", "unknown"}, []string{planned.Get("dns_challenge_names"), planned.Get("common_name")})
+	assert.JSONEq(t, `{"a.example.com":"_acme-challenge.a.example.com"}`, r.Plan(authority+`domains = ["a.example.com"]`).OK().Planned.Get("dns_challenge_names"))
+}
+
+func TestAnIssuedSubscriptionIsForcedOnlyOnRequest(t *testing.T) {
+	const one, two = `certificate_authority = "certainly", domains = ["a.example.com"], `, `certificate_authority = "certainly", domains = ["a.example.com", "b.example.com"], `
+	a := resourcetest.New(t, Types())
+	r := a.Create(subscriptionType, one)
+	a.Vars["subscription"] = r.Get("id")
+	a.SetSubscriptionState(r.Get("id"), stateFailed)
+	assert.True(t, r.Plan(two).OK().Replaces)
+	a.Resource("fastly_tls_subscription_validation").Apply(`subscription_id = subscription`).Fails("_acme-challenge.a.example.com CNAME")
+
+	// The emulator issues a subscription that has been read a few times.
+	a.SetSubscriptionState(r.Get("id"), statePending)
+	for range 4 {
+		r.Plan(one).OK()
+	}
+	assert.NotEmpty(t, a.Create("fastly_tls_subscription_validation", `subscription_id = subscription`).Get("certificate_id"))
+	r.Apply(removed).Fails("needs force_destroy = true").Warns("cannot delete")
+	r.Apply(two + `force_destroy = true`).Fails("needs force_update = true")
+	assert.False(t, r.Apply(two+`force_update = true, force_destroy = true`).OK().Replaces)
+	r.Apply(removed).OK().Warns("")
+}
