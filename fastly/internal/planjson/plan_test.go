@@ -1,0 +1,76 @@
+package planjson
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const header = `{"format_version":"1.2","planned_values":{}`
+
+func TestOnlyAWholePlanIsRead(t *testing.T) {
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(header+"}", ""), "\x00") + "\x00"
+	for content, problem := range map[string]string{
+		header + "}": "", "\ufeff" + header + "}": "", utf16: "",
+		header + `,"errored":true}`:            "a plan that failed",
+		header + `,"s3cret`:                    "not the whole output",
+		`{"format_version":"1.0","values":{}}`: "not the whole output",
+	} {
+		_, err := Read(StandardInput, strings.NewReader(content))
+		if problem == "" {
+			require.NoError(t, err)
+			continue
+		}
+		require.ErrorContains(t, err, problem)
+		assert.NotContains(t, err.Error(), "s3cret")
+	}
+}
+
+func TestMarksAndUnknownsFollowAValueDown(t *testing.T) {
+	type object = map[string]any
+	v := NewValue(object{"list": []any{"a", "b"}, "whole": []any{object{"x": "c"}}, "plain": "d"}, object{"later": true}, object{"list": []any{false, true}, "whole": true})
+	list := v.Member("list")
+	assert.Equal(t, []bool{false, true, false, true}, []bool{list.IsSensitive(), list.HasSensitive(), list.Elements()[0].IsSensitive(), list.Elements()[1].IsSensitive()})
+	assert.True(t, v.Member("whole").Elements()[0].Member("x").IsSensitive())
+	assert.False(t, v.Member("plain").HasSensitive())
+	assert.True(t, v.Member("later").IsUnknown())
+	assert.Equal(t, []string{"later", "list", "plain", "whole"}, v.Keys())
+	assert.False(t, v.HasPlaceholder())
+	assert.True(t, NewValue([]any{object{"(hidden by the provider: old text 1)": ""}}, nil, nil).HasPlaceholder())
+}
+
+func TestAConstantIsFoundThroughModules(t *testing.T) {
+	plan, err := Decode("plan", []byte(header+`,"resource_changes":[{"module_address":"module.m[\"a.module.b\"]","type":"t","name":"n"}],
+		"configuration":{"root_module":{"module_calls":{"m":{"module":{"resources":[{"address":"t.n","expressions":{"flag":{"constant_value":false}}}]}}}}}}`))
+	require.NoError(t, err)
+	assert.Equal(t, []any{false, nil}, []any{Constant(plan, plan.ResourceChanges[0], "flag"), Constant(plan, plan.ResourceChanges[0], "other")})
+}
+
+func TestAVersionNeedsACloneOnlyIfItIsLockedAndWritten(t *testing.T) {
+	const locked = `{"service_id":"s","version":1,"locked":true,"port":80}`
+	change := func(resourceType, actions, before, after string) string {
+		return `{"address":"a","mode":"managed","type":"` + resourceType + `","change":{"actions":` + actions + `,"before":` + before + `,"after":` + after + `}}`
+	}
+	backend := func(actions, after string) string { return change("fastly_service_backend", actions, locked, after) }
+	edited := func(old, next string) string { return backend(`["update"]`, strings.Replace(locked, old, next, 1)) }
+	for changes, want := range map[string][]any{
+		edited("80", "81"):                        {1, true},
+		edited(":1", ":2"):                        {2, false},
+		edited("80", `80,"allow_overwrite":true`): nil,
+		backend(`["delete"]`, "null"):             {1, true},
+		backend(`["delete","create"]`, `{"service_id":"s","version":2}`):                                   {1, true, 2, false},
+		backend(`["delete"]`, "null") + "," + change("fastly_service", `["delete"]`, `{"id":"s"}`, "null"): nil,
+	} {
+		var plan tfjson.Plan
+		require.NoError(t, json.Unmarshal([]byte(header+`,"resource_changes":[`+changes+"]}"), &plan))
+		var got []any
+		for _, version := range AffectedVersions(&plan) {
+			got = append(got, *version.Version, version.NeedsClone)
+		}
+		assert.Equal(t, want, got, changes)
+	}
+}
