@@ -156,7 +156,7 @@ func TestOnlyAnOfficialTypeCanBeMoved(t *testing.T) {
 func TestOlderStateGetsTheDefaultOfOutsideChanges(t *testing.T) {
 	for stored, want := range map[any]string{nil: "undo", "refuse": "refuse"} {
 		state := map[string]any{outsideChanges: stored}
-		ServiceResources[1].upgradeBlocks(state, nil)
+		Types().Resources[1].UpgradeBlocks(state, nil)
 		assert.Equal(t, want, state[outsideChanges])
 	}
 }
