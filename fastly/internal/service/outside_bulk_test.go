@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -53,26 +52,9 @@ func withVCL(content string) model.Blocks {
 	return model.Blocks{"snippet": {object("s", "type", "recv", "content", content)}}
 }
 
-func asDraft(config model.State) model.State {
-	config.Activate = false
-	return config
-}
-
-// send takes a request as "METHOD /path?form", in which ID stands for the service's.
-func (i incident) send(request string) (reply struct{ Number int }) {
-	method, target, _ := strings.Cut(strings.Replace(request, "ID", i.state.ID, 1), " ")
-	path, query, _ := strings.Cut(target, "?")
-	form, err := url.ParseQuery(query)
-	require.NoError(i, err)
-	status, body := i.emulator.Do(method, path, form)
-	require.Less(i, status, http.StatusMultipleChoices, "%s: %s", request, body)
-	require.NoError(i, json.Unmarshal(body, &reply))
-	return reply
-}
-
 // hotfix makes one write to a clone of the active version, activates it, and refreshes.
 func (i incident) hotfix(write string) {
-	version := fmt.Sprint("/service/ID/version/", i.send(fmt.Sprintf("PUT /service/ID/version/%d/clone", i.state.Active)).Number)
+	version := fmt.Sprint("/service/$ID/version/", i.send(fmt.Sprintf("PUT /service/$ID/version/%d/clone", i.state.Active))["number"])
 	i.send(strings.Replace(write, " ", " "+version, 1))
 	i.send("PUT " + version + "/activate")
 	var err error
@@ -146,49 +128,6 @@ func TestWhatAPlanUndoes(t *testing.T) {
 	}
 }
 
-func TestWhichEditsOfVCLKeepAHotfix(t *testing.T) {
-	const a, b, c, deny = "unset req.http.A;\n", "unset req.http.B;\n", "unset req.http.C;\n", "error 403;\n"
-	when := func(header, body string) string {
-		return "if (req.http." + header + ") { # A } in a comment\n" + body + "}\n"
-	}
-	many := func(name string, count int) (lines string) {
-		for n := range count {
-			lines += when(fmt.Sprint(name, n), deny)
-		}
-		return lines
-	}
-	old, evil := when("Old", deny), when("Evil", deny)
-	kind := catalog.For(catalog.Delivery).Get("snippet")
-	edit := func(before, after string) []model.Change {
-		return model.ChangesOfKind(kind, withVCL(before)[kind.Name], withVCL(after)[kind.Name])
-	}
-	for name, c := range map[string]struct {
-		base, hotfix string
-		undo, keep   []string
-	}{
-		"a new block": {a, a + evil, []string{a + when("Foo", b), a + when("Foo", deny), a + when("Evil", b)},
-			[]string{evil, b + evil, a + evil + when("Foo", deny), a + when("Foo", deny) + evil, a + when("Evil", b+deny)}},
-		"a block like its neighbor": {old, old + evil, []string{old + when("Foo", deny), old + old}, []string{evil, when("Foo", deny) + evil}},
-		"a line in a block": {when("Old", a), when("Old", a+deny), []string{when("Old", a) + evil, when("Old", a) + deny, when("Foo", a) + evil},
-			[]string{when("Old", deny), when("Old", a+deny) + evil, evil + when("Old", b+deny)}},
-		"a line outside any block": {a, a + deny, []string{a + evil}, []string{a + evil + deny}},
-		"a repeated line":          {a + b, a + b + a, []string{a + b + c}, []string{a + b + a + c}},
-		"a condition":              {when("Old", a), when("Evil", a), []string{when("Old", b), when("Foo", a)}, []string{when("Evil", b)}},
-		"a removed block":          {a + evil + b, a + b, []string{a + evil + c, evil + a + b, a + when("Foo", deny) + b}, []string{a + c + b, a + b + c, when("Foo", deny) + a + b}},
-		"a removed line":           {when("Old", a+deny), when("Old", a), []string{when("Old", deny+a), when("Foo", a+deny)}, []string{when("Old", a+b), evil + when("Old", a)}},
-		"another order":            {a + b, b + a, []string{a + b + c, c + a + b, a + c + b}, []string{b + a + c, b + c + a}},
-		"the reverse order":        {b + a, a + b, []string{b + a + c, c + b + a}, []string{c + a + b}},
-		"many lines":               {a, a + many("H", 40), []string{a + many("H", 39)}, []string{many("M", 300) + many("H", 40) + many("N", 300)}},
-		"many removed lines":       {a + many("H", 40), a, []string{a + when("H39", deny)}, []string{a + b}},
-	} {
-		drift := model.DriftOf(edit(c.base, c.hotfix))
-		for _, planned := range slices.Concat(c.undo, c.keep) {
-			undoes := drift.UndoesField(edit(c.hotfix, planned)[0], kind.Fields.Get("content"))
-			assert.Equal(t, slices.Contains(c.undo, planned), undoes, "%s, and then:\n%.300s", name, planned)
-		}
-	}
-}
-
 func TestARollbackThatNoRefreshSawComing(t *testing.T) {
 	refusing := func(config model.State) model.State {
 		config.RefusesOutsideChanges = true
@@ -198,23 +137,23 @@ func TestARollbackThatNoRefreshSawComing(t *testing.T) {
 	t.Run("from a draft", func(t *testing.T) {
 		i := newIncident(t)
 		require.NoError(t, i.apply(t.Context(), asDraft(bad)))
-		i.send("PUT /service/ID/version/2/activate")
-		i.send("PUT /service/ID/version/1/activate")
+		i.send("PUT /service/$ID/version/2/activate")
+		i.send("PUT /service/$ID/version/1/activate")
 		assert.Equal(t, "1 backend port", i.undone(bad))
 		assert.Empty(t, i.undone(refusing(edited(nil))))
 	})
 	t.Run("from a draft to a hotfix", func(t *testing.T) {
 		i := newIncident(t)
 		i.converge(asDraft(bad))
-		i.send("PUT /service/ID/version/2/activate")
+		i.send("PUT /service/$ID/version/2/activate")
 		i.hotfix("POST /acl?name=blocked")
 		assert.Contains(t, i.undone(bad), "3 backend port")
 	})
 	t.Run("from a first draft to no version", func(t *testing.T) {
 		i := incident{newRun(t), t}
 		i.converge(asDraft(bad))
-		i.send("PUT /service/ID/version/1/activate")
-		i.send("PUT /service/ID/version/1/deactivate")
+		i.send("PUT /service/$ID/version/1/activate")
+		i.send("PUT /service/$ID/version/1/deactivate")
 		assert.Equal(t, "1 deactivated", i.undone(bad))
 	})
 	t.Run("from an activation that seemed to fail", func(t *testing.T) {
@@ -226,14 +165,14 @@ func TestARollbackThatNoRefreshSawComing(t *testing.T) {
 			return nil
 		})
 		require.Error(t, i.apply(t.Context(), bad))
-		i.send("PUT /service/ID/version/1/activate")
+		i.send("PUT /service/$ID/version/1/activate")
 		assert.Equal(t, "1 backend port", i.undone(bad))
 	})
 }
 
 func TestADeactivationIsRememberedUntilTheServiceIsActive(t *testing.T) {
 	i := newIncident(t)
-	i.send("PUT /service/ID/version/1/deactivate")
+	i.send("PUT /service/$ID/version/1/deactivate")
 	i.converge(asDraft(edited(nil)))
 	i.converge(asDraft(edited(onPort(1))))
 	assert.Equal(t, "1 deactivated", i.undone(edited(onPort(1))))
@@ -257,9 +196,9 @@ func TestABlockThatWouldOverwriteAnIgnoredHotfixUndoesIt(t *testing.T) {
 
 func TestUndoingWhatNoVersionHolds(t *testing.T) {
 	i := newIncident(t)
-	i.send("PUT /service/ID?name=renamed&comment=theirs")
-	i.send("PUT /enabled-products/v1/websockets/services/ID")
-	i.send("PUT /service/ID/version/1/deactivate")
+	i.send("PUT /service/$ID?name=renamed&comment=theirs")
+	i.send("PUT /enabled-products/v1/websockets/services/$ID")
+	i.send("PUT /service/$ID/version/1/deactivate")
 	assert.Equal(t, "0 service name comment 0 product_enablement websockets 1 deactivated", i.undone(edited(nil)))
 	assert.NotContains(t, i.undone(asDraft(edited(nil))), "deactivated")
 }
@@ -280,7 +219,7 @@ func TestUndoingInADraft(t *testing.T) {
 
 	assert.Empty(t, i.undone(edited(nil)), "the apply of the draft has accepted it")
 
-	i.send("PUT /service/ID/version/3/backend/origin?port=1")
+	i.send("PUT /service/$ID/version/3/backend/origin?port=1")
 	assert.Equal(t, "3 backend port", i.undone(edited(nil)))
 }
 

@@ -337,3 +337,34 @@ func TestAStoppedCreateShowsWhatOthersAdded(t *testing.T) {
 	assert.Len(t, writes, 5, "a clone, three domains and the activation")
 	assert.Equal(t, 2, r.state.Active)
 }
+
+func TestAListedDomainKeepsTheCommentThatIsLive(t *testing.T) {
+	names := []string{"a.example.com", "b.example.com", "c.example.com", "d.example.com", "e.example.com"}
+	for name, between := range map[string]func(*testing.T, *run){
+		"a draft drops it": func(_ *testing.T, r *run) { r.converge(asDraft(listing("b.example.com"))) },
+		"a draft drops it, and another has it again": func(_ *testing.T, r *run) {
+			r.converge(asDraft(listing("b.example.com")))
+			r.converge(asDraft(listing(names...)))
+		},
+		"a stopped draft drops it": func(t *testing.T, r *run) { r.stopAt(t, listing(names[1:]...), "e.example.com") },
+		"someone edits a stopped draft": func(t *testing.T, r *run) {
+			r.stopAt(t, listing(names...), "e.example.com")
+			r.do(http.MethodPut, "/version/2/domain/a.example.com", "comment", "theirs")
+		},
+		"someone edits a new domain of a stopped draft": func(t *testing.T, r *run) {
+			r.stopAt(t, listing(names...), "e.example.com")
+			r.do(http.MethodPut, "/version/2/domain/b.example.com", "comment", "theirs")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRun(t)
+			r.converge(configOf(model.Blocks{"domain": {object("a.example.com", "comment", "the shop")}}))
+			between(t, r)
+			require.NoError(t, r.apply(t.Context(), listing(names...)))
+			want := map[string]string{"a.example.com": "the shop"}
+			assert.Equal(t, want, r.live(r.state.ID).Blocks.DomainComments())
+			assert.Equal(t, want, r.state.Blocks.ListedComments())
+		})
+	}
+}

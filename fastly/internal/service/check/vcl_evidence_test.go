@@ -64,7 +64,7 @@ func TestTheVCLThatRecordingsActivateHasNoFinding(t *testing.T) {
 }
 
 func TestTheDefaultLogFormatsHaveNoFinding(t *testing.T) {
-	files, err := filepath.Glob(filepath.Join("..", "catalog", "formats", "*.txt"))
+	files, err := filepath.Glob(filepath.Join("..", "..", "catalog", "formats", "*.txt"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {

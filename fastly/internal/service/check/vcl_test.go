@@ -1,13 +1,16 @@
 package check
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/servicetest"
 	"terraform-provider-fastly/fastly/internal/vcl"
 )
 
@@ -81,4 +84,50 @@ func TestContentThatOnlyStateHasIsNotChecked(t *testing.T) {
 	config := deliveryState(model.Blocks{catalog.DynamicSnippet: {textObject("theirs", "type", "recv")}})
 	assert.True(t, VCLChangeOf(model.State{}, planned, config).After.Snippets[0].Unknown)
 	assert.False(t, VCLChangeOf(model.State{}, planned, planned).After.Snippets[0].Unknown)
+}
+
+func TestWhetherTheStateHasAllOfTheVCL(t *testing.T) {
+	for name, c := range map[string]struct {
+		blocks model.Blocks
+		ignore model.Patterns
+		want   vcl.Completeness
+	}{
+		"a snippet":             {one("snippet", "s", "type", "recv"), nil, vcl.Complete},
+		"an ignored file":       {nil, model.Patterns{"vcl/a"}, vcl.Open},
+		"an ignored snippet":    {nil, model.Patterns{"dynamicsnippet/a"}, vcl.Open},
+		"an ignored ACL":        {nil, model.Patterns{"acl/a"}, vcl.Complete},
+		"an unknown name":       {one("snippet", "", "name", catalog.Unknown), nil, vcl.Open},
+		"an unknown priority":   {one("snippet", "s", "priority", catalog.Unknown), nil, vcl.Open},
+		"an unknown main file":  {one("vcl", "a", "main", catalog.Unknown), nil, vcl.Open},
+		"a product with VCL":    {one(catalog.Products, "p", "ngwaf", catalog.Object{"enabled": {Bool: true}}), nil, vcl.Open},
+		"a product without VCL": {one(catalog.Products, "p", "websockets", true), nil, vcl.Complete},
+	} {
+		state := servicetest.State(c.blocks)
+		state.Ignore = c.ignore
+		assert.Equal(t, c.want, VCLOf(state).Code, name)
+	}
+
+	state := servicetest.State(one("acl", "a"))
+	state.OwnsAllKinds, state.Ignore = false, model.Patterns{"acl/b*"}
+	assert.Equal(t, vcl.Names{Declared: []string{"a"}, Ignored: []string{"b*"}, Completeness: vcl.Complete}, VCLOf(state).ACLs)
+	assert.Equal(t, vcl.ProbablyComplete, VCLOf(state).Backends.Completeness)
+	state.ManagesVersions = false
+	assert.Zero(t, VCLOf(state))
+}
+
+func TestOnlyNewFindingsAreReported(t *testing.T) {
+	old, added := one("snippet", "old", "type", "recv", "content", "set req.http.A = ;"), one("snippet", "new", "type", "log", "content", "unset;")
+	planned := servicetest.State(old, added)
+	findings := VCLChangeOf(servicetest.State(old), planned, planned).NewFindings(vcl.Check)
+	require.Len(t, findings, 1)
+	assert.Equal(t, `snippet "new"`, findings[0].Block)
+}
+
+func TestAnErrorThatQuotesVCLSaysWhereItIs(t *testing.T) {
+	planned := servicetest.State(one("snippet", "s", "type", "recv", "content", "set req.http.A = 1;"))
+	refusal := errors.New("Syntax error at: (input Line 90 Pos 3)\n  set req.http.A = 1;")
+	err := WithVCLPlaces(refusal, planned)
+	require.ErrorIs(t, err, refusal)
+	require.ErrorContains(t, err, `snippet "s"`)
+	assert.Same(t, refusal, WithVCLPlaces(refusal, servicetest.State()))
 }

@@ -1,5 +1,3 @@
-//go:build !race
-
 package service_test
 
 import (
@@ -7,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"net/http/httptest"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -21,7 +21,14 @@ import (
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/planner"
+	"terraform-provider-fastly/fastly/internal/service/servicetest"
 )
+
+func TestMain(m *testing.M) {
+	// The sweeps make much garbage and keep almost nothing, so by default the collector would run all the time.
+	debug.SetGCPercent(2000)
+	m.Run()
+}
 
 type tester interface {
 	require.TestingT
@@ -46,7 +53,7 @@ func newRunWith(t tester, options emulator.Options) *run {
 	listener := httptest.NewServer(r.emulator)
 	t.Cleanup(listener.Close)
 	r.url = listener.URL
-	client, err := api.New(api.Config{BaseURL: listener.URL, Token: "token", MaxRetries: 2, RetryWait: time.Microsecond})
+	client, err := api.New(api.Config{BaseURL: listener.URL, Token: "token", MaxRetries: 2, RetryWait: time.Microsecond, MaxParallelRequests: 4})
 	require.NoError(t, err)
 	r.engine = service.Engine{Client: client, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
 	return r
@@ -132,26 +139,35 @@ func versioned(s model.State) string {
 	return strings.Join(lines, "\n")
 }
 
-// object makes an object from names and values: text, numbers, flags and lists.
-func object(name string, pairs ...any) catalog.Object {
-	made := catalog.Object{catalog.NameField: {Text: name}}
-	for pair := range slices.Chunk(pairs, 2) {
-		var value catalog.Value
-		switch given := pair[1].(type) {
-		case string:
-			value.Text = given
-		case int:
-			value.Number = given
-		case bool:
-			value.Bool = given
-		case []string:
-			value.List = given
-		}
-		made[pair[0].(string)] = value
-	}
-	return made
-}
+var object, one, join = servicetest.Object, servicetest.One, servicetest.Join
 
 func limiter(name string, pairs ...any) catalog.Object {
 	return object(name, append([]any{"action", "log_only", "client_key", "req.url", "http_methods", "GET", "rps_limit", 10, "window_size", 1, "penalty_box_duration", 1}, pairs...)...)
+}
+
+func listing(names ...string) model.State {
+	config := configOf(model.Blocks{})
+	config.AddDomainList(model.DomainList{IsSet: true, Names: names}, nil)
+	return config
+}
+
+// send acts as someone else, with requests as servicetest.Send takes them.
+func (r *run) send(requests ...string) api.Record {
+	return servicetest.Send(r.t, r.emulator, r.state.ID, requests...)
+}
+
+// writes returns the engine's writes since the last call.
+func (r *run) writes() []string { return servicetest.Writes(r.emulator, r.state.ID) }
+
+// started returns a run whose service has the blocks in its active version 1.
+func started(t *testing.T, blocks ...model.Blocks) *run {
+	r := newRun(t)
+	require.NoError(t, r.apply(t.Context(), configOf(join(blocks...))))
+	r.writes()
+	return r
+}
+
+func asDraft(config model.State) model.State {
+	config.Activate = false
+	return config
 }
