@@ -2,6 +2,7 @@ package shim
 
 import (
 	"context"
+	"errors"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -22,4 +23,14 @@ func TestAPanicBecomesADiagnostic(t *testing.T) {
 	require.Len(t, response.Diagnostics, 1)
 	assert.Equal(t, tfprotov5.DiagnosticSeverityError, response.Diagnostics[0].Severity)
 	assert.Contains(t, response.Diagnostics[0].Detail, "out of range")
+}
+
+func TestTheFrameworkGetsErrorsWarningsAndPanics(t *testing.T) {
+	reported := RunInFramework(t.Context(), "Cloning", func(ctx context.Context) error {
+		Warn(ctx, "A warning", "")
+		return errors.New("refused")
+	})
+	require.Len(t, reported, 2)
+	assert.Equal(t, []string{"Cloning failed", "A warning"}, []string{reported.Errors()[0].Summary(), reported.Warnings()[0].Summary()})
+	assert.True(t, RunInFramework(t.Context(), "Cloning", func(context.Context) error { panic("out of range") }).HasError())
 }

@@ -1,0 +1,425 @@
+package shim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/go-cty/cty"
+	ctyjson "github.com/hashicorp/go-cty/cty/json"
+	ctymsgpack "github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/service/model"
+)
+
+// unknownText stands in a test's JSON for a value that is not known until apply.
+const unknownText = "?"
+
+// thing is a made-up resource, and the server that has it. Its hooks may be nil.
+type thing struct {
+	*Server
+	t                 *testing.T
+	plan, read, write func(context.Context, *schema.ResourceData) error
+	// private is what Terraform would hold.
+	private []byte
+}
+
+func newThing(t *testing.T, options Type) *thing {
+	h := &thing{t: t}
+	run := func(hook *func(context.Context, *schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+		return func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+			if d.SetId(cmp.Or(d.Id(), "new")); *hook == nil {
+				return nil
+			}
+			return diag.FromErr((*hook)(ctx, d))
+		}
+	}
+	options.Name, options.Build = "thing", func() *schema.Resource {
+		attributes := crud.Attributes{
+			"text": crud.OptionalString(""), "status": crud.ComputedString(""),
+			"parent":   {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"parents":  {Type: schema.TypeList, Optional: true, ForceNew: true, Elem: &schema.Schema{Type: schema.TypeString}},
+			"password": {Type: schema.TypeString, Optional: true, Sensitive: true},
+			"domains":  crud.OptionalStrings(schema.TypeList, ""), "tags": crud.OptionalStrings(schema.TypeSet, ""), "items": crud.OptionalStrings(schema.TypeMap, ""),
+		}
+		if options.Kinds != nil {
+			attributes["part"] = &schema.Schema{Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: crud.Attributes{
+				"name": crud.RequiredString(""), "size": {Type: schema.TypeInt, Optional: true},
+			}}}
+		}
+		return &schema.Resource{
+			Schema: attributes, Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+			CreateContext: run(&h.write), ReadContext: run(&h.read), UpdateContext: run(&h.write), DeleteContext: run(&h.write),
+			CustomizeDiff: func(ctx context.Context, _ *schema.ResourceDiff, _ any) error {
+				if h.plan == nil {
+					return nil
+				}
+				return h.plan(ctx, nil)
+			},
+		}
+	}
+	var err error
+	h.Server, err = NewServer(&schema.Provider{}, Types{Resources: []Type{options}})
+	require.NoError(t, err)
+	return h
+}
+
+var partKinds = catalog.Kinds{{Name: "part", Shape: catalog.Named, Fields: catalog.Fields{{Name: "name", Type: catalog.Text}, {Name: "size", Type: catalog.Number}}}}
+
+func (h *thing) valueType() cty.Type {
+	return setsAsLists(h.DeclaredResource("thing").CoreConfigSchema().ImpliedType())
+}
+
+// value takes the members of a JSON object without its braces, or "" for null.
+func (h *thing) value(members string) *tfprotov5.DynamicValue {
+	value, err := ctyjson.Unmarshal([]byte(cmp.Or(map[string]string{"": "null"}[members], "{"+members+"}")), h.valueType())
+	require.NoError(h.t, err)
+	value, _ = cty.Transform(value, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+		if part.RawEquals(cty.StringVal(unknownText)) {
+			return cty.UnknownVal(cty.String), nil
+		}
+		return part, nil
+	})
+	encoded, err := ctymsgpack.Marshal(value, h.valueType())
+	require.NoError(h.t, err)
+	return &tfprotov5.DynamicValue{MsgPack: encoded}
+}
+
+// members undoes value. It leaves out what is null or empty.
+func (h *thing) members(encoded *tfprotov5.DynamicValue) string {
+	value, err := ctymsgpack.Unmarshal(encoded.MsgPack, h.valueType())
+	require.NoError(h.t, err)
+	if value.IsNull() {
+		return ""
+	}
+	var members []string
+	for name, attribute := range value.AsValueMap() {
+		attribute, _ = cty.Transform(attribute, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+			if !part.IsKnown() {
+				return cty.StringVal(unknownText), nil
+			}
+			return part, nil
+		})
+		text, err := ctyjson.Marshal(attribute, attribute.Type())
+		require.NoError(h.t, err)
+		if !slices.Contains([]string{"null", "[]", "{}"}, string(text)) {
+			members = append(members, fmt.Sprintf("%q:%s", name, text))
+		}
+	}
+	slices.Sort(members)
+	return strings.Join(members, ",")
+}
+
+func (h *thing) planChange(prior, config string) *tfprotov5.PlanResourceChangeResponse {
+	proposed := config
+	if prior != "" && config != "" {
+		proposed = `"id":"1",` + config
+	}
+	response, err := h.PlanResourceChange(h.t.Context(), &tfprotov5.PlanResourceChangeRequest{
+		TypeName: "thing", PriorState: h.value(prior), Config: h.value(config), ProposedNewState: h.value(proposed), PriorPrivate: h.private,
+	})
+	require.NoError(h.t, err)
+	return response
+}
+
+func (h *thing) apply(prior, planned string) (state string, reported diagnostics) {
+	response, err := h.ApplyResourceChange(h.t.Context(), &tfprotov5.ApplyResourceChangeRequest{
+		TypeName: "thing", PriorState: h.value(prior), Config: h.value(planned), PlannedState: h.value(planned), PlannedPrivate: h.private,
+	})
+	require.NoError(h.t, err)
+	h.private = response.Private
+	return h.members(response.NewState), response.Diagnostics
+}
+
+func (h *thing) refresh(prior string) string {
+	response, err := h.ReadResource(h.t.Context(), &tfprotov5.ReadResourceRequest{TypeName: "thing", CurrentState: h.value(prior), Private: h.private})
+	require.NoError(h.t, err)
+	require.Empty(h.t, titles(response.Diagnostics))
+	h.private = response.Private
+	return h.members(response.NewState)
+}
+
+func titles(all diagnostics) string {
+	return strings.Join(crud.Map(all, func(diagnostic *tfprotov5.Diagnostic) string { return diagnostic.Summary }), "; ")
+}
+
+func TestAnUnknownValueDoesNotReplace(t *testing.T) {
+	const assumes = "A value that could replace a resource is not known yet"
+	for name, c := range map[string]struct {
+		prior, config, replaced string
+		replaces                bool
+		warning                 string
+	}{
+		"the same value":               {prior: `"parent":"a"`, config: `"parent":"a"`},
+		"another value":                {prior: `"parent":"a"`, config: `"parent":"b"`, replaces: true},
+		"an unknown value":             {prior: `"parent":"a"`, config: `"parent":"?"`, warning: assumes},
+		"the ID of a replaced object":  {prior: `"parent":"a"`, config: `"parent":"?"`, replaced: "a", replaces: true},
+		"an unknown element":           {prior: `"parents":["a","b"]`, config: `"parents":["a","?"]`, warning: assumes},
+		"beside one that differs":      {prior: `"parents":["a","b"]`, config: `"parents":["c","?"]`, replaces: true},
+		"in a longer list":             {prior: `"parents":["a"]`, config: `"parents":["a","?"]`, replaces: true},
+		"RequireReplace":               {prior: `"text":"a"`, config: `"text":"b"`, replaces: true},
+		"RequireReplace, when unknown": {prior: `"text":"a"`, config: `"text":"?"`, warning: assumes},
+	} {
+		h := newThing(t, Type{})
+		h.ledger.Load().Record(ledger.Release, ledger.Replaced, c.replaced)
+		h.plan = func(ctx context.Context, _ *schema.ResourceData) error {
+			if strings.Contains(c.config, "text") {
+				assert.Equal(t, c.replaces, RequireReplace(ctx, "text"), name)
+			}
+			return nil
+		}
+		response := h.planChange(`"id":"1",`+c.prior, c.config)
+		assert.Equal(t, c.replaces, len(response.RequiresReplace) > 0, name)
+		assert.Equal(t, c.warning, titles(response.Diagnostics), name)
+		if !c.replaces {
+			assert.Contains(t, h.members(response.PlannedState), c.config, name)
+		}
+	}
+}
+
+func TestWhatCallsRecordInTheLedger(t *testing.T) {
+	h := newThing(t, Type{})
+	released := func(scope ledger.Scope, id string) bool { return h.ledger.Load().Find(scope, id).Released != nil }
+	var replaces string
+	h.plan = func(ctx context.Context, _ *schema.ResourceData) error {
+		replaces = CallFrom(ctx).Replaces()
+		return nil
+	}
+	h.private = h.planChange(`"id":"1","parent":"a"`, `"parent":"b"`).PlannedPrivate
+	h.planChange(`"id":"1","parent":"a"`, `"parent":"b"`)
+	assert.Empty(t, replaces)
+	assert.False(t, released(ledger.Replaced, "1") || released(ledger.Destroyed, "1"))
+	assert.Nil(t, h.ledger.Load().Find(ledger.Created, "thing").Claimed)
+
+	h.planChange("", `"parent":"b"`)
+	assert.Equal(t, "1", replaces, "the second plan of a replacement")
+	assert.True(t, released(ledger.Replaced, "1"))
+	assert.NotNil(t, h.ledger.Load().Find(ledger.Created, "thing").Claimed)
+
+	h.planChange(`"id":"destroyed"`, "")
+	assert.True(t, released(ledger.Destroyed, "destroyed"))
+
+	h.read = func(_ context.Context, d *schema.ResourceData) error { d.SetId(""); return nil }
+	assert.Empty(t, h.refresh(`"id":"gone"`))
+	assert.True(t, released(ledger.Replaced, "gone"))
+
+	_, err := h.ConfigureProvider(t.Context(), &tfprotov5.ConfigureProviderRequest{Config: &tfprotov5.DynamicValue{MsgPack: []byte("\x80")}})
+	require.NoError(t, err)
+	assert.False(t, released(ledger.Replaced, "gone"))
+}
+
+func TestAPlanCanRefuseADestroy(t *testing.T) {
+	h := newThing(t, Type{PlanDestroy: func(_ context.Context, prior Attributes, _ any) error { return errors.New(prior.GetString("text", "")) }})
+	assert.Equal(t, diagnostics{errorDiagnostic("This thing cannot be destroyed", "in use")}, h.planChange(`"id":"1","text":"in use"`, "").Diagnostics)
+	assert.Empty(t, h.planChange(`"id":"1"`, `"text":"b"`).Diagnostics)
+}
+
+func TestWarningsAreNotRepeated(t *testing.T) {
+	h := newThing(t, Type{})
+	h.plan = func(ctx context.Context, _ *schema.ResourceData) error {
+		Warn(ctx, "each", "")
+		Warner(ctx)("each", "")
+		Warn(ctx, "each", "with another detail")
+		WarnOncePerPlan(ctx, "once", "")
+		return nil
+	}
+	assert.Equal(t, "each; each; once", titles(h.planChange("", `"text":"a"`).Diagnostics))
+	assert.Equal(t, "each; each", titles(h.planChange("", `"text":"a"`).Diagnostics))
+}
+
+func TestPrivateStateLastsFromCallToCall(t *testing.T) {
+	h := newThing(t, Type{})
+	h.write = func(ctx context.Context, _ *schema.ResourceData) error {
+		SetPrivateState(ctx, PrivateState[int](ctx)+1)
+		return nil
+	}
+	h.read = h.write
+	state, _ := h.apply("", `"text":"a"`)
+	h.refresh(state)
+	h.private = h.planChange(state, `"text":"b"`).PlannedPrivate
+	h.apply(state, `"id":"new","text":"b"`)
+	assert.Equal(t, "3", string(privateMembers(h.private)["fastly"]))
+	assert.NotContains(t, string(h.private), priorIDKey)
+
+	h.private = []byte(`{"fastly":"unreadable"}`)
+	_, reported := h.apply(state, `"id":"new","text":"c"`)
+	assert.Equal(t, "The Fastly provider failed", titles(reported))
+}
+
+func TestBlocksPassTheSDKBy(t *testing.T) {
+	const prior, planned = `"id":"1","part":[{"name":"old","size":null}]`, `"id":"1","part":[{"name":"new","size":0}],"text":"b"`
+	h := newThing(t, Type{Kinds: partKinds})
+	h.plan = func(ctx context.Context, _ *schema.ResourceData) error {
+		blocks, err := CallFrom(ctx).Config.Blocks(partKinds)
+		blocks.One("part")["size"] = catalog.Value{}
+		CallFrom(ctx).SetBlocks(blocks)
+		PlanUnknown(ctx, "status")
+		return err
+	}
+	assert.Equal(t, `"id":"1","part":[{"name":"?","size":0}],"status":"?"`, h.members(h.planChange(prior, `"part":[{"name":"?"}]`).PlannedState))
+	assert.Equal(t, prior, h.refresh(prior), "a read that sets no blocks keeps the state")
+
+	h.write = func(ctx context.Context, d *schema.ResourceData) error {
+		assert.Nil(t, d.Get("part"))
+		blocks, err := CallFrom(ctx).Planned.Blocks(partKinds)
+		CallFrom(ctx).SetBlocks(blocks)
+		return err
+	}
+	state, _ := h.apply(prior, planned)
+	assert.Equal(t, planned, state)
+
+	h.write = func(context.Context, *schema.ResourceData) error { return errors.New("refused") }
+	state, _ = h.apply(prior, planned)
+	assert.Empty(t, state, "Terraform keeps the prior state, with its sensitive marks")
+
+	imported, err := h.ImportResourceState(t.Context(), &tfprotov5.ImportResourceStateRequest{TypeName: "thing", ID: "1"})
+	require.NoError(t, err)
+	assert.Equal(t, `"id":"1"`, h.members(imported.ImportedResources[0].State))
+}
+
+func TestALargeArgumentPassesTheSDKBy(t *testing.T) {
+	const prior = `"id":"1","items":{"k":"v"}`
+	h := newThing(t, Type{LargeArguments: []string{"items"}})
+	h.read = func(ctx context.Context, d *schema.ResourceData) error {
+		assert.Empty(t, d.Get("items"))
+		assert.Equal(t, 1, CallFrom(ctx).Prior.Get("items").LengthInt())
+		return nil
+	}
+	assert.Equal(t, prior, h.refresh(prior))
+}
+
+func TestAFailedApplyHidesTextThatMayLoseItsMark(t *testing.T) {
+	for name, c := range map[string]struct{ prior, planned, want string }{
+		"a changed text":       {`"text":"old"`, `"text":"new"`, `"text":"<1>"`},
+		"a text that stays":    {`"text":"old"`, `"password":"new","text":"old"`, `"text":"old"`},
+		"a text that moves":    {`"text":"old"`, `"parent":"old"`, `"text":"<1>"`},
+		"a sensitive argument": {`"password":"old"`, `"password":"new"`, `"password":"old"`},
+		"a read-only one":      {`"status":"old"`, `"text":"new"`, `"status":"old"`},
+		"a list's order":       {`"domains":["a","b"]`, `"domains":["b","a"]`, `"domains":["<1>","<2>"]`},
+		"a set's order":        {`"tags":["a","b","c"]`, `"tags":["b","a"]`, `"tags":["a","b","<1>"]`},
+		"a map's key":          {`"items":{"k":"v"}`, `"items":{"l":"v"}`, `"items":{"<1>":"<2>"}`},
+		"a block":              {`"part":[{"name":"old","size":1}]`, `"part":[{"name":"new","size":1}]`, `"part":[{"name":"<1>","size":1}]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h, prior := newThing(t, Type{Kinds: partKinds}), `"id":"1",`+c.prior
+			h.write = func(ctx context.Context, _ *schema.ResourceData) error {
+				SetPrivateState(ctx, "progress")
+				return errors.New("stopped")
+			}
+			hidden, _ := h.apply(prior, `"id":"1","domains":["forces an update"],`+c.planned)
+			assert.Contains(t, strings.NewReplacer(placeholder(0), "<1>", placeholder(1), "<2>").Replace(hidden), c.want)
+
+			calls := 0
+			seesNoPlaceholder := func(ctx context.Context, _ *schema.ResourceData) error {
+				calls++
+				assert.NotContains(t, CallFrom(ctx).Prior.GoString(), PlaceholderPrefix)
+				return nil
+			}
+			h.read, h.plan, h.write = seesNoPlaceholder, seesNoPlaceholder, seesNoPlaceholder
+			assert.Equal(t, hidden, h.refresh(hidden))
+			h.private = h.planChange(hidden, `"text":"next"`).PlannedPrivate
+			h.apply(hidden, `"id":"1","text":"next"`)
+			assert.GreaterOrEqual(t, calls, 3)
+			assert.NotContains(t, string(h.private), hiddenKey)
+		})
+	}
+}
+
+func TestAPlanRefusesAPlaceholder(t *testing.T) {
+	reported := newThing(t, Type{}).planChange("", `"parent":"a","text":"`+placeholder(0)+`"`).Diagnostics
+	require.Equal(t, "A placeholder is in text", titles(reported))
+	assert.True(t, isError(reported[0]))
+}
+
+type showsText bool
+
+func (s showsText) ShowsText() bool { return bool(s) }
+
+func TestMessagesGivePositionsForListedDomains(t *testing.T) {
+	const message = `"A.com", /domain/%2A.b.com, "taken: old.com" and other.com`
+	const hidden = `(domains[0]), /domain/(domains[1]), "taken: (domains[0] in state)" and other.com`
+	for meta, want := range map[any]string{nil: hidden, showsText(false): hidden, showsText(true): message} {
+		h := newThing(t, Type{Kinds: partKinds})
+		h.Provider.SetMeta(meta)
+		h.write = func(ctx context.Context, _ *schema.ResourceData) error {
+			Warn(ctx, "warning", message)
+			return errors.New(message)
+		}
+		_, reported := h.apply(`"domains":["old.com"],"id":"1"`, `"domains":["a.COM ","*.b.com"],"id":"1"`)
+		require.Len(t, reported, 2)
+		assert.Equal(t, []string{want, want}, []string{reported[0].Summary, reported[1].Detail})
+	}
+}
+
+func TestMovingAndUpgradingState(t *testing.T) {
+	stored := &tfprotov5.RawState{JSON: []byte(`{"id":"1","part":[{"name":"a","size":"9007199254740993","dropped":true}]}`)}
+	move := func(h *thing, from string) *tfprotov5.MoveResourceStateResponse {
+		response, err := h.MoveResourceState(t.Context(), &tfprotov5.MoveResourceStateRequest{
+			SourceTypeName: from, TargetTypeName: "thing", SourceState: stored, SourcePrivate: []byte("private"),
+		})
+		require.NoError(t, err)
+		return response
+	}
+	assert.Contains(t, move(newThing(t, Type{}), "older").Diagnostics[0].Detail, "cannot be moved")
+
+	h := newThing(t, Type{
+		Kinds: partKinds,
+		UpgradeBlocks: func(stored map[string]any, blocks model.Blocks) model.Blocks {
+			stored["status"] = "upgraded"
+			return blocks
+		},
+		MoveFrom: func(source string, _ int64) (map[string]any, error) {
+			return map[string]any{"text": "added"}, map[string]error{"other": errors.New("not from there")}[source]
+		},
+	})
+	const want = `"id":"1","part":[{"name":"a","size":9007199254740993}],"status":"upgraded"`
+	upgraded, err := h.UpgradeResourceState(t.Context(), &tfprotov5.UpgradeResourceStateRequest{TypeName: "thing", RawState: stored})
+	require.NoError(t, err)
+	assert.Equal(t, want, h.members(upgraded.UpgradedState))
+	moved := move(h, "older")
+	assert.Equal(t, want+`,"text":"added"`, h.members(moved.TargetState))
+	assert.Equal(t, "private", string(moved.TargetPrivate))
+	assert.Equal(t, "not from there", move(h, "other").Diagnostics[0].Detail)
+}
+
+func TestAGeneratedConfigurationHasNoCredentials(t *testing.T) {
+	kinds := catalog.Kinds{{Name: "logging_https", Shape: catalog.Named, Fields: catalog.Fields{{Name: "url", Type: catalog.Text}}}}
+	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{{Name: "thing", Kinds: kinds, Build: func() *schema.Resource {
+		return &schema.Resource{Schema: crud.Attributes{
+			"logging_https": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: crud.Attributes{"url": crud.RequiredString("")}}},
+		}}
+	}}}})
+	require.NoError(t, err)
+	h := &thing{Server: server, t: t}
+	response, err := h.GenerateResourceConfig(t.Context(), &tfprotov5.GenerateResourceConfigRequest{TypeName: "thing", State: h.value(`"id":"1","logging_https":[{"url":"secret"}]`)})
+	require.NoError(t, err)
+	assert.Equal(t, `"logging_https":[{"url":"`+PlaceholderPrefix+`fill this in)"}]`, h.members(response.Config))
+}
+
+func TestTheServedSchema(t *testing.T) {
+	h := newThing(t, Type{Kinds: partKinds})
+	served, err := h.GetProviderSchema(t.Context(), &tfprotov5.GetProviderSchemaRequest{})
+	require.NoError(t, err)
+	for _, attribute := range served.ResourceSchemas["thing"].Block.BlockTypes[0].Block.Attributes {
+		assert.Equal(t, attribute.Name == "size", attribute.Computed, attribute.Name)
+	}
+	metadata, err := h.GetMetadata(t.Context(), &tfprotov5.GetMetadataRequest{})
+	require.NoError(t, err)
+	for _, capabilities := range []*tfprotov5.ServerCapabilities{served.ServerCapabilities, metadata.ServerCapabilities} {
+		assert.True(t, capabilities.PlanDestroy && capabilities.MoveResourceState)
+	}
+	_, err = NewServer(&schema.Provider{}, Types{Resources: []Type{{Name: "a"}, {Name: "a"}}})
+	assert.ErrorContains(t, err, "registered twice")
+}
