@@ -172,3 +172,52 @@ func TestOnlyTheFormerNameCanBeMoved(t *testing.T) {
 	_, err = move("other", 0)
 	require.ErrorContains(t, err, "only former can")
 }
+
+func TestADomainThatIsKeptIsNotUnlinkedByAnother(t *testing.T) {
+	a := withServices(t)
+	record(a)
+	const config = `domain_id = domain, service_id = blue`
+	link, twin := a.Create(linkType, config), a.Resource(linkType)
+	twin.Import("${domain}").OK()
+	a.Plan(twin.To(removed), link.To(config)).Fails("no service would serve it")
+	a.Plan(link.To(config), twin.To(removed)).Fails("no service would serve it")
+	a.Plan(link.Replace(config)).OK()
+	assert.Equal(t, "unknown", link.Plan(`domain_id = unknown, service_id = blue`).OK().Planned.Get("id"))
+	a.Resource(linkType).Plan(`domain_id = "missing", service_id = blue`).OK()
+
+	// With create_before_destroy, the destroy is planned once the new link is written.
+	a.ApplyUnplanned(a.Resource(linkType).To(config+", allow_overwrite = true"), link.To(removed)).OK()
+	twin.Apply(removed).OK()
+	assert.Empty(t, live(t, a, "domain").linkedService())
+}
+
+func TestALinkIsReplacedWithItsDomainAndLeavesStateOnceUnlinked(t *testing.T) {
+	a := withServices(t)
+	r := a.Create(domainType, www)
+	a.Vars["domain"] = r.Get("id")
+	link := a.Create(linkType, `domain_id = domain, service_id = blue`)
+	assert.Equal(t, "unknown", a.Plan(r.Replace(www), link.To(`domain_id = unknown, service_id = blue`)).OK().Planned.Get("id"))
+	a.Send(`PATCH /domain-management/v1/domains/${domain} {"service_id":null}`)
+	link.Plan(removed).OK()
+	assert.False(t, link.Exists())
+}
+
+func TestAnApplyThatDeclaresAnImportedLinkOwnsIt(t *testing.T) {
+	a := withServices(t)
+	record(a)
+	relink(a, "blue")
+	r := a.Resource(domainType)
+	r.Import("${domain}").OK()
+	r.Converges(www + `service_id = blue`)
+	r.Converges(www)
+	assert.Empty(t, live(t, a, "domain").linkedService())
+}
+
+func TestPermissionLiftsTheCheckForAClassicDomain(t *testing.T) {
+	a := withServices(t)
+	for _, permission := range []string{"allow_overwrite", "allow_domain_gap"} {
+		a.Resource(domainType).Plan(`fqdn = "blue.example.net", service_id = green, ` + permission + " = true").OK()
+	}
+	a.Fail("GET", domains.Path, emulator.Fault{Status: 500})
+	a.Resource(domainType).Plan(www).Fails("500")
+}

@@ -57,6 +57,7 @@ func TestEachModeWritesAndDeletesOnlyWhatItOwns(t *testing.T) {
 			a.Send("PUT " + itemsPath + "/drifted item_value=9")
 			a.Send("PUT " + itemsPath + "/theirs item_value=1")
 			r.Apply(items(`items = { drifted = 1, edited = 2, new = 1 }, ` + row.mode)).OK().Warns(row.warning)
+			assert.Equal(t, a.Vars["service"]+"/"+a.Vars["first"], r.Get("id"))
 			assert.Equal(t, row.afterEdit, live(a, "first"))
 			r.Apply(removed).OK()
 			assert.Equal(t, row.afterDestroy, live(a, "first"))
@@ -146,7 +147,8 @@ func TestAMoveEmptiesTheOldContainerOnlyIfNothingNeedsIt(t *testing.T) {
 			for _, request := range row.requests {
 				a.Send(request)
 			}
-			r.Apply(`service_id = service, dictionary_id = second, items = { a = 1 }`).OK().Warns("writes the new contents first")
+			result := r.Apply(`service_id = service, dictionary_id = second, items = { a = 1 }`).OK().Warns("writes the new contents first")
+			assert.Equal(t, row.left != "", strings.Contains(result.Warnings, "so it keeps 1 key"))
 			assert.Equal(t, []string{row.left, "a=1"}, []string{live(a, "first"), live(a, "second")})
 		})
 	}
@@ -231,6 +233,7 @@ func TestTwoResourcesInOneContainerConflictInEitherOrder(t *testing.T) {
 		"a key that is dropped":       {items(`items = {}`), items(`items = { a = 1 }, allow_overwrite = true`), "would delete 1 key"},
 		"a key that is destroyed":     {removed, items(`items = { a = 1 }, allow_overwrite = true`), "would delete 1 key"},
 		"a key that is handed over":   {items(`items = {}, skip_delete = true`), items(`items = { a = 1 }, allow_overwrite = true`), ""},
+		"a key that moves away":       {`service_id = service, dictionary_id = second, items = { a = 1 }`, items(`items = { a = 1 }, allow_overwrite = true`), "would delete 1 key"},
 		"keys that are not known":     {removed, items(`items = unknown`), "may turn out to declare"},
 		"a container that is unknown": {removed, `service_id = service, dictionary_id = unknown, items = { a = 1 }`, "would delete 1 key"},
 		"one owns the container":      {items(`items = { a = 1 }, manage_items = true`), items(`items = { b = 1 }`), "would delete the keys of another"},
@@ -306,6 +309,12 @@ func TestASecretIsSentOnceForEachVersion(t *testing.T) {
 	assert.Equal(t, "unknown", r.Plan(config).OK().Planned.Get("digest"))
 	r.Converges(config)
 	assert.Len(t, a.Writes(), 1, "a secret that someone else wrote is written again")
+	a.Fail("GET", "/token", emulator.Fault{Status: 403})
+	r.Plan(config).Fails("403").Hides("/token")
+	a.Inject(nil)
+	a.Send("DELETE /resources/stores/secret/${store}/secrets/token")
+	r.Converges(config)
+	assert.Len(t, a.Writes(), 1, "a secret that someone deleted is written again")
 	r.Apply(removed).OK()
 	assert.NotContains(t, a.Send("GET /resources/stores/secret/${store}/secrets"), "token")
 }
@@ -346,6 +355,8 @@ func TestAKVItemIsCreatedOnlyIfAbsentAndImportedByPrefix(t *testing.T) {
 	imported := a.Resource("fastly_kvstore_items")
 	imported.Import("${store}/the").OK()
 	assert.JSONEq(t, `{"the-key":"x"}`, imported.Get("items"))
+	a.Send("PUT /resources/stores/kv/${store}/keys/%25 {}")
+	a.Resource("fastly_kvstore_items").Import("${store}").Fails("cannot hold (1)")
 	a.Fail("GET", "/the-key", emulator.Fault{Status: 403, Body: `{"title":"not the-key"}`})
 	r.Plan(config).Fails("403").Hides("the-key")
 }
@@ -366,10 +377,14 @@ func TestAnACLKeepsItsEntriesInEitherForm(t *testing.T) {
 	r := a.Resource("fastly_service_acl_entries")
 	r.Converges(acl + `entry = [{ ip = "10.0.0.0", subnet = "8", comment = "a" }, { ip = "10.0.0.1", negated = true }]`)
 	assert.ElementsMatch(t, []string{"10.0.0.0/8=a", "!10.0.0.1="}, liveEntries())
+	assert.Len(t, r.Get("entry.0.id"), len(a.Vars["acl"]))
+	assert.Equal(t, "unknown", r.Plan(acl+`entry = [{ ip = "10.0.0.2" }]`).OK().Planned.Get("entry.0.id"))
+	assert.Contains(t, r.Get("entry"), r.Plan(acl+`entry = [{ ip = "10.0.0.1", negated = true }]`).OK().Planned.Get("entry.0"))
 	a.ResetRequests()
 	r.Converges(acl + `entries = { "10.0.0.0/8" = "a", "!10.0.0.1/32" = "" }`)
 	r.Apply(acl).OK().Warns("left as they are")
 	assert.Empty(t, a.Writes())
+	assert.JSONEq(t, `{"10.0.0.0/8":"a","!10.0.0.1/32":""}`, r.Get("entries"))
 	r.Converges(acl + `entries = { "10.0.0.1" = "" }`)
 	assert.Equal(t, []string{"10.0.0.1="}, liveEntries())
 
@@ -394,4 +409,28 @@ func TestASnippetIsEmptiedOnlyIfItIsManaged(t *testing.T) {
 		r.Apply(removed).OK()
 		assert.Equal(t, !managed, strings.Contains(a.Send("GET /service/${service}/snippet/${snippet}"), `# ours\n`))
 	}
+}
+
+func TestAReplacementLeavesInPlaceWhatItDeclaresAgain(t *testing.T) {
+	a := withDictionaries(t)
+	r := a.Create(itemsType, items(`items = { kept = 1, dropped = 1 }`))
+	a.ResetRequests()
+	a.Apply(r.Replace(items(`items = { kept = 1 }`))).OK()
+	assert.NotContains(t, strings.Join(a.Writes(), "\n"), "kept")
+	a.Send("PUT " + itemsPath + "/theirs item_value=1")
+	a.Apply(r.Replace(items(`items = { kept = 1, theirs = 2 }`))).Refused("already has 1 key")
+	a.Send("DELETE " + itemsPath + "/theirs")
+	assert.Equal(t, "kept=1", live(a, "first"))
+}
+
+func TestTheOfficialProvidersStateIsNotTakenForAConfiguration(t *testing.T) {
+	a := withDictionaries(t)
+	a.Send("PUT " + itemsPath + "/ours item_value=1")
+	a.Send("PUT " + itemsPath + "/theirs item_value=1")
+	a.Send("PUT " + itemsPath + "/ignored item_value=1")
+	r := a.Stored(itemsType, items(`id = "${service}/${first}", manage_items = false, items = { ours = 1, theirs = 1 }`))
+	r.Apply(items(`items = { ours = 2, ignored = 1 }`)).OK().Warns("writes nothing").Warns("differ in 2 keys")
+	assert.Empty(t, a.Writes())
+	r.Apply(removed).OK()
+	assert.Equal(t, "ignored=1 theirs=1", live(a, "first"))
 }

@@ -67,6 +67,9 @@ func TestWhatARuleNamesIsNotDeleted(t *testing.T) {
 			a.Resource("fastly_ngwaf_" + row.resourceType).Apply(row.config).Refused("already has this object")
 			user.Converges(request + row.use)
 			r.Apply(removed).Fails("the rule " + user.Get("id") + " still uses it")
+			a.Fail("GET", "/${workspace}/rules", emulator.Fault{Status: 403})
+			r.Apply(removed).Fails("403")
+			a.Inject(nil)
 			user.Apply(removed).OK()
 			r.Apply(removed).OK()
 		})
@@ -84,6 +87,11 @@ func TestWhatAPlanRefusesOrWarnsOf(t *testing.T) {
 		{"workspace_rule", request + onPath + blocks + `type = "rate_limit"`, "no rate_limit block", ""},
 		{"workspace_rule", request + blocks + `type = "templated_signal"`, "cannot have a description", ""},
 		{"account_list", `name = "l", type = "ip", entries = ["10.0.0.0/8", "s3cret"]`, "entries[1] is not an IP", ""},
+		{"account_rule", `applies_to = ["*", "a"], type = "request", description = "d", enabled = true, ` + blocks + onPath, "", "applies_to"},
+		{"workspace_rule", request + onPath + `action = [{ type = "block_signal" }]`, "", "needs signal"},
+		{"workspace_rule", request + blocks + "type = unknown", "", ""},
+		{"workspace_signal", inWorkspace + `name = "ab"`, "has 2 characters", ""},
+		{"account_list", `name = "l", type = "ip", entries = unknown`, "", ""},
 		{"account_list", `name = "l", type = "ip", entries = ["# only a comment"]`, "at least one entry", ""},
 		{"workspace_signal", inWorkspace + `name = "a_b"`, "a character that Fastly refuses", ""},
 		{"workspace", workspaceConfig + `default_blocking_response_code = 303`, "301 or 302", ""},
@@ -104,6 +112,7 @@ func TestAnUpdateOfARuleSendsOnlyWhatItMust(t *testing.T) {
 	r.Converges(request + blocks + onPath + expiry + "enabled = false")
 	assert.NotRegexp(t, "conditions|expires_at", a.Writes()[0])
 	r.Converges(request + blocks + onPath)
+	r.Converges(request + onPath + `action = [{ type = "browser_challenge" }, { type = "block", response_code = 302, redirect_url = "/" }]`)
 
 	a.Fail("POST", "/rules", emulator.Fault{Status: 400, Body: `{"title":"bad /s3cret"}`})
 	a.Resource(ruleType).Apply(request + blocks + onPath).Fails("bad").Hides("s3cret")
@@ -111,12 +120,14 @@ func TestAnUpdateOfARuleSendsOnlyWhatItMust(t *testing.T) {
 
 func TestAChangeThatAnUpdateCannotMakeReplacesARule(t *testing.T) {
 	a, _ := withWorkspace(t)
-	a.Create("fastly_ngwaf_workspace_signal", inWorkspace+`name = "busy"`)
+	busy := a.Create("fastly_ngwaf_workspace_signal", inWorkspace+`name = "busy"`)
 	const limited = request + onPath + `type = "rate_limit", action = [{ type = "block_signal" }],
 		rate_limit = [{ signal = "site.busy", threshold = %d, interval = 60, duration = 300, client_identifiers = [{ type = "ip" }] }]`
 	r := a.Resource(ruleType)
 	r.Converges(fmt.Sprintf(limited, 5))
 	assert.False(t, r.Plan(fmt.Sprintf(limited, 6)).OK().Replaces)
+	assert.Contains(t, a.Writes()[2], `{"type":"block_signal","signal":"site.busy"}`)
+	busy.Apply(removed).Fails("still uses it")
 	const templated = request + onPath + `type = "templated_signal", description = "", action = [{ type = "templated_signal", signal = "LOGINATTEMPT" }], `
 	assert.True(t, a.Create(ruleType, templated).Plan(templated+"enabled = false").OK().Replaces)
 }
@@ -128,6 +139,7 @@ func TestAWriteOnlySecretStaysOutOfState(t *testing.T) {
 	a.Vars["alert"] = r.Get("id")
 	r.Converges(fmt.Sprintf(config, 2))
 	assert.Contains(t, a.Send("GET /ngwaf/v1/workspaces/${workspace}/alerts/${alert}"), "s3cret-2")
+	imported.Import("${workspace}/${alert}/0").Fails("not of the form")
 	imported.Import("${workspace}/${alert}/2").OK()
 	assert.NotContains(t, r.Get("")+imported.Get(""), "s3cret")
 	a.Resource("fastly_ngwaf_alert_webhook_integration").Import("${workspace}/${alert}").Fails("Import it as a " + slack)
@@ -153,4 +165,37 @@ func TestAListKeepsItsSpellingAndShowsDrift(t *testing.T) {
 	assert.Equal(t, append(written[:4:4], "10.0.0.9"), keepWrittenOrder(written, []string{"10.0.0.9", "10.0.0.1", "10.0.0.2"}, listType("ip").normalize))
 	assert.Equal(t, " A # b ", listType("string").normalize(" A # b \r\n"))
 	assert.Empty(t, workspaceScope.referenceIDOf("two  spaces"))
+}
+
+func TestAnAlertIsToldFromOthersByItsKindAndItsSecret(t *testing.T) {
+	const slack = "fastly_ngwaf_alert_slack_integration"
+	a, _ := withWorkspace(t)
+	r := a.Create(slack, inWorkspace+`webhook = "https://hooks.slack.com/ours"`)
+	a.Vars["alert"] = r.Get("id")
+	a.Send(`PATCH /ngwaf/v1/workspaces/${workspace}/alerts/${alert} {"config":{"webhook":"https://hooks.slack.com/theirs"},"events":["flag"]}`)
+	assert.True(t, r.Plan(inWorkspace+`webhook = "https://hooks.slack.com/ours"`).OK().Changes)
+	assert.False(t, alertCollection().Matches(alert{Config: map[string]any{"webhook": "ours"}}, alert{Config: map[string]any{"webhook": "theirs"}}))
+
+	const webhook = inWorkspace + `webhook = "https://example.com/", `
+	other := a.Create("fastly_ngwaf_alert_webhook_integration", webhook)
+	other.Plan(webhook + `description = "d"`).OK().Warns("new signing key")
+	listed := a.Read(slack, inWorkspace).OK().Planned.Get("")
+	assert.Contains(t, listed, r.Get("id"))
+	assert.NotContains(t, listed, other.Get("id"))
+}
+
+func TestTheWorkspacesOfAnAccountsRuleOrSignalAreCheckedAtFastly(t *testing.T) {
+	const rule = `type = "request", description = "d", enabled = true, ` + blocks + onPath
+	a, _ := withWorkspace(t)
+	a.Vars["other"] = a.Create("fastly_ngwaf_workspace", workspaceConfig+`name = "other"`).Get("id")
+	r := a.Create("fastly_ngwaf_account_rule", rule+`applies_to = [workspace, other]`)
+	assert.False(t, r.Plan(rule+`applies_to = [other, workspace]`).OK().Changes)
+	assert.NotContains(t, a.Read("fastly_ngwaf_workspace_rules", inWorkspace).OK().Planned.Get(""), r.Get("id"))
+	imported := a.Resource("fastly_ngwaf_account_rule")
+	imported.Import(r.Get("id")).OK()
+	assert.Contains(t, imported.Get("applies_to"), a.Vars["other"])
+
+	a.ResetRequests()
+	a.Resource("fastly_ngwaf_account_signal").Apply(`name = "signal", applies_to = [workspace]`).Fails("applies_to")
+	assert.Contains(t, a.Writes()[1], a.Vars["workspace"], "an update tries again to narrow the signal")
 }

@@ -93,3 +93,18 @@ func TestAnObjectThatLeavesItsServiceCannotBeTakenInTheSamePlan(t *testing.T) {
 		assert.NotEmpty(t, a.Plan(r.To(config), a.Resource(backendType).To(inDraft+"allow_overwrite = true")).Errors, config)
 	}
 }
+
+func TestGeneratedConfigurationLacksSecrets(t *testing.T) {
+	a, _ := created(t)
+	generated := a.Create("fastly_service_logging_datadog", `service_id = service, version = 1, name = "logs", token = "s3cret"`).Generate()
+	generated.OK().Warns("lacks its secrets").Hides("s3cret")
+	assert.NotContains(t, generated.Planned.Get(""), "s3cret")
+}
+
+func TestARefusedCreateStaysOutOfState(t *testing.T) {
+	a, _ := created(t)
+	a.Fail("POST", "/backend", emulator.Fault{Status: 400})
+	r := a.Resource(backendType)
+	r.Apply(inDraft + `name = "other"`).Fails("400")
+	assert.False(t, r.Exists())
+}

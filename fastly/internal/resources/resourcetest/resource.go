@@ -33,16 +33,34 @@ func (a *Account) Create(typeName, config string) *Resource {
 	return r
 }
 
+// Stored returns a resource with the given attributes in state and no private state, as another provider would have left it.
+func (a *Account) Stored(typeName, attributes string) *Resource {
+	r := a.Resource(typeName)
+	r.value = r.parse(attributes)
+	return r
+}
+
 // Change is a resource with the configuration that a command is to give it.
 type Change struct {
-	resource *Resource
-	config   cty.Value
+	resource        *Resource
+	config          cty.Value
+	forced, tainted bool
 	// replacement is the private state of a plan that replaces the resource, and otherwise nil.
 	replacement []byte
 }
 
 // To is for a command with several resources.
 func (r *Resource) To(config string) Change { return Change{resource: r, config: r.parse(config)} }
+
+// Replace is To with Terraform's -replace option.
+func (r *Resource) Replace(config string) Change {
+	return Change{resource: r, config: r.parse(config), forced: true}
+}
+
+// Tainted is To for a resource whose create has failed, which Terraform replaces without showing the plan its state.
+func (r *Resource) Tainted(config string) Change {
+	return Change{resource: r, config: r.parse(config), tainted: true}
+}
 
 // Plan is Account.Plan for one resource.
 func (r *Resource) Plan(config string) *Result { return r.account.Plan(r.To(config)) }
@@ -67,7 +85,7 @@ func (a *Account) plan(changes []Change) *Result {
 	result := &Result{t: a.t}
 	for i, c := range changes {
 		if c.resource.validate(c.config, result) && c.resource.refresh(result) {
-			if _, private, replaces := c.resource.plan(c.config, result); replaces {
+			if _, private, replaces := c.resource.plan(c, result); replaces {
 				changes[i].replacement = private
 			}
 		}
@@ -101,7 +119,7 @@ func (a *Account) ApplyUnplanned(changes ...Change) *Result {
 		if c.replacement != nil && !r.apply(null, null, c.replacement, result) {
 			continue
 		}
-		planned, private, replaces := r.plan(c.config, result)
+		planned, private, replaces := r.plan(Change{config: c.config}, result)
 		require.False(a.t, replaces, "only Apply can replace a resource")
 		r.apply(planned, c.config, private, result)
 	}
@@ -118,6 +136,16 @@ func (r *Resource) Import(id string) *Result {
 		r.value, r.private = r.decode(response.ImportedResources[0].State), response.ImportedResources[0].Private
 		r.refresh(result)
 	}
+	return result
+}
+
+// Generate returns, as the result's Planned, the configuration that terraform plan -generate-config-out would write.
+func (r *Resource) Generate() *Result {
+	result := &Result{t: r.account.t}
+	response, err := r.account.provider.GenerateResourceConfig(result.t.Context(), &tfprotov5.GenerateResourceConfigRequest{TypeName: r.name, State: r.encode(r.value)})
+	require.NoError(result.t, err)
+	result.add(response.Diagnostics)
+	result.Planned = Value{r.decode(response.Config)}
 	return result
 }
 
@@ -163,9 +191,12 @@ func (r *Resource) store(state *tfprotov5.DynamicValue, private []byte) {
 }
 
 // plan plans a replacement twice, first as an update and then as a create.
-func (r *Resource) plan(config cty.Value, result *Result) (planned cty.Value, private []byte, replaces bool) {
-	if planned, private, replaces = r.planOnce(r.value, config, r.private, result); replaces {
-		planned, private, _ = r.planOnce(cty.NullVal(r.valueType), config, private, result)
+func (r *Resource) plan(c Change, result *Result) (planned cty.Value, private []byte, replaces bool) {
+	if !c.tainted {
+		planned, private, replaces = r.planOnce(r.value, c.config, r.private, result)
+	}
+	if replaces = replaces || c.forced || c.tainted; replaces {
+		planned, private, _ = r.planOnce(cty.NullVal(r.valueType), c.config, private, result)
 	}
 	result.Planned = Value{planned}
 	result.Changes, result.Replaces = result.Changes || !planned.RawEquals(r.value), result.Replaces || replaces

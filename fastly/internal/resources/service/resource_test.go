@@ -160,3 +160,21 @@ func TestOlderStateGetsTheDefaultOfOutsideChanges(t *testing.T) {
 		assert.Equal(t, want, state[outsideChanges])
 	}
 }
+
+func TestGeneratedConfigurationLacksSecrets(t *testing.T) {
+	for _, resourceType := range []string{"fastly_service", "fastly_service_vcl"} {
+		_, r := created(t, resourceType, site+`logging_datadog = [{ name = "logs", token = "s3cret" }]`)
+		generated := r.Generate().OK().Warns("lacks its secrets").Hides("s3cret").Planned
+		assert.NotContains(t, generated.Get(""), "s3cret")
+		assert.JSONEq(t, `["www.example.com"]`, generated.Get("domains"))
+	}
+}
+
+func TestAnEmptyListStaysApartFromNone(t *testing.T) {
+	for _, list := range []string{"[]", "null"} {
+		r := resourcetest.New(t, Types()).Resource("fastly_service")
+		r.Converges(`name = "site", domain = [{ name = "www.example.com" }], domains = ` + list + ", ignore_objects = " + list)
+		assert.Equal(t, []string{list, list}, []string{r.Get("domains"), r.Get("ignore_objects")})
+		assert.Equal(t, "unknown", r.Plan(`name = "site", domains = unknown`).OK().Planned.Get("domains"))
+	}
+}

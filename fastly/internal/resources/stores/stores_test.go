@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
@@ -41,6 +42,7 @@ func TestContentsAreLostOnlyWithForceDestroy(t *testing.T) {
 			}
 			a.ApplyUnplanned(r.To(removed)).Fails("still has contents")
 			r.Apply(`name = "b", force_destroy = true`).Refused("cannot be replaced")
+			a.Plan(r.Replace(`name = "a"`)).Fails("cannot be replaced")
 			assert.False(t, r.Plan(`name = unknown`).OK().Replaces)
 			r.Converges(`name = "a", force_destroy = true`)
 			assert.True(t, r.Plan(`name = "b"`).OK().Warns("are deleted with it").Replaces)
@@ -101,4 +103,29 @@ func TestAKVStoreCannotMove(t *testing.T) {
 	imported.Import(r.Get("id")).OK()
 	imported.Converges(`name = "a", location = "EU"`)
 	imported.Apply(`name = "a", location = "US"`).Refused("cannot move")
+}
+
+func TestAStoreMayGoWithTheResourceThatDeletesItsContents(t *testing.T) {
+	types := Types()
+	types.Resources = append(types.Resources, entries.Types().Resources...)
+	a := resourcetest.New(t, types)
+	r := a.Create("fastly_kvstore", `name = "a"`)
+	a.Vars["store"] = r.Get("id")
+	items := a.Create("fastly_kvstore_items", `store_id = store, items = { ours = 1 }`)
+	a.Plan(items.To(removed), r.To(removed)).OK().Warns("")
+	a.Send(fillers["fastly_kvstore"])
+	a.Plan(items.To(removed), r.To(removed)).Fails("not known to delete")
+}
+
+func TestAnEmptyStoreThatIsLinkedIsLeftForFastlyToRefuse(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	r := a.Create("fastly_secretstore", `name = "a"`)
+	assert.Equal(t, "null", r.Get("force_destroy"), "a default would be a change to the official provider's state")
+	a.MakeService("service")
+	a.Send("POST /service/${service}/version/1/resource name=link&resource_id=" + r.Get("id"))
+	a.Send("PUT /service/${service}/version/1/activate")
+	r.Plan(removed).OK()
+	r.Apply(removed).Fails("If a service links to the secret store")
+	a.Fail("POST", "", emulator.Fault{Status: 409})
+	a.Resource("fastly_secretstore").Apply(`name = "b"`).Fails("Choose another name")
 }

@@ -123,16 +123,63 @@ func TestAnIssuedSubscriptionIsForcedOnlyOnRequest(t *testing.T) {
 	a.Vars["subscription"] = r.Get("id")
 	a.SetSubscriptionState(r.Get("id"), stateFailed)
 	assert.True(t, r.Plan(two).OK().Replaces)
-	a.Resource("fastly_tls_subscription_validation").Apply(`subscription_id = subscription`).Fails("_acme-challenge.a.example.com CNAME")
+	stale := a.Stored("fastly_tls_subscription_validation", `id = subscription, subscription_id = subscription`)
+	stale.Apply(`subscription_id = subscription`).Fails("_acme-challenge.a.example.com CNAME")
 
-	// The emulator issues a subscription that has been read a few times.
 	a.SetSubscriptionState(r.Get("id"), statePending)
-	for range 4 {
-		r.Plan(one).OK()
-	}
+	issue(r, one)
 	assert.NotEmpty(t, a.Create("fastly_tls_subscription_validation", `subscription_id = subscription`).Get("certificate_id"))
 	r.Apply(removed).Fails("needs force_destroy = true").Warns("cannot delete")
 	r.Apply(two + `force_destroy = true`).Fails("needs force_update = true")
 	assert.False(t, r.Apply(two+`force_update = true, force_destroy = true`).OK().Replaces)
 	r.Apply(removed).OK().Warns("")
+}
+
+func TestAnActivationIsCreatedWithItsConfigurationAndMutualAuthentication(t *testing.T) {
+	a := withKey(t)
+	a.Vars["certificate"], a.Vars["mutual"] = a.Create(certificateType, `certificate_body = first`).Get("id"), a.Create(mutualType, `cert_bundle = first`).Get("id")
+	a.Vars["configuration"] = a.Read("fastly_tls_configuration", `default = true, tls_service = "CUSTOM"`).OK().Planned.Get("id")
+	a.ResetRequests()
+	r := a.Resource(activationType)
+	r.Converges(`domain = "a.example.com", certificate_id = certificate, configuration_id = configuration, mutual_authentication_id = mutual`)
+	assert.Contains(t, a.Writes()[0], a.Vars["configuration"])
+	assert.Contains(t, a.Send("GET /tls/mutual_authentications/${mutual}"), r.Get("id"))
+	assert.Equal(t, "a.example.com", a.Read(activationType, `id = "`+r.Get("id")+`"`).OK().Planned.Get("domain"))
+
+	// Fastly's recorded replies leave the mutual authentication out of an activation.
+	a.Fail("GET", r.Get("id"), emulator.Fault{Body: `{"data":{"id":"` + r.Get("id") + `","type":"tls_activation","attributes":{}}}`})
+	a.Resource(mutualType).Apply(`cert_bundle = first, activation_ids = ["` + r.Get("id") + `"]`).Refused("is attached to " + a.Vars["mutual"])
+	r.Plan(removed).OK()
+	assert.Equal(t, a.Vars["mutual"], r.Get(mutualArgument))
+}
+
+func TestASubscriptionOrdersNoCertificateThatItHasOrderedAlready(t *testing.T) {
+	const one, two = `certificate_authority = "certainly", domains = ["a.example.com"], `, `certificate_authority = "certainly", domains = ["a.example.com", "b.example.com"], `
+	a := resourcetest.New(t, Types())
+	r := a.Create(subscriptionType, one)
+	assert.Equal(t, "a.example.com", r.Get("common_name"))
+	assert.Equal(t, "unknown", r.Plan(one+`domains = unknown`).OK().Planned.Get("dns_challenge_names"))
+	a.ResetRequests()
+	r.Apply(one + `force_update = true`).OK()
+	assert.Empty(t, a.Writes())
+	a.Fail("PATCH", "", emulator.Fault{Status: 503, AfterEffect: true})
+	r.Apply(two + `force_update = true`).OK()
+	assert.Len(t, a.Writes(), 1)
+}
+
+func TestAnIssuedSubscriptionHasTheConfigurationOfItsActivations(t *testing.T) {
+	const config = `certificate_authority = "certainly", domains = ["a.example.com"], force_update = true, `
+	a := resourcetest.NewWith(t, Types(), emulator.Options{TLSConfigurations: []string{"other"}})
+	r := a.Create(subscriptionType, config)
+	issue(r, config)
+	r.Plan(config + `force_destroy = true`).OK().Warns("cannot delete")
+	r.Converges(config + `configuration_id = "other"`)
+	assert.Equal(t, "other", a.Read(subscriptionType, `configuration_id = "other"`).OK().Planned.Get("configuration_id"))
+}
+
+// issue reads a pending subscription a few times, after which the emulator issues it.
+func issue(r *resourcetest.Resource, config string) {
+	for range 4 {
+		r.Plan(config).OK()
+	}
 }

@@ -57,6 +57,7 @@ func TestAnObjectThatExistsIsNotTaken(t *testing.T) {
 	r := a.Create("found", `name = "ours"`)
 	r.Apply(`name = "theirs"`).Refused("already has this object")
 	r.Plan(`name = "ours"`).OK().Warns("own plan ran")
+	a.Plan(r.Tainted(`name = "ours"`)).OK()
 	assert.True(t, r.Apply(`name = "free"`).OK().Replaces)
 }
 
