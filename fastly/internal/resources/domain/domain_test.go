@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/emulator"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+	"terraform-provider-fastly/fastly/internal/resources/service"
 )
 
 const (
@@ -191,12 +192,12 @@ func TestADomainThatIsKeptIsNotUnlinkedByAnother(t *testing.T) {
 	assert.Empty(t, live(t, a, "domain").linkedService())
 }
 
-func TestALinkIsReplacedWithItsDomainAndLeavesStateOnceUnlinked(t *testing.T) {
+func TestALinkMayFollowAReplacedDomainAndLeavesStateOnceUnlinked(t *testing.T) {
 	a := withServices(t)
 	r := a.Create(domainType, www)
 	a.Vars["domain"] = r.Get("id")
 	link := a.Create(linkType, `domain_id = domain, service_id = blue`)
-	assert.Equal(t, "unknown", a.Plan(r.Replace(www), link.To(`domain_id = unknown, service_id = blue`)).OK().Planned.Get("id"))
+	a.Plan(r.Replace(www), link.To(`domain_id = unknown, service_id = blue`)).OK()
 	a.Send(`PATCH /domain-management/v1/domains/${domain} {"service_id":null}`)
 	link.Plan(removed).OK()
 	assert.False(t, link.Exists())
@@ -220,4 +221,18 @@ func TestPermissionLiftsTheCheckForAClassicDomain(t *testing.T) {
 	}
 	a.Fail("GET", domains.Path, emulator.Fault{Status: 500})
 	a.Resource(domainType).Plan(www).Fails("500")
+}
+
+func TestOnePlanDoesNotLeaveADomainWithoutAService(t *testing.T) {
+	types := Types()
+	types.Resources = append(types.Resources, service.Types().Resources...)
+	a := resourcetest.New(t, types)
+	old := a.Create("fastly_service", `name = "old", domains = ["old.example.com"], force_destroy = true`)
+	a.Vars["old"] = old.Get("id")
+	a.MakeService("next")
+	r := a.Create(domainType, www+`service_id = old`)
+	for permission, problem := range map[string]string{"": "allow_domain_gap", "allow_domain_gap = true": ""} {
+		a.Plan(old.To(removed), r.To(www+`service_id = next, `+permission)).Fails(problem)
+		a.Plan(old.To(removed), a.Resource(domainType).To(`fqdn = "old.example.com", service_id = unknown, `+permission)).Fails(problem)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/pinned"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
@@ -56,12 +57,17 @@ func TestAFailedUpdateKeepsThePriorState(t *testing.T) {
 	assert.Equal(t, []string{"80", "1 1 0", "null"}, []string{r.Get("backend.0.port"), versions(r.Value), r.Get("ignore_objects")})
 }
 
-func TestAFailedCreateKeepsTheServiceInState(t *testing.T) {
+func TestAFailedCreateIsInStateOnlyIfTheServiceExists(t *testing.T) {
 	a := resourcetest.New(t, Types())
 	a.Fail("POST", "/backend", emulator.Fault{Status: 400})
 	r := a.Resource("fastly_service")
 	r.Apply(site + port80).Fails("400")
 	assert.True(t, r.Exists())
+
+	a.Fail("POST", "/service", emulator.Fault{Status: 400})
+	refused := a.Resource("fastly_service")
+	refused.Apply(`name = "other"`).Fails("400")
+	assert.False(t, refused.Exists())
 }
 
 func TestAnActiveServiceIsDestroyedOnlyWithPermission(t *testing.T) {
@@ -96,6 +102,7 @@ func TestAnOutsideChangeIsRefusedOnlyOnRequest(t *testing.T) {
 
 func TestTheSummaryShowsTextOnlyWhenItIsFull(t *testing.T) {
 	a, r := created(t, "fastly_service", site+port80)
+	r.Plan(site + port80 + `ignore_objects = ["snippet/*"]`).OK().Warns("ignore_objects")
 	config := site + strings.Replace(port80, "origin.example", "moved.example", 1)
 	r.Plan(site + port80).OK().Warns("")
 	r.Plan(config).OK().Warns("address").Hides("moved.example")
@@ -119,6 +126,7 @@ func TestWhatAPlanRefuses(t *testing.T) {
 	} {
 		r.Plan(config).Fails(problem)
 	}
+	r.Plan(`name = "site", manage_versions = false`).OK()
 	r.Plan(`name = "site", domains = ["www.example.com."]`).OK().Warns("may not match any request")
 }
 
@@ -177,4 +185,15 @@ func TestAnEmptyListStaysApartFromNone(t *testing.T) {
 		assert.Equal(t, []string{list, list}, []string{r.Get("domains"), r.Get("ignore_objects")})
 		assert.Equal(t, "unknown", r.Plan(`name = "site", domains = unknown`).OK().Planned.Get("domains"))
 	}
+}
+
+func TestAServiceThatStaysDoesNotLoseTrackOfAPinnedObject(t *testing.T) {
+	types := Types()
+	types.Resources = append(types.Resources, pinned.Types().Resources...)
+	a := resourcetest.New(t, types)
+	r := a.Create("fastly_service", `name = "site"`)
+	a.Vars["service"] = r.Get("id")
+	domain := a.Create("fastly_service_domain", `service_id = service, version = 1, name = "www.example.com"`)
+	a.Send("PUT /service/${service}/version/1/activate")
+	a.Plan(domain.To(removed), r.To(`name = "site"`)).Fails("its object would stay")
 }
