@@ -2,6 +2,7 @@ package crud
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -28,20 +29,22 @@ func TestWhatAFailureDoesToState(t *testing.T) {
 		fails                bool
 		id                   string
 	}{
-		"a read finds nothing":              {"read", "", []scriptedReply{missing}, false, ""},
-		"a read finds a deleted object":     {"read", "", []scriptedReply{deleted}, false, ""},
-		"a read is refused":                 {"read", "", []scriptedReply{refused}, true, "1"},
-		"the service is there":              {"read", "S", []scriptedReply{missing, serviceReply("null")}, false, ""},
-		"the service is deleted":            {"read", "S", []scriptedReply{missing, serviceReply(`"2026-01-01T00:00:00Z"`)}, false, ""},
-		"the token cannot see the service":  {"read", "S", []scriptedReply{missing}, true, "1"},
-		"a delete finds nothing":            {"delete", "", []scriptedReply{missing}, false, "1"},
-		"a delete cannot see the service":   {"delete", "S", []scriptedReply{missing}, true, "1"},
-		"a delete is refused":               {"delete", "", []scriptedReply{refused}, true, "1"},
-		"an update is refused":              {"update", "", []scriptedReply{refused}, true, ""},
-		"an update cannot be read back":     {"update", "", []scriptedReply{stored, refused}, true, ""},
-		"an update succeeds":                {"update", "", []scriptedReply{stored}, false, "1"},
-		"a create is refused":               {"create", "", []scriptedReply{refused}, true, ""},
-		"a new object is missing, but kept": {"create", "", []scriptedReply{{http.StatusOK, `{"data":[]}`}, stored, missing}, true, "1"},
+		"a read finds nothing":                  {"read", "", []scriptedReply{missing}, false, ""},
+		"a read finds a deleted object":         {"read", "", []scriptedReply{deleted}, false, ""},
+		"a refusal asks nothing of the service": {"read", "S", []scriptedReply{refused, serviceReply(`"2026-01-01T00:00:00Z"`)}, true, "1"},
+		"a delete under a deleted service":      {"delete", "S", []scriptedReply{missing, serviceReply(`"2026-01-01T00:00:00Z"`)}, false, "1"},
+		"a read is refused":                     {"read", "", []scriptedReply{refused}, true, "1"},
+		"the service is there":                  {"read", "S", []scriptedReply{missing, serviceReply("null")}, false, ""},
+		"the service is deleted":                {"read", "S", []scriptedReply{missing, serviceReply(`"2026-01-01T00:00:00Z"`)}, false, ""},
+		"the token cannot see the service":      {"read", "S", []scriptedReply{missing}, true, "1"},
+		"a delete finds nothing":                {"delete", "", []scriptedReply{missing}, false, "1"},
+		"a delete cannot see the service":       {"delete", "S", []scriptedReply{missing}, true, "1"},
+		"a delete is refused":                   {"delete", "", []scriptedReply{refused}, true, "1"},
+		"an update is refused":                  {"update", "", []scriptedReply{refused}, true, ""},
+		"an update cannot be read back":         {"update", "", []scriptedReply{stored, refused}, true, ""},
+		"an update succeeds":                    {"update", "", []scriptedReply{stored}, false, "1"},
+		"a create is refused":                   {"create", "", []scriptedReply{refused}, true, ""},
+		"a new object is missing, but kept":     {"create", "", []scriptedReply{{http.StatusOK, `{"data":[]}`}, stored, missing}, true, "1"},
 	} {
 		resource := Lifecycle[list]{
 			Schema: Attributes{"service_id": OptionalString(""), "name": RequiredString("")}, ServiceArgument: "service_id",
@@ -77,6 +80,8 @@ func TestAWriteHasToReadBack(t *testing.T) {
 		"the old value":              {"text", "a", "b", "a", false},
 		"a value that stays set":     {"text", "a", "", "a", false},
 		"a value that was not sent":  {"text", "", "", "filled in", true},
+		"another value":              {"host", "a", "B", "c", false},
+		"a key that the plan leaves": {"map", Values{"a": "1"}, Values{"a": "1", "b": "1"}, Values{"a": "2", "b": "1"}, true},
 		"another spelling":           {"host", "a", "B", "b", true},
 		"a list in another order":    {"list", []any{}, []any{"a", "b"}, []any{"b", "a"}, false},
 		"a set in another order":     {"set", []any{}, []any{"a", "b"}, []any{"b", "a"}, true},
@@ -140,4 +145,24 @@ func TestAResultIsUnknownOnlyAfterARealChange(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, changes.Attributes["result"] != nil, host)
 	}
+}
+
+func TestTheOptionsOfALifecycle(t *testing.T) {
+	stored, missing := scriptedReply{http.StatusOK, `{"id":"1","name":"a"}`}, scriptedReply{http.StatusNotFound, `{"title":"Not found"}`}
+	fastly := newScriptedAPI(t, scriptedReply{http.StatusOK, `{"data":[]}`}, stored, missing, stored)
+	resource := Lifecycle[list]{
+		Schema: Attributes{"workspace_id": RequiredForceNew(""), "list_id": ComputedString("")}, IDAttribute: "list_id", RetryNotFound: true,
+		Collection: api.Collection[list]{Path: "/workspaces/{workspace_id}/lists", Paging: api.UnpagedData, Matches: func(_, _ list) bool { return true }},
+		Expand:     func(*schema.ResourceData) list { return list{} },
+		Flatten:    func(*schema.ResourceData, list) Values { return nil },
+		Delete:     func(context.Context, *api.Client, *schema.ResourceData) error { return errors.New("its own") },
+	}.Resource()
+	assert.Nil(t, resource.UpdateContext, "no argument changes in place")
+	d := schema.TestResourceDataRaw(t, resource.Schema, Values{"workspace_id": "w"})
+	require.Empty(t, resource.CreateContext(t.Context(), d, fastly))
+	assert.Equal(t, []string{"w/1", "1", "GET /workspaces/w/lists/1"}, []string{d.Id(), GetString(d, "list_id"), fastly.requests[3]})
+	assert.Equal(t, "its own", resource.DeleteContext(t.Context(), d, fastly)[0].Detail)
+
+	deleted := scriptedReply{http.StatusOK, `{"id":"S","versions":[{"number":1}],"deleted_at":"2026-01-01T00:00:00Z"}`}
+	assert.ErrorIs(t, CheckService(t.Context(), newScriptedAPI(t, deleted).client, "S"), ErrGone)
 }

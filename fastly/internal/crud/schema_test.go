@@ -69,7 +69,7 @@ func TestStateKeepsTheSpellingOfTheConfiguration(t *testing.T) {
 
 func TestValuesThatMayBeNullOrUnknown(t *testing.T) {
 	assert.Equal(t, []string{"a"}, KnownStrings(cty.ListVal([]cty.Value{cty.UnknownVal(cty.String), cty.StringVal("a"), cty.NullVal(cty.String)})))
-	for _, value := range []cty.Value{cty.DynamicVal, cty.NullVal(cty.DynamicPseudoType)} {
+	for _, value := range []cty.Value{cty.DynamicVal, cty.NullVal(cty.List(cty.String)), cty.UnknownVal(cty.List(cty.String)), cty.UnknownVal(cty.Object(map[string]cty.Type{"name": cty.String}))} {
 		assert.Empty(t, KnownStrings(value))
 		assert.Empty(t, KnownString(value))
 		assert.True(t, RawAttribute(value, "name").IsNull())

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/emulator"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 	"terraform-provider-fastly/fastly/internal/service/servicetest"
 )
 
@@ -61,7 +62,7 @@ func TestAnApplyWritesNothingAfterItsPlanHasGoneStale(t *testing.T) {
 	}{
 		"a hotfix":                       {false, []string{"PUT version/1/clone", "PUT version/2/activate"}, "version 2"},
 		"an item":                        {false, fillDictionary, "it has items"},
-		"an edit of the draft":           {true, []string{"PUT version/1/backend/origin?port=1"}, "someone changed version 1"},
+		"an edit of the draft":           {true, []string{"PUT version/1/backend/origin?port=1"}, `backend "origin"`},
 		"an ignored object in the draft": {true, []string{"POST version/1/acl?name=theirs"}, "someone changed version 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -168,6 +169,7 @@ func TestDestroy(t *testing.T) {
 		"an active service": {refusal: "version 1 is active"},
 		"an inactive one":   {others: []string{deactivate}, writes: []string{remove}},
 		"a deleted one":     {others: []string{deactivate, remove}},
+		"a staged version":  {force: true, others: []string{"PUT version/1/clone", "PUT version/2/activate/staging"}, writes: []string{"PUT version/2/deactivate/staging", deactivate, remove}},
 		"force_destroy":     {force: true, writes: []string{deactivate, remove}},
 		"reuse":             {reuse: true, writes: []string{deactivate}},
 	} {
@@ -184,5 +186,105 @@ func TestDestroy(t *testing.T) {
 
 		servicetest.AssertError(t, r.engine.Destroy(t.Context(), r.state), c.refusal, name)
 		assert.Equal(t, c.writes, r.writes(), name)
+	}
+}
+
+func TestWhatTakesEffectAtOnceNeedsNoVersion(t *testing.T) {
+	own := func(pairs ...any) model.Blocks { return one(catalog.Service, "www", pairs...) }
+	commented := own("version_comment", "first")
+	for want, blocks := range map[string]model.Blocks{
+		"":                 own(),
+		"PUT /service/$ID": own("comment", "new", "version_comment", "first"),
+		"PUT version/1":    own("version_comment", "second"),
+		"PUT /enabled-products/v1/websockets/services/$ID":                               join(commented, websockets),
+		"PUT version/1/clone, PUT version/2, POST version/2/acl, PUT version/2/activate": join(own(), one("acl", "a")),
+	} {
+		r := started(t, commented)
+		require.NoError(t, r.apply(t.Context(), configOf(blocks)))
+		assert.Equal(t, want, strings.Join(r.writes(), ", "))
+	}
+}
+
+func TestStateKeepsASnippetsContentUntilTheNewOneIsLive(t *testing.T) {
+	snippet := func(content string) model.Blocks {
+		return one("dynamicsnippet", "s", "type", "recv", "content", content)
+	}
+	r := started(t, origin, snippet("# old"))
+	servicetest.Fail(r.emulator, "PUT .*/snippet/", emulator.Fault{Status: http.StatusBadRequest})
+	require.Error(t, r.apply(t.Context(), configOf(join(moved, snippet("# new")))))
+	assert.Equal(t, []any{2, "# old"}, []any{r.state.Active, r.state.Blocks.One("dynamicsnippet")["content"].Text})
+}
+
+func TestOnlyALockedVersionIsCached(t *testing.T) {
+	for activate, want := range map[bool][]int{true: {1, 0}, false: {0, 1}} {
+		r, config := newRun(t), configOf(origin)
+		config.Activate = activate
+		require.NoError(t, r.apply(t.Context(), config))
+		assert.Equal(t, want, []int{r.state.Private.Version, r.state.Private.Draft})
+		r.converge(config)
+		assert.Equal(t, want, []int{r.state.Private.Version, r.state.Private.Draft})
+
+		config.Ignore = model.Patterns{"acl/*"}
+		require.NoError(t, r.apply(t.Context(), config))
+		assert.Zero(t, r.state.Private.Version, "other patterns match other objects")
+	}
+}
+
+func TestStateFromAnotherReleaseHasToBeRefreshed(t *testing.T) {
+	r, config := started(t, one("backend", "origin", "address", "a", "port", 1)), configOf(moved)
+	r.state.Private.Catalog, r.state.Blocks.One("backend")["port"] = "older", catalog.Value{Number: 80}
+	proposal, err := r.engine.Plan(r.state, planner.Config{State: config})
+	require.NoError(t, err)
+	_, err = r.engine.Update(t.Context(), r.state, proposal.Planned, config)
+	require.ErrorContains(t, err, "plan again without -refresh=false")
+	assert.Empty(t, r.writes())
+}
+
+func TestIgnoreChangesDoesNotLeaveACreateUnfinished(t *testing.T) {
+	r, written := newRun(t), configOf(join(origin, one("domain", "a.example.com")))
+	servicetest.Fail(r.emulator, "POST .*/domain", emulator.Fault{Status: http.StatusTooManyRequests})
+	require.ErrorContains(t, r.apply(t.Context(), written), "terraform untaint")
+	assert.True(t, r.state.Private.CreateFailed && r.state.ForceDestroy)
+	r.emulator.Inject(nil)
+
+	_, _, err := r.plan(t.Context(), asDraft(configOf(origin)))
+	require.ErrorContains(t, err, "stopped before it was activated")
+	for _, ignoring := range []model.State{configOf(origin), asDraft(written)} {
+		prior, proposal, err := r.plan(t.Context(), ignoring)
+		require.NoError(t, err)
+		_, err = r.engine.Update(t.Context(), prior, proposal.Planned, written)
+		require.ErrorContains(t, err, "would leave the create of this service unfinished")
+	}
+}
+
+func TestARefusalToStageStopsAllButTheFirstActivation(t *testing.T) {
+	r := newRun(t)
+	servicetest.Fail(r.emulator, "/staging", emulator.Fault{Status: http.StatusBadRequest})
+	for _, step := range []struct {
+		blocks model.Blocks
+		want   string
+	}{{origin, ""}, {moved, "staging version 2"}} {
+		config := configOf(step.blocks)
+		config.Stage = true
+		servicetest.AssertError(t, r.apply(t.Context(), config), step.want)
+		assert.Equal(t, 1, r.state.Active)
+	}
+	assert.Contains(t, r.warnings, "Version 1 was not staged")
+}
+
+func TestImageOptimizersSettingsFollowTheProduct(t *testing.T) {
+	shielded := one("backend", "origin", "address", "a", "shield", "amsterdam-nl")
+	r := started(t, shielded)
+	r.converge(configOf(join(shielded, one(catalog.ImageOptimizer, "o", "webp", true), one(catalog.Products, "products", "image_optimizer", true))))
+	assert.Equal(t, []string{
+		"PUT version/1/clone", "PUT /enabled-products/v1/image_optimizer/services/$ID", "PATCH version/2/image_optimizer_default_settings", "PUT version/2/activate",
+	}, r.writes())
+}
+
+func TestAComputeDraftMayWaitForItsPackage(t *testing.T) {
+	for activate, want := range map[bool]string{false: "", true: "did not validate"} {
+		config := configOf(model.Blocks{})
+		config.Type, config.Activate, config.Blocks = catalog.Compute, activate, one(catalog.Service, "app")
+		servicetest.AssertError(t, newRun(t).apply(t.Context(), config), want)
 	}
 }

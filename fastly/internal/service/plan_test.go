@@ -280,3 +280,43 @@ func TestTheSummaryTellsWhatAnUnknownNameMayRemove(t *testing.T) {
 	_, detail := report.Summary(proposal, true)
 	assert.True(t, strings.HasSuffix(detail, "turns out to be theirs:\n\n  - 1 domain"), detail)
 }
+
+func TestEveryDictionaryOfAComputeServiceMayBeInUse(t *testing.T) {
+	r, config := newRun(t), configOf(model.Blocks{})
+	config.Type, config.Blocks = catalog.Compute, join(one(catalog.Service, "app"), one(catalog.Package, "", "content", servicetest.Package(t, "code")), one("dictionary", "d"))
+	r.converge(config)
+	r.send(fillDictionary...)
+	config.Blocks["dictionary"] = nil
+	_, _, err := r.plan(t.Context(), config)
+	assert.ErrorContains(t, err, "cannot see what Compute code uses")
+}
+
+func TestWhatARefreshFinds(t *testing.T) {
+	r := started(t, origin)
+	r.state.OwnsAllKinds = false
+	r.send("PUT version/1/clone", "POST version/2/acl?name=theirs", "PUT version/2?comment=theirs", "PUT version/2/activate", "PUT /enabled-products/v1/websockets/services/$ID")
+	current, err := r.engine.Refresh(t.Context(), r.state)
+	require.NoError(t, err)
+	assert.Equal(t, "theirs", current.Blocks.One("acl").Name(), "all that a hotfix adds is shown")
+	assert.Empty(t, current.Blocks[catalog.Products], "a product that is not named is left alone")
+	assert.Empty(t, current.Blocks.One(catalog.Service)[model.VersionCommentField].Text)
+
+	servicetest.Fail(r.emulator, "/enabled-products/v1/ngwaf/", emulator.Fault{Status: http.StatusForbidden})
+	imported, err := r.engine.Refresh(t.Context(), model.State{ID: r.state.ID, Cloned: 1, OwnsAllKinds: true, ManagesVersions: true})
+	require.NoError(t, err)
+	assert.Equal(t, []any{1, 2, false}, []any{imported.Cloned, imported.Active, imported.Activate})
+	assert.Equal(t, websockets[catalog.Products], imported.Blocks[catalog.Products])
+	assert.True(t, imported.Private.IsImported("product_enablement/websockets"))
+	assert.Contains(t, r.warnings, "A product could not be read")
+}
+
+func TestAnUnknownValueMayUndoAHotfix(t *testing.T) {
+	r := started(t, origin)
+	r.send("PUT version/1/clone", "PUT version/2/backend/origin?port=1", "PUT version/2/activate")
+	for field, want := range map[string]bool{"port": true, "weight": false} {
+		_, proposal, err := r.plan(t.Context(), configOf(one("backend", "origin", "address", "a", "port", 1, field, catalog.Unknown)))
+		require.NoError(t, err)
+		assert.Equal(t, want, proposal.MayUndo(), field)
+		assert.Empty(t, proposal.Undoings())
+	}
+}

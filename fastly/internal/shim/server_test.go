@@ -162,15 +162,17 @@ func TestAnUnknownValueDoesNotReplace(t *testing.T) {
 		replaces                bool
 		warning                 string
 	}{
-		"the same value":               {prior: `"parent":"a"`, config: `"parent":"a"`},
-		"another value":                {prior: `"parent":"a"`, config: `"parent":"b"`, replaces: true},
-		"an unknown value":             {prior: `"parent":"a"`, config: `"parent":"?"`, warning: assumes},
-		"the ID of a replaced object":  {prior: `"parent":"a"`, config: `"parent":"?"`, replaced: "a", replaces: true},
-		"an unknown element":           {prior: `"parents":["a","b"]`, config: `"parents":["a","?"]`, warning: assumes},
-		"beside one that differs":      {prior: `"parents":["a","b"]`, config: `"parents":["c","?"]`, replaces: true},
-		"in a longer list":             {prior: `"parents":["a"]`, config: `"parents":["a","?"]`, replaces: true},
-		"RequireReplace":               {prior: `"text":"a"`, config: `"text":"b"`, replaces: true},
-		"RequireReplace, when unknown": {prior: `"text":"a"`, config: `"text":"?"`, warning: assumes},
+		"the same value":                 {prior: `"parent":"a"`, config: `"parent":"a"`},
+		"another value":                  {prior: `"parent":"a"`, config: `"parent":"b"`, replaces: true},
+		"an unknown value":               {prior: `"parent":"a"`, config: `"parent":"?"`, warning: assumes},
+		"the ID of a replaced object":    {prior: `"parent":"a"`, config: `"parent":"?"`, replaced: "a", replaces: true},
+		"an unknown element":             {prior: `"parents":["a","b"]`, config: `"parents":["a","?"]`, warning: assumes},
+		"beside one that differs":        {prior: `"parents":["a","b"]`, config: `"parents":["c","?"]`, replaces: true},
+		"in a longer list":               {prior: `"parents":["a"]`, config: `"parents":["a","?"]`, replaces: true},
+		"an unknown that cannot replace": {prior: `"password":"a"`, config: `"password":"?"`},
+		"beside a certain replacement":   {prior: `"parent":"a","parents":["a"]`, config: `"parent":"?","parents":["b"]`, replaces: true},
+		"RequireReplace":                 {prior: `"text":"a"`, config: `"text":"b"`, replaces: true},
+		"RequireReplace, when unknown":   {prior: `"text":"a"`, config: `"text":"?"`, warning: assumes},
 	} {
 		h := newThing(t, Type{})
 		h.ledger.Load().Record(ledger.Release, ledger.Replaced, c.replaced)
@@ -214,6 +216,9 @@ func TestWhatCallsRecordInTheLedger(t *testing.T) {
 	h.read = func(_ context.Context, d *schema.ResourceData) error { d.SetId(""); return nil }
 	assert.Empty(t, h.refresh(`"id":"gone"`))
 	assert.True(t, released(ledger.Replaced, "gone"))
+	h.read = nil
+	h.refresh(`"id":"there"`)
+	assert.False(t, released(ledger.Replaced, "there"))
 
 	_, err := h.ConfigureProvider(t.Context(), &tfprotov5.ConfigureProviderRequest{Config: &tfprotov5.DynamicValue{MsgPack: []byte("\x80")}})
 	require.NoError(t, err)
@@ -305,6 +310,7 @@ func TestAFailedApplyHidesTextThatMayLoseItsMark(t *testing.T) {
 		"a changed text":       {`"text":"old"`, `"text":"new"`, `"text":"<1>"`},
 		"a text that stays":    {`"text":"old"`, `"password":"new","text":"old"`, `"text":"old"`},
 		"a text that moves":    {`"text":"old"`, `"parent":"old"`, `"text":"<1>"`},
+		"an empty text":        {`"text":""`, `"text":"new"`, `"text":""`},
 		"a sensitive argument": {`"password":"old"`, `"password":"new"`, `"password":"old"`},
 		"a read-only one":      {`"status":"old"`, `"text":"new"`, `"status":"old"`},
 		"a list's order":       {`"domains":["a","b"]`, `"domains":["b","a"]`, `"domains":["<1>","<2>"]`},
@@ -335,6 +341,18 @@ func TestAFailedApplyHidesTextThatMayLoseItsMark(t *testing.T) {
 			assert.NotContains(t, string(h.private), hiddenKey)
 		})
 	}
+}
+
+func TestAFailedApplyKeepsWhatItHasDone(t *testing.T) {
+	h := newThing(t, Type{})
+	h.write = func(_ context.Context, d *schema.ResourceData) error {
+		return errors.Join(d.Set("status", "half done"), errors.New("stopped"))
+	}
+	for _, prior := range []string{"", `"id":"new","text":"a"`} {
+		state, _ := h.apply(prior, `"id":"new","text":"b"`)
+		assert.Equal(t, `"id":"new","status":"half done","text":"b"`, state)
+	}
+	assert.Empty(t, titles(h.planChange("", `"parent":"?"`).Diagnostics), "a create has nothing to replace")
 }
 
 func TestAPlanRefusesAPlaceholder(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -29,13 +30,16 @@ func TestBlocksBecomeObjects(t *testing.T) {
 		want                 catalog.Object
 		err                  string
 	}{
-		"null is left out":   {"backend", `[{"name":"a","port":null,"weight":0}]`, "null", object("a", "weight", 0), ""},
-		"a null block":       {"backend", `[null,{"name":"a"}]`, "null", object("a"), ""},
-		"an unknown value":   {"backend", `[{"name":"a"}]`, `[{"port":true}]`, object("a", "port", catalog.Unknown), ""},
-		"an unknown element": {"director", `[{"name":"a","backends":["b",null]}]`, `[{"backends":[false,true]}]`, object("a", "backends", catalog.Unknown), ""},
-		"one unknown block":  {"backend", `[{"name":"a"},null]`, "[false,true]", catalog.UnknownObject(), ""},
-		"unknown blocks":     {"backend", "null", "true", catalog.UnknownObject(), ""},
-		"a fraction":         {"backend", `[{"name":"a","port":1.5}]`, "null", object("a", "port", 0), `backend "a": port must be a whole number`},
+		"null is left out":        {"backend", `[{"name":"a","port":null,"weight":0}]`, "null", object("a", "weight", 0), ""},
+		"a flag":                  {"backend", `[{"name":"a","use_ssl":true}]`, "null", object("a", "use_ssl", true), ""},
+		"a nested block":          {catalog.Products, `[{"name":"a","ngwaf":[{"enabled":true}]}]`, "null", object("a", "ngwaf", catalog.Object{"enabled": {Bool: true}}), ""},
+		"an unknown nested block": {catalog.Products, `[{"name":"a"}]`, `[{"ngwaf":true}]`, object("a", "ngwaf", catalog.Unknown), ""},
+		"a null block":            {"backend", `[null,{"name":"a"}]`, "null", object("a"), ""},
+		"an unknown value":        {"backend", `[{"name":"a"}]`, `[{"port":true}]`, object("a", "port", catalog.Unknown), ""},
+		"an unknown element":      {"director", `[{"name":"a","backends":["b",null]}]`, `[{"backends":[false,true]}]`, object("a", "backends", catalog.Unknown), ""},
+		"one unknown block":       {"backend", `[{"name":"a"},null]`, "[false,true]", catalog.UnknownObject(), ""},
+		"unknown blocks":          {"backend", "null", "true", catalog.UnknownObject(), ""},
+		"a fraction":              {"backend", `[{"name":"a","port":1.5}]`, "null", object("a", "port", 0), `backend "a": port must be a whole number`},
 		"a product as a flag": {catalog.Products, `[{"name":"a","ngwaf":false,"bot_management":true}]`, "null",
 			object("a", "bot_management", catalog.Object{"enabled": {Bool: true}, "contentguard": {Text: "off"}}), ""},
 	} {
@@ -83,11 +87,45 @@ func TestWhichValuesMayBeCredentials(t *testing.T) {
 		{"header", "source", "request", "req.url", false},
 		{"header", "source", "response", `"x"`, false},
 		{"logging_splunk", "url", "", "https://example.com", true},
+		{"logging_splunk", "format", "", "%h", false},
+		{"logging_splunk", "token", "", "the SDK leaves it out", false},
+		{"logging_kafka", "brokers", "", "https://user:password@example.com", true},
 		{"logging_splunk", "url", "", "", false},
 		{"backend", "address", "", "example.com", false},
 	} {
 		block := object("a", "type", c.headerType, c.field, c.value)
 		withholdCredentials(catalog.Kinds{servicetest.Kind(c.kind)}, model.Blocks{c.kind: {block}})
 		assert.Equal(t, c.withheld, strings.Contains(fmt.Sprint(block[c.field]), PlaceholderPrefix), c)
+	}
+}
+
+func TestObjectsComeBackAsTheyWent(t *testing.T) {
+	fields := catalog.Fields{
+		{Name: "name", Type: catalog.Text}, {Name: "flag", Type: catalog.Bool}, {Name: "list", Type: catalog.List},
+		{Name: "inner", Type: catalog.Block, Fields: catalog.Fields{{Name: "count", Type: catalog.Number}}},
+	}
+	members := map[string]cty.Type{"name": cty.String, "flag": cty.Bool, "list": cty.Set(cty.String), "inner": cty.Set(cty.Object(map[string]cty.Type{"count": cty.Number}))}
+	for _, shape := range []catalog.Shape{catalog.TopLevel, catalog.Named} {
+		kind, wholeType := &catalog.Kind{Name: "part", Shape: shape, Fields: fields}, cty.Object(members)
+		if shape == catalog.Named {
+			wholeType = cty.Object(map[string]cty.Type{"part": cty.List(wholeType)})
+		}
+		for _, given := range []catalog.Object{
+			object("a"), object("a", "flag", false, "list", catalog.Unknown), object("a", "flag", true, "list", []string{"b"}, "inner", catalog.Object{"count": {Number: 1}}),
+		} {
+			attributes := map[string]cty.Value{}
+			setKind(attributes, setsAsLists(wholeType), kind, model.Blocks{"part": {given}})
+			blocks, err := Attributes{cty.ObjectVal(attributes)}.Blocks(catalog.Kinds{kind})
+			require.NoError(t, err)
+			assert.Equal(t, given, blocks.One("part"))
+		}
+	}
+	assert.False(t, ctyObjects(fields, []catalog.Object{catalog.UnknownObject()}, cty.List(cty.Object(members))).IsKnown())
+}
+
+func TestGettersGiveTheFallbackForWhatIsNotThere(t *testing.T) {
+	for _, value := range []cty.Value{cty.UnknownVal(cty.String), cty.NullVal(cty.Bool), cty.UnknownVal(cty.Number), cty.EmptyTupleVal} {
+		a := Attributes{cty.ObjectVal(map[string]cty.Value{"a": value})}
+		assert.Equal(t, []any{"fallback", true, 0, 0}, []any{a.GetString("a", "fallback"), a.GetBool("a", true), a.GetInt("a"), len(a.KnownBlocks("a"))})
 	}
 }

@@ -131,3 +131,15 @@ func TestAnErrorThatQuotesVCLSaysWhereItIs(t *testing.T) {
 	require.ErrorContains(t, err, `snippet "s"`)
 	assert.Same(t, refusal, WithVCLPlaces(refusal, servicetest.State()))
 }
+
+func TestWhatIsNotKnownOfTheVCLIsLeftOut(t *testing.T) {
+	program := VCLOf(servicetest.State(
+		model.Blocks{"vcl": {catalog.UnknownObject()}, "condition": {catalog.UnknownObject()}}, one("backend", "b", "condition", "true"),
+		one("snippet", "a", "type", catalog.Unknown), one("snippet", "b", "type", "recv", "content", catalog.Unknown), one("snippet", "c", "type", "recv"),
+		one("header", "h", "action", catalog.Unknown), one("ordered_header", ""), one("logging_s3", "l", "format_version", catalog.Unknown)))
+	assert.Equal(t, []int{0, 0, 0, 1, 2}, []int{len(program.Files), len(program.Headers), len(program.LogFormats), len(program.Conditions), len(program.Snippets)})
+	assert.Equal(t, []bool{true, true, false}, []bool{program.MainUnknown, program.Snippets[0].Unknown, program.Snippets[1].Unknown})
+	assert.Equal(t, "condition", program.Conditions[0].Argument)
+	assert.False(t, VCLOf(servicetest.State()).MainUnknown)
+	assert.Zero(t, VCLOf(model.State{Type: catalog.Compute, ManagesVersions: true, Blocks: one("acl", "a")}))
+}

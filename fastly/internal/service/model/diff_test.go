@@ -46,6 +46,11 @@ func TestDiff(t *testing.T) {
 		"a condition in use is recreated": {
 			join(condition("REQUEST"), one("backend", "a", "request_condition", "c")), join(condition("CACHE"), one("backend", "a", "request_condition", "c")),
 			"recreate condition/c type first, recreate backend/a first"},
+		"a copied object stays": {limiter, limiter, ""},
+		"an object that is not copied changes": {
+			join(condition("REQUEST"), one("backend", "a", "request_condition", "c")),
+			join(one("condition", "c", "type", "REQUEST", "statement", "true"), one("backend", "a", "request_condition", "c")), "update condition/c statement"},
+		"an unknown name beside an update": {one("backend", "a"), join(one("backend", "a", "port", 1), one("backend", "", "name", catalog.Unknown)), "update backend/a port, undecided backend/"},
 		"a copied object changes": {
 			join(limiter, one("response_object", "busy")), join(limiter, one("response_object", "busy", "content", "x")),
 			"update response_object/busy content, update rate_limiter/l"},
@@ -82,6 +87,7 @@ func TestWhatAChangeRisks(t *testing.T) {
 		{"director", object("a"), object("a", "backends", []string{"b"}), "version links"},
 		{"director", object("a"), object("a", "backends", []string{"b"}, "quorum", 1), "version"},
 		{"vcl", object("a"), object("a", "main", true), "version promotes"},
+		{"vcl", object("a", "main", true), object("a", "main", true, "content", "#"), "version"},
 		{"vcl", object("a", "main", true), object("a"), "version"},
 		{catalog.Service, object("a"), object("b"), ""},
 	} {
@@ -141,6 +147,7 @@ func TestVersionsDifferWhereContentsDo(t *testing.T) {
 	released := model.WithChanges(kinds, before, model.Diff(kinds, before, wanted))
 	assert.Equal(t, object("d", "write_only", true, "dictionary_id", catalog.Unknown), released.One("dictionary"))
 	assert.Empty(t, model.Diff(kinds, released, wanted))
+	assert.Equal(t, "create acl/a", describe(model.ChangesOf(model.Diff(kinds, one("acl", "b"), wanted), model.Create, "acl")))
 }
 
 func TestWhichChangesUndoAnOutsideChange(t *testing.T) {
@@ -169,11 +176,21 @@ func TestWhichChangesUndoAnOutsideChange(t *testing.T) {
 		"a deleted object is back":         {drift(port(1), nil), change(nil, port(1)), true},
 		"an ignored object is overwritten": {drift(port(1), port(2)), change(nil, port(1)), true},
 		"an ignored object is declared":    {drift(port(1), port(2)), change(nil, port(2)), false},
+		"a value that the hotfix left":     {drift(port(1), object("a", "port", 1, "weight", 5)), change(port(3), port(2)), false},
+		"a deleted object stays gone":      {drift(port(1), nil), change(port(1), nil), false},
+		"an object added in place":         {model.Drift{Edited: []string{"backend/a"}}, change(port(2), port(1)), true},
+		"an object deleted in place":       {model.Drift{Edited: []string{"backend/a"}}, change(nil, port(1)), true},
 		"a field edited in place":          {model.Drift{Edited: []string{"backend/a/port"}}, change(port(2), port(1)), true},
 		"an object edited in place goes":   {model.Drift{Edited: []string{"backend/a/port"}}, change(port(2), nil), true},
 		"an object with a longer name":     {model.Drift{Edited: []string{"backend/ab/port"}}, change(port(2), nil), false},
 	} {
 		assert.Equal(t, c.undoes, c.drift.UndoesObject(c.plan) || c.drift.UndoesField(c.plan, kind("backend").Fields.Get("port")), name)
+	}
+	extensions := func(all ...string) model.Blocks { return one("gzip", "g", "extensions", all) }
+	added := model.DriftOf(model.Diff(kinds, extensions("css"), extensions("css", "js")))
+	for planned, undoes := range map[string]bool{"css html": true, "css js html": false} {
+		edit := model.Diff(kinds, extensions("css", "js"), extensions(strings.Fields(planned)...))[0]
+		assert.Equal(t, undoes, added.UndoesField(edit, edit.Fields[0]), planned)
 	}
 	assert.Empty(t, model.DriftOf(model.Diff(kinds, one("dynamicsnippet", "s"), one("dynamicsnippet", "s", "content", "#"))).Changes)
 }

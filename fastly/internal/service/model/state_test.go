@@ -29,6 +29,7 @@ func TestWhatAResourceOwns(t *testing.T) {
 		{func(*model.State) {}, "acl", "a", true},
 		{func(*model.State) {}, catalog.ImageOptimizer, "", false},
 		{func(s *model.State) { s.ManagesVersions = false }, "backend", "a", false},
+		{func(s *model.State) { s.Blocks = one(catalog.Products, "p") }, catalog.Products, "p", false},
 		{official, "acl", "a", false},
 		{official, "backend", "other", true},
 		{official, "header", "a", true},
@@ -67,6 +68,7 @@ func TestWhichVersionIsTheBase(t *testing.T) {
 	}{
 		"our draft":                       {active: 2, want: 3},
 		"our draft, activated":            {active: 3, want: 3},
+		"our draft, refusing changes":     {func(s *model.State) { s.RefusesOutsideChanges = true }, 2, 3, false},
 		"a hotfix":                        {active: 4, want: 4},
 		"a rollback":                      {active: 1, want: 1},
 		"no active version":               {want: 3},
@@ -175,6 +177,7 @@ func TestWhatAnImportLeavesOptional(t *testing.T) {
 		still  []string
 	}{
 		{join(one("dynamicsnippet", "s"), one("logging_datadog", "d")), []string{content, storedEmpty, token}},
+		{one("dynamicsnippet", "other", "content", "# live"), []string{content, storedEmpty, token}},
 		{one("dynamicsnippet", "s", "content", ""), []string{content, storedEmpty, token}},
 		{one("dynamicsnippet", "s", "content", "# live"), []string{token}},
 		{one("logging_datadog", "d", "token", "secret"), []string{content, storedEmpty}},
@@ -256,4 +259,57 @@ func TestAnUnknownProductIsNeitherOnNorOff(t *testing.T) {
 			assert.Equal(t, want, []bool{model.IsOn(product), model.IsOff(product)}, product)
 		}
 	}
+}
+
+func TestWhenAnImportedThingBecomesDeclared(t *testing.T) {
+	products, gzip := one(catalog.Products, "p", "websockets", true), one("gzip", "g", "extensions", []string{"css"})
+	assert.ElementsMatch(t, []string{catalog.ImageOptimizer, "ordered_header", "gzip/g/extensions", "gzip/g/content_types"},
+		model.OptionalAfterImport(state(products, gzip, one(catalog.ImageOptimizer, "o"), one("ordered_header", "h"), one("logging_datadog", "d"))))
+	for name, c := range map[string]struct {
+		key            string
+		result, config model.Blocks
+		still          bool
+	}{
+		"a product that is on":  {"product_enablement/websockets", products, nil, true},
+		"a product that is off": {"product_enablement/websockets", nil, nil, false},
+		"a named product":       {"product_enablement/websockets", products, products, false},
+		"Fastly's default":      {"gzip/g/extensions", gzip, one("gzip", "g"), true},
+		"a list that is set":    {"gzip/g/extensions", gzip, gzip, false},
+		"an empty snippet":      {"dynamicsnippet/s/content", one("dynamicsnippet", "s"), one("dynamicsnippet", "s"), true},
+	} {
+		prior := model.State{Private: model.PrivateState{Imported: []string{c.key}}}
+		assert.Equal(t, c.still, len(model.StillImported(prior, state(c.result), state(c.config))) > 0, name)
+	}
+}
+
+func TestAFieldThatIsNotReadKeepsItsValue(t *testing.T) {
+	inState := one("backend", "a", "port", 1, "shield", "")
+	kept := model.KeepStateOnlyValues(kinds, one("backend", "a", "shield", "theirs"), inState).One("backend")
+	assert.Equal(t, []any{1, "theirs"}, []any{kept["port"].Number, kept["shield"].Text})
+
+	content, read := one("gzip", "g", "extensions", []string{"in state"}, "content_types", []string{"in state"}), one("gzip", "g", "extensions", []string{"css"})
+	model.UnfinishedDraft{Sent: map[string]string{"gzip/g/extensions": ""}}.AddSentValues(kinds, content, read)
+	assert.Equal(t, one("gzip", "g", "extensions", "", "content_types", []string{"in state"}), content)
+}
+
+func TestTheSmallerQuestionsOfAState(t *testing.T) {
+	s := state(one("dynamicsnippet", "a"), one("dynamicsnippet", "b"))
+	s.SetSnippet(object("b", "content", "#"))
+	assert.Equal(t, []catalog.Object{object("a"), object("b", "content", "#")}, s.Blocks["dynamicsnippet"])
+	assert.Equal(t, kind(catalog.Settings).Defaults(), model.InitialState(s).Blocks.One(catalog.Settings))
+	assert.Equal(t, 80, model.WithDefaults(kind("backend").Fields, nil)["port"].Number)
+	for wire, want := range map[string]catalog.ServiceType{"vcl": catalog.Delivery, "wasm": catalog.Compute, "new": catalog.AnyType} {
+		assert.Equal(t, want, model.TypeOf(api.Service{Type: wire}))
+	}
+	for name, want := range map[string]bool{"acl": true, "ordered_header": false, catalog.Products: false} {
+		assert.Equal(t, want, model.IsStoredInVersion(kind(name)), name)
+	}
+	patterns := model.Patterns{"snippet/a*", "acl/b"}
+	assert.Equal(t, []string{"a*"}, patterns.NamesOf(kind("dynamicsnippet")))
+	assert.True(t, patterns.Compile().MatchesAny(kinds, s.Blocks))
+	assert.True(t, s.Scope().HasToRead(kind("acl")))
+	assert.Equal(t, []string{"S/1", "S/1/a/b"}, []string{model.PinnedID("S", 1, ""), model.PinnedID("S", 1, "a/b")})
+
+	s.AddDomainList(model.DomainList{IsSet: true, HasUnknown: true}, nil)
+	assert.True(t, model.HasUnknownNames(kind("domain"), s.Blocks["domain"]))
 }

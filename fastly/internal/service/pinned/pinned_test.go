@@ -88,17 +88,25 @@ func TestPlanAndApply(t *testing.T) {
 		overwrite                bool
 		refusal, warning, writes string
 	}{
-		"a create":                {config: backend("a"), writes: "POST version/1/backend"},
-		"an update":               {prior: backend("a"), config: backend("a", "port", 1), writes: "PUT version/1/backend/a"},
-		"a move to a clone":       {prior: backend("a"), others: []string{lock, clone}, version: 2, config: backend("a")},
-		"a move to an edited one": {prior: backend("a"), others: []string{clone, "PUT version/2/backend/a?port=1"}, version: 2, config: backend("a"), warning: "The apply undoes changes that version 2 has", writes: "PUT version/2/backend/a"},
-		"a missing version":       {version: 2, config: backend("a"), warning: "The pinned version does not exist yet", refusal: "apply: service"},
-		"a locked version":        {others: []string{lock}, config: backend("a"), warning: "The pinned version is locked, so the apply will fail", refusal: "apply: version 1"},
-		"a name that is taken":    {others: []string{theirBackend}, config: backend("a"), refusal: "plan: version 1"},
-		"a rename to one":         {prior: backend("b"), others: []string{theirBackend}, config: backend("a"), refusal: "does not manage it"},
-		"allow_overwrite":         {others: []string{theirBackend}, config: backend("a"), overwrite: true, writes: "PUT version/1/backend/a"},
-		"default settings":        {config: settings, writes: "PUT version/1/settings"},
-		"their settings":          {others: []string{"PUT version/1/settings?general.default_ttl=5"}, config: settings, refusal: "does not manage it"},
+		"a create":                          {config: backend("a"), writes: "POST version/1/backend"},
+		"an update":                         {prior: backend("a"), config: backend("a", "port", 1), writes: "PUT version/1/backend/a"},
+		"a move to a clone":                 {prior: backend("a"), others: []string{lock, clone}, version: 2, config: backend("a")},
+		"a move to an edited one":           {prior: backend("a"), others: []string{clone, "PUT version/2/backend/a?port=1"}, version: 2, config: backend("a"), warning: "The apply undoes changes that version 2 has", writes: "PUT version/2/backend/a"},
+		"a missing version":                 {version: 2, config: backend("a"), warning: "The pinned version does not exist yet", refusal: "apply: service"},
+		"a locked version":                  {others: []string{lock}, config: backend("a"), warning: "The pinned version is locked, so the apply will fail", refusal: "apply: version 1"},
+		"a name that is taken":              {others: []string{theirBackend}, config: backend("a"), refusal: "plan: version 1"},
+		"a rename to one":                   {prior: backend("b"), others: []string{theirBackend}, config: backend("a"), refusal: "does not manage it"},
+		"a taken name with no other values": {others: []string{"POST version/1/acl?name=a"}, config: one("acl", "a"), refusal: "does not manage it"},
+		"a value is cleared":                {prior: backend("a", "override_host", "h"), config: backend("a"), writes: "PUT version/1/backend/a"},
+		"a first main VCL":                  {config: one("vcl", "new", "content", "#", "main", true), writes: "POST version/1/vcl"},
+		"a rate limiter has a copy": {prior: one("response_object", "busy"), config: one("response_object", "busy", "content", "new"), others: []string{
+			"POST version/1/rate-limiters?name=l&action=response_object&response_object_name=busy&client_key[]=req.url&http_methods[]=GET&rps_limit=10&window_size=1&penalty_box_duration=1",
+		}, writes: "PUT version/1/response_object/busy, PUT /rate-limiters/ID"},
+		"a new snippet":             {config: snippet("content", "new"), writes: "POST version/1/snippet"},
+		"content that is unchanged": {prior: snippet("content", "old"), config: snippet("content", "old")},
+		"allow_overwrite":           {others: []string{theirBackend}, config: backend("a"), overwrite: true, writes: "PUT version/1/backend/a"},
+		"default settings":          {config: settings, writes: "PUT version/1/settings"},
+		"their settings":            {others: []string{"PUT version/1/settings?general.default_ttl=5"}, config: settings, refusal: "does not manage it"},
 		"their dictionary of the same name": {prior: dictionary, others: []string{clone, "DELETE version/2/dictionary/d", "POST version/2/dictionary?name=d"},
 			version: 2, config: dictionary, refusal: "does not manage it"},
 		"a recreate that loses items": {prior: dictionary, others: fillDictionary, config: one("dictionary", "d", "write_only", true), refusal: `plan: dictionary "d": it would be recreated`},
@@ -118,7 +126,7 @@ func TestPlanAndApply(t *testing.T) {
 			r.overwrite = c.overwrite
 			servicetest.AssertError(t, r.apply(r.config(max(c.version, 1), c.config)), c.refusal)
 			assert.Equal(t, c.warning, strings.Join(r.warnings, "; "))
-			assert.Equal(t, c.writes, regexp.MustCompile(`snippet/\w+`).ReplaceAllString(r.writes(), "snippet/ID"))
+			assert.Equal(t, c.writes, regexp.MustCompile(`(snippet|limiters)/\w+`).ReplaceAllString(r.writes(), "$1/ID"))
 		})
 	}
 }
@@ -189,15 +197,16 @@ func TestDestroy(t *testing.T) {
 		inPlan, inApply, replacement string
 		writes                       string
 	}{
-		"a draft":            {blocks: backend("a", "condition", "true"), writes: "DELETE version/1/backend/a, DELETE version/1/condition/tf-inline"},
-		"an object has gone": {blocks: backend("a"), others: []string{"DELETE version/1/backend/a"}},
-		"a deleted service":  {blocks: backend("a"), others: []string{"DELETE /service/$ID"}, replacement: "deleted"},
-		"a locked version":   {blocks: backend("a"), others: []string{lock}, replacement: "active or locked"},
-		"a later draft":      {backend("a"), []string{lock, clone}, "the draft 2 still has", "the draft 2 still has", "the draft 2 still has", ""},
-		"items":              {one("dictionary", "d"), fillDictionary, "", "it has items", "it has items", ""},
-		"items in use":       {one("dictionary", "d"), used, "the active version uses it", "it has items", "it has items", ""},
-		"force_destroy":      {blocks: one("dictionary", "d", "force_destroy", true), others: used, writes: "DELETE version/1/dictionary/d"},
-		"settings":           {blocks: model.Blocks{catalog.Settings: {{"default_ttl": {Number: 1}}}}, writes: "PUT version/1/settings"},
+		"a draft":                {blocks: backend("a", "condition", "true"), writes: "DELETE version/1/backend/a, DELETE version/1/condition/tf-inline"},
+		"an object has gone":     {blocks: backend("a"), others: []string{"DELETE version/1/backend/a"}},
+		"a deleted service":      {blocks: backend("a"), others: []string{"DELETE /service/$ID"}, replacement: "deleted"},
+		"a locked version":       {blocks: backend("a"), others: []string{lock}, replacement: "active or locked"},
+		"a later locked version": {blocks: backend("a"), others: []string{clone, "PUT version/2/lock"}, writes: "DELETE version/1/backend/a"},
+		"a later draft":          {backend("a"), []string{lock, clone}, "the draft 2 still has", "the draft 2 still has", "the draft 2 still has", ""},
+		"items":                  {one("dictionary", "d"), fillDictionary, "", "it has items", "it has items", ""},
+		"items in use":           {one("dictionary", "d"), used, "the active version uses it", "it has items", "it has items", ""},
+		"force_destroy":          {blocks: one("dictionary", "d", "force_destroy", true), others: used, writes: "DELETE version/1/dictionary/d"},
+		"settings":               {blocks: model.Blocks{catalog.Settings: {{"default_ttl": {Number: 1}}}}, writes: "PUT version/1/settings"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRun(t, c.blocks, c.others...)
@@ -244,6 +253,7 @@ func TestTwoResourcesInOnePlan(t *testing.T) {
 		"two versions":       {create(1, backend("a")), create(2, backend("a")), ""},
 		"an unknown version": {create(1, backend("a")), create(0, backend("a")), "declares the same object"},
 		"two unknown names":  {create(1, unknown), create(1, unknown), ""},
+		"two settings":       {create(1, model.Blocks{catalog.Settings: {{}}}), create(1, model.Blocks{catalog.Settings: {{}}}), "declares the same object"},
 		"two main VCLs":      {create(1, one("vcl", "a", "main", true)), create(1, one("vcl", "b", "main", true)), "declares the same main"},
 		"a handover":         {destroy, create(1, backend("old")), "gives up a name"},
 		"a possible one":     {destroy, create(1, unknown), "gives up a name"},
@@ -267,4 +277,40 @@ func TestWhatDependsOnTheTypeOfAnUnknownServiceIsUnknown(t *testing.T) {
 	require.NoError(t, err)
 	endpoint := planned.Blocks.One("logging_s3")
 	assert.Equal(t, []catalog.Value{catalog.Unknown, {Number: 3600}}, []catalog.Value{endpoint["format"], endpoint["period"]})
+}
+
+func TestAnObjectThatAFailedRenameLeftIsTheResourcesOwn(t *testing.T) {
+	r := newRun(t, backend("old"))
+	servicetest.Fail(r.Server, "DELETE", emulator.Fault{Status: http.StatusBadRequest})
+	require.Error(t, r.apply(r.config(1, backend("new"))))
+	assert.Equal(t, "old", r.state.Blocks.One("backend").Name())
+	r.Inject(nil)
+	require.NoError(t, r.apply(r.config(1, backend("new"))))
+	assert.Zero(t, r.state.Private.Pinned)
+}
+
+func TestAReplacementTakesNothingInAnotherPlace(t *testing.T) {
+	r := newRun(t, nil, theirBackend)
+	_, _, err := r.engine().Plan(t.Context(), model.State{}, r.config(1, backend("a")), model.PinnedID(r.ID, 1, "old"))
+	assert.ErrorContains(t, err, "does not manage it")
+}
+
+func TestOneProcessSeesItsOwnWritesAndNewVersions(t *testing.T) {
+	r := newRun(t, backend("a"), "POST version/1/director?name=pool", "POST version/1/director/pool/backend/a")
+	engine := r.engine()
+	require.NoError(t, engine.Destroy(t.Context(), r.state))
+	_, locked, err := engine.Apply(t.Context(), model.State{}, r.state, r.state)
+	require.NoError(t, err)
+	assert.False(t, locked)
+	assert.Equal(t, "DELETE version/1/backend/a, POST version/1/backend, POST version/1/director/pool/backend/a", r.writes())
+
+	r.Send(clone)
+	_, _, err = engine.Refresh(t.Context(), r.config(2, backend("a")), false)
+	assert.NoError(t, err)
+}
+
+func TestANewSnippetsContentIsReadBack(t *testing.T) {
+	r := newRun(t, nil)
+	servicetest.Fail(r.Server, `GET /service/\w+/snippet/`, emulator.Fault{Body: `{"content":"other"}`})
+	assert.ErrorContains(t, r.apply(r.config(1, one("dynamicsnippet", "s", "type", "recv", "content", "#"))), "reading back")
 }

@@ -94,8 +94,15 @@ func TestWhichBlocksArePlanned(t *testing.T) {
 		"it has no blocks to hide": {kind: "backend", unknownScope: true},
 		"it keeps IDs": {kind: "acl", prior: one("acl", "a", "acl_id", "1"), config: one("acl", "a"), unknownScope: true,
 			want: one("acl", "a", "acl_id", "1", "force_destroy", false)["acl"]},
-		"a removed single block":   {kind: catalog.ImageOptimizer, prior: optimizer},
-		"an imported single block": {kind: catalog.ImageOptimizer, prior: optimizer, imported: catalog.ImageOptimizer, want: optimizer[catalog.ImageOptimizer]},
+		"an imported single block, declared": {kind: catalog.ImageOptimizer, prior: optimizer, config: model.Blocks{catalog.ImageOptimizer: unknownBlocks}, imported: catalog.ImageOptimizer, want: unknownBlocks},
+		"an order that was not imported":     {kind: "ordered_header", prior: ordered, config: one("header", "h", "type", "request", "priority", 1000)},
+		"an imported order, unknown":         {kind: "ordered_header", prior: ordered, imported: "ordered_header", config: one("header", "h", "priority", catalog.Unknown), want: unknownBlocks},
+		"an imported product goes on":        {kind: catalog.Products, config: products("websockets", true), imported: websockets, want: products("websockets", true)[catalog.Products]},
+		"an imported block keeps its name":   {kind: catalog.Products, prior: one(catalog.Products, "old", "websockets", true), imported: websockets, want: []catalog.Object{object("old", "websockets", true)}},
+		"an unknown product":                 {kind: catalog.Products, config: products("websockets", catalog.Unknown), want: products("websockets", catalog.Unknown)[catalog.Products]},
+		"an empty block of products":         {kind: catalog.Products, config: products(), want: products()[catalog.Products]},
+		"a removed single block":             {kind: catalog.ImageOptimizer, prior: optimizer},
+		"an imported single block":           {kind: catalog.ImageOptimizer, prior: optimizer, imported: catalog.ImageOptimizer, want: optimizer[catalog.ImageOptimizer]},
 		"an imported order, declared as priorities": {kind: "ordered_header", prior: ordered, imported: "ordered_header",
 			config: one("header", "h", "type", "request", "priority", 1000), want: ordered["ordered_header"]},
 		"the same, changed":             {kind: "ordered_header", prior: ordered, imported: "ordered_header", config: one("header", "h", "type", "request", "priority", 1)},
@@ -142,14 +149,16 @@ func TestThePlannedPackage(t *testing.T) {
 		hash          any
 		says          string
 	}{
-		"a first package":       {nil, block("content", code), hash, ""},
-		"a hash of any kind":    {nil, block("content", code, model.PackageHash, "theirs"), hash, ""},
-		"new code":              {block("content", code, model.PackageHash, "old"), block("content", code), hash, ""},
-		"a build is awaited":    {nil, block("filename", missing, model.PackageHash, catalog.Unknown), catalog.Unknown, ""},
-		"ignore_changes":        {block("filename", missing, model.PackageHash, "old"), block("filename", missing, model.PackageHash, "old"), "old", ""},
-		"the file has gone":     {block("filename", missing, model.PackageHash, "old"), block("filename", missing), "old", "The package file is missing"},
-		"and it should be new":  {block("filename", missing, model.PackageHash, "old"), block("filename", missing, model.PackageHash, "new"), "", "error"},
-		"a file that never was": {block("content", code, model.PackageHash, hash), block("filename", missing), "", "error"},
+		"a first package":            {nil, block("content", code), hash, ""},
+		"a hash of any kind":         {nil, block("content", code, model.PackageHash, "theirs"), hash, ""},
+		"new code":                   {block("content", code, model.PackageHash, "old"), block("content", code), hash, ""},
+		"new code, and the old hash": {block("content", "old", model.PackageHash, "old"), block("content", code, model.PackageHash, "old"), hash, ""},
+		"an imported block, ignored": {block(model.PackageHash, "old"), block(), "old", ""},
+		"a build is awaited":         {nil, block("filename", missing, model.PackageHash, catalog.Unknown), catalog.Unknown, ""},
+		"ignore_changes":             {block("filename", missing, model.PackageHash, "old"), block("filename", missing, model.PackageHash, "old"), "old", ""},
+		"the file has gone":          {block("filename", missing, model.PackageHash, "old"), block("filename", missing), "old", "The package file is missing"},
+		"and it should be new":       {block("filename", missing, model.PackageHash, "old"), block("filename", missing, model.PackageHash, "new"), "", "error"},
+		"a file that never was":      {block("content", code, model.PackageHash, hash), block("filename", missing), "", "error"},
 	} {
 		prior, config, says := state(c.prior), state(c.config), ""
 		prior.Type, config.Type = catalog.Compute, catalog.Compute
@@ -176,4 +185,30 @@ func TestWhatChangesOnlyInState(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, strings.Join(planner.StateOnlyChanges(c.prior, c.planned), "; "))
 	}
+}
+
+func TestAnImportedPackageStaysOnlyWhileItsCodeDoes(t *testing.T) {
+	code := servicetest.Package(t, "code")
+	hash, err := model.PackageOf(object("", "content", code)).Hash()
+	require.NoError(t, err)
+	for name, c := range map[string]struct {
+		before, configured catalog.Object
+		content            catalog.Value
+	}{
+		"the same code": {object("", model.PackageHash, hash), object("", "content", code), catalog.Value{}},
+		"other code":    {object("", model.PackageHash, "old"), object("", "content", code), catalog.Value{Text: code}},
+		"unknown code":  {object("", model.PackageHash, hash), object("", "filename", catalog.Unknown), catalog.Unknown},
+		"not imported":  {object("", model.PackageHash, hash, "filename", "old"), object("", "content", code), catalog.Value{Text: code}},
+	} {
+		prior, config := state(model.Blocks{catalog.Package: {c.before}}), state(model.Blocks{catalog.Package: {c.configured}})
+		prior.Type, config.Type = catalog.Compute, catalog.Compute
+		assert.Equal(t, c.content, plan(t, prior, planner.Config{State: config}).Blocks.One(catalog.Package)["content"], name)
+	}
+}
+
+func TestADomainIsPlannedInOneForm(t *testing.T) {
+	assert.Len(t, plan(t, state(), planner.Config{State: listing("a", one("domain", "b"))}).Blocks["domain"], 2)
+	assert.False(t, plan(t, listing("a"), planner.Config{State: state()}).ListsDomains)
+	assert.False(t, plan(t, state(), planner.Config{State: state()}).ListsDomains)
+	assert.True(t, plan(t, listing(""), planner.Config{State: state()}).ListsDomains, "an empty list has nothing to clear")
 }

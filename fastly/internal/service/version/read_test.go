@@ -113,7 +113,24 @@ func TestDecodingRecords(t *testing.T) {
 		assert.Equal(t, want, complete, embedded)
 	}
 
+	record := api.Record{"name": "a", "id": "1", "empty": "", "null": nil, "unknown_to_us": "kept"}
+	dropCatalogFields(kindNamed("backend"), record, EveryField)
+	assert.Equal(t, api.Record{"unknown_to_us": "kept"}, record)
+
 	twins := []catalog.Object{object("l", "rps_limit", 20), object("l", "rps_limit", 10)}
 	renameDuplicates(kindNamed("rate_limiter"), twins)
 	assert.Equal(t, []catalog.Object{object("l", "rps_limit", 10), object("l (duplicate 1)", "rps_limit", 20)}, twins)
+}
+
+func TestTheWholeVersionHasWhatOthersOwn(t *testing.T) {
+	a := servicetest.NewAccount(t, "POST version/1/acl?name=theirs")
+	owned := model.Scope{AllKinds: catalog.For(catalog.Delivery)}
+	whole, err := ReadWhole(t.Context(), a.Client, firstVersion(a), nil, owned)
+	require.NoError(t, err)
+	assert.Equal(t, "theirs", whole.One("acl").Name())
+	assert.NotContains(t, whole, catalog.ImageOptimizer)
+
+	servicetest.Fail(a.Server, "GET", emulator.Fault{Status: http.StatusForbidden})
+	_, err = ReadKinds(t.Context(), a.Client, firstVersion(a), nil, catalog.Kinds{kindNamed(catalog.HTTP3)})
+	assert.Error(t, err, "only a 404 means that it is off")
 }

@@ -42,6 +42,9 @@ func TestWhatARequestSendsOfAField(t *testing.T) {
 		"a value that stays empty":   {"backend", "override_host", object("a"), object("a"), left},
 		"a setting that stays empty": {catalog.Settings, "default_host", object(""), object(""), ""},
 		"a value that null clears":   {"logging_s3", "placement", object("a", "placement", "none"), object("a"), "<nil>"},
+		"the same, when it is set":   {"logging_s3", "placement", object("a"), object("a", "placement", "none"), "none"},
+		"the same, when it is not":   {"logging_s3", "gzip_level", object("a", "gzip_level", 3), object("a"), "0"},
+		"a snippet without content":  {"dynamicsnippet", "content", nil, object("a"), left},
 		"a value that is excluded":   {"logging_s3", "gzip_level", object("a", "gzip_level", 3), object("a", "compression_codec", "zstd"), left},
 		"a fixed value":              {"dictionary", "write_only", object("a"), object("a"), left},
 		"what only state has":        {"dictionary", "force_destroy", nil, object("a", "force_destroy", true), left},
@@ -121,11 +124,13 @@ func TestTheOrderOfWrites(t *testing.T) {
 			"POST backend, DELETE director/pool/backend/b, POST director/pool/backend/c, DELETE backend/b"},
 		"a linked backend is recreated": {join(conditional, pool("a")), join(backend("a"), pool("a")),
 			"DELETE backend/a, POST backend, POST director/pool/backend/a, DELETE condition/c"},
-		"a name changes kind": {one("snippet", "s", "type", "recv", "content", "#"), one("dynamicsnippet", "s", "type", "recv"), "DELETE snippet/s, POST snippet"},
-		"the main VCL moves":  {join(file("a", false), file("b", true)), join(file("a", true), file("b", false)), "PUT vcl/b, PUT vcl/a/main, PUT vcl/a"},
-		"HTTP/3 goes on":      {nil, one(catalog.HTTP3, "", "http3", true), "POST http3"},
-		"HTTP/3 goes off":     {one(catalog.HTTP3, "", "http3", true), one(catalog.HTTP3, "", "http3", false), "DELETE http3"},
-		"a setting":           {nil, one(catalog.Settings, "", "default_ttl", 0), "PUT settings"},
+		"a name changes kind":      {one("snippet", "s", "type", "recv", "content", "#"), one("dynamicsnippet", "s", "type", "recv"), "DELETE snippet/s, POST snippet"},
+		"the main VCL moves":       {join(file("a", false), file("b", true)), join(file("a", true), file("b", false)), "PUT vcl/b, PUT vcl/a/main, PUT vcl/a"},
+		"a linked backend changes": {join(backend("a"), pool("a")), join(backend("a", "port", 1), pool("a")), "PUT backend/a"},
+		"a value that null clears": {one("logging_datadog", "d", "token", "t", "placement", "none"), one("logging_datadog", "d", "token", "t"), "PUT logging/datadog/d"},
+		"HTTP/3 goes on":           {nil, one(catalog.HTTP3, "", "http3", true), "POST http3"},
+		"HTTP/3 goes off":          {one(catalog.HTTP3, "", "http3", true), one(catalog.HTTP3, "", "http3", false), "DELETE http3"},
+		"a setting":                {nil, one(catalog.Settings, "", "default_ttl", 0), "PUT settings"},
 	} {
 		a := servicetest.NewAccount(t)
 		for _, step := range []model.Blocks{c.before, c.after, c.after} {
@@ -246,4 +251,46 @@ func TestSwitchingAProduct(t *testing.T) {
 		servicetest.Fail(a.Server, c.faulty, c.fault)
 		servicetest.AssertError(t, SwitchProduct(t.Context(), a.Client, a.ID, product, c.before, c.after), c.want, name)
 	}
+}
+
+func TestARateLimiterIsWrittenByItsIDInTheClone(t *testing.T) {
+	a, kinds := servicetest.NewAccount(t), catalog.For(catalog.Delivery)
+	blocks := one("rate_limiter", "l", "action", "log_only", "client_key", "req.url", "http_methods", "GET", "rps_limit", 10, "window_size", 1, "penalty_box_duration", 1)
+	draft, err := writeAll(t, a, blocks)
+	require.NoError(t, err)
+	a.Send("PUT version/1/clone")
+	draft.Number = 2
+	require.NoError(t, draft.ReadClonedIDs(t.Context()))
+	require.NoError(t, draft.Write(t.Context(), model.Diff(kinds, blocks, nil)))
+	for number, want := range map[int]int{1: 1, 2: 0} {
+		draft.Number = number
+		held, err := draft.List(t.Context(), kindNamed("rate_limiter"))
+		require.NoError(t, err)
+		assert.Len(t, held, want)
+	}
+	draft.CopyIDs(blocks, catalog.Unknown)
+	assert.Equal(t, catalog.Unknown, blocks.One("rate_limiter")[model.IDField(kindNamed("rate_limiter")).Name])
+}
+
+func TestADraftRecordsOnlyTheFingerprintOfAKey(t *testing.T) {
+	for key, want := range map[string]string{"private key": catalog.Fingerprint("private key"), "": ""} {
+		draft := NewDraft(Version{}, nil, nil)
+		draft.recordSent(model.Change{Kind: kindNamed("backend"), After: object("a", "ssl_client_key", key)}, true)
+		draft.recordSent(model.Change{Kind: kindNamed("backend"), Action: model.Update, After: object("untouched")}, true)
+		assert.Equal(t, map[string]string{"backend/a/ssl_client_key": want}, draft.Sent)
+	}
+}
+
+func TestOnlyChangedContentIsWritten(t *testing.T) {
+	a := servicetest.NewAccount(t)
+	changes := model.Diff(catalog.For(catalog.Delivery), one("dynamicsnippet", "s"), one("dynamicsnippet", "s", "priority", 1))
+	require.NoError(t, WriteSnippets(t.Context(), a.Client, model.State{ID: a.ID}, changes))
+	assert.Empty(t, a.Requests())
+}
+
+func TestALinkThatIsRefusedFailsTheWrite(t *testing.T) {
+	a := servicetest.NewAccount(t)
+	servicetest.Fail(a.Server, "POST .*/backend/", emulator.Fault{Status: http.StatusBadRequest})
+	_, err := writeAll(t, a, one("director", "pool", "backends", []string{"a"}))
+	assert.ErrorContains(t, err, `linking director "pool"`)
 }
