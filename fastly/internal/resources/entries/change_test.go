@@ -112,3 +112,15 @@ func TestOnlyUpdatesShareAKVBatch(t *testing.T) {
 	}
 	assert.Equal(t, []string{"update500", "update1", "update1", "create1", "create1", "delete1"}, batches)
 }
+
+func TestAKeyIsSentInOneSpelling(t *testing.T) {
+	assert.Equal(t, entry{key: "10.0.0.0/8", value: "ALLOW"}, computeACLEntries.normalize(entry{key: " 10.1.2.3/8", value: "allow"}))
+	assert.Equal(t, entry{key: "2001:db8::1", subnet: "64"}, aclEntries.normalize(entry{key: "2001:DB8:0::1", subnet: "064"}))
+}
+
+func TestARefreshDropsTheSpellingOfAnEntryWhoseNegationChanged(t *testing.T) {
+	r := aclEntries.remote(nil, container{}, nil)
+	r.current = entries{"a": {key: "10.0.0.1", negated: true}, "b": {key: "10.0.0.2"}}
+	refreshed := r.spelledAs(entries{"a": {key: "10.0.0.1", mapKey: "10.0.0.1"}, "b": {key: "10.0.0.2", mapKey: "10.0.0.2/32"}, "gone": {}})
+	assert.Equal(t, []string{"a b", "!10.0.0.1", "10.0.0.2/32"}, []string{names(refreshed), refreshed["a"].keyInMap(), refreshed["b"].keyInMap()})
+}

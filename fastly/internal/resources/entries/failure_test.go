@@ -164,3 +164,37 @@ func TestARefreshShowsDriftOnlyInAModeThatUndoesIt(t *testing.T) {
 		assert.JSONEq(t, want, r.Get("items"))
 	}
 }
+
+func TestNoKVItemIsDeletedAfterItsSuccessorIsRefused(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.Make("store", `POST /resources/stores/kv {"name":"s"}`)
+	r := a.Create("fastly_kvstore_items", `store_id = store, items = { old = "x" }`)
+	a.Fail("PUT", "/next", emulator.Fault{Status: 400})
+	r.Apply(`store_id = store, items = { next = "x" }`).Fails("400")
+	assert.Equal(t, "x", a.Send("GET /resources/stores/kv/${store}/keys/old"))
+}
+
+func TestAComputeACLIsGivenTimeToShowABatch(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.Make("acl", `POST /resources/acls {"name":"a"}`)
+	empty, staleReads := a.Send("GET /resources/acls/${acl}/entries"), 0
+	a.Inject(func(r emulator.Request) *emulator.Fault {
+		if r.IsWrite() {
+			staleReads = len(staleReadWaits) + 2
+		} else if staleReads--; staleReads >= 0 {
+			return &emulator.Fault{Body: empty}
+		}
+		return nil
+	})
+	a.Resource("fastly_compute_acl_entries").Apply(`compute_acl_id = acl, entries = { "10.0.0.0/8" = "ALLOW" }`).OK()
+}
+
+func TestAFailedMoveLeavesTheOldContents(t *testing.T) {
+	a := withDictionaries(t)
+	r := a.Create(itemsType, items(`items = { a = 1 }`))
+	a.Fail("PATCH", "/items", emulator.Fault{Status: 503})
+	r.Apply(`service_id = service, dictionary_id = second, items = { a = 1 }`).Fails("The next apply finishes the move")
+	a.Inject(nil)
+	r.Converges(`service_id = service, dictionary_id = second, items = { a = 1 }`)
+	assert.Equal(t, []string{"a=1", "a=1"}, []string{live(a, "first"), live(a, "second")})
+}
