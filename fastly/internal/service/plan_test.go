@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 	"terraform-provider-fastly/fastly/internal/service/servicetest"
 )
 
@@ -319,4 +321,43 @@ func TestAnUnknownValueMayUndoAHotfix(t *testing.T) {
 		assert.Equal(t, want, proposal.MayUndo(), field)
 		assert.Empty(t, proposal.Undoings())
 	}
+}
+
+func TestAPinnedDictionaryKeepsItsItems(t *testing.T) {
+	r := started(t, one("dictionary", "d"))
+	removal := model.Diff(r.state.Kinds(), r.state.Blocks, nil)
+	require.NoError(t, r.engine.CheckPinnedEntriesSurvive(t.Context(), r.state.Version(1), removal))
+	r.send(fillDictionary...)
+	assert.ErrorContains(t, r.engine.CheckPinnedEntriesSurvive(t.Context(), r.state.Version(1), removal), "use a moved block")
+}
+
+func TestRestoringOneDictionaryDoesNotLoseAnother(t *testing.T) {
+	r := started(t)
+	require.NoError(t, r.apply(t.Context(), configOf(one("dictionary", "d"))))
+	r.send("GET version/2/dictionary/d", "POST dictionary/$LAST/item?item_key=k&item_value=v")
+	r.send("PUT version/1/clone", "POST version/3/dictionary?name=other", "PUT version/3/activate")
+	_, _, err := r.plan(t.Context(), configOf(join(one("dictionary", "d"), one("dictionary", "other"))))
+	assert.ErrorContains(t, err, "it would go live new and empty")
+}
+
+func TestOnlyTheReplacementOfATaintedServiceMayTakeItsDomain(t *testing.T) {
+	r, config := started(t, one("domain", "a.example.com")), listing("a.example.com")
+	proposal, err := r.engine.Plan(model.InitialState(config), planner.Config{State: config})
+	require.NoError(t, err)
+	for tainted, want := range map[bool]string{false: "now serves", true: ""} {
+		r.state.Private.CreateFailed, r.engine.Account = tainted, &service.AccountCache{}
+		r.engine.Account.NoteRefreshed(r.state)
+		_, err = r.engine.Review(t.Context(), model.InitialState(config), proposal)
+		servicetest.AssertError(t, err, want)
+	}
+}
+
+func TestAnImportAsksOnlyAboutProductsThatAreOn(t *testing.T) {
+	r := started(t, websockets)
+	var err error
+	r.engine.ProductUsers, err = r.engine.ListProductUsers(t.Context())
+	require.NoError(t, err)
+	r.emulator.ResetRequests()
+	assert.Equal(t, websockets[catalog.Products], r.live(r.state.ID).Blocks[catalog.Products])
+	assert.NotContains(t, fmt.Sprint(r.emulator.Requests()), "origin_inspector")
 }
