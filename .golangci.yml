@@ -194,7 +194,7 @@ linters:
           allow: [terraform-provider-fastly/fastly/internal/emulator/rest$, terraform-provider-fastly/fastly/internal/emulator/service$, terraform-provider-fastly/fastly/internal/emulator/user$]
           deny: *ours
         emulator-stays-out-of-the-provider:
-          files: ["!$test", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**", "!**/fastly/internal/emulator/**", "!**/fastly/internal/resources/resourcetest/**"]
+          files: ["!$test", "!**/fastly/cli/**", "!**/fastly/internal/acctest/**", "!**/fastly/internal/emulator/**", "!**/fastly/internal/resources/resourcetest/**", "!**/fastly/internal/service/servicetest/**"]
           deny:
             - { pkg: terraform-provider-fastly/fastly/internal/emulator, desc: it is for tests and the emulator subcommand }
         harness-stays-in-tests:
@@ -203,6 +203,7 @@ linters:
             - { pkg: terraform-provider-fastly/fastly/internal/acctest, desc: &tests it is for tests }
             - { pkg: terraform-provider-fastly/fastly/internal/emulator/apitest, desc: *tests }
             - { pkg: terraform-provider-fastly/fastly/internal/resources/resourcetest, desc: *tests }
+            - { pkg: terraform-provider-fastly/fastly/internal/service/servicetest, desc: *tests }
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:
