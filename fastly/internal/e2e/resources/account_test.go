@@ -45,7 +45,7 @@ func TestUserAndAuthorization(t *testing.T) {
 	assert.Equal(t, "engineer", accountUsers(w).Text("Zoë & Kim", "role"))
 	assert.Equal(t, []string{"purge_all"}, grantedPermissions(w))
 	w.ImportsCleanly(config, userAddress, authorizationAddress)
-	w.Sibling().ApplyFails(config, "import it as "+w.IDOf(userAddress))
+	w.Sibling().ApplyFails(config, "import it as a fastly_user with the ID "+w.IDOf(userAddress))
 
 	w.Do("DELETE", "/user/"+w.IDOf(userAddress))
 	assert.Contains(t, w.ApplyOnly(config).Output, "2 added, 0 changed, 0 destroyed")

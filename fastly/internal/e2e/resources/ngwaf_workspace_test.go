@@ -84,7 +84,7 @@ func TestNGWAFWorkspaceListAndSignalRefusals(t *testing.T) {
 		return nil
 	})
 	w.ApplyFails(minimalWorkspace("a"), "Check that the account has the Next-Gen WAF")
-	w.PlanFails(firewallResource("account_signal", "s", `name = "taken-name"; applies_to = ["*"]`), "import it as corp.taken-name")
+	w.PlanFails(firewallResource("account_signal", "s", `name = "taken-name"; applies_to = ["*"]`), "import it as a fastly_ngwaf_account_signal with the ID corp.taken-name")
 }
 
 func TestNGWAFWorkspaceListAndSignalDataSources(t *testing.T) {
