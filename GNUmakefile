@@ -6,15 +6,18 @@ PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGINS  = $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
 GO_TEST  = cli=$$(scripts/tool.sh cli) && FASTLY_TEST_TERRAFORM=$$cli go test
 
-.PHONY: build test lint demo bench docs docs-check install dist
+.PHONY: build test race lint demo bench docs docs-check install dist
 
 build:
 	go build -o bin/$(NAME)$(EXE) .
 
 # Go's test cache cannot see Terraform or the built provider change, hence -count.
-# Tests spend part of their time waiting, so more of them run at once than a small machine has cores.
+# go test runs a package on each core. Tests spend part of their time waiting, so each package runs two at once.
 test:
-	$(GO_TEST) -count=1 -parallel 4 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...)
+	$(GO_TEST) -count=1 -parallel 2 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...)
+
+race:
+	cli=$$(scripts/tool.sh cli) && FASTLY_TEST_TERRAFORM=$$cli scripts/race.sh
 
 lint:
 	linter=$$(scripts/tool.sh golangci-lint) && "$$linter" run

@@ -41,8 +41,8 @@ func TestAMissingReferenceFolderFailsWhereSkipsAreForbidden(t *testing.T) {
 	}
 }
 
-// CI runs the tests of files named *_bulk_test.go in one step, and all that the race detector can build in another.
-// A file with only the name would run twice, and one with only the constraint would not run at all.
+// A file named *_bulk_test.go repeats one check over hundreds of cases, and the race detector would triple its time.
+// The constraint keeps it out of make race, and the name tells a reader so.
 func TestBulkFilesHaveBothTheNameAndTheConstraint(t *testing.T) {
 	bulk := 0
 	require.NoError(t, filepath.WalkDir("../../..", func(path string, _ fs.DirEntry, err error) error {
