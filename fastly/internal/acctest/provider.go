@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -29,8 +30,8 @@ const providerName = "terraform-provider-fastly"
 // testProviderDir has a link to the test binary, under the name by which Terraform starts a provider.
 var testProviderDir string
 
-// Main is for TestMain. Terraform starts the test binary as its provider: once for each alias, and again for the apply, as it
-// does for users. Unlike the built binary, that provider has short waits, and the race detector if the tests have it.
+// Main is for TestMain. The test binary is also the provider, which Terraform either starts or attaches to (host.go).
+// Unlike the built binary, that provider has short waits, and the race detector if the tests have it.
 func Main(m *testing.M) {
 	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
 		_ = os.Setenv(logger, "off")
@@ -61,12 +62,23 @@ func runTests(m *testing.M) error {
 
 func serveProvider() error {
 	debug.SetGCPercent(400)
-	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
-	server, err := fastly.NewServer(fastly.Config{Version: "test", RetryWait: 10 * time.Millisecond})
+	if slices.Contains(os.Args, hostArgument) {
+		return serveHost()
+	}
+	provider, err := newProvider()
 	if err != nil {
 		return err
 	}
-	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return serverWithFewerTypes{server.(wholeServer)} })
+	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return provider })
+}
+
+func newProvider() (wholeServer, error) {
+	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
+	server, err := fastly.NewServer(fastly.Config{Version: "test", RetryWait: 10 * time.Millisecond})
+	if err != nil {
+		return nil, err
+	}
+	return serverWithFewerTypes{reportingInterrupts(server.(wholeServer))}, nil
 }
 
 // build compiles the binary into the repository's ignored folder, where every package finds it and an unchanged one costs no link.

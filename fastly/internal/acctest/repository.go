@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,17 +26,21 @@ func FilesIn(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-// CopyExample returns a workspace that has a folder of examples, and uses the built binary.
+// CopyExample returns a workspace that has a folder of examples. A whole example uses the built binary,
+// and the many small ones of the reference pages use the test binary, which is quicker.
 func CopyExample(t *testing.T, folder string) *Workspace {
 	w := New(t)
 	w.Emulator()
-	w.UseBinary()
 	// A whole example declares the provider itself; one for a reference page takes only its source from us.
 	require.NoError(t, os.Remove(filepath.Join(w.Dir, "provider.tf")))
 	if strings.Contains(folder, "/") {
 		provider, err := os.ReadFile(InRepository("examples/provider/provider.tf"))
 		require.NoError(t, err)
 		w.Write("provider.tf", string(provider))
+		// The test binary takes no account from the environment.
+		w.Write("provider_override.tf", fmt.Sprintf("provider \"fastly\" {\n  base_url = %q\n  api_key  = %q\n}\n", w.URL, w.token))
+	} else {
+		w.UseBinary()
 	}
 	require.NoError(t, os.CopyFS(w.Dir, os.DirFS(InRepository("examples", folder))))
 	w.Package("pkg/app.tar.gz", "code")

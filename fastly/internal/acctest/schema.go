@@ -29,7 +29,7 @@ type wholeServer interface {
 
 var typeName = regexp.MustCompile(`fastly_\w+`)
 
-func (s serverWithFewerTypes) GetProviderSchema(ctx context.Context, request *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
+func (serverWithFewerTypes) GetProviderSchema(context.Context, *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
 	named := map[string]bool{}
 	if err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		if extension := filepath.Ext(path); err != nil || extension != ".tf" && extension != ".hcl" && extension != ".tfstate" {
@@ -43,18 +43,31 @@ func (s serverWithFewerTypes) GetProviderSchema(ctx context.Context, request *tf
 	}); err != nil {
 		return nil, err
 	}
-	response, err := s.wholeServer.GetProviderSchema(ctx, request)
+	whole, err := wholeSchema()
 	if err != nil {
 		return nil, err
 	}
-	for _, schemas := range []map[string]*tfprotov5.Schema{response.ResourceSchemas, response.DataSourceSchemas, response.ListResourceSchemas} {
-		maps.DeleteFunc(schemas, func(name string, _ *tfprotov5.Schema) bool { return !named[name] })
+	response := *whole
+	for _, schemas := range []*map[string]*tfprotov5.Schema{&response.ResourceSchemas, &response.DataSourceSchemas, &response.ListResourceSchemas} {
+		*schemas = maps.Clone(*schemas)
+		maps.DeleteFunc(*schemas, func(name string, _ *tfprotov5.Schema) bool { return !named[name] })
 	}
-	return response, nil
+	return &response, nil
 }
 
+func (serverWithFewerTypes) GetResourceIdentitySchemas(ctx context.Context, request *tfprotov5.GetResourceIdentitySchemasRequest) (*tfprotov5.GetResourceIdentitySchemasResponse, error) {
+	server, err := schemaServer()
+	if err != nil {
+		return nil, err
+	}
+	return server.GetResourceIdentitySchemas(ctx, request)
+}
+
+// schemaServer answers for schemas on behalf of every provider in the process, so that they are built once.
+var schemaServer = sync.OnceValues(func() (tfprotov5.ProviderServer, error) { return fastly.NewServer(fastly.Config{}) })
+
 var wholeSchema = sync.OnceValues(func() (*tfprotov5.GetProviderSchemaResponse, error) {
-	server, err := fastly.NewServer(fastly.Config{})
+	server, err := schemaServer()
 	if err != nil {
 		return nil, err
 	}

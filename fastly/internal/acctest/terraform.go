@@ -42,17 +42,24 @@ func RequireNoPanic(t testing.TB, output string) {
 	require.NotContains(t, text, "Plugin did not respond", "the provider exited, as it does when the race detector finds a race")
 }
 
+// environment is what Terraform and the provider run in.
+func (w *Workspace) environment() []string {
+	w.t.Helper()
+	env := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
+	env = slices.Concat(env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, w.providerEnv(), w.Env)
+	if _, isTest := w.t.(*testing.T); isTest {
+		// Parallel tests already keep every core busy, and Terraform takes a fifth less CPU on one thread. Benchmarks run it as users do.
+		env = append(env, "GOMAXPROCS=1")
+	}
+	return env
+}
+
 // start starts a program in the environment that Terraform needs. Every command goes through it, so that no panic goes unnoticed.
 func (w *Workspace) start(program string, arguments []string, prepare func(*exec.Cmd)) (process *os.Process, wait func() Result) {
 	w.t.Helper()
 	command := exec.CommandContext(context.WithoutCancel(w.t.Context()), program, arguments...)
 	command.Dir = w.Dir
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
-	command.Env = slices.Concat(command.Env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, w.providerEnv(), w.Env)
-	if _, isTest := w.t.(*testing.T); isTest {
-		// Parallel tests already keep every core busy, and Terraform takes a fifth less CPU on one thread. Benchmarks run it as users do.
-		command.Env = append(command.Env, "GOMAXPROCS=1")
-	}
+	command.Env = w.environment()
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	prepare(command)
@@ -80,7 +87,7 @@ func (w *Workspace) terraform() string {
 	return ""
 }
 
-// Start starts Terraform and does not wait for it, so that a test can send it a signal.
+// Start starts Terraform and does not wait for it, so that a test can send a signal to it and to the provider that it starts.
 func (w *Workspace) Start(attributes *syscall.SysProcAttr, arguments ...string) (process *os.Process, wait func() Result) {
 	w.t.Helper()
 	return w.start(w.terraform(), arguments, func(command *exec.Cmd) { command.SysProcAttr = attributes })
@@ -98,7 +105,7 @@ func (w *Workspace) RunScript(name string, arguments ...string) Result {
 // Run runs Terraform, and leaves it to the caller to check the result.
 func (w *Workspace) Run(arguments ...string) Result {
 	w.t.Helper()
-	_, wait := w.Start(nil, arguments...)
+	_, wait := w.start(w.terraform(), arguments, func(command *exec.Cmd) { command.Env = append(command.Env, w.attachEnv()...) })
 	return wait()
 }
 

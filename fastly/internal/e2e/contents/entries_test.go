@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -236,14 +235,10 @@ func TestParallelWritesToOneServiceLoseNothing(t *testing.T) {
 	// The IDs are literal, so that Terraform applies the items and the service in parallel.
 	a := containers{fixture.Containers{Workspace: w, Service: w.IDOf("fastly_service.x"), Dictionary: w.State("fastly_service.x").Text("dictionary", "a", "dictionary_id")}}
 	b := containers{fixture.Containers{Workspace: w, Service: a.Service, Dictionary: w.State("fastly_service.x").Text("dictionary", "b", "dictionary_id")}}
-	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.IsWrite() {
-			time.Sleep(50 * time.Millisecond) // This keeps the write in flight long enough for another to overlap it.
-		}
-		return nil
-	})
+	overlapped := w.WatchForOverlaps()
 	w.Apply(service(2) + a.itemsConfig("one", fixture.OwnDeclared+"\nitems = { one = 1 }") + a.itemsConfig("two", fixture.OwnDeclared+"\nitems = { two = 2 }") +
 		b.itemsConfig("three", "manage_items = true\nitems = { three = 3 }"))
+	assert.False(t, overlapped())
 	assert.Zero(t, w.Emulator().Overlaps())
 	assert.Equal(t, []table{{"one": "1", "two": "2"}, {"three": "3"}}, []table{a.storedItems(), b.storedItems()})
 	assert.Equal(t, "2", w.Get("/service/"+a.Service+"/details").Text("active_version", "settings", "general.default_ttl"))

@@ -39,7 +39,6 @@ func TestReleasedStateOpensWholeAndWritesNothing(t *testing.T) {
 		t.Run(dir, func(t *testing.T) {
 			w := newFixtureWorkspace(t)
 			w.NeedsTerraform("1.15.0") // An older Terraform may refuse the state of a newer one.
-			w.UseBinary()
 			read := func(name string) []byte {
 				content, err := os.ReadFile(filepath.Join(dir, name))
 				require.NoError(t, err)

@@ -2,33 +2,20 @@ package resources
 
 import (
 	"fmt"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/fixture"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 // The tests in this file are about rules that DNS, observability and object storage share.
 
 func TestWritesToTheAccountDoNotOverlap(t *testing.T) {
 	w := acctest.New(t)
-	var inFlight, overlaps atomic.Int32
-	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.IsWrite() {
-			if inFlight.Add(1) > 1 {
-				overlaps.Add(1)
-			}
-			time.Sleep(30 * time.Millisecond) // This gives another write the time to arrive.
-			inFlight.Add(-1)
-		}
-		return nil
-	})
+	overlapped := w.WatchForOverlaps()
 	for _, name := range []string{"first", "second"} {
 		named := fmt.Sprintf("name = %q\n", name)
 		w.ApplyOnly(observabilityConfig(named+"source = \"stats\"\nmetric = \"m\"", "period = \"5m\"\nthreshold = 1",
@@ -38,8 +25,8 @@ func TestWritesToTheAccountDoNotOverlap(t *testing.T) {
 			dnsResource("fastly_object_storage_access_keys", "k", fmt.Sprintf("description = %q", name), `permission = "read-only-admin"`))
 	}
 	w.Destroy()
+	assert.False(t, overlapped())
 	assert.Len(t, w.Writes(), 20)
-	assert.Zero(t, overlaps.Load())
 }
 
 func TestAnUnknownValueReplacesNoZoneKeyOrAlertUnlessItChanges(t *testing.T) {

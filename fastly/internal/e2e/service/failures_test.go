@@ -153,7 +153,7 @@ func TestTwoAppliesRace(t *testing.T) {
 
 func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
 	t.Parallel()
-	// The clock stands a second before the hour, and goes on an hour when a second has passed since the limit was last spent.
+	// The clock stands a second before the hour, and goes on an hour with the first write beyond the limit, which is still refused.
 	const limit = 80
 	var (
 		mutex  sync.Mutex
@@ -169,17 +169,14 @@ func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if request.IsWrite() {
-			if writes++; writes == limit {
-				time.AfterFunc(time.Second/2, func() {
-					mutex.Lock()
-					defer mutex.Unlock()
-					now, writes = now.Add(time.Hour), 0
-				})
+			if writes++; writes > limit {
+				now, writes = now.Add(time.Hour), 0
 			}
 		}
 		return nil
 	})
 	w := acctest.On(t, server)
+	w.Provider("max_retries = 0") // Only waiting for the reset can then get a refused write through.
 	w.Config(`resource "fastly_service" "many" {
 		count = 50
 		name  = "service ${count.index}"
