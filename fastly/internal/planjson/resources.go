@@ -48,12 +48,11 @@ func PinnedKinds(resourceType string) (kinds catalog.Kinds) {
 
 // PinnedState converts one side of a change to a pinned resource. The plan does not give the type of its service.
 func PinnedState(kinds catalog.Kinds, resource Value) model.State {
-	if resource.IsNull() {
-		return model.State{}
-	}
 	state := model.State{ManagesVersions: true, Blocks: model.Blocks{}}
 	for _, kind := range kinds {
-		state.Blocks[kind.Name] = []catalog.Object{resource.Object(kind.Fields)}
+		if !resource.IsNull() {
+			state.Blocks[kind.Name] = []catalog.Object{resource.Object(kind.Fields)}
+		}
 	}
 	return state
 }

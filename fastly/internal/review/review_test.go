@@ -56,6 +56,7 @@ func TestTheDangersOfAPlan(t *testing.T) {
 		"a destroyed store":        {change("fastly_kvstore", destroy, `"name":"s"`, "", ""), "", "[data_loss]"},
 		"a purge":                  {change("fastly_purge", create, "", `"all":true`, ""), "", "[immediate]"},
 		"one in a locked version":  {change("fastly_service_dictionary", destroy, `"name":"d","version":1,"locked":true`, "", ""), "", "[]"},
+		"a pinned dictionary":      {change("fastly_service_dictionary", destroy, `"name":"d","version":2,"locked":false`, "", ""), "", "[data_loss]"},
 		"a swapped item":           {change(itemsType, update, owned+`"items":{"a":"1"}`, owned+`"items":{"b":"1"}`, ""), "", "[data_loss immediate]"},
 		"skip_delete":              {change(itemsType, update, owned+`"items":{"a":"1"}`, owned+`"skip_delete":true`, ""), "", "[]"},
 		"an imported item":         {change(itemsType, update, `"imported":true,"items":{"a":"1"}`, `"items":{}`, ""), "", "[]"},
