@@ -93,10 +93,11 @@ func TestSomeoneElsesLinkIsNotUndone(t *testing.T) {
 	r.Converges(www + `allow_overwrite = true`)
 	assert.Empty(t, live(t, a, "domain").linkedService())
 
-	relink(a, "green")
+	// The link that the resource once had is no longer its own.
+	relink(a, "blue")
 	r.Converges(www + `description = "ours"`)
 	r.Apply(removed).Fails("did not make that link")
-	assert.Equal(t, a.Vars["green"], live(t, a, "domain").linkedService())
+	assert.Equal(t, a.Vars["blue"], live(t, a, "domain").linkedService())
 }
 
 func TestADomainDeletesItsOwnLink(t *testing.T) {

@@ -221,7 +221,7 @@ func deleteDomain(ctx context.Context, client *api.Client, d *schema.ResourceDat
 }
 
 func updateDomain(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	if shim.CallFrom(ctx).Config.GetString("service_id", "") != "" {
+	if shim.CallFrom(ctx).Config.GetString("service_id", "") != "" || d.HasChange("service_id") {
 		shim.SetPrivateState(ctx, privateState{})
 	}
 	before, _ := d.GetChange("service_id")
