@@ -11,6 +11,3 @@ func TestMain(m *testing.M) { acctest.Main(m) }
 
 // object is a JSON object, for a request's body or a state that a test writes itself.
 type object = map[string]any
-
-// table has the values that are live, or that a configuration declares, by key.
-type table = map[string]string
