@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -30,7 +29,7 @@ const providerName = "terraform-provider-fastly"
 // testProviderDir has a link to the test binary, under the name by which Terraform starts a provider.
 var testProviderDir string
 
-// Main is for TestMain. The test binary is also the provider, which Terraform either starts or attaches to (host.go).
+// Main is for TestMain. Terraform starts the test binary as its provider: once for each alias, and again for the apply, as it does for users.
 // Unlike the built binary, that provider has short waits, and the race detector if the tests have it.
 func Main(m *testing.M) {
 	for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_FASTLY"} {
@@ -62,9 +61,6 @@ func runTests(m *testing.M) error {
 
 func serveProvider() error {
 	debug.SetGCPercent(400)
-	if slices.Contains(os.Args, hostArgument) {
-		return serveHost()
-	}
 	provider, err := newProvider()
 	if err != nil {
 		return err

@@ -105,7 +105,7 @@ func (w *Workspace) RunScript(name string, arguments ...string) Result {
 // Run runs Terraform, and leaves it to the caller to check the result.
 func (w *Workspace) Run(arguments ...string) Result {
 	w.t.Helper()
-	_, wait := w.start(w.terraform(), arguments, func(command *exec.Cmd) { command.Env = append(command.Env, w.attachEnv()...) })
+	_, wait := w.start(w.terraform(), arguments, func(*exec.Cmd) {})
 	return wait()
 }
 

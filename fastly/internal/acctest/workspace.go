@@ -48,8 +48,6 @@ type Workspace struct {
 	emulator *emulator.Server // This is nil when the test runs against a real account.
 	// providerDir has the provider that Terraform starts, unless that is the test binary.
 	providerDir string
-	// hosts is nil if Terraform always starts its own providers.
-	hosts *hosts
 }
 
 // New returns an empty workspace on an account of its own. Tests that use one run in parallel.
@@ -78,7 +76,6 @@ func On(t testing.TB, server *emulator.Server) *Workspace {
 		listener.Close()
 	})
 	w := &Workspace{Dir: t.TempDir(), URL: listener.URL, Domain: "example.com", t: t, token: Token, emulator: server}
-	w.hosts = &hosts{byFolder: map[string]string{}}
 	w.Provider("")
 	return w
 }

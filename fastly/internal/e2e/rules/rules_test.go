@@ -69,10 +69,6 @@ func testRule(t *testing.T, r rule) {
 	for _, row := range ruleRows[r] {
 		t.Run(row.Name, func(t *testing.T) {
 			w := acctest.New(t)
-			if r == createTakesNothing || r == orderIsRefused {
-				// These rules are about what resources can learn of each other, so their providers may not even share memory.
-				w.UseOwnProcesses()
-			}
 			w.UseFolder(*rulesProvider)
 			row.Arrange(t, w).check(t, w)
 		})

@@ -21,7 +21,6 @@ import (
 func TestAWalkOverContentsLosesNoLiveData(t *testing.T) {
 	eachWalk(t, func(t *testing.T, random *rand.Rand) {
 		w := acctest.New(t)
-		w.UseOwnProcesses()
 		w.Provider("max_retries = 1")
 		w.Alias()
 		k := &contentsWalk{walker: walker{Workspace: w, t: t, random: random}, all: newHolders(w), theirs: table{}, serial: 1}

@@ -82,7 +82,6 @@ var walkSteps = []walkStep{
 
 func startWalk(t *testing.T, random *rand.Rand) *walk {
 	w := acctest.New(t)
-	w.UseOwnProcesses()
 	w.Provider("max_retries = 1")
 	// Version 1 has no container, so that a rollback can go to a time before them.
 	w.ApplyOnly(site.Config(""))
