@@ -14,7 +14,7 @@ build:
 # Go's test cache cannot see Terraform or the built provider change, hence -count.
 # go test runs a package on each core. Tests spend part of their time waiting, so each package runs two at once.
 test:
-	$(GO_TEST) -count=1 -parallel 2 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...)
+	export GOGC=400; $(GO_TEST) -count=1 -parallel 2 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...)
 
 race:
 	cli=$$(scripts/tool.sh cli) && FASTLY_TEST_TERRAFORM=$$cli scripts/race.sh

@@ -48,8 +48,9 @@ func (w *Workspace) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
 	env = slices.Concat(env, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color"}, w.providerEnv(), w.Env)
 	if _, isTest := w.t.(*testing.T); isTest {
-		// Parallel tests already keep every core busy, and Terraform takes a fifth less CPU on one thread. Benchmarks run it as users do.
-		env = append(env, "GOMAXPROCS=1")
+		// Parallel tests already keep every core busy, and Terraform takes a fifth less CPU on one thread, and a tenth less
+		// with fewer garbage collections. Benchmarks run it as users do.
+		env = append(env, "GOMAXPROCS=1", "GOGC=400")
 	}
 	return env
 }
