@@ -177,13 +177,17 @@ func (w *Workspace) Destroy() Result {
 	return w.Must("destroy", "-auto-approve")
 }
 
-// NeedsTerraform skips the test on OpenTofu and on a Terraform older than minimum. Under CI it fails instead.
+// NeedsTerraform skips the test on a CLI older than minimum. Under CI it fails instead. OpenTofu's versions match Terraform's
+// only as far as 1.11.
 func (w *Workspace) NeedsTerraform(minimum string) {
 	w.t.Helper()
 	var reported tfjson.VersionOutput
 	require.NoError(w.t, json.Unmarshal([]byte(w.Must("version", "-json").Output), &reported))
-	path := w.terraform()
-	if !strings.HasSuffix(path, "tofu") && version.Must(version.NewVersion(reported.Version)).GreaterThanOrEqual(version.Must(version.NewVersion(minimum))) {
+	path, level := w.terraform(), reported.Version
+	if strings.HasSuffix(path, "tofu") {
+		level = "1.11.0"
+	}
+	if version.Must(version.NewVersion(level)).GreaterThanOrEqual(version.Must(version.NewVersion(minimum))) {
 		return
 	}
 	testenv.Skip(w.t, "this test needs Terraform %s, and %s is %s", minimum, path, reported.Version)
