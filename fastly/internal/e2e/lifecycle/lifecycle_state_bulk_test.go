@@ -4,7 +4,9 @@ package lifecycle
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -147,6 +149,9 @@ func (r lifecycleRun) assertOfficialStateOpens(t *testing.T, step int) {
 	var resources []object
 	for _, row := range r.rows {
 		text, err := os.ReadFile(filepath.Join(folder, row.Type+".json"))
+		if errors.Is(err, fs.ErrNotExist) {
+			text, err = []byte("{}"), nil // The official provider lacks this type, and so every argument of it.
+		}
 		require.NoError(t, err)
 		official, stage := w.Parse(text), row.stage(step)
 		attributes := asOfficial(official, state.of(row))
