@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -78,4 +80,20 @@ func TestUploadIsStreamed(t *testing.T) {
 	}))
 	upload := &Upload{Field: "package", Filename: "app.tar.gz", Size: 4, Open: func() (io.ReadCloser, error) { return io.NopCloser(file), nil }}
 	assert.NoError(t, client.Do(t.Context(), Request{Method: http.MethodPut, Path: "/package", Upload: upload}, nil))
+}
+
+func TestRequestsArePacedOnlyAfterABurst(t *testing.T) {
+	// The clock in this test is synctest's, so nothing really waits.
+	synctest.Test(t, func(t *testing.T) {
+		paced, start := newTransport(http.DefaultTransport, Config{MaxParallelRequests: 1, MaxRequestsPerMinute: 90}), time.Now()
+		send := func(count int) time.Duration {
+			for range count {
+				require.NoError(t, paced.awaitTurn(t.Context()))
+				paced.slots.Release(1)
+			}
+			return time.Since(start)
+		}
+		assert.Zero(t, send(30))
+		assert.Equal(t, time.Minute, send(60))
+	})
 }
