@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -60,21 +59,13 @@ func runTests(m *testing.M) error {
 }
 
 func serveProvider() error {
-	debug.SetGCPercent(400)
-	provider, err := newProvider()
-	if err != nil {
-		return err
-	}
-	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return provider })
-}
-
-func newProvider() (wholeServer, error) {
 	// The emulator recovers at once, so there is no reason for a retry to wait as long as it would for Fastly.
 	server, err := fastly.NewServer(fastly.Config{Version: "test", RetryWait: 10 * time.Millisecond})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return serverWithFewerTypes{reportingInterrupts(server.(wholeServer))}, nil
+	provider := serverWithFewerTypes{reportingInterrupts(server.(wholeServer))}
+	return tf5server.Serve(crud.ProviderAddress, func() tfprotov5.ProviderServer { return provider })
 }
 
 // build compiles the binary into the repository's ignored folder, where every package finds it and an unchanged one costs no link.

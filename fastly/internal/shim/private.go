@@ -24,7 +24,7 @@ func PrivateState[T any](ctx context.Context) (private T) {
 }
 
 // SetPrivateState replaces the resource's own private state. Terraform stores what an import, a refresh
-// or an apply sets. What a plan sets is lost, because Terraform plans again during the apply.
+// or an apply sets. What a plan sets reaches only the next call: the apply, or the second plan of a replacement.
 func SetPrivateState[T any](ctx context.Context, private T) {
 	if c := CallFrom(ctx); c.err == nil {
 		c.private, c.err = json.Marshal(private)

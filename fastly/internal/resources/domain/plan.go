@@ -20,9 +20,10 @@ const allowOverwrite = "allow_overwrite"
 
 // withPermissions adds the arguments that lift these checks.
 func withPermissions(attributes crud.Attributes) crud.Attributes {
-	attributes[allowOverwrite] = crud.OptionalFlag("Whether this resource may take a domain that is already linked, or undo a link that it only imported. Without it, such a plan fails.")
-	attributes[model.AllowDomainGap] = crud.OptionalFlag("Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys. " +
-		"No service serves the domain in between. Without this argument, such a plan fails and gives the steps that leave no gap.")
+	attributes[allowOverwrite] = crud.OptionalFlag("Whether this resource may take a domain that is already linked, or that another service has as a classic domain, or undo a link that it did not make. Without it, such a plan fails.")
+	attributes[model.AllowDomainGap] = crud.OptionalFlag("Whether one apply may give this resource a domain that it takes from a `domain` block, or from a service that it destroys, " +
+		"or move the domain to a service with no active version. " +
+		"No service serves the domain in between. Without this argument, the plan or the apply fails first.")
 	return attributes
 }
 

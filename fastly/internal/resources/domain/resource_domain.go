@@ -82,7 +82,7 @@ func flattenDomain(d *schema.ResourceData, o domain) crud.Values {
 
 // privateState is a released format.
 type privateState struct {
-	// ImportedLink is true from an import until an apply whose configuration has service_id.
+	// ImportedLink is true from an import until an apply that sets or changes service_id.
 	ImportedLink bool `json:"imported_link,omitempty"`
 	// OwnLink is the service to which the resource had linked the domain, once a refresh has put someone else's link in state.
 	OwnLink string `json:"own_link,omitempty"`
@@ -131,7 +131,7 @@ func resourceDomain() *schema.Resource {
 func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	call := shim.CallFrom(ctx)
 	fqdn, before := crud.NormalizeDomain(call.Config.GetString("fqdn", "")), call.Prior.GetString("service_id", "")
-	links := call.Config.GetString("service_id", "") != "" || call.Config.AnyUnknown("service_id")
+	wantsLink := call.Config.GetString("service_id", "") != "" || call.Config.AnyUnknown("service_id")
 	if err := checkNotServedAsClassic(ctx, fqdn); err != nil {
 		return err
 	}
@@ -146,9 +146,9 @@ func planDomain(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 	case fqdn != "" && fqdn != crud.NormalizeDomain(call.Prior.GetString("fqdn", "")):
 		// Terraform plans the new domain next, as a create.
 		return planUnlinking(ctx, d.Id(), call.Prior.GetString("fqdn", ""), before != "")
-	case before == "" && links:
+	case before == "" && wantsLink:
 		return planTakingByID(ctx, crud.Client(meta), d.Id())
-	case links:
+	case wantsLink:
 		return planKeeping(ctx, d.Id())
 	case before != "" && shim.PrivateState[privateState](ctx).ImportedLink && !call.Config.GetBool(allowOverwrite, false):
 		return fmt.Errorf("the import found the domain linked to service %s, and this plan would unlink it. To keep the link, set service_id, "+

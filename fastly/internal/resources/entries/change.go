@@ -50,15 +50,15 @@ func (t *resourceType) ownedBy(prior, next declaration, private privateState) en
 	return union(keysOnly(private.Unsettled), prior.entries.without(keysOnly(private.Undeclared)))
 }
 
-// undeclared returns the keys that will be in state although the resource does not own them. Written is the configuration that
-// an apply is given, which unlike the plan does not take the keys in state for those that ignore_changes lists.
-func (t *resourceType) undeclared(c change, written declaration, private privateState) entries {
-	declared := t.matchedTo(c.next.entries, written.entries)
+// undeclared returns the keys that will be in state although the resource does not own them. Config has to be the one that the
+// apply is given. In a plan's configuration, ignore_changes makes every key in state look declared.
+func (t *resourceType) undeclared(c change, config declaration, private privateState) entries {
+	declared := t.matchedTo(c.next.entries, config.entries)
 	if private.StateOnly && len(c.held) > 0 {
-		// Another release ignored the addition of any key that its state lacks.
+		// If an older release's state lacks a declared key, that release never wrote it.
 		declared = declared.alsoIn(c.held)
 	} else if c.prior.origin == fromApply {
-		// So a key stays someone else's until an apply writes it.
+		// Declaring someone else's key is not enough: it becomes the resource's own when an apply writes it.
 		declared = declared.without(keysOnly(private.Undeclared).without(c.written))
 	}
 	return c.next.entries.without(c.owned).without(declared)

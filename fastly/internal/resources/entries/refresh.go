@@ -29,12 +29,14 @@ func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schem
 	if err := r.open(ctx, prior.entries, prior.entries); err != nil || r.writeOnly {
 		return err
 	}
-	refreshed := r.spelledAs(prior.entries)
-	switch prior.mode {
-	case writesEdits:
-		// The resource from which this one took a key may have deleted it since, under another alias or in another state.
+	var refreshed entries
+	if prior.mode.isEnforced() {
+		refreshed = r.spelledAs(prior.entries)
+	} else {
+		// With allow_overwrite, a key may have come from a resource under another alias or in another state, which has deleted it since.
 		refreshed = prior.entries.alsoIn(r.current)
-	case ownsAll:
+	}
+	if prior.mode == ownsAll {
 		others := r.current.without(prior.entries).where(canBeInState)
 		refreshed = union(refreshed, others)
 		private.Undeclared = union(keysOnly(private.Undeclared).alsoIn(refreshed), others).identities()
