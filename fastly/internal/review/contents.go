@@ -44,7 +44,7 @@ func (r *resource) describeContents(c container) {
 		r.warnOfMove(c, before)
 	case r.Action != update:
 	case !r.terms(r.before).Mode.IsEnforced() && r.terms(r.after).Mode.IsEnforced() && !r.Imported:
-		r.warn(report.UndoesOutside, "It starts to manage its contents, and overwrites any that were changed outside Terraform. The plan's JSON does not show those.")
+		r.warn(report.UndoesOutside, "It starts to manage its contents, and overwrites any that were changed outside this resource. The plan's JSON does not show those.")
 	case len(changes) == 0 && r.after.Member("id").IsUnknown():
 		r.warn(report.DataLoss, "It finishes an apply that failed, with writes or deletions that the plan's JSON does not show.")
 	case len(changes) == 0 && !r.before.HasPlaceholder():

@@ -121,7 +121,7 @@ func TestAnInsertedBlockIsOneChangeAndAnUndoneEditIsADanger(t *testing.T) {
 	const ruleType, first = "fastly_ngwaf_workspace_rule", `{"field":"path","value":"/a"}`
 	result := reviewed(t, change(ruleType, update, `"enabled":true,"condition":[`+first+`]`, `"enabled":false,"condition":[{"field":"ip","value":"b"},`+first+`]`, ""),
 		change(ruleType, update, `"enabled":false,"description":null`, `"enabled":true,"description":""`, ""), false)
-	assert.Contains(t, result.Text(false), "  ~ arguments: enabled true -> false (undoes a change made outside Terraform)\n"+`  + condition[0]: field "ip", value "b"`+"\n")
+	assert.Contains(t, result.Text(false), "  ~ arguments: enabled true -> false (undoes a change made outside this resource)\n"+`  + condition[0]: field "ip", value "b"`+"\n")
 	assert.Len(t, result.Resources[0].Changes, 2)
 	assert.Equal(t, "undoes_outside_change", kindsOf(result))
 }

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
-// A plan's JSON lacks private state, so all that it knows of changes made outside Terraform is what its own refresh found.
+// A plan's JSON lacks private state, so all that it knows of changes made outside the resource is what its own refresh found.
 
 // markUndoing marks what a planned change undoes, by the same rules as the plan's warning.
 func markUndoing(drift model.Drift, change model.Change, described *report.Change) {
@@ -37,11 +37,11 @@ func (r *resource) wasRolledBack() bool {
 
 func (r *resource) warnOfUndoing() {
 	if r.Action == create && !r.beforeRefresh.IsNull() && r.afterRefresh.IsNull() {
-		r.warn(report.UndoesOutside, "It was deleted outside Terraform, and the apply creates it again.")
+		r.warn(report.UndoesOutside, "It was deleted outside this resource, and the apply creates it again.")
 	}
 	wasActive := r.beforeRefresh.GetInt("active_version")
 	if r.Action == update && r.Version != nil && r.Version.Activated && wasActive > 0 && r.afterRefresh.GetInt("active_version") == 0 {
-		r.warn(report.UndoesOutside, "Version %d was deactivated outside Terraform, and the apply activates the service again.", wasActive)
+		r.warn(report.UndoesOutside, "Version %d was deactivated outside this resource, and the apply activates the service again.", wasActive)
 	}
 	var labels []string
 	for _, change := range r.Changes {
@@ -52,9 +52,9 @@ func (r *resource) warnOfUndoing() {
 	if labels == nil {
 		return
 	}
-	undone := "what was changed outside Terraform"
+	undone := "what was changed outside this resource"
 	if number := r.afterRefresh.GetInt("cloned_version"); r.wasRolledBack() {
-		undone = fmt.Sprintf("a rollback to version %d, made outside Terraform", r.afterRefresh.GetInt("active_version"))
+		undone = fmt.Sprintf("a rollback to version %d, made outside this resource", r.afterRefresh.GetInt("active_version"))
 	} else if number != r.beforeRefresh.GetInt("cloned_version") && !r.wasActivatedByFailedApply() {
 		undone += fmt.Sprintf(", in version %d", number)
 	}

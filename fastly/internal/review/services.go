@@ -85,7 +85,7 @@ func (r *resource) warnOfPriorities(drift []model.Change) {
 	if slices.ContainsFunc(drift, func(change model.Change) bool { return !change.Kind.Versionless }) {
 		r.note(unseen, is)
 	} else {
-		r.warn(report.UndoesOutside, "Version %d was made outside Terraform, with no difference that this command can see. "+unseen, is, is)
+		r.warn(report.UndoesOutside, "Version %d was made outside this resource, with no difference that this command can see. "+unseen, is, is)
 	}
 	r.suggestDiff(r.before.Member("id").Text(), was, is)
 }

@@ -6,7 +6,7 @@
 //
 //   - contents*: what a dictionary, an ACL or a dynamic snippet would lose.
 //   - domains: which service serves a name.
-//   - outside_*: changes that were made outside Terraform.
+//   - outside_*: changes that were made outside the resource.
 //   - products_*: the products of a service.
 //   - unfinished_*: continuing in the draft of an apply that stopped.
 //   - ignored_objects, shields, write_limit: the warnings of a plan about those.

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
-// Undoing is the part of a plan that undoes one change made outside Terraform.
+// Undoing is the part of a plan that undoes one change made outside the resource.
 type Undoing struct {
 	// Version is the one that has the change. It is 0 for the service's name and comment, and for products.
 	Version int
@@ -21,7 +21,7 @@ type Undoing struct {
 	Changes     []model.Change
 }
 
-// outsideChanges is what someone changed outside Terraform.
+// outsideChanges is what someone changed outside the resource.
 type outsideChanges struct {
 	drifts []model.Drift
 	// undoings are yet to be given their changes. The first is for what has no version, and the second for the version in state.
@@ -66,7 +66,7 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior model.State, p Pro
 		}
 		earlier, err := version.ReadVersion(ctx, e.Client, uncached, details, number, changed, nil)
 		if err != nil {
-			return outside, fmt.Errorf("reading the version that was replaced outside Terraform: %w", err)
+			return outside, fmt.Errorf("reading the version that was replaced outside this resource: %w", err)
 		}
 		outside.drifts = append(outside.drifts, model.DriftOf(model.CompareVersions(kinds, earlier, live)))
 	}
@@ -77,7 +77,7 @@ func (e Engine) readOutsideChanges(ctx context.Context, prior model.State, p Pro
 	return outside, nil
 }
 
-// Undoings returns what the plan does to undo changes that were made outside Terraform. Review has to have run.
+// Undoings returns what the plan does to undo changes that were made outside the resource. Review has to have run.
 func (p Proposal) Undoings() []Undoing {
 	_, undoings := p.separate(p.Changes)
 	return undoings
@@ -92,7 +92,7 @@ func (p Proposal) Separate(shown []model.Change) (edits []model.Change, undoings
 	return p.separate(shown)
 }
 
-// MayUndo returns true if a value that is not known until apply belongs to something that was changed outside Terraform.
+// MayUndo returns true if a value that is not known until apply belongs to something that was changed outside the resource.
 func (p Proposal) MayUndo() bool {
 	return slices.ContainsFunc(p.MayRemove, p.undoesObject) || slices.ContainsFunc(p.Changes, func(change model.Change) bool {
 		return slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool {

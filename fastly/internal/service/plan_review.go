@@ -12,7 +12,7 @@ import (
 
 // Review adds to a proposal what only Fastly can tell, and warns of what the apply may lose or be refused.
 // It sends no request for a plan that starts from the active version and neither adds a domain, changes a shield nor drops or restores
-// any contents, unless an apply has left a draft unfinished, ignore_objects loses a pattern or someone has made a change outside Terraform.
+// any contents, unless an apply has left a draft unfinished, ignore_objects loses a pattern or someone has made a change outside the resource.
 func (e Engine) Review(ctx context.Context, prior model.State, proposal Proposal) (_ Proposal, err error) {
 	if proposal.outside, err = e.readOutsideChanges(ctx, prior, proposal); err != nil {
 		return proposal, err

@@ -36,7 +36,7 @@ func TestRunbookRollBack(t *testing.T) {
 	acctest.RunGuideCommands(t, r.Workspace, "incidents", "versions www", name, binary)
 	acctest.RunGuideCommands(t, r.Workspace, "incidents", "rollback www", name, "echo yes | "+binary)
 
-	r.ApplyFails(edit("= 80", "= 81"), "outside Terraform came with version 1 (no comment,", "port 80 -> 81")
+	r.ApplyFails(edit("= 80", "= 81"), "outside this resource came with version 1 (no comment,", "port 80 -> 81")
 	r.Apply(edit())
 	assert.Equal(t, "1", r.Active())
 	r.ApplyOnly(edit("= 80", "= 81"))
@@ -76,7 +76,7 @@ func TestRunbookStageTestAndPromote(t *testing.T) {
 
 	promoted := r.ApplyOnly(promote(staged)).Text()
 	assert.Contains(t, promoted, "version 4 will be activated, with 1 change from the active version 3")
-	assert.NotContains(t, promoted, "outside Terraform")
+	assert.NotContains(t, promoted, "outside this resource")
 	assert.Equal(t, tested, r.Active())
 }
 

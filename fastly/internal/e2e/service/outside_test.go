@@ -14,7 +14,7 @@ import (
 // The engine's TestWhatAPlanUndoes has the finer cases, and the runbook's tests have more of those that need Terraform.
 
 const (
-	wouldUndo = "the plan would undo changes made outside Terraform"
+	wouldUndo = "the plan would undo changes made outside this resource"
 )
 
 func TestOutsideChangesAreRememberedUntilTheyAreUndone(t *testing.T) {
@@ -32,7 +32,7 @@ func TestOutsideChangesAreRememberedUntilTheyAreUndone(t *testing.T) {
 
 	merged := site.OnPort(2) + datadog("logs", "first-secret")
 	w.Emulator().ResetRequests()
-	const undoing = `Changes made outside Terraform came with version 2 (comment shown with plan_summary = "full", updated 20`
+	const undoing = `Changes made outside this resource came with version 2 (comment shown with plan_summary = "full", updated 20`
 	refused := w.PlanFails(config(site.Refusing+merged), wouldUndo, undoing, `~ backend "origin": address - snippet "block" ~ logging_datadog "logs": token`,
 		"put them in the configuration", `overwrite_outside_change = "2"`).Text()
 	assert.NotRegexp(t, "spare|-secret|port 1|Incident", refused)
@@ -54,7 +54,7 @@ func TestOutsideChangesAreRememberedUntilTheyAreUndone(t *testing.T) {
 
 	// The same edits are the configuration's own once the hotfix has been undone.
 	w.ApplyOnly(config(site.Refusing + site.OnPort(2) + site.Block("snippet", "block", `type = "recv"; content = "#"`)))
-	assert.NotContains(t, w.Plan(config(site.Refusing+merged)).Text(), "outside Terraform")
+	assert.NotContains(t, w.Plan(config(site.Refusing+merged)).Text(), "outside this resource")
 }
 
 func TestAnUndoingThatIsUnknownInThePlanIsRefusedDuringApply(t *testing.T) {
@@ -63,7 +63,7 @@ func TestAnUndoingThatIsUnknownInThePlanIsRefusedDuringApply(t *testing.T) {
 	r := site.At(w, site.WWW)
 	r.Hotfix(func(version string) { w.Do("PUT", version+"/backend/origin", "port", "2") })
 	w.Config(`resource "terraform_data" "port" { input = 1 }` + site.Config(site.Refusing+strings.Replace(site.OnPort(1), "= 1", "= terraform_data.port.output", 1)))
-	assert.Contains(t, w.Must("plan", "-out=plan").Text(), "may undo changes made outside Terraform")
+	assert.Contains(t, w.Must("plan", "-out=plan").Text(), "may undo changes made outside this resource")
 	assert.Contains(t, w.Run("apply", "plan").Text(), wouldUndo)
 	assert.Equal(t, 2, r.Versions())
 

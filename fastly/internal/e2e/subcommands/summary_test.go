@@ -119,9 +119,9 @@ func TestSummarySaysWhatHappensToTheVersion(t *testing.T) {
 		`data_loss fastly_service.gone: Service "gone" is deleted, with all its versions, items, entries and dynamic snippets.`,
 		`domain_removed fastly_service.giver: On no service until the resource that takes it is live: domain "moving.example.com".`,
 		`domain_removed fastly_service.gone: No longer served: domain "gone.example.com".`,
-		`undoes_outside_change fastly_service.off: Version 1 was deactivated outside Terraform, and the apply activates the service again.`,
-		`undoes_outside_change fastly_service.overruled: This undoes what was changed outside Terraform, in version 2: backend "origin".`,
-		`undoes_outside_change fastly_service.snippet: This undoes what was changed outside Terraform, in version 2: snippet "block".`,
+		`undoes_outside_change fastly_service.off: Version 1 was deactivated outside this resource, and the apply activates the service again.`,
+		`undoes_outside_change fastly_service.overruled: This undoes what was changed outside this resource, in version 2: backend "origin".`,
+		`undoes_outside_change fastly_service.snippet: This undoes what was changed outside this resource, in version 2: snippet "block".`,
 		`immediate fastly_service.product: These change with no new version, so a rollback does not undo them: the product websockets.`,
 	}, a.dangers())
 	assert.Contains(t, a.Summary(), "The plan also changes 1 resource of other providers.")
@@ -204,7 +204,7 @@ resource "fastly_service_dictionary" "flags" {
 		"It is pinned to version 1 of service \"pinned\", which it does not activate.\n" + `  ~ backend "origin": address "old.example.net" -> "new.example.net"`,
 		"It stops managing 1 key, which will stay at Fastly.",
 		`  ~ item "edited": value "old" -> "new"
-  ~ item "hotfixed": value "2" -> "1" (undoes a change made outside Terraform)
+  ~ item "hotfixed": value "2" -> "1" (undoes a change made outside this resource)
   - item "removed": value "1"
 `,
 		`~ entry "192.0.2.0/24": comment "old" -> "new"`, `~ item "token": value_wo_version 1 -> 2`, "      -# old\n      +# new\n",
@@ -213,7 +213,7 @@ resource "fastly_service_dictionary" "flags" {
 	}
 	assert.Equal(t, []string{
 		`data_loss fastly_service_dictionary_items.a: Deleted at once, and no rollback brings them back: item "removed".`,
-		`undoes_outside_change fastly_service_dictionary_items.a: This undoes what was changed outside Terraform: item "hotfixed".`,
+		`undoes_outside_change fastly_service_dictionary_items.a: This undoes what was changed outside this resource: item "hotfixed".`,
 		`immediate fastly_service_dynamic_snippet_content.s: Written with no new version: snippet_content.`,
 	}, a.dangers())
 }

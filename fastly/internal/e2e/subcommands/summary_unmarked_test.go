@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest/site"
 )
@@ -52,10 +53,30 @@ func TestSummaryOfWhatOnlyFastlyHas(t *testing.T) {
 			assert.Contains(t, sections["fastly_service."+name], phrase, name)
 		}
 	}
-	assert.Contains(t, strings.Join(a.dangers(), "\n"), "fastly_service.back: This undoes a rollback to version 1, made outside Terraform: ")
+	assert.Contains(t, strings.Join(a.dangers(), "\n"), "fastly_service.back: This undoes a rollback to version 1, made outside this resource: ")
 	assert.NotContains(t, sections["fastly_service.reordered"], "0 changes")
 	dangers := strings.Join(a.dangers(), "\n")
 	for name, isUndone := range map[string]bool{"reordered": true, "edited": true, "both": false} {
 		assert.Equal(t, isUndone, strings.Contains(dangers, "undoes_outside_change fastly_service."+name+": Version 2 was made outside"), name)
 	}
+}
+
+// An action writes no state, so nothing tells its rollback from a person's. No message may claim to know which it was.
+func TestUndoingAnActionsRollbackBlamesNobody(t *testing.T) {
+	a := newCLIAccount(t)
+	a.NeedsTerraform("1.14.0")
+	a.ApplyOnly(site.Config(site.OnPort(80)))
+	config := site.Config(site.OnPort(81)) + fmt.Sprintf(
+		"action \"fastly_service_version_activate\" \"back\" {\nconfig {\nservice_id = %q\nversion = 1\n}\n}\n", a.IDOf(site.WWW))
+	a.ApplyOnly(config)
+	a.Must("apply", "-auto-approve", "-invoke=action.fastly_service_version_activate.back")
+	require.Equal(t, "1", site.At(a.Workspace, site.WWW).Active())
+
+	warned := a.Plan(config).Text()
+	assert.Contains(t, warned, "Changes made outside this resource came with version 1")
+	a.SavePlan(config)
+	assert.Equal(t, []string{
+		`undoes_outside_change fastly_service.www: This undoes a rollback to version 1, made outside this resource: backend "origin".`,
+	}, a.dangers())
+	assert.NotContains(t, warned+a.Summary()+a.Summary("--markdown"), "outside Terraform")
 }

@@ -34,7 +34,7 @@ type privateState struct {
 	// Failed is true if the last apply failed, and Unsettled has the keys for which it could not learn what became of its write.
 	Failed    bool     `json:"failed,omitempty"`
 	Unsettled []string `json:"unsettled,omitempty"`
-	// Outside has the keys that refreshes have found changed outside Terraform since the last apply.
+	// Outside has the keys that refreshes have found changed outside the resource since the last apply.
 	Outside keyHashes `json:"outside,omitempty"`
 	// Salt goes into the value of overwrite_outside_change.
 	Salt outside.Salt `json:"salt,omitempty"`

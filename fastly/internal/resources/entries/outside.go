@@ -71,7 +71,7 @@ func (t *resourceType) recordOutside(ctx context.Context, held, refreshed entrie
 	}
 }
 
-// undoing has the keys with which a change would undo what someone did outside Terraform, by what it does to them.
+// undoing has the keys with which a change would undo what someone did outside the resource, by what it does to them.
 type undoing struct {
 	overwritten, restored, deleted entries
 	overwrite                      outside.Overwrite
@@ -107,7 +107,7 @@ func (c change) comparable(private privateState) entries {
 	return c.held.alsoIn(union(c.written, c.removed)).without(keysOnly(private.Unsettled))
 }
 
-// planOutside warns of a plan that undoes changes made outside Terraform, or refuses it.
+// planOutside warns of a plan that undoes changes made outside the resource, or refuses it.
 func (t *resourceType) planOutside(ctx context.Context, client *api.Client, c change, private privateState) error {
 	if c.moves {
 		// The new container gets the whole configuration, which undoes as much as writing all of it to the old one would.
@@ -138,14 +138,14 @@ func (t *resourceType) planOutside(ctx context.Context, client *api.Client, c ch
 		if _, isSecret := t.form.(writeOnlyForm); isSecret {
 			keep = "put the new value in " + valueArgument + ", and then overwrite them. Fastly does not show a secret, so the two cannot be compared."
 		}
-		call.Refuse("The plan would undo changes made outside Terraform", t.listUndone(ctx, c.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
+		call.Refuse("The plan would undo changes made outside this resource", t.listUndone(ctx, c.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
 	default:
 		shim.Warn(ctx, undoesOutside, t.listUndone(ctx, c.container, u))
 	}
 	return nil
 }
 
-const undoesOutside = "This plan undoes changes made outside Terraform"
+const undoesOutside = "This plan undoes changes made outside this resource"
 
 // warnOfDeletedOutside is planOutside for a destroy. It does not refuse, because a resource that has left the configuration
 // has no place for overwrite_outside_change.
@@ -166,7 +166,7 @@ func (r *remote) checkOutside(ctx context.Context, c change) error {
 	if len(u.keys()) == 0 || u.overwrite.IsIn(call.Planned) {
 		return nil
 	}
-	return errors.New(`the apply would undo changes made outside Terraform that its plan did not see, and outside_changes is "refuse", so nothing was written: plan again, with a refresh.` +
+	return errors.New(`the apply would undo changes made outside this resource that its plan did not see, and outside_changes is "refuse", so nothing was written: plan again, with a refresh.` +
 		"\n\n" + r.listUndone(ctx, c.container, u))
 }
 

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
-const wouldUndo = "would undo changes made outside Terraform"
+const wouldUndo = "would undo changes made outside this resource"
 
 // overwriting returns the argument that a refusal says to add.
 func overwriting(t *testing.T, refusal *resourcetest.Result) string {

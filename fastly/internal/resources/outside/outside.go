@@ -1,4 +1,4 @@
-// Package outside has what services and their contents share of the guard against undoing changes made outside Terraform:
+// Package outside has what services and their contents share of the guard against undoing changes made outside the resource:
 // its arguments, whether it is on, and the value with which a configuration overwrites one such change.
 package outside
 
@@ -35,7 +35,7 @@ const (
 
 // ArgumentSchema returns outside_changes. More is the end of its description.
 func ArgumentSchema(more string) *schema.Schema {
-	return crud.OneOf(crud.OptionalString("What to do when a plan would undo a change that was made outside Terraform, such as a hotfix. "+
+	return crud.OneOf(crud.OptionalString("What to do when a plan would undo a change that was made outside the resource, such as a hotfix. "+
 		"With `undo`, the apply overwrites that change, and the plan says so. With `refuse`, the plan fails. "+more), Undo, Refuse)
 }
 
@@ -45,7 +45,7 @@ func Attributes() crud.Attributes {
 		Argument: ArgumentSchema("If it is left out, the provider's `outside_changes` decides."),
 		OverwriteArgument: crud.OptionalString("Lets one apply overwrite the change that `outside_changes = \"refuse\"` protects. The plan's error gives the value. " +
 			"It permits nothing after that apply, so it can stay in the configuration."),
-		ChangedAttribute: crud.Computed(schema.TypeBool, "With `outside_changes = \"refuse\"`, it is `true` from a refresh that finds a change made outside Terraform until the next apply, "+
+		ChangedAttribute: crud.Computed(schema.TypeBool, "With `outside_changes = \"refuse\"`, it is `true` from a refresh that finds a change made outside this resource until the next apply, "+
 			"which records that the configuration has caught up. Otherwise it is null."),
 	}
 }

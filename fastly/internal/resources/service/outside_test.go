@@ -13,7 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
-const wouldUndo = "would undo changes made outside Terraform"
+const wouldUndo = "would undo changes made outside this resource"
 
 // hotfixPort activates a clone of a version, which has to be the latest, with another port.
 func hotfixPort(a *resourcetest.Account, from, port int) {

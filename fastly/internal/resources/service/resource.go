@@ -38,7 +38,7 @@ type serviceResource struct {
 }
 
 const officialOwnership = " It has the official provider's interface. Like that provider, it ignores a kind of object, such as health checks, " +
-	"while the configuration has no block of that kind, until the service is imported or a version is activated outside Terraform."
+	"while the configuration has no block of that kind, until the service is imported or a version is activated outside this resource."
 
 var serviceResources = []serviceResource{
 	{name: serviceTypeName, doc: "A delivery or Compute service, with a nested block for each object in its versions. One apply makes at most one version."},

@@ -60,7 +60,7 @@ func (l layout) lines(changes []Change) iter.Seq[line] {
 }
 
 const (
-	undoesOutside = " (undoes a change made outside Terraform)"
+	undoesOutside = " (undoes a change made outside this resource)"
 	oldTextHidden = "(old text hidden)"
 )
 

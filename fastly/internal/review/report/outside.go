@@ -16,10 +16,10 @@ func Refusal(p service.Proposal, undoings []service.Undoing, waysOut string, ful
 	if advice := p.FirewallAdvice(); advice != "" {
 		detail += "\n\n" + advice
 	}
-	return "Service " + ServiceName(p.Planned) + ": the plan would undo changes made outside Terraform", detail
+	return "Service " + ServiceName(p.Planned) + ": the plan would undo changes made outside this resource", detail
 }
 
-// listEditsAndUndoings has no headings in the usual case, in which nothing was changed outside Terraform.
+// listEditsAndUndoings has no headings in the usual case, in which nothing was changed outside the resource.
 func listEditsAndUndoings(p service.Proposal, edits []model.Change, undoings []service.Undoing, full bool) string {
 	var sections []string
 	switch {
@@ -34,7 +34,7 @@ func listEditsAndUndoings(p service.Proposal, edits []model.Change, undoings []s
 		sections = []string{listChanges(edits, full)}
 	}
 	if p.MayUndo() {
-		sections = append(sections, "Values that are not known until apply may undo changes made outside Terraform. "+
+		sections = append(sections, "Values that are not known until apply may undo changes made outside this resource. "+
 			`With outside_changes = "refuse", the apply stops if they do.`)
 	}
 	return strings.Join(sections, "\n\n")
@@ -45,15 +45,15 @@ func listUndoings(undoings []service.Undoing, full bool) string {
 	for i, undoing := range undoings {
 		switch changes := listChanges(undoing.Changes, full); {
 		case undoing.Deactivated:
-			sections[i] = "Someone deactivated " + describeOutsideVersion(undoing, full) + " outside Terraform. " +
+			sections[i] = "Someone deactivated " + describeOutsideVersion(undoing, full) + " outside this resource. " +
 				"This plan would activate the service again. With activate = false, it stays inactive."
 			if changes != "" {
 				sections[i] += "\n\n" + changes
 			}
 		case undoing.Version == 0:
-			sections[i] = "Changes made outside Terraform took effect with no new version. This plan would undo them:\n\n" + changes
+			sections[i] = "Changes made outside this resource took effect with no new version. This plan would undo them:\n\n" + changes
 		default:
-			sections[i] = "Changes made outside Terraform came with " + describeOutsideVersion(undoing, full) + ". This plan would undo them:\n\n" + changes
+			sections[i] = "Changes made outside this resource came with " + describeOutsideVersion(undoing, full) + ". This plan would undo them:\n\n" + changes
 		}
 	}
 	return strings.Join(sections, "\n\n")

@@ -68,7 +68,7 @@ func Summary(p service.Proposal, full bool) (title, detail string) {
 		detail += "\n\nWith -replace, the apply creates a new service from the whole configuration and destroys this one."
 	}
 	if len(undoings) > 0 {
-		title += ". This undoes changes made outside Terraform"
+		title += ". This undoes changes made outside this resource"
 	}
 	return "Service " + ServiceName(p.Planned) + ": " + title, detail
 }

@@ -7,7 +7,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// Drift is what someone changed outside Terraform.
+// Drift is what someone changed outside the resource.
 type Drift struct {
 	// Changes has, by ObjectKey, the changes of which the earlier values are known.
 	Changes map[string]Change
@@ -35,7 +35,7 @@ func isFollowed(kind *catalog.Kind, field *catalog.Field) bool {
 	return field.Role != catalog.Immediate || kind.Name != catalog.DynamicSnippet && field.Name != VersionCommentField
 }
 
-// FollowedFields returns the fields of a change that count as an edit made outside Terraform.
+// FollowedFields returns the fields of a change that count as an edit made outside the resource.
 func FollowedFields(change Change) []*catalog.Field {
 	return slices.DeleteFunc(slices.Clone(change.Fields), func(field *catalog.Field) bool {
 		return !isFollowed(change.Kind, field) || SameValue(field, change.Before[field.Name], change.After[field.Name])

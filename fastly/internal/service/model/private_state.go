@@ -37,7 +37,7 @@ type PrivateState struct {
 	Priorities map[string]int `json:"priorities,omitempty"`
 	// DomainComments has, by canonical name, the comments that Fastly holds for the names in the argument domains.
 	DomainComments map[string]string `json:"domain_comments,omitempty"`
-	// Outside has what refreshes have found changed outside Terraform since the last apply.
+	// Outside has what refreshes have found changed outside the resource since the last apply.
 	Outside OutsideRecord `json:"outside,omitzero"`
 	// Salt goes into the value of overwrite_outside_change for a change that has no version.
 	Salt string `json:"salt,omitempty"`
@@ -81,7 +81,7 @@ type PinnedPrivateState struct {
 	Unfinished string `json:"unfinished,omitempty"`
 }
 
-// OutsideRecord is what a plan needs in order to tell that it undoes a change made outside Terraform, after a refresh has put that
+// OutsideRecord is what a plan needs in order to tell that it undoes a change made outside the resource, after a refresh has put that
 // change in state. An apply clears it. Its JSON is a released format.
 type OutsideRecord struct {
 	// Versions starts with the last version that Terraform applied, once someone has replaced it. The rest were replaced in turn,
