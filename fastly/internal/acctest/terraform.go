@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -177,13 +178,22 @@ func (w *Workspace) Destroy() Result {
 	return w.Must("destroy", "-auto-approve")
 }
 
+// cliVersions has what each CLI has said of its version, so that a test binary asks once.
+var cliVersions sync.Map
+
 // NeedsTerraform skips the test on a CLI older than minimum. Under CI it fails instead. OpenTofu's versions match Terraform's
 // only as far as 1.11.
 func (w *Workspace) NeedsTerraform(minimum string) {
 	w.t.Helper()
+	path := w.terraform()
+	output, isKnown := cliVersions.Load(path)
+	if !isKnown {
+		output = w.Must("version", "-json").Output
+		cliVersions.Store(path, output)
+	}
 	var reported tfjson.VersionOutput
-	require.NoError(w.t, json.Unmarshal([]byte(w.Must("version", "-json").Output), &reported))
-	path, level := w.terraform(), reported.Version
+	require.NoError(w.t, json.Unmarshal([]byte(output.(string)), &reported))
+	level := reported.Version
 	if strings.HasSuffix(path, "tofu") {
 		level = "1.11.0"
 	}
