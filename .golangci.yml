@@ -31,6 +31,7 @@ linters:
             - "**/fastly/internal/emulator/**"
             - "**/fastly/internal/ledger/**"
             - "**/fastly/internal/ownership/**"
+            - "**/fastly/internal/parallel/**"
             - "**/fastly/internal/review/report/**"
             - "**/fastly/internal/service/**"
             - "**/fastly/internal/vcl/**"
@@ -41,11 +42,25 @@ linters:
             - { pkg: github.com/zclconf/go-cty, desc: *plain }
         # Each rule below lists the packages of ours that one row of the table in fastly/README.md may import. $ ends a package's path.
         bottom-layer:
-          files: ["!$test", "**/fastly/internal/api/*.go", "**/fastly/internal/catalog/*.go", "**/fastly/internal/computepkg/*.go", "**/fastly/internal/input/*.go", "**/fastly/internal/lcs/*.go", "**/fastly/internal/ledger/*.go", "**/fastly/internal/ownership/*.go", "**/fastly/internal/pemtext/*.go", "**/fastly/internal/progress/*.go", "**/fastly/internal/vcl/pcre/*.go", "**/fastly/internal/words/*.go"]
+          files: ["!$test", "**/fastly/internal/api/wire/*.go", "**/fastly/internal/catalog/*.go", "**/fastly/internal/computepkg/*.go", "**/fastly/internal/input/*.go", "**/fastly/internal/lcs/*.go", "**/fastly/internal/ledger/*.go", "**/fastly/internal/ownership/*.go", "**/fastly/internal/parallel/*.go", "**/fastly/internal/pemtext/*.go", "**/fastly/internal/progress/*.go", "**/fastly/internal/vcl/pcre/*.go", "**/fastly/internal/words/*.go"]
           list-mode: lax
           allow: [terraform-provider-fastly/fastly/internal/words$]
           deny: &ours
             - { pkg: terraform-provider-fastly, desc: imports point down the table in fastly/README.md }
+        api-bodies:
+          files: ["!$test", "**/fastly/internal/api/carryover/*.go", "**/fastly/internal/api/jsonapi/*.go"]
+          list-mode: lax
+          allow: [terraform-provider-fastly/fastly/internal/api/wire$]
+          deny: *ours
+        api:
+          files: ["!$test", "**/fastly/internal/api/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api/carryover$
+            - terraform-provider-fastly/fastly/internal/api/jsonapi$
+            - terraform-provider-fastly/fastly/internal/api/wire$
+            - terraform-provider-fastly/fastly/internal/words$
+          deny: *ours
         vcl-syntax:
           files: ["!$test", "**/fastly/internal/vcl/syntax/*.go"]
           list-mode: lax
@@ -115,6 +130,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/computepkg$
             - terraform-provider-fastly/fastly/internal/service/model$
+            - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         engine:
           files: ["!$test", "**/fastly/internal/service/*.go"]
@@ -130,6 +146,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/service/check$
             - terraform-provider-fastly/fastly/internal/service/planner$
             - terraform-provider-fastly/fastly/internal/service/version$
+            - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         pinned-engine:
           files: ["!$test", "**/fastly/internal/service/pinned/*.go"]
@@ -158,6 +175,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/crud$
             - terraform-provider-fastly/fastly/internal/ledger$
+            - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         servicevalue:
           files: ["!$test", "**/fastly/internal/servicevalue/*.go"]
@@ -223,6 +241,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/simulate
             - terraform-provider-fastly/fastly/internal/vcl/
             - terraform-provider-fastly/fastly/internal/words$
+            - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         subcommands:
           files: ["!$test", "**/fastly/internal/review/*.go", "**/fastly/internal/review/release/*.go", "**/fastly/internal/export/*.go", "**/fastly/internal/vclcheck/*.go"]
@@ -248,6 +267,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/review/release$
             - terraform-provider-fastly/fastly/internal/review/report$
             - terraform-provider-fastly/fastly/internal/vclcheck$
+            - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         visitors:
           files: ["!$test", "**/fastly/internal/review/visitors/*.go"]
@@ -281,6 +301,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/vcl/check$
             - terraform-provider-fastly/fastly/internal/vcl/program$
             - terraform-provider-fastly/fastly/internal/words$
+            - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         functions:
           files: ["!$test", "**/fastly/internal/functions/*.go"]

@@ -9,6 +9,11 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
+
+	"terraform-provider-fastly/fastly/internal/api/carryover"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
+	"terraform-provider-fastly/fastly/internal/api/wire"
 )
 
 // Object is the wire struct of something that a Collection holds.
@@ -69,7 +74,7 @@ type Encoding struct {
 // FormEncoding sends the members of a wire struct as a form, as Fastly's older endpoints expect. Replies are plain JSON.
 var FormEncoding = Encoding{form: true}
 
-// JSONAPIEncoding sends and reads JSON:API documents whose objects have the given type. See jsonapi.go for the wire struct.
+// JSONAPIEncoding sends and reads JSON:API documents whose objects have the given type. See package jsonapi for the wire struct.
 func JSONAPIEncoding(objectType string) Encoding { return Encoding{jsonAPIType: objectType} }
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
@@ -160,12 +165,30 @@ func (c Collection[T]) UpdateWith(ctx context.Context, client *Client, id string
 		return err
 	}
 	request.JSON = body
-	err = client.Do(WithSecrets(ctx, carried.texts()...), request, nil)
+	err = client.Do(WithSecrets(ctx, carried.Texts()...), request, nil)
 	if len(carried) > 0 && IsRefusal(err, http.StatusBadRequest, http.StatusUnprocessableEntity) {
 		return fmt.Errorf("%w\n\nThe update also sent %s, which this provider does not know, as Fastly had it. "+
 			"If that is what Fastly refuses, make the change in its control panel, or use terraform apply -replace", err, carried)
 	}
 	return err
+}
+
+// replacesObject reports whether an update clears the top-level members that it leaves out.
+func (c Collection[T]) replacesObject() bool {
+	return c.PatchReplaces || c.UpdateMethod == http.MethodPut
+}
+
+// carryOver adds to a JSON body what the update would otherwise wipe. It reads the object only if the update replaces
+// something.
+func (c Collection[T]) carryOver(ctx context.Context, client *Client, id string, body Record) (carryover.Members, error) {
+	if !c.replacesObject() && !carryover.HasNested(body) {
+		return nil, nil
+	}
+	var stored Record
+	if err := client.Do(ctx, Request{Path: c.ObjectPath(id), Query: c.GetQuery}, &stored); err != nil {
+		return nil, err
+	}
+	return carryover.Copy[T](stored, body, func(name string) bool { return c.replacesObject() && !slices.Contains(c.ReadOnly, name) })
 }
 
 // UpdateRequest returns the request of an update, for a caller that has to adjust it. It carries nothing over.
@@ -186,8 +209,8 @@ func (c Collection[T]) withBody(r Request, id string, object T) (_ Request, err 
 	case c.Encoding.form:
 		r.Form, err = toRecord(object)
 	case c.Encoding.jsonAPIType != "":
-		r.Header = http.Header{"Accept": {jsonAPIMediaType}, "Content-Type": {jsonAPIMediaType}}
-		r.JSON, err = toJSONAPIDocument(c.Encoding.jsonAPIType, id, object)
+		r.Header = http.Header{"Accept": {jsonapi.MediaType}, "Content-Type": {jsonapi.MediaType}}
+		r.JSON, err = jsonapi.Document(c.Encoding.jsonAPIType, id, object)
 	default:
 		r.JSON = object
 	}
@@ -197,11 +220,11 @@ func (c Collection[T]) withBody(r Request, id string, object T) (_ Request, err 
 // decode reads a reply that holds one object.
 func (c Collection[T]) decode(body json.RawMessage, object *T) (err error) {
 	if c.Encoding.jsonAPIType != "" {
-		if body, err = flattenJSONAPIDocument(body); err != nil {
+		if body, err = jsonapi.FlattenDocument(body); err != nil {
 			return err
 		}
 	}
-	if err := decodeJSON(body, object); err != nil {
+	if err := wire.Decode(body, object); err != nil {
 		return err
 	}
 	return Expect((*object).ObjectID() != "", "an ID")
@@ -211,20 +234,11 @@ func (e Encoding) acceptHeader() http.Header {
 	if e.jsonAPIType == "" {
 		return nil
 	}
-	return http.Header{"Accept": {jsonAPIMediaType}}
+	return http.Header{"Accept": {jsonapi.MediaType}}
 }
 
 // toRecord returns the members of a wire struct under their JSON names.
 func toRecord(object any) (record Record, err error) {
-	err = recode(object, &record)
+	err = wire.Recode(object, &record)
 	return record, err
-}
-
-// recode converts a value to another type by way of JSON.
-func recode(from, to any) error {
-	encoded, err := json.Marshal(from)
-	if err != nil {
-		return err
-	}
-	return decodeJSON(encoded, to)
 }

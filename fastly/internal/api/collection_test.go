@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
@@ -160,16 +161,16 @@ func TestJSONAPIObjectsAreFlatInGo(t *testing.T) {
 	read, err := things.Get(t.Context(), client, "1")
 	require.NoError(t, err)
 	assert.Equal(t, linkedObject{
-		namedObject: namedObject{"1", "a"}, Parts: Relationship{IDs: []string{"p"}, Reported: true}, Included: []namedObject{{"p", "part"}},
+		namedObject: namedObject{"1", "a"}, Parts: jsonapi.Relationship{IDs: []string{"p"}, Reported: true}, Included: []namedObject{{"p", "part"}},
 	}, read)
 
-	require.NoError(t, things.Update(t.Context(), client, "1", linkedObject{namedObject: namedObject{Name: "b"}, Owner: ToOne("user", "")}))
+	require.NoError(t, things.Update(t.Context(), client, "1", linkedObject{namedObject: namedObject{Name: "b"}, Owner: jsonapi.ToOne("user", "")}))
 	assert.JSONEq(t, `{"data": {"id": "1", "type": "thing", "attributes": {"name": "b"}, "relationships": {"owner": {"data": null}}}}`, string(sent))
 }
 
 type linkedObject struct {
 	namedObject
-	Owner    Relationship  `json:"owner,omitzero"`
-	Parts    Relationship  `json:"parts,omitzero"`
-	Included []namedObject `json:"included,omitempty"`
+	Owner    jsonapi.Relationship `json:"owner,omitzero"`
+	Parts    jsonapi.Relationship `json:"parts,omitzero"`
+	Included []namedObject        `json:"included,omitempty"`
 }

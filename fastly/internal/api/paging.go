@@ -13,6 +13,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
+	"terraform-provider-fastly/fastly/internal/api/wire"
 )
 
 // Paging is one of the ways in which Fastly's APIs split a list into pages. It is always named and never
@@ -173,13 +176,13 @@ func (l *pagedList[T]) addObjects(all []json.RawMessage) error {
 			fresh = append(fresh, raw)
 		}
 	}
-	decoder := newDecoder(bytes.Join(fresh, []byte("\n")))
+	decoder := wire.NewDecoder(bytes.Join(fresh, []byte("\n")))
 	for _, raw := range fresh {
 		if string(raw) == "null" {
-			return errEmpty
+			return wire.ErrEmpty
 		}
 		var object T
-		if err := decodeNext(decoder, &object); err != nil {
+		if err := wire.DecodeNext(decoder, &object); err != nil {
 			return err
 		}
 		l.objects, l.raw = append(l.objects, object), append(l.raw, raw)
@@ -191,10 +194,10 @@ func (l *pagedList[T]) addObjects(all []json.RawMessage) error {
 func (p Paging) decodePage(body json.RawMessage) (decoded page, err error) {
 	if p == UnpagedArray || p == LinkHeaderPaging {
 		decoded.Meta = &pageMeta{}
-		err = decodeJSON(body, &decoded.Data)
+		err = wire.Decode(body, &decoded.Data)
 		return decoded, err
 	}
-	if err := decodeJSON(body, &decoded); err != nil {
+	if err := wire.Decode(body, &decoded); err != nil {
 		return decoded, err
 	}
 	// A reply of another shape must not pass for an empty list.
@@ -206,7 +209,7 @@ func (p Paging) decodePage(body json.RawMessage) (decoded page, err error) {
 	}
 	decoded.Data = append(decoded.Data, decoded.Entries...)
 	if p == JSONAPIPaging {
-		decoded.Data, err = flattenJSONAPIObjects(decoded.Data, decoded.Included)
+		decoded.Data, err = jsonapi.FlattenObjects(decoded.Data, decoded.Included)
 	}
 	return decoded, err
 }

@@ -2,10 +2,13 @@ package api
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/api/wire"
 )
 
 // pagesByQuery serves a body for each query string, and fails the test on any other query.
@@ -131,4 +134,29 @@ func TestPagingHasToBeNamed(t *testing.T) {
 	_, requests, err := pagesByQuery{}.list(t, 0)
 	assert.ErrorContains(t, err, "names no paging")
 	assert.Zero(t, requests)
+}
+
+func BenchmarkDecodingAPageOfACLEntries(b *testing.B) {
+	const entry = `{"id":"6yxNzlOpW1V7JfSwvLGtOc","acl_id":"6tUXdegLTf5BCig0zGFrU3","service_id":"SU1Z0isxPaozGVKXdv0eY","ip":"192.0.2.0","subnet":24,"negated":"0",` +
+		`"comment":"an office","created_at":"2026-04-21T18:14:32Z","updated_at":"2026-04-21T18:14:32Z","deleted_at":null}`
+	body := []byte("[" + strings.Repeat(entry+",", 99) + entry + "]")
+	b.ReportAllocs()
+	for b.Loop() {
+		list := pagedList[ACLEntry]{paging: LinkHeaderPaging, seenPages: map[[32]byte]bool{}}
+		_, err := list.addPage(body, nil)
+		require.NoError(b, err)
+	}
+}
+
+func TestEachObjectOfAPageIsDecodedByItself(t *testing.T) {
+	read := func(body string) ([]Int, error) {
+		list := pagedList[Int]{paging: UnpagedArray, seenPages: map[[32]byte]bool{}}
+		_, err := list.addPage([]byte(body), nil)
+		return list.objects, err
+	}
+	numbers, err := read(`[1,2,"3"]`)
+	require.NoError(t, err)
+	require.Equal(t, []Int{1, 2, 3}, numbers)
+	_, err = read(`[1, null ]`)
+	require.ErrorIs(t, err, wire.ErrEmpty)
 }

@@ -2,13 +2,13 @@ package api
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
+
+	"terraform-provider-fastly/fastly/internal/api/wire"
 )
 
 type reply struct {
@@ -26,8 +26,6 @@ type RawReply struct {
 // errRefused stands for a reply whose status is not 2xx. toError replaces it with the reason in the body.
 var errRefused = errors.New("refused")
 
-var errEmpty = errors.New("it is empty")
-
 func (c *call) decode(answer reply, out any) error {
 	if answer.status < 200 || answer.status > 299 {
 		return errRefused
@@ -36,10 +34,10 @@ func (c *call) decode(answer reply, out any) error {
 		*raw = RawReply{Header: answer.header, Body: answer.body}
 		return nil
 	}
-	err := decodeJSON(answer.body, out)
+	err := wire.Decode(answer.body, out)
 	// Some newer endpoints answer a write with an empty body, but none that takes a write lock does so with a 200.
 	if err == nil && c.lockKey() != "" && answer.status == http.StatusOK && len(bytes.Trim(answer.body, "{} \r\n")) == 0 {
-		err = errEmpty
+		err = wire.ErrEmpty
 	}
 	if err == nil && c.Verify != nil {
 		err = c.Verify()
@@ -49,44 +47,6 @@ func (c *call) decode(answer reply, out any) error {
 		return fmt.Errorf("unexpected reply: %w", err)
 	}
 	return nil
-}
-
-// decodeJSON decodes body into out, which may be nil. Its errors never quote the body, which may hold a secret.
-func decodeJSON(body []byte, out any) error {
-	body = bytes.TrimSpace(body)
-	switch {
-	case len(body) == 0 && out == nil:
-		return nil
-	case len(body) == 0 || string(body) == "null":
-		return errEmpty
-	case !json.Valid(body):
-		return errors.New("it is not JSON, or is cut off")
-	case out == nil:
-		return nil
-	}
-	if raw, ok := out.(*json.RawMessage); ok {
-		*raw = body
-		return nil
-	}
-	return decodeNext(newDecoder(body), out)
-}
-
-func newDecoder(validJSON []byte) *json.Decoder {
-	decoder := json.NewDecoder(bytes.NewReader(validJSON))
-	decoder.UseNumber()
-	return decoder
-}
-
-// decodeNext decodes one value. The JSON has to be valid, because a syntax error would quote it.
-func decodeNext(decoder *json.Decoder, out any) error {
-	err := decoder.Decode(out)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s has the wrong type", strings.TrimSpace("JSON value "+mismatch.Field))
-	}
-	if errors.As(err, new(*time.ParseError)) {
-		return errors.New("it has a malformed timestamp")
-	}
-	return err
 }
 
 // Int is a whole number, which Fastly sends with or without quotes.

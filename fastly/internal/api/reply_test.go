@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/api/wire"
 )
 
 // malformedBodies are not a valid reply to any request. Any text in them is "private", which no error may repeat.
@@ -107,7 +109,7 @@ func FuzzDetails(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		var details Details
-		if decodeJSON(body, &details) != nil {
+		if wire.Decode(body, &details) != nil {
 			return
 		}
 		assert.LessOrEqual(t, details.ActiveVersion(), details.LatestVersion())
@@ -127,16 +129,16 @@ func FuzzInt(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var want int
-		if decodeJSON([]byte(text), &want) != nil {
+		if wire.Decode([]byte(text), &want) != nil {
 			var got Int
-			if err := decodeJSON([]byte(text), &got); !strings.Contains(text, `"`) {
+			if err := wire.Decode([]byte(text), &got); !strings.Contains(text, `"`) {
 				assert.Error(t, err)
 			}
 			return
 		}
 		for _, spelling := range []string{text, strconv.Quote(strings.TrimSpace(text))} {
 			var got Int
-			require.NoError(t, decodeJSON([]byte(spelling), &got))
+			require.NoError(t, wire.Decode([]byte(spelling), &got))
 			assert.EqualValues(t, want, got)
 		}
 	})

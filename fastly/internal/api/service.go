@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"terraform-provider-fastly/fastly/internal/api/wire"
 )
 
 // Service is a service with a summary of each of its versions.
@@ -86,7 +88,7 @@ type VersionDetails map[string]json.RawMessage
 func (d Details) VersionDetails(number int) VersionDetails {
 	for _, expansion := range []VersionDetails{d.Active, d.Requested} {
 		var expanded Int
-		if decodeJSON(expansion["number"], &expanded) == nil && int(expanded) == number {
+		if wire.Decode(expansion["number"], &expanded) == nil && int(expanded) == number {
 			return expansion
 		}
 	}
@@ -96,11 +98,11 @@ func (d Details) VersionDetails(number int) VersionDetails {
 // Records returns an embedded collection, or the one object under key. A value of any other shape
 // counts as not embedded, so that the caller reads the collection's own endpoint instead.
 func (e VersionDetails) Records(key string) (records []Record, embedded bool) {
-	if decodeJSON(e[key], &records) == nil && !slices.ContainsFunc(records, func(r Record) bool { return r == nil }) {
+	if wire.Decode(e[key], &records) == nil && !slices.ContainsFunc(records, func(r Record) bool { return r == nil }) {
 		return records, true
 	}
 	var single Record
-	if decodeJSON(e[key], &single) == nil {
+	if wire.Decode(e[key], &single) == nil {
 		return []Record{single}, true
 	}
 	return nil, false

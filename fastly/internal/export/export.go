@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -62,7 +63,7 @@ func Run(ctx context.Context, client *api.Client, provider *shim.Server, options
 	j := &journal{progress: options.Progress, leftOut: map[cause][]string{}}
 	var services []Service
 	var objects []*object
-	err = api.Together(ctx, func(ctx context.Context) (err error) {
+	err = parallel.Run(ctx, func(ctx context.Context) (err error) {
 		if slices.Contains(areas, servicesArea) {
 			services, err = readServices(ctx, client, options, j)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
@@ -49,7 +50,7 @@ func (r *serviceReader) importIDs(ctx context.Context) ([]string, error) {
 		return r.listIDs(ctx)
 	}
 	find := service.Engine{Client: r.client}.Finder(ctx)
-	return api.InParallel(ctx, r.Services, func(_ context.Context, text string) (string, error) {
+	return parallel.Map(ctx, r.Services, func(_ context.Context, text string) (string, error) {
 		selector, err := service.ParseSelector(text)
 		if err != nil {
 			return "", err

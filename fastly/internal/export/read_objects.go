@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -40,7 +40,7 @@ func readObjects(ctx context.Context, provider *shim.Server, areas []string, wit
 			exported = append(exported, t)
 		}
 	}
-	byType, err := api.InParallel(ctx, exported, r.readType)
+	byType, err := parallel.Map(ctx, exported, r.readType)
 	objects := slices.DeleteFunc(slices.Concat(byType...), func(o *object) bool { return o == nil })
 	if !withKVItems && slices.Contains(areas, storeContentsArea) {
 		// The list serves only this note here. If the stores are exported, readType has reported its failure.
@@ -68,7 +68,7 @@ func (r objectReader) readType(ctx context.Context, t shim.InventoryType) ([]*ob
 	}
 	r.count(0, len(listed))
 	attributes := r.provider.DeclaredResource(t.Name).SchemaMap()
-	return api.InParallel(ctx, listed, func(ctx context.Context, found crud.Found) (*object, error) {
+	return parallel.Map(ctx, listed, func(ctx context.Context, found crud.Found) (*object, error) {
 		if err := r.slots.Acquire(ctx, 1); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
@@ -43,7 +44,7 @@ func (u *update) validateAndReadBack(ctx context.Context, d *version.Draft) erro
 	embedded := model.Where(kinds, isAlwaysInDetails)
 	listed := slices.DeleteFunc(kinds, isAlwaysInDetails)
 	var read model.Blocks
-	err := api.Together(ctx, func(ctx context.Context) error { return u.validate(ctx, d) }, func(ctx context.Context) (err error) {
+	err := parallel.Run(ctx, func(ctx context.Context) error { return u.validate(ctx, d) }, func(ctx context.Context) (err error) {
 		read, err = version.ReadKinds(ctx, u.Client, d.VersionRef, nil, listed)
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/check"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
@@ -127,7 +128,7 @@ func (e Engine) refuseIfNotEmpty(ctx context.Context, risks []entriesAtRisk) err
 
 // findEntries returns a problem for each object that has contents to lose.
 func (e Engine) findEntries(ctx context.Context, risks []entriesAtRisk) (found check.Problems, err error) {
-	reasons, err := api.InParallel(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
+	reasons, err := parallel.Map(ctx, risks, func(ctx context.Context, risk entriesAtRisk) (string, error) {
 		reason, err := version.DescribeEntries(ctx, e.Client, risk.version, risk.Kind, risk.Before)
 		if err != nil {
 			return "", fmt.Errorf("looking for entries in %s: %w", risk.Kind.Label(risk.Before), err)

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ledger"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 	"terraform-provider-fastly/fastly/internal/words"
@@ -138,7 +139,7 @@ func (e Engine) ServicesWithClassicDomains(ctx context.Context, names []string) 
 	isWanted := func(name string) bool { _, found := slices.BinarySearch(names, name); return found }
 	ids := model.Where(slices.Collect(maps.Keys(classic)), func(id string) bool { return slices.ContainsFunc(classic[id], isWanted) })
 	// During an apply, a service may have let go of the domain since the list was read.
-	current, err := api.InParallel(ctx, ids, e.activeDomains)
+	current, err := parallel.Map(ctx, ids, e.activeDomains)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +159,7 @@ func (e Engine) listClassicDomains(ctx context.Context) (map[string][]string, er
 		return nil, err
 	}
 	services = slices.DeleteFunc(services, func(service api.Service) bool { return service.ActiveVersion() == 0 })
-	lists, err := api.InParallel(ctx, services, func(ctx context.Context, service api.Service) ([]string, error) {
+	lists, err := parallel.Map(ctx, services, func(ctx context.Context, service api.Service) ([]string, error) {
 		return e.activeDomains(ctx, service.ID)
 	})
 	domains := map[string][]string{}
@@ -202,7 +203,7 @@ func (e Engine) linkedDomains(ctx context.Context, names []string) (map[string][
 	if len(names) > maxDomainSearches {
 		searches = []string{""}
 	}
-	lists, err := api.InParallel(ctx, searches, func(ctx context.Context, name string) ([]versionlessDomain, error) {
+	lists, err := parallel.Map(ctx, searches, func(ctx context.Context, name string) ([]versionlessDomain, error) {
 		request := api.Request{Path: "/domain-management/v1/domains", Query: url.Values{"limit": {"100"}}}
 		if name != "" {
 			request.Query.Set("fqdn", name)

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
@@ -24,7 +25,7 @@ func (e Engine) readProducts(ctx context.Context, prior model.State, importing b
 		// The official provider stores false for every product that its configuration leaves out.
 		return importing || prior.Private.IsImported(model.ProductKey(product)) || prior.Private.Catalog == "" && model.IsOff(before[product.Name])
 	}
-	values, err := api.InParallel(ctx, products, func(ctx context.Context, product *catalog.Field) (catalog.Value, error) {
+	values, err := parallel.Map(ctx, products, func(ctx context.Context, product *catalog.Field) (catalog.Value, error) {
 		value, err := version.ReadProduct(ctx, e.Client, prior.ID, product, before[product.Name])
 		// Fastly may refuse to say anything of a product that the account is not entitled to.
 		if isUnnamed(product) && api.IsRefusal(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound) {
@@ -60,7 +61,7 @@ type ProductUsers map[string][]string
 // ListProductUsers takes one request for each product, which spares the import of many services one for each product and service.
 func (e Engine) ListProductUsers(ctx context.Context) (ProductUsers, error) {
 	products := model.ProductsOf(catalog.For(catalog.AnyType).Get(catalog.Products))
-	lists, err := api.InParallel(ctx, products, func(ctx context.Context, product *catalog.Field) ([]string, error) {
+	lists, err := parallel.Map(ctx, products, func(ctx context.Context, product *catalog.Field) ([]string, error) {
 		var reply struct{ Services []string }
 		// Fastly may refuse the list, for example to a token that is limited to some services. Each service is then asked.
 		if e.Client.Get(ctx, api.Path("enabled-products", "v1", product.Name, "services"), &reply) != nil {

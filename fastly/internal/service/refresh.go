@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
@@ -32,7 +33,7 @@ func (e Engine) Refresh(ctx context.Context, prior model.State) (model.State, er
 	var content, wholeDraft model.Blocks
 	var products []catalog.Object
 	var imported []string
-	err = api.Together(ctx, func(ctx context.Context) (err error) {
+	err = parallel.Run(ctx, func(ctx context.Context) (err error) {
 		unfinished := prior.Private.Unfinished
 		if readsUnfinished := unfinished.IsUnread() && unfinished.Version == current.Cloned; base.Editable() && prior.ManagesVersions || readsUnfinished {
 			// All of a draft goes live with it, so an apply has to notice an edit to any part after this refresh.

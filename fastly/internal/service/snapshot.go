@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
@@ -41,7 +42,7 @@ const parallelVersions = 8
 func (e Engine) ReadSnapshots(ctx context.Context, details api.Details, numbers ...int) (map[int]Snapshot, error) {
 	snapshots := map[int]Snapshot{}
 	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(numbers))), parallelVersions) {
-		read, err := api.InParallel(ctx, batch, func(ctx context.Context, number int) (Snapshot, error) { return e.readSnapshot(ctx, details, number) })
+		read, err := parallel.Map(ctx, batch, func(ctx context.Context, number int) (Snapshot, error) { return e.readSnapshot(ctx, details, number) })
 		if err != nil {
 			return nil, err
 		}

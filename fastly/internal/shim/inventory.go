@@ -13,8 +13,8 @@ import (
 	ctymsgpack "github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/parallel"
 )
 
 // InventoryType describes a resource type to those who list an account.
@@ -68,7 +68,7 @@ func (s *Server) listUnder(ctx context.Context, listing crud.Listing, parents []
 		found []crud.Found
 		err   error
 	}
-	outcomes, err := api.InParallel(ctx, parents, func(ctx context.Context, parent crud.Found) (outcome, error) {
+	outcomes, err := parallel.Map(ctx, parents, func(ctx context.Context, parent crud.Found) (outcome, error) {
 		within := crud.Within{}
 		maps.Copy(within, given)
 		for i, value := range strings.SplitN(parent.ImportID, "/", len(listing.Parents)) {

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/go-cty/cty/convert"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/parallel"
 )
 
 // The list resources are served here, because the plugin framework would build the schemas of them all at each launch.
@@ -106,7 +106,7 @@ func (s *Server) query(ctx context.Context, request *tfprotov5.ListResourceReque
 		Warn(ctx, "The list of "+request.TypeName+" is not complete", fmt.Sprintf("Fastly has %d, and the list block's limit is %d. Raise limit to get them all.", len(found), request.Limit))
 		found = found[:request.Limit]
 	}
-	results, err := api.InParallel(ctx, found, func(ctx context.Context, object crud.Found) (result tfprotov5.ListResourceResult, _ error) {
+	results, err := parallel.Map(ctx, found, func(ctx context.Context, object crud.Found) (result tfprotov5.ListResourceResult, _ error) {
 		if request.IncludeResource {
 			result.Resource, result.Diagnostics = s.importAndRead(ctx, request.TypeName, object.ImportID)
 		}

@@ -7,16 +7,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/unique"
 )
 
 type serviceAuthorization struct {
-	ID         string           `json:"id,omitempty"`
-	Permission string           `json:"permission"`
-	DeletedAt  string           `json:"deleted_at,omitempty"`
-	Service    api.Relationship `json:"service,omitzero"`
-	User       api.Relationship `json:"user,omitzero"`
+	ID         string               `json:"id,omitempty"`
+	Permission string               `json:"permission"`
+	DeletedAt  string               `json:"deleted_at,omitempty"`
+	Service    jsonapi.Relationship `json:"service,omitzero"`
+	User       jsonapi.Relationship `json:"user,omitzero"`
 }
 
 func (a serviceAuthorization) ObjectID() string { return a.ID }
@@ -43,14 +44,14 @@ func serviceAuthorizationSchema() crud.Attributes {
 func expandServiceAuthorization(d *schema.ResourceData) serviceAuthorization {
 	authorization := serviceAuthorization{Permission: crud.GetString(d, "permission")}
 	if d.Id() == "" {
-		authorization.Service = api.ToOne("service", crud.GetString(d, "service_id"))
-		authorization.User = api.ToOne("user", crud.GetString(d, "user_id"))
+		authorization.Service = jsonapi.ToOne("service", crud.GetString(d, "service_id"))
+		authorization.User = jsonapi.ToOne("user", crud.GetString(d, "user_id"))
 	}
 	return authorization
 }
 
 func authorizationFor(key unique.Key) serviceAuthorization {
-	return serviceAuthorization{Service: api.ToOne("service", key["service_id"]), User: api.ToOne("user", key["user_id"])}
+	return serviceAuthorization{Service: jsonapi.ToOne("service", key["service_id"]), User: jsonapi.ToOne("user", key["user_id"])}
 }
 
 func flattenServiceAuthorization(_ *schema.ResourceData, a serviceAuthorization) crud.Values {

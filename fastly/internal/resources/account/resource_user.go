@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
@@ -165,13 +166,13 @@ func deleteUser(ctx context.Context, client *api.Client, d *schema.ResourceData)
 
 // invitation is what a fastly_user is until the person accepts, on an account that cannot create users directly.
 type invitation struct {
-	ID            string           `json:"id,omitempty"`
-	Email         string           `json:"email"`
-	Role          string           `json:"role"`
-	LimitServices bool             `json:"limit_services"`
-	StatusCode    *api.Int         `json:"status_code,omitempty"` // It is 0 for an invitation that is no longer active.
-	DeletedAt     string           `json:"deleted_at,omitempty"`
-	Customer      api.Relationship `json:"customer,omitzero"`
+	ID            string               `json:"id,omitempty"`
+	Email         string               `json:"email"`
+	Role          string               `json:"role"`
+	LimitServices bool                 `json:"limit_services"`
+	StatusCode    *api.Int             `json:"status_code,omitempty"` // It is 0 for an invitation that is no longer active.
+	DeletedAt     string               `json:"deleted_at,omitempty"`
+	Customer      jsonapi.Relationship `json:"customer,omitzero"`
 }
 
 func (i invitation) ObjectID() string { return i.ID }
@@ -194,7 +195,7 @@ func isInvitation(d interface{ Get(string) any }) bool {
 // inviteUser repeats the refusal of POST /user in its warning, because that refusal may have had another cause.
 func inviteUser(ctx context.Context, client *api.Client, d *schema.ResourceData, customerID string, refusal error) error {
 	invited := expandUser(d)
-	err := crud.Create(ctx, client, d, invitations, invitation{Email: invited.Login, Role: invited.Role, Customer: api.ToOne("customer", customerID)})
+	err := crud.Create(ctx, client, d, invitations, invitation{Email: invited.Login, Role: invited.Role, Customer: jsonapi.ToOne("customer", customerID)})
 	if err != nil {
 		return err
 	}

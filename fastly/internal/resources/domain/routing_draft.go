@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/parallel"
 )
 
 // Every write to a routing config goes to its one draft, whoever sends it, and an activation publishes all of that draft.
@@ -137,7 +138,7 @@ func (r routingAPI) withLivePaths(ctx context.Context, config routingConfig) (ro
 		return config, crud.IgnoreNotFound(err) // An empty list has been seen to be a 404.
 	}
 	slices.Reverse(listed)
-	config.paths, err = api.InParallel(ctx, listed, func(ctx context.Context, p routingPath) (_ routingPath, err error) {
+	config.paths, err = parallel.Map(ctx, listed, func(ctx context.Context, p routingPath) (_ routingPath, err error) {
 		p.Rules, err = listRouting[routingRule](ctx, r, "paths", p.ID, "rules")
 		return p, err
 	})

@@ -8,6 +8,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
@@ -29,7 +30,7 @@ func (t *resourceType) listInService(ctx context.Context, client *api.Client, wi
 	if err != nil {
 		return nil, err
 	}
-	found, err := api.InParallel(ctx, objects, func(ctx context.Context, object catalog.Object) ([]crud.Found, error) {
+	found, err := parallel.Map(ctx, objects, func(ctx context.Context, object catalog.Object) ([]crud.Found, error) {
 		if model.IsWriteOnly(object) {
 			return nil, nil
 		}

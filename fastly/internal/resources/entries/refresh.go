@@ -11,6 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -88,7 +89,7 @@ func (r *remote) checkExists(ctx context.Context) error {
 	}
 	// The service's error comes first, because a 404 for the container proves nothing if the token cannot see the service.
 	var containerErr error
-	serviceErr := api.Together(ctx, r.checkService, func(ctx context.Context) error {
+	serviceErr := parallel.Run(ctx, r.checkService, func(ctx context.Context) error {
 		containerErr = r.reread(ctx, staleReadWaits, func() (bool, error) { return true, r.ignoreIfWriteOnly(ctx, r.client.Do(ctx, request, nil)) })
 		return nil
 	})

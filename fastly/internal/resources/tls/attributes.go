@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -23,7 +24,7 @@ const (
 
 // relatedID is a relationship's value in state. If the reply leaves the relationship out, as every
 // recorded activation does with its mutual authentication, state keeps the value that it has.
-func relatedID(relationship api.Relationship) any {
+func relatedID(relationship jsonapi.Relationship) any {
 	if !relationship.Reported {
 		return crud.Unchanged
 	}
@@ -31,7 +32,7 @@ func relatedID(relationship api.Relationship) any {
 }
 
 // relatedIDs is relatedID for a relationship to many objects.
-func relatedIDs(relationship api.Relationship) any {
+func relatedIDs(relationship jsonapi.Relationship) any {
 	if !relationship.Reported {
 		return crud.Unchanged
 	}
@@ -39,11 +40,11 @@ func relatedIDs(relationship api.Relationship) any {
 }
 
 // expandConfigurationID sends no relationship if the resource names no TLS configuration, so that Fastly uses the account's default.
-func expandConfigurationID(d *schema.ResourceData) api.Relationship {
+func expandConfigurationID(d *schema.ResourceData) jsonapi.Relationship {
 	if id := crud.GetString(d, "configuration_id"); id != "" {
-		return api.ToOne("tls_configuration", id)
+		return jsonapi.ToOne("tls_configuration", id)
 	}
-	return api.Relationship{}
+	return jsonapi.Relationship{}
 }
 
 // certificatePEM is an argument for PEM text that Fastly does not return, so that nothing shows what an imported object has.

@@ -7,15 +7,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 // tlsDomain is a domain that a certificate or a subscription covers. Fastly can only list them.
 type tlsDomain struct {
-	Name          string           `json:"id"`
-	Activations   api.Relationship `json:"tls_activations"`
-	Certificates  api.Relationship `json:"tls_certificates"`
-	Subscriptions api.Relationship `json:"tls_subscriptions"`
+	Name          string               `json:"id"`
+	Activations   jsonapi.Relationship `json:"tls_activations"`
+	Certificates  jsonapi.Relationship `json:"tls_certificates"`
+	Subscriptions jsonapi.Relationship `json:"tls_subscriptions"`
 	// IncludedActivations is filled only by a list that asks for them.
 	IncludedActivations []activation `json:"included"`
 }

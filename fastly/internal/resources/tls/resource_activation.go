@@ -9,18 +9,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type activation struct {
-	ID                   string           `json:"id,omitempty"`
-	CreatedAt            string           `json:"created_at,omitempty"`
-	Certificate          api.Relationship `json:"tls_certificate,omitzero"`
-	Configuration        api.Relationship `json:"tls_configuration,omitzero"`
-	Domain               api.Relationship `json:"tls_domain,omitzero"`
-	MutualAuthentication api.Relationship `json:"mutual_authentication,omitzero"`
+	ID                   string               `json:"id,omitempty"`
+	CreatedAt            string               `json:"created_at,omitempty"`
+	Certificate          jsonapi.Relationship `json:"tls_certificate,omitzero"`
+	Configuration        jsonapi.Relationship `json:"tls_configuration,omitzero"`
+	Domain               jsonapi.Relationship `json:"tls_domain,omitzero"`
+	MutualAuthentication jsonapi.Relationship `json:"mutual_authentication,omitzero"`
 }
 
 func (a activation) ObjectID() string { return a.ID }
@@ -53,9 +54,9 @@ func activationSchema() crud.Attributes {
 
 // expandActivation leaves out the mutual authentication, which Fastly's reference allows only in an update.
 func expandActivation(d *schema.ResourceData) activation {
-	expanded := activation{Certificate: api.ToOne("tls_certificate", crud.GetString(d, "certificate_id"))}
+	expanded := activation{Certificate: jsonapi.ToOne("tls_certificate", crud.GetString(d, "certificate_id"))}
 	if d.Id() == "" {
-		expanded.Domain = api.ToOne("tls_domain", crud.NormalizeDomain(crud.GetString(d, "domain")))
+		expanded.Domain = jsonapi.ToOne("tls_domain", crud.NormalizeDomain(crud.GetString(d, "domain")))
 		expanded.Configuration = expandConfigurationID(d)
 	}
 	return expanded
@@ -87,7 +88,7 @@ func resourceActivation() *schema.Resource {
 func findActivation(ctx context.Context, client *api.Client, key unique.Key) (string, error) {
 	byDomain := activations
 	byDomain.Matches = func(sent, listed activation) bool { return listed.Domain.ID() == sent.Domain.ID() }
-	return byDomain.FindDuplicate(ctx, client, activation{Domain: api.ToOne("tls_domain", key["domain"])})
+	return byDomain.FindDuplicate(ctx, client, activation{Domain: jsonapi.ToOne("tls_domain", key["domain"])})
 }
 
 // activationPrivateState tells a mutual authentication that the configuration named from one that attached itself.
@@ -143,7 +144,7 @@ func updateActivation(ctx context.Context, client *api.Client, d *schema.Resourc
 		return err
 	}
 	update := expandActivation(d)
-	update.MutualAuthentication = api.ToOne("mutual_authentication", mutualID)
+	update.MutualAuthentication = jsonapi.ToOne("mutual_authentication", mutualID)
 	if err = activations.Update(ctx, client, d.Id(), update); err == nil {
 		recordDeclaredMutual(ctx)
 	}
@@ -173,5 +174,5 @@ func lockAttachments(ctx context.Context, client *api.Client) (unlock func(), er
 
 // setMutualAuthentication attaches a mutual authentication to an activation. An empty ID detaches the one that it has.
 func setMutualAuthentication(ctx context.Context, client *api.Client, activationID, id string) error {
-	return activations.Update(ctx, client, activationID, activation{MutualAuthentication: api.ToOne("mutual_authentication", id)})
+	return activations.Update(ctx, client, activationID, activation{MutualAuthentication: jsonapi.ToOne("mutual_authentication", id)})
 }

@@ -10,21 +10,22 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 type certificate struct {
-	ID                 string           `json:"id,omitempty"`
-	Name               string           `json:"name,omitempty"`
-	PEM                string           `json:"cert_blob"` // No reply has it.
-	IssuedTo           string           `json:"issued_to,omitempty"`
-	Issuer             string           `json:"issuer,omitempty"`
-	SerialNumber       string           `json:"serial_number,omitempty"`
-	SignatureAlgorithm string           `json:"signature_algorithm,omitempty"`
-	Replace            bool             `json:"replace,omitempty"`
-	CreatedAt          string           `json:"created_at,omitempty"`
-	UpdatedAt          string           `json:"updated_at,omitempty"`
-	Domains            api.Relationship `json:"tls_domains,omitzero"`
+	ID                 string               `json:"id,omitempty"`
+	Name               string               `json:"name,omitempty"`
+	PEM                string               `json:"cert_blob"` // No reply has it.
+	IssuedTo           string               `json:"issued_to,omitempty"`
+	Issuer             string               `json:"issuer,omitempty"`
+	SerialNumber       string               `json:"serial_number,omitempty"`
+	SignatureAlgorithm string               `json:"signature_algorithm,omitempty"`
+	Replace            bool                 `json:"replace,omitempty"`
+	CreatedAt          string               `json:"created_at,omitempty"`
+	UpdatedAt          string               `json:"updated_at,omitempty"`
+	Domains            jsonapi.Relationship `json:"tls_domains,omitzero"`
 
 	leaf *x509.Certificate // It is the first certificate in PEM, or nil if Go cannot parse that.
 }

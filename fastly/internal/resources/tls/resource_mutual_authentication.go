@@ -9,18 +9,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 type mutualAuthentication struct {
-	ID          string           `json:"id,omitempty"`
-	Name        string           `json:"name,omitempty"`
-	CertBundle  string           `json:"cert_bundle"` // No reply has it.
-	Enforced    bool             `json:"enforced"`
-	CreatedAt   string           `json:"created_at,omitempty"`
-	UpdatedAt   string           `json:"updated_at,omitempty"`
-	Activations api.Relationship `json:"tls_activations,omitzero"`
+	ID          string               `json:"id,omitempty"`
+	Name        string               `json:"name,omitempty"`
+	CertBundle  string               `json:"cert_bundle"` // No reply has it.
+	Enforced    bool                 `json:"enforced"`
+	CreatedAt   string               `json:"created_at,omitempty"`
+	UpdatedAt   string               `json:"updated_at,omitempty"`
+	Activations jsonapi.Relationship `json:"tls_activations,omitzero"`
 }
 
 func (m mutualAuthentication) ObjectID() string { return m.ID }

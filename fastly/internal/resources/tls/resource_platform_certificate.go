@@ -10,21 +10,22 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 type platformCertificate struct {
-	ID                 string           `json:"id,omitempty"`
-	PEM                string           `json:"cert_blob"`          // No reply has it.
-	IntermediatesPEM   string           `json:"intermediates_blob"` // No reply has it.
-	AllowUntrustedRoot bool             `json:"allow_untrusted_root"`
-	NotBefore          string           `json:"not_before,omitempty"`
-	NotAfter           string           `json:"not_after,omitempty"`
-	Replace            bool             `json:"replace,omitempty"`
-	CreatedAt          string           `json:"created_at,omitempty"`
-	UpdatedAt          string           `json:"updated_at,omitempty"`
-	Configurations     api.Relationship `json:"tls_configurations,omitzero"`
-	Domains            api.Relationship `json:"tls_domains,omitzero"`
+	ID                 string               `json:"id,omitempty"`
+	PEM                string               `json:"cert_blob"`          // No reply has it.
+	IntermediatesPEM   string               `json:"intermediates_blob"` // No reply has it.
+	AllowUntrustedRoot bool                 `json:"allow_untrusted_root"`
+	NotBefore          string               `json:"not_before,omitempty"`
+	NotAfter           string               `json:"not_after,omitempty"`
+	Replace            bool                 `json:"replace,omitempty"`
+	CreatedAt          string               `json:"created_at,omitempty"`
+	UpdatedAt          string               `json:"updated_at,omitempty"`
+	Configurations     jsonapi.Relationship `json:"tls_configurations,omitzero"`
+	Domains            jsonapi.Relationship `json:"tls_domains,omitzero"`
 
 	leaf *x509.Certificate // It is the certificate in PEM, or nil if Go cannot parse that.
 }
@@ -77,7 +78,7 @@ func expandPlatformCertificate(d *schema.ResourceData) platformCertificate {
 		PEM: body, IntermediatesPEM: plannedPEM(d, "intermediates_blob"), AllowUntrustedRoot: d.Get("allow_untrusted_root").(bool), leaf: parseLeaf(body),
 	}
 	if d.Id() == "" {
-		expanded.Configurations = api.ToMany("tls_configuration", crud.GetString(d, "configuration_id"))
+		expanded.Configurations = jsonapi.ToMany("tls_configuration", crud.GetString(d, "configuration_id"))
 	}
 	return expanded
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
@@ -23,16 +24,16 @@ const (
 )
 
 type subscription struct {
-	ID                   string           `json:"id,omitempty"`
-	CertificateAuthority string           `json:"certificate_authority,omitempty"`
-	State                string           `json:"state,omitempty"`
-	CreatedAt            string           `json:"created_at,omitempty"`
-	UpdatedAt            string           `json:"updated_at,omitempty"`
-	Domains              api.Relationship `json:"tls_domains,omitzero"`
-	CommonName           api.Relationship `json:"common_name,omitzero"`
-	Configuration        api.Relationship `json:"tls_configuration,omitzero"`
-	Certificates         api.Relationship `json:"tls_certificates,omitzero"`
-	Authorizations       []authorization  `json:"included,omitempty"`
+	ID                   string               `json:"id,omitempty"`
+	CertificateAuthority string               `json:"certificate_authority,omitempty"`
+	State                string               `json:"state,omitempty"`
+	CreatedAt            string               `json:"created_at,omitempty"`
+	UpdatedAt            string               `json:"updated_at,omitempty"`
+	Domains              jsonapi.Relationship `json:"tls_domains,omitzero"`
+	CommonName           jsonapi.Relationship `json:"common_name,omitzero"`
+	Configuration        jsonapi.Relationship `json:"tls_configuration,omitzero"`
+	Certificates         jsonapi.Relationship `json:"tls_certificates,omitzero"`
+	Authorizations       []authorization      `json:"included,omitempty"`
 
 	// configurationMayBeOld is true if the subscription has a certificate, but no activation that shows its current configuration.
 	configurationMayBeOld bool
@@ -83,7 +84,7 @@ func expandSubscription(d *schema.ResourceData) subscription {
 	if !slices.Contains(domains, commonName) {
 		commonName = cmp.Or(domains...)
 	}
-	expanded := subscription{Domains: api.ToMany("tls_domain", domains...), CommonName: api.ToOne("tls_domain", commonName), Configuration: expandConfigurationID(d)}
+	expanded := subscription{Domains: jsonapi.ToMany("tls_domain", domains...), CommonName: jsonapi.ToOne("tls_domain", commonName), Configuration: expandConfigurationID(d)}
 	if d.Id() == "" {
 		expanded.CertificateAuthority = crud.GetString(d, "certificate_authority")
 	}

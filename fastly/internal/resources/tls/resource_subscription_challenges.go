@@ -8,14 +8,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 // authorization holds the ways in which the user can prove control of one of a subscription's domains.
 type authorization struct {
-	Domain     api.Relationship `json:"tls_domain"`
-	Challenges []challenge      `json:"challenges"`
+	Domain     jsonapi.Relationship `json:"tls_domain"`
+	Challenges []challenge          `json:"challenges"`
 }
 
 // challenge is a DNS record that proves control of a domain.

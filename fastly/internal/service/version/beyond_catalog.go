@@ -11,13 +11,14 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // ListFieldsNotInCatalog returns, by ObjectKey, the fields that the catalog lacks of each object of some kinds that has any.
 // A field of the catalog is left out only if it is selected.
 func (v *Version) ListFieldsNotInCatalog(ctx context.Context, kinds catalog.Kinds, selected func(catalog.Field) bool) (map[string]api.Record, error) {
-	lists, err := api.InParallel(ctx, kinds, func(ctx context.Context, kind *catalog.Kind) (records []api.Record, err error) {
+	lists, err := parallel.Map(ctx, kinds, func(ctx context.Context, kind *catalog.Kind) (records []api.Record, err error) {
 		if err := v.Client.Get(ctx, v.path(kind), &records); err != nil {
 			return nil, fmt.Errorf("reading %s of version %d: %w", kind.Name, v.Number, err)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
@@ -21,7 +22,7 @@ func snippetPath(serviceID string, snippet catalog.Object) string {
 
 // ReadSnippets fills in the content of the snippets.
 func ReadSnippets(ctx context.Context, client *api.Client, serviceID string, snippets []catalog.Object) error {
-	contents, err := api.InParallel(ctx, snippets, func(ctx context.Context, snippet catalog.Object) (string, error) {
+	contents, err := parallel.Map(ctx, snippets, func(ctx context.Context, snippet catalog.Object) (string, error) {
 		var reply struct{ Content string }
 		if err := client.Get(ctx, snippetPath(serviceID, snippet), &reply); err != nil {
 			return "", fmt.Errorf("reading the content of %s %q: %w", catalog.DynamicSnippet, snippet.Name(), err)

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
@@ -27,7 +28,7 @@ func ReadKinds(ctx context.Context, client *api.Client, ref api.VersionRef, embe
 		}
 	}
 	v := &Version{Client: client, VersionRef: ref}
-	lists, err := api.InParallel(ctx, unread, func(ctx context.Context, kinds catalog.Kinds) (model.Blocks, error) {
+	lists, err := parallel.Map(ctx, unread, func(ctx context.Context, kinds catalog.Kinds) (model.Blocks, error) {
 		if len(kinds) > 1 {
 			return v.listNamed(ctx, kinds)
 		}

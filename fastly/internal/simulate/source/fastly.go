@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
@@ -26,7 +27,7 @@ func AtFastly(ctx context.Context, client *api.Client, selector service.Selector
 	if !snapshot.Active {
 		found.Notes = []string{fmt.Sprintf(notActive, snapshot.Number)}
 	}
-	return found, api.Together(ctx,
+	return found, parallel.Run(ctx,
 		func(ctx context.Context) error { return readContents(ctx, client, state, found.Inputs) },
 		func(ctx context.Context) error {
 			snippets := state.Blocks[catalog.DynamicSnippet]

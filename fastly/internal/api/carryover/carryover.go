@@ -1,43 +1,37 @@
-package api
+// Package carryover keeps an update from wiping what the provider does not know.
+//
+// Fastly adds members to its objects, and people set them in its control panel. An update that replaces an object would
+// wipe those that the wire struct does not declare, so Copy takes them from the stored object into the request.
+// A map in a wire struct declares all of its keys.
+package carryover
 
 import (
-	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"reflect"
 	"slices"
 	"strings"
-)
 
-// Fastly adds members to its objects, and people set them in its control panel. An update that replaces an object would
-// wipe those that the wire struct does not declare, so this file copies them from the stored object into the request.
-// A map in a wire struct declares all of its keys.
+	"terraform-provider-fastly/fastly/internal/api/wire"
+)
 
 // metadata names the members that Fastly fills in by itself in many of its APIs.
 var metadata = []string{"id", "object", "links", "customer_id", "created_at", "updated_at", "deleted_at", "created_by", "updated_by"}
 
-// replacesObject reports whether an update clears the top-level members that it leaves out.
-func (c Collection[T]) replacesObject() bool {
-	return c.PatchReplaces || c.UpdateMethod == http.MethodPut
+// Copy adds to body the members of stored, at any depth, that T does not declare, and returns them.
+// Of such members at the top level, it takes only those for which wouldBeWiped returns true.
+func Copy[T any](stored, body map[string]any, wouldBeWiped func(name string) bool) (Members, error) {
+	declared := declaredMembers(reflect.TypeFor[T]())
+	stored = maps.Clone(stored)
+	maps.DeleteFunc(stored, func(name string, _ any) bool { return declared[name] == nil && !wouldBeWiped(name) })
+	carried := Members{}
+	return carried, carried.copy("", reflect.TypeFor[T](), stored, body)
 }
 
-// carryOver adds to a JSON body what the update would otherwise wipe. It reads the object only if the update replaces
-// something. A nested object or an array counts as replaced, because most of Fastly's APIs do not merge those.
-func (c Collection[T]) carryOver(ctx context.Context, client *Client, id string, body Record) (carried carriedMembers, err error) {
-	if !c.replacesObject() && !slices.ContainsFunc(slices.Collect(maps.Values(body)), holdsObject) {
-		return nil, nil
-	}
-	var stored Record
-	if err := client.Do(ctx, Request{Path: c.ObjectPath(id), Query: c.GetQuery}, &stored); err != nil {
-		return nil, err
-	}
-	declared := declaredMembers(reflect.TypeFor[T]())
-	maps.DeleteFunc(stored, func(name string, _ any) bool {
-		return declared[name] == nil && (!c.replacesObject() || slices.Contains(c.ReadOnly, name))
-	})
-	carried = carriedMembers{}
-	return carried, carried.copy("", reflect.TypeFor[T](), map[string]any(stored), map[string]any(body))
+// HasNested reports whether a body has an object inside it, alone or in an array. An update replaces those, because most
+// of Fastly's APIs do not merge them.
+func HasNested(body map[string]any) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(body)), holdsObject)
 }
 
 func holdsObject(value any) bool {
@@ -47,9 +41,9 @@ func holdsObject(value any) bool {
 }
 
 // declaredMembers returns the types of a struct's fields by their JSON names.
-func declaredMembers(wire reflect.Type) map[string]reflect.Type {
+func declaredMembers(wireType reflect.Type) map[string]reflect.Type {
 	members := map[string]reflect.Type{}
-	for _, field := range reflect.VisibleFields(wire) {
+	for _, field := range reflect.VisibleFields(wireType) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" {
 			name = strings.ToLower(field.Name)
@@ -59,15 +53,16 @@ func declaredMembers(wire reflect.Type) map[string]reflect.Type {
 	return members
 }
 
-// carriedMembers has the values that were copied into a request, by their paths.
-type carriedMembers map[string]any
+// Members has the values that were copied into a request, by their paths.
+type Members map[string]any
 
-func (carried carriedMembers) String() string {
+// String lists the paths, and none of the values.
+func (carried Members) String() string {
 	return strings.Join(slices.Sorted(maps.Keys(carried)), ", ")
 }
 
-// texts returns the strings among the values. Any of them may be a secret.
-func (carried carriedMembers) texts() (texts []string) {
+// Texts returns the strings among the values. Any of them may be a secret.
+func (carried Members) Texts() (texts []string) {
 	for _, value := range carried {
 		if text, isText := value.(string); isText {
 			texts = append(texts, text)
@@ -77,21 +72,21 @@ func (carried carriedMembers) texts() (texts []string) {
 }
 
 // copy adds to sent, at any depth, the members of stored that the wire type does not declare.
-func (carried carriedMembers) copy(prefix string, wire reflect.Type, stored, sent any) error {
-	switch wire.Kind() {
+func (carried Members) copy(prefix string, wireType reflect.Type, stored, sent any) error {
+	switch wireType.Kind() {
 	case reflect.Pointer:
-		return carried.copy(prefix, wire.Elem(), stored, sent)
+		return carried.copy(prefix, wireType.Elem(), stored, sent)
 	case reflect.Slice:
 		from, _ := stored.([]any)
 		to, _ := sent.([]any)
-		return carried.copyElements(prefix, wire.Elem(), from, to)
+		return carried.copyElements(prefix, wireType.Elem(), from, to)
 	case reflect.Struct:
 		from, _ := stored.(map[string]any)
 		to, isSent := sent.(map[string]any)
 		if !isSent {
 			return nil
 		}
-		declared := declaredMembers(wire)
+		declared := declaredMembers(wireType)
 		for name, value := range from {
 			if member := declared[name]; member != nil {
 				if err := carried.copy(prefix+name+".", member, value, to[name]); err != nil {
@@ -115,14 +110,14 @@ func memberOf(object any, name string) any {
 
 // copyElements pairs the elements of two arrays by their IDs, or else by their declared members. Of the rest, one stored
 // and one sent element of the same type are an edit. With more of them it cannot tell an edit from a removal, and refuses.
-func (carried carriedMembers) copyElements(prefix string, wire reflect.Type, stored, sent []any) error {
+func (carried Members) copyElements(prefix string, wireType reflect.Type, stored, sent []any) error {
 	if !holdsObject(stored) {
 		return nil
 	}
 	var unpaired []any
 	sent = slices.Clone(sent)
 	for _, element := range stored {
-		known := declaredPart(wire, element)
+		known := declaredPart(wireType, element)
 		at := slices.IndexFunc(sent, func(other any) bool {
 			if id := memberOf(other, "id"); id != nil {
 				return reflect.DeepEqual(id, memberOf(element, "id"))
@@ -133,7 +128,7 @@ func (carried carriedMembers) copyElements(prefix string, wire reflect.Type, sto
 			unpaired = append(unpaired, element)
 			continue
 		}
-		if err := carried.copy(prefix, wire, element, sent[at]); err != nil {
+		if err := carried.copy(prefix, wireType, element, sent[at]); err != nil {
 			return err
 		}
 		sent = slices.Delete(sent, at, at+1)
@@ -141,12 +136,12 @@ func (carried carriedMembers) copyElements(prefix string, wire reflect.Type, sto
 	for _, element := range unpaired {
 		edits := slices.DeleteFunc(slices.Clone(sent), func(other any) bool { return memberOf(other, "id") != nil || !sameType(element, other) })
 		rivals := slices.DeleteFunc(slices.Clone(unpaired), func(other any) bool { return !sameType(element, other) })
-		atRisk := carriedMembers{}
+		atRisk := Members{}
 		var err error
 		if len(edits) == 1 && len(rivals) == 1 {
-			err = carried.copy(prefix, wire, element, edits[0])
+			err = carried.copy(prefix, wireType, element, edits[0])
 		} else if len(edits) > 0 {
-			err = atRisk.copy(prefix, wire, element, declaredPart(wire, element))
+			err = atRisk.copy(prefix, wireType, element, declaredPart(wireType, element))
 		}
 		if err != nil {
 			return err
@@ -160,9 +155,9 @@ func (carried carriedMembers) copyElements(prefix string, wire reflect.Type, sto
 }
 
 // declaredPart returns a stored object as a request would send it, or nil if it does not fit the wire type.
-func declaredPart(wire reflect.Type, stored any) (part any) {
-	typed := reflect.New(wire).Interface()
-	if recode(stored, typed) != nil || recode(typed, &part) != nil {
+func declaredPart(wireType reflect.Type, stored any) (part any) {
+	typed := reflect.New(wireType).Interface()
+	if wire.Recode(stored, typed) != nil || wire.Recode(typed, &part) != nil {
 		return nil
 	}
 	return part

@@ -1,22 +1,25 @@
-package api
-
-import (
-	"encoding/json"
-	"maps"
-	"reflect"
-	"slices"
-	"strings"
-)
-
-// TLS, invitations and service authorizations use JSON:API, which nests an object's members under
-// "attributes" and "relationships". This file converts between that and a flat wire struct, which has:
+// Package jsonapi converts between a flat wire struct and JSON:API, which TLS, invitations and service authorizations use.
+// JSON:API nests an object's members under "attributes" and "relationships". The flat struct has:
 //
 //   - the object's ID under "id",
 //   - each attribute under its own name,
 //   - each relationship under its own name, as a Relationship with the omitzero option,
 //   - the related objects that came with the reply, flat in the same way, under "included".
+package jsonapi
 
-const jsonAPIMediaType = "application/vnd.api+json"
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"terraform-provider-fastly/fastly/internal/api/wire"
+)
+
+// MediaType is the content type of a document.
+const MediaType = "application/vnd.api+json"
 
 // Relationship is a JSON:API relationship, which leads to no object, to one or to many.
 type Relationship struct {
@@ -51,17 +54,17 @@ func (r Relationship) ID() string {
 
 // MarshalJSON writes the relationship as JSON:API does.
 func (r Relationship) MarshalJSON() ([]byte, error) {
-	targets := []Record{}
+	targets := []map[string]any{}
 	for _, id := range r.IDs {
-		targets = append(targets, Record{"id": id, "type": r.objectType})
+		targets = append(targets, map[string]any{"id": id, "type": r.objectType})
 	}
 	switch {
 	case r.toMany:
-		return json.Marshal(Record{"data": targets})
+		return json.Marshal(map[string]any{"data": targets})
 	case len(targets) > 0:
-		return json.Marshal(Record{"data": targets[0]})
+		return json.Marshal(map[string]any{"data": targets[0]})
 	}
-	return json.Marshal(Record{"data": nil})
+	return json.Marshal(map[string]any{"data": nil})
 }
 
 // UnmarshalJSON reads a relationship whose data is an array, an object or null.
@@ -82,14 +85,14 @@ func (r *Relationship) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// toJSONAPIDocument turns a flat wire struct into the body of a write. The ID is empty for a create.
-func toJSONAPIDocument(objectType, id string, object any) (Record, error) {
-	attributes, err := toRecord(object)
-	if err != nil {
+// Document turns a flat wire struct into the body of a write. The ID is empty for a create.
+func Document(objectType, id string, object any) (map[string]any, error) {
+	var attributes map[string]any
+	if err := wire.Recode(object, &attributes); err != nil {
 		return nil, err
 	}
 	delete(attributes, "id")
-	relationships := Record{}
+	relationships := map[string]any{}
 	for field := range reflect.TypeOf(object).Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if value, isSent := attributes[name]; isSent && field.Type == reflect.TypeFor[Relationship]() {
@@ -97,44 +100,44 @@ func toJSONAPIDocument(objectType, id string, object any) (Record, error) {
 			delete(attributes, name)
 		}
 	}
-	return Record{"data": struct {
-		ID            string `json:"id,omitempty"`
-		Type          string `json:"type"`
-		Attributes    Record `json:"attributes,omitempty"`
-		Relationships Record `json:"relationships,omitempty"`
+	return map[string]any{"data": struct {
+		ID            string         `json:"id,omitempty"`
+		Type          string         `json:"type"`
+		Attributes    map[string]any `json:"attributes,omitempty"`
+		Relationships map[string]any `json:"relationships,omitempty"`
 	}{id, objectType, attributes, relationships}}, nil
 }
 
-// flattenJSONAPIDocument returns the one object in a reply, in the flat form.
-func flattenJSONAPIDocument(body json.RawMessage) (json.RawMessage, error) {
+// FlattenDocument returns the one object in a reply, in the flat form.
+func FlattenDocument(body json.RawMessage) (json.RawMessage, error) {
 	var document struct {
 		Data     json.RawMessage
 		Included []json.RawMessage
 	}
-	if err := decodeJSON(body, &document); err != nil {
+	if err := wire.Decode(body, &document); err != nil {
 		return nil, err
 	}
-	if err := Expect(document.Data != nil, "an ID"); err != nil {
-		return nil, err
+	if document.Data == nil {
+		return nil, errors.New("it lacks an ID")
 	}
-	flat, err := flattenJSONAPIObjects([]json.RawMessage{document.Data}, document.Included)
+	flat, err := FlattenObjects([]json.RawMessage{document.Data}, document.Included)
 	if err != nil {
 		return nil, err
 	}
 	return flat[0], nil
 }
 
-// flattenJSONAPIObjects returns objects in the flat form, each with those of the included objects that it is related to.
-func flattenJSONAPIObjects(objects, included []json.RawMessage) ([]json.RawMessage, error) {
-	parsed := make([]jsonAPIObject, len(objects)+len(included))
+// FlattenObjects returns objects in the flat form, each with those of the included objects that it is related to.
+func FlattenObjects(objects, included []json.RawMessage) ([]json.RawMessage, error) {
+	parsed := make([]nestedObject, len(objects)+len(included))
 	for i, raw := range slices.Concat(objects, included) {
-		if err := decodeJSON(raw, &parsed[i]); err != nil {
+		if err := wire.Decode(raw, &parsed[i]); err != nil {
 			return nil, err
 		}
 	}
 	flat := make([]json.RawMessage, len(objects))
 	for i, object := range parsed[:len(objects)] {
-		var related []Record
+		var related []map[string]any
 		for _, other := range parsed[len(objects):] {
 			if object.isRelatedTo(other.ID) {
 				related = append(related, other.flatten())
@@ -150,14 +153,14 @@ func flattenJSONAPIObjects(objects, included []json.RawMessage) ([]json.RawMessa
 	return flat, nil
 }
 
-type jsonAPIObject struct {
+type nestedObject struct {
 	ID            string
-	Attributes    Record
+	Attributes    map[string]any
 	Relationships map[string]Relationship
 }
 
-func (o jsonAPIObject) flatten() Record {
-	members := Record{}
+func (o nestedObject) flatten() map[string]any {
+	members := map[string]any{}
 	maps.Copy(members, o.Attributes)
 	for name, relationship := range o.Relationships {
 		members[name] = ToMany("", relationship.IDs...)
@@ -166,7 +169,7 @@ func (o jsonAPIObject) flatten() Record {
 	return members
 }
 
-func (o jsonAPIObject) isRelatedTo(id string) bool {
+func (o nestedObject) isRelatedTo(id string) bool {
 	for _, relationship := range o.Relationships {
 		if slices.Contains(relationship.IDs, id) {
 			return true

@@ -1,4 +1,5 @@
-package api
+// Package parallel runs functions at the same time, and turns a panic in one into an error.
+package parallel
 
 import (
 	"cmp"
@@ -10,9 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// InParallel calls each for every input at the same time, and returns the outputs in the order of the inputs. It sets no
-// limit, because the client limits the requests in flight.
-func InParallel[In, Out any](ctx context.Context, inputs []In, each func(context.Context, In) (Out, error)) ([]Out, error) {
+// Map calls each for every input at the same time, and returns the outputs in the order of the inputs. It sets no
+// limit, because the API client limits the requests in flight.
+func Map[In, Out any](ctx context.Context, inputs []In, each func(context.Context, In) (Out, error)) ([]Out, error) {
 	outputs := make([]Out, len(inputs))
 	panics := make([]error, len(inputs))
 	group, ctx := errgroup.WithContext(ctx)
@@ -33,9 +34,9 @@ func InParallel[In, Out any](ctx context.Context, inputs []In, each func(context
 	return outputs, cmp.Or(errors.Join(panics...), err)
 }
 
-// Together runs the steps at the same time, and returns the first error.
-func Together(ctx context.Context, steps ...func(context.Context) error) error {
-	_, err := InParallel(ctx, steps, func(ctx context.Context, step func(context.Context) error) (struct{}, error) {
+// Run runs the steps at the same time, and returns the first error.
+func Run(ctx context.Context, steps ...func(context.Context) error) error {
+	_, err := Map(ctx, steps, func(ctx context.Context, step func(context.Context) error) (struct{}, error) {
 		return struct{}{}, step(ctx)
 	})
 	return err

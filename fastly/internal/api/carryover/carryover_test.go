@@ -1,4 +1,4 @@
-package api
+package carryover_test
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/api"
 )
 
 type shelf struct {
@@ -29,9 +31,9 @@ func (s shelf) ObjectID() string { return s.ID }
 
 func TestAnUpdateCarriesOverWhatTheWireStructLacks(t *testing.T) {
 	const twoBooks = `{"books":[{"title":"a","new":1},{"title":"b"}]}`
-	put, patch := Collection[shelf]{UpdateMethod: http.MethodPut, ReadOnly: []string{"size"}}, Collection[shelf]{}
+	put, patch := api.Collection[shelf]{UpdateMethod: http.MethodPut, ReadOnly: []string{"size"}}, api.Collection[shelf]{}
 	for name, c := range map[string]struct {
-		collection   Collection[shelf]
+		collection   api.Collection[shelf]
 		stored       string
 		sent         shelf
 		status       int
@@ -39,7 +41,7 @@ func TestAnUpdateCarriesOverWhatTheWireStructLacks(t *testing.T) {
 	}{
 		"a PUT": {collection: put, stored: `{"id":"1","note":"old","tags":{"a":"b"},"size":1,"created_at":"now","unset":null,"new":[],"big":12345678901234567890}`,
 			sent: shelf{Tags: map[string]string{"c": "d"}}, want: `{"tags":{"c":"d"},"new":[],"big":12345678901234567890}`},
-		"a PATCH that replaces":   {collection: Collection[shelf]{PatchReplaces: true}, stored: `{"new":false}`, want: `{"new":false}`},
+		"a PATCH that replaces":   {collection: api.Collection[shelf]{PatchReplaces: true}, stored: `{"new":false}`, want: `{"new":false}`},
 		"a flat PATCH is no read": {collection: patch, stored: `not JSON`, sent: shelf{Note: "n"}, want: `{"note":"n"}`},
 		"a nested object":         {collection: patch, stored: `{"new":1,"top":{"title":"a","new":2}}`, sent: shelf{Top: &book{Title: "b"}}, want: `{"top":{"title":"b","new":2}}`},
 		"another type":            {collection: patch, stored: `{"books":[{"type":"x","new":2}]}`, sent: shelf{Books: []book{{Type: "y"}}}, want: `{"books":[{"type":"y","title":""}]}`},
@@ -63,7 +65,7 @@ func TestAnUpdateCarriesOverWhatTheWireStructLacks(t *testing.T) {
 				_, _ = io.WriteString(w, `{"title":"a-secret-value"}`)
 			}))
 			defer server.Close()
-			client, err := New(Config{BaseURL: server.URL, Token: "token"})
+			client, err := api.New(api.Config{BaseURL: server.URL, Token: "token"})
 			require.NoError(t, err)
 			if err = c.collection.Update(t.Context(), client, "1", c.sent); c.refuse == "" {
 				require.NoError(t, err)
