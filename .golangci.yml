@@ -148,6 +148,17 @@ linters:
             - terraform-provider-fastly/fastly/internal/service/version$
             - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
+        lookup:
+          files: ["!$test", "**/fastly/internal/service/lookup/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/catalog$
+            - terraform-provider-fastly/fastly/internal/parallel$
+            - terraform-provider-fastly/fastly/internal/service/model$
+            - terraform-provider-fastly/fastly/internal/service/version$
+            - terraform-provider-fastly/fastly/internal/words$
+          deny: *ours
         pinned-engine:
           files: ["!$test", "**/fastly/internal/service/pinned/*.go"]
           list-mode: lax
@@ -235,7 +246,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/input$
             - terraform-provider-fastly/fastly/internal/planjson$
             - terraform-provider-fastly/fastly/internal/progress$
-            - terraform-provider-fastly/fastly/internal/service$
+            - terraform-provider-fastly/fastly/internal/service/lookup$
             - terraform-provider-fastly/fastly/internal/service/model$
             - terraform-provider-fastly/fastly/internal/service/version$
             - terraform-provider-fastly/fastly/internal/simulate
@@ -256,6 +267,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/vcl/program$
             - terraform-provider-fastly/fastly/internal/words$
             - terraform-provider-fastly/fastly/internal/service$
+            - terraform-provider-fastly/fastly/internal/service/lookup$
             - terraform-provider-fastly/fastly/internal/service/model$
             - terraform-provider-fastly/fastly/internal/service/check$
             - terraform-provider-fastly/fastly/internal/service/planner$

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/review"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 )
 
 var diffHelp = `Shows what differs between two versions, of one service or of two. It only reads from Fastly.
@@ -52,14 +52,14 @@ func diffCommand(version string, getenv func(string) string) *cobra.Command {
 			if len(arguments) != 2 {
 				return errors.New("give two versions to compare, each as SERVICE or SERVICE@VERSION, and put a name that has spaces in quotes")
 			}
-			from, fromErr := service.ParseSelector(arguments[0])
-			to, toErr := service.ParseSelector(arguments[1])
+			from, fromErr := lookup.ParseSelector(arguments[0])
+			to, toErr := lookup.ParseSelector(arguments[1])
 			client, clientErr := clientFromEnvironment(version, getenv)
 			if err := cmp.Or(fromErr, toErr, requests.check(command), clientErr); err != nil {
 				return err
 			}
 			showText := format.showText || !format.markdown && !format.json
-			result, differ, err := review.Versions(command.Context(), service.Engine{Client: client}, from, to, showText)
+			result, differ, err := review.Versions(command.Context(), client, from, to, showText)
 			if err != nil {
 				return err
 			}

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/review/visitors"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/simulate/batch"
 	"terraform-provider-fastly/fastly/internal/simulate/source"
 )
@@ -55,7 +55,7 @@ func (f *requestFlags) comparePlan(command *cobra.Command, plan *planjson.Docume
 	})
 }
 
-func (f *requestFlags) compareVersions(command *cobra.Command, client *api.Client, from, to service.Selector, showText bool, into *report.Report) error {
+func (f *requestFlags) compareVersions(command *cobra.Command, client *api.Client, from, to lookup.Selector, showText bool, into *report.Report) error {
 	return f.compare(command, showText, into, func(options visitors.Options) (*visitors.Comparison, error) {
 		before, err := source.AtFastly(command.Context(), client, from)
 		if err != nil {

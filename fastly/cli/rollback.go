@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/review"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 )
 
 var rollbackHelp = `Activates a locked version of a service, by default the one that was live before the active one. It needs no Terraform.
@@ -49,12 +49,12 @@ func rollbackCommand(version string, getenv func(string) string) *cobra.Command 
 			if len(arguments) != 1 {
 				return errOneService
 			}
-			selector, selectorErr := service.ParseSelector(arguments[0])
+			selector, selectorErr := lookup.ParseSelector(arguments[0])
 			client, clientErr := clientFromEnvironment(version, getenv)
 			if err := cmp.Or(selectorErr, clientErr); err != nil {
 				return err
 			}
-			rollback, err := review.PlanRollback(command.Context(), service.Engine{Client: client}, selector)
+			rollback, err := review.PlanRollback(command.Context(), client, selector)
 			if err != nil {
 				return err
 			}

@@ -19,7 +19,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/input"
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/progress"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/simulate"
 	"terraform-provider-fastly/fastly/internal/simulate/batch"
 	"terraform-provider-fastly/fastly/internal/simulate/server"
@@ -154,7 +154,7 @@ func (s *simulation) checkArguments(arguments []string) error {
 // find takes SOURCE for a service only if there is no such file.
 func (s *simulation) find(ctx context.Context, path string, connect func() (*api.Client, error)) (source.Found, error) {
 	name, content, err := input.Plan.ReadText(path, s.command.InOrStdin())
-	if selector, invalid := service.ParseSelector(path); errors.Is(err, fs.ErrNotExist) && invalid == nil {
+	if selector, invalid := lookup.ParseSelector(path); errors.Is(err, fs.ErrNotExist) && invalid == nil {
 		if s.resource != "" {
 			return source.Found{}, fmt.Errorf("there is no file %q, and --resource is only for a plan or a state", path)
 		}
@@ -164,7 +164,7 @@ func (s *simulation) find(ctx context.Context, path string, connect func() (*api
 			found, err = source.AtFastly(ctx, client, selector)
 		}
 		// Unless Fastly may have such a service, the name of a file may have been mistyped.
-		if client == nil || errors.Is(err, service.ErrNoSuchService) {
+		if client == nil || errors.Is(err, lookup.ErrNoSuchService) {
 			err = fmt.Errorf("SOURCE comes first, and there is no file %q, so it is taken as a service's ID or name: %w", path, err)
 		}
 		return found, err

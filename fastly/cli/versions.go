@@ -10,7 +10,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/review"
 	"terraform-provider-fastly/fastly/internal/review/report"
-	"terraform-provider-fastly/fastly/internal/service"
 )
 
 var versionsHelp = `Lists a service's newest versions, and what each changed. It only reads from Fastly. SERVICE is an ID or a name.
@@ -50,7 +49,7 @@ func versionsCommand(version string, getenv func(string) string) *cobra.Command 
 			if err != nil {
 				return err
 			}
-			history, err := review.ReadHistory(command.Context(), service.Engine{Client: client}, strings.TrimSpace(arguments[0]), limit, showText || !asJSON)
+			history, err := review.ReadHistory(command.Context(), client, strings.TrimSpace(arguments[0]), limit, showText || !asJSON)
 			if err != nil {
 				return err
 			}

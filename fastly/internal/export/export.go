@@ -19,7 +19,7 @@ import (
 
 // Options say what to export, and where to.
 type Options struct {
-	// Services are the services to export, each as service.ParseSelector takes it.
+	// Services are the services to export, each as lookup.ParseSelector takes it.
 	Services []string
 	// All selects everything that the token can read, instead of Services.
 	All bool

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
@@ -49,9 +50,9 @@ func (r *serviceReader) importIDs(ctx context.Context) ([]string, error) {
 	if r.All {
 		return r.listIDs(ctx)
 	}
-	find := service.Engine{Client: r.client}.Finder(ctx)
+	find := lookup.Finder(ctx, r.client)
 	return parallel.Map(ctx, r.Services, func(_ context.Context, text string) (string, error) {
-		selector, err := service.ParseSelector(text)
+		selector, err := lookup.ParseSelector(text)
 		if err != nil {
 			return "", err
 		}

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/review/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 )
 
 // History is the output of the versions subcommand. Scripts read it as JSON, so keys and states must not change.
@@ -39,13 +39,13 @@ type ListedVersion struct {
 }
 
 // ReadHistory describes a service's newest versions, up to the limit. Without showText, it shows no text but names.
-func ReadHistory(ctx context.Context, engine service.Engine, idOrName string, limit int, showText bool) (History, error) {
-	details, err := engine.Finder(ctx)(service.Selector{Service: idOrName})
+func ReadHistory(ctx context.Context, client *api.Client, idOrName string, limit int, showText bool) (History, error) {
+	details, err := lookup.Finder(ctx, client)(lookup.Selector{Service: idOrName})
 	if err != nil {
 		return History{}, err
 	}
 	history := History{FormatVersion: 1, ServiceID: details.ID, ServiceName: details.Name, Total: len(details.Versions), Notes: []string{}}
-	previous, err := service.Selector{Version: service.Previous}.NumberIn(details.Service)
+	previous, err := lookup.Selector{Version: lookup.Previous}.NumberIn(details.Service)
 	if err != nil {
 		history.Notes = append(history.Notes, "No version is marked as previous: "+err.Error()+".")
 	}
@@ -72,7 +72,7 @@ func ReadHistory(ctx context.Context, engine service.Engine, idOrName string, li
 			toRead = append(toRead, number, listed.ComparedWith)
 		}
 	}
-	snapshots, err := engine.ReadSnapshots(ctx, details, toRead...)
+	snapshots, err := lookup.ReadSnapshots(ctx, client, details, toRead...)
 	if err != nil {
 		return History{}, err
 	}
@@ -106,7 +106,7 @@ func stateOf(version api.Version, previous, staged int) string {
 	case version.Active:
 		return "active"
 	case number == previous:
-		return service.Previous
+		return lookup.Previous
 	case number == staged:
 		return "staged"
 	case version.Locked:

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/review/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
@@ -22,12 +22,12 @@ type Rollback struct {
 }
 
 // PlanRollback describes a rollback to the selected version, which is the previous one by default. It only reads.
-func PlanRollback(ctx context.Context, engine service.Engine, selector service.Selector) (Rollback, error) {
-	details, err := engine.Finder(ctx)(selector)
+func PlanRollback(ctx context.Context, client *api.Client, selector lookup.Selector) (Rollback, error) {
+	details, err := lookup.Finder(ctx, client)(selector)
 	if err != nil {
 		return Rollback{}, err
 	}
-	selector.Version = cmp.Or(selector.Version, service.Previous)
+	selector.Version = cmp.Or(selector.Version, lookup.Previous)
 	number, err := selector.NumberIn(details.Service)
 	if err != nil {
 		return Rollback{}, err
@@ -38,27 +38,27 @@ func PlanRollback(ctx context.Context, engine service.Engine, selector service.S
 		return Rollback{}, fmt.Errorf("version %d of service %s is active already, so there is nothing to roll back", number, details.ID)
 	case target.Editable():
 		return Rollback{}, fmt.Errorf("version %d of service %s is a draft, which has never been live: give a locked version, or release the draft with Terraform", number, details.ID)
-	case selector.Version == service.Previous && number > active:
+	case selector.Version == lookup.Previous && number > active:
 		// Otherwise a second person, or a script that retries, would bring the bad version back.
 		return Rollback{}, fmt.Errorf("service %s has been rolled back already, from version %d to %d: to go further back, choose a number with the versions subcommand, and give it as SERVICE@NUMBER",
 			details.ID, number, active)
 	}
 	rollback := Rollback{Target: api.VersionRef{Service: details.ID, Number: number}, Replaces: active}
-	rollback.Report, err = rollback.describe(ctx, engine, details)
+	rollback.Report, err = rollback.describe(ctx, client, details)
 	return rollback, err
 }
 
-func (r Rollback) describe(ctx context.Context, engine service.Engine, details api.Details) (report.Report, error) {
+func (r Rollback) describe(ctx context.Context, client *api.Client, details api.Details) (report.Report, error) {
 	numbers := []int{r.Target.Number}
 	if r.Replaces > 0 {
 		numbers = append(numbers, r.Replaces)
 	}
-	snapshots, err := engine.ReadSnapshots(ctx, details, numbers...)
+	snapshots, err := lookup.ReadSnapshots(ctx, client, details, numbers...)
 	if err != nil {
 		return report.Report{}, err
 	}
 	target := snapshots[r.Target.Number]
-	live, from := service.Snapshot{ServiceID: target.ServiceID, Type: target.Type}, "no active version"
+	live, from := lookup.Snapshot{ServiceID: target.ServiceID, Type: target.Type}, "no active version"
 	if r.Replaces > 0 {
 		live = snapshots[r.Replaces]
 		from = describeVersion(live, true)

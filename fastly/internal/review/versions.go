@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/review/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // Versions reads two versions, of one service or of two, and describes what leads from the first to the second.
 // Without showText, it shows no text but names.
-func Versions(ctx context.Context, engine service.Engine, from, to service.Selector, showText bool) (result report.Report, differ bool, err error) {
-	var snapshots [2]service.Snapshot
-	for i, selector := range []service.Selector{from, to} {
-		if snapshots[i], err = engine.ReadSnapshot(ctx, selector); err != nil {
+func Versions(ctx context.Context, client *api.Client, from, to lookup.Selector, showText bool) (result report.Report, differ bool, err error) {
+	var snapshots [2]lookup.Snapshot
+	for i, selector := range []lookup.Selector{from, to} {
+		if snapshots[i], err = lookup.ReadSnapshot(ctx, client, selector); err != nil {
 			return result, false, fmt.Errorf("%s: %w", selector, err)
 		}
 	}
@@ -46,7 +47,7 @@ func Versions(ctx context.Context, engine service.Engine, from, to service.Selec
 	return result, differ, nil
 }
 
-func describeVersion(version service.Snapshot, showText bool) string {
+func describeVersion(version lookup.Snapshot, showText bool) string {
 	text := fmt.Sprintf("version %d of service %s", version.Number, report.Quote(version.ServiceName))
 	var facts []string
 	if version.Active {

@@ -10,5 +10,4 @@
 //   - products_*: the products of a service.
 //   - unfinished_*: continuing in the draft of an apply that stopped.
 //   - ignored_objects, shields, write_limit: the warnings of a plan about those.
-//   - snapshot: one whole version, for the diff subcommand.
 package service

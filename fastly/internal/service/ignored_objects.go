@@ -16,13 +16,10 @@ import (
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
 
-// firewallObjects matches what the older form of Fastly's Next-Gen WAF adds to a service, and then keeps up to date itself.
-var firewallObjects = model.Patterns{"dictionary/Edge_Security", "snippet/ngwaf_config_*"}
-
 // IgnoringFirewall returns an imported service without the objects of the Next-Gen WAF, and with the patterns that leave them alone.
 func IgnoringFirewall(imported model.State) model.State {
 	kept := imported.Blocks.Clone()
-	for _, pattern := range firewallObjects {
+	for _, pattern := range model.FirewallObjects {
 		matcher := model.Patterns{pattern}.Compile()
 		if !matcher.MatchesAny(imported.Kinds(), kept) {
 			continue
@@ -58,7 +55,7 @@ func (p Proposal) FirewallAdvice() string {
 	}
 	declared, patterns := planned.Scope().Filter(planned.Blocks), slices.Clone(planned.Ignore)
 	var labels []string
-	for _, pattern := range firewallObjects {
+	for _, pattern := range model.FirewallObjects {
 		matcher := model.Patterns{pattern}.Compile()
 		for _, change := range deletions {
 			if !matcher.Matches(change.Kind, change.Before.Name()) {

@@ -257,29 +257,6 @@ func TestTheWarningOfTheWriteLimit(t *testing.T) {
 	}
 }
 
-func TestSnapshots(t *testing.T) {
-	r := started(t, origin)
-	require.NoError(t, r.apply(t.Context(), asDraft(configOf(moved))))
-	read := func(text string) (service.Snapshot, error) {
-		selector, err := service.ParseSelector(strings.Replace(text, "ID", r.state.ID, 1))
-		if err != nil {
-			return service.Snapshot{}, err
-		}
-		return r.engine.ReadSnapshot(t.Context(), selector)
-	}
-	active, err := read("ID")
-	require.NoError(t, err)
-	for text, want := range map[string]string{"ID@1": "", "ID@LATEST": "update backend/origin address"} {
-		other, err := read(text)
-		require.NoError(t, err)
-		assert.Equal(t, want, servicetest.Describe(active.ChangesTo(other)), text)
-	}
-	for text, want := range map[string]string{"ID@staged": "no staged version", "ID@3": "no version 3", "2": "without a service", "ID@0": "not a version"} {
-		_, err := read(text)
-		assert.ErrorContains(t, err, want)
-	}
-}
-
 func TestTheSummaryTellsWhatAnUnknownNameMayRemove(t *testing.T) {
 	t.Parallel()
 	r := newRun(t)

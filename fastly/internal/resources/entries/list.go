@@ -9,7 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/parallel"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
@@ -26,7 +26,7 @@ func (t *resourceType) listInService(ctx context.Context, client *api.Client, wi
 	if t.form == (contentForm{}) {
 		kind = catalog.DynamicSnippet
 	}
-	objects, _, err := service.ListObjects(ctx, client, api.VersionRef{Service: serviceID}, kind)
+	objects, _, err := lookup.ListObjects(ctx, client, api.VersionRef{Service: serviceID}, kind)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
@@ -27,7 +27,7 @@ func (r pinnedResource) list(ctx context.Context, client *api.Client, within cru
 	if err != nil {
 		return nil, err
 	}
-	objects, version, err := service.ListObjects(ctx, client, api.VersionRef{Service: within["service_id"], Number: asked}, r.kinds[0].Name)
+	objects, version, err := lookup.ListObjects(ctx, client, api.VersionRef{Service: within["service_id"], Number: asked}, r.kinds[0].Name)
 	for _, object := range objects {
 		var name string
 		if r.kinds[0].HasNames() {

@@ -23,7 +23,7 @@ func storeUnreleased(ctx context.Context, d *schema.ResourceData, prior, current
 	case stored != "" && isSame && current.Private.DraftDigest != "":
 		return nil
 	default:
-		encoded, err = release.Read(ctx, configured.NewEngine(ctx), current.ID, current.Cloned)
+		encoded, err = release.Read(ctx, configured.From(ctx).API, current.ID, current.Cloned)
 	}
 	if err != nil || encoded == stored {
 		return err

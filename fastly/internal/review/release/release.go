@@ -15,11 +15,12 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/input"
 	"terraform-provider-fastly/fastly/internal/review/harm"
 	"terraform-provider-fastly/fastly/internal/review/report"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 )
@@ -62,8 +63,8 @@ type Danger struct {
 func DomainDigest(name string) string { return catalog.Fingerprint(strings.ToLower(name)) }
 
 // Read compares a version with the active one, and returns the encoded Release, or "" if no version is active.
-func Read(ctx context.Context, engine service.Engine, serviceID string, number int) (string, error) {
-	details, err := version.ReadDetails(ctx, engine.Client, model.State{ID: serviceID})
+func Read(ctx context.Context, client *api.Client, serviceID string, number int) (string, error) {
+	details, err := version.ReadDetails(ctx, client, model.State{ID: serviceID})
 	if err != nil {
 		return "", err
 	}
@@ -73,7 +74,7 @@ func Read(ctx context.Context, engine service.Engine, serviceID string, number i
 	} else if active == 0 {
 		return "", nil
 	}
-	snapshots, err := engine.ReadSnapshots(ctx, details, active, number)
+	snapshots, err := lookup.ReadSnapshots(ctx, client, details, active, number)
 	if err != nil {
 		return "", err
 	}

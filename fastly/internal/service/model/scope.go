@@ -13,6 +13,9 @@ import (
 // Patterns are the elements of ignore_objects. Each has the form kind/name, with * for any text.
 type Patterns []string
 
+// FirewallObjects matches what the older form of Fastly's Next-Gen WAF adds to a service, and then keeps up to date itself.
+var FirewallObjects = Patterns{"dictionary/Edge_Security", "snippet/ngwaf_config_*"}
+
 // CheckPattern says what is wrong with one element of ignore_objects.
 func CheckPattern(pattern string) error {
 	_, name, _ := strings.Cut(pattern, "/")

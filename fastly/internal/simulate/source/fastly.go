@@ -7,15 +7,15 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/parallel"
-	"terraform-provider-fastly/fastly/internal/service"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/service/version"
 	"terraform-provider-fastly/fastly/internal/simulate"
 )
 
 // AtFastly reads a version of a service, and what its dictionaries, ACLs and dynamic snippets hold now.
-func AtFastly(ctx context.Context, client *api.Client, selector service.Selector) (Found, error) {
-	snapshot, err := service.Engine{Client: client}.ReadSnapshot(ctx, selector)
+func AtFastly(ctx context.Context, client *api.Client, selector lookup.Selector) (Found, error) {
+	snapshot, err := lookup.ReadSnapshot(ctx, client, selector)
 	if err != nil {
 		return Found{}, err
 	}

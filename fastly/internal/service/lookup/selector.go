@@ -1,4 +1,8 @@
-package service
+// Package lookup finds a service and a version, and reads that version, for those who have no state of it: the subcommands,
+// the lists of terraform query, and the comparison of a draft with the active version. It writes nothing.
+//
+// Read selector.go first, and then snapshot.go.
+package lookup
 
 import (
 	"cmp"
@@ -66,11 +70,11 @@ func (s Selector) String() string {
 
 // Finder returns a function that reads the service of a selector. An ID takes precedence over a name. The function lists the
 // account's services only for a name, and at most once.
-func (e Engine) Finder(ctx context.Context) func(Selector) (api.Details, error) {
-	list := sync.OnceValues(func() ([]api.Service, error) { return e.Client.Services(ctx) })
+func Finder(ctx context.Context, client *api.Client) func(Selector) (api.Details, error) {
+	list := sync.OnceValues(func() ([]api.Service, error) { return client.Services(ctx) })
 	return func(selector Selector) (api.Details, error) {
 		if possibleID.MatchString(selector.Service) {
-			details, err := version.ReadDetails(ctx, e.Client, model.State{ID: selector.Service})
+			details, err := version.ReadDetails(ctx, client, model.State{ID: selector.Service})
 			// It is not known which of the two Fastly answers for an ID that never existed.
 			if _, isBadRequest := api.Refusal(err, http.StatusBadRequest); !isBadRequest && !api.IsNotFound(err) {
 				return details, err
@@ -84,7 +88,7 @@ func (e Engine) Finder(ctx context.Context) func(Selector) (api.Details, error) 
 		if err != nil {
 			return api.Details{}, err
 		}
-		return version.ReadDetails(ctx, e.Client, model.State{ID: id})
+		return version.ReadDetails(ctx, client, model.State{ID: id})
 	}
 }
 

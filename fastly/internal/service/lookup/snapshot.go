@@ -1,4 +1,4 @@
-package service
+package lookup
 
 import (
 	"context"
@@ -23,8 +23,8 @@ type Snapshot struct {
 }
 
 // ReadSnapshot reads every kind of one version.
-func (e Engine) ReadSnapshot(ctx context.Context, selector Selector) (Snapshot, error) {
-	details, err := e.Finder(ctx)(selector)
+func ReadSnapshot(ctx context.Context, client *api.Client, selector Selector) (Snapshot, error) {
+	details, err := Finder(ctx, client)(selector)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -32,17 +32,19 @@ func (e Engine) ReadSnapshot(ctx context.Context, selector Selector) (Snapshot, 
 	if err != nil {
 		return Snapshot{}, err
 	}
-	return e.readSnapshot(ctx, details, number)
+	return readSnapshot(ctx, client, details, number)
 }
 
 // parallelVersions is enough versions to keep the client's parallel requests busy.
 const parallelVersions = 8
 
 // ReadSnapshots reads versions of one service in parallel, and returns them by number. It reads a repeated one once.
-func (e Engine) ReadSnapshots(ctx context.Context, details api.Details, numbers ...int) (map[int]Snapshot, error) {
+func ReadSnapshots(ctx context.Context, client *api.Client, details api.Details, numbers ...int) (map[int]Snapshot, error) {
 	snapshots := map[int]Snapshot{}
 	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(numbers))), parallelVersions) {
-		read, err := parallel.Map(ctx, batch, func(ctx context.Context, number int) (Snapshot, error) { return e.readSnapshot(ctx, details, number) })
+		read, err := parallel.Map(ctx, batch, func(ctx context.Context, number int) (Snapshot, error) {
+			return readSnapshot(ctx, client, details, number)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -53,11 +55,11 @@ func (e Engine) ReadSnapshots(ctx context.Context, details api.Details, numbers 
 	return snapshots, nil
 }
 
-func (e Engine) readSnapshot(ctx context.Context, details api.Details, number int) (Snapshot, error) {
+func readSnapshot(ctx context.Context, client *api.Client, details api.Details, number int) (Snapshot, error) {
 	summary, _ := details.Version(number)
 	state := model.State{ID: details.ID, Type: model.TypeOf(details.Service)}
 	owned := model.Scope{AllKinds: state.Kinds(), OwnedKinds: map[string]bool{catalog.ImageOptimizer: state.Type == catalog.Delivery}}
-	whole, err := version.ReadWhole(ctx, e.Client, state.Version(number), details.VersionDetails(number), owned)
+	whole, err := version.ReadWhole(ctx, client, state.Version(number), details.VersionDetails(number), owned)
 	blocks := model.KeepStateOnlyValues(owned.AllKinds, whole, nil)
 	if code := blocks.One(catalog.Package); code != nil {
 		// Fastly does not know the file, so the name in the package's manifest stands for it.

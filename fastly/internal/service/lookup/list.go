@@ -1,4 +1,4 @@
-package service
+package lookup
 
 import (
 	"cmp"
@@ -28,7 +28,7 @@ func ListObjects(ctx context.Context, client *api.Client, ref api.VersionRef, ki
 		return nil, ref.Number, nil
 	}
 	read, err := version.ReadKinds(ctx, client, ref, details.VersionDetails(ref.Number), catalog.Kinds{kind})
-	firewall := firewallObjects.Compile()
+	firewall := model.FirewallObjects.Compile()
 	return slices.DeleteFunc(read[kindName], func(object catalog.Object) bool {
 		_, _, isInline := catalog.InlineOwner(object.Name())
 		return isInline && kindName == catalog.Condition || firewall.Matches(kind, object.Name())
