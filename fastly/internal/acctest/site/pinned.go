@@ -12,6 +12,8 @@ import (
 // AsResources writes each block as a resource that depends on the kinds that it refers to. Given a service, it imports each too.
 func AsResources(serviceType catalog.ServiceType, blocks model.Blocks, version int, importFrom string) string {
 	var config strings.Builder
+	// Terraform rebuilds the whole type of the service for each reference to it, so there is only one.
+	config.WriteString("locals { service_id = fastly_service.www.id }\n")
 	addresses := map[string][]string{}
 	for _, kind := range catalog.For(serviceType) {
 		typeName := strings.Replace(kind.Name, catalog.VCL, "custom_vcl", 1)
@@ -19,7 +21,7 @@ func AsResources(serviceType catalog.ServiceType, blocks model.Blocks, version i
 			if kind.Versionless || kind.Name == catalog.HTTP3 {
 				continue
 			}
-			arguments, after := acctest.Arguments(kind.Fields, object), []string{"fastly_service.www"}
+			arguments, after := acctest.Arguments(kind.Fields, object), []string{}
 			if kind.Name == catalog.Settings {
 				arguments += acctest.HCL(model.Blocks{catalog.HTTP3: blocks[catalog.HTTP3]})
 			}
@@ -28,7 +30,7 @@ func AsResources(serviceType catalog.ServiceType, blocks model.Blocks, version i
 			}
 			address := fmt.Sprintf("fastly_service_%s.n%d", typeName, i)
 			addresses[kind.Name] = append(addresses[kind.Name], address)
-			config.WriteString(Pinned(typeName, fmt.Sprint("n", i), version, arguments+"depends_on = ["+strings.Join(after, ",")+"]"))
+			config.WriteString(pinned("local.service_id", typeName, fmt.Sprint("n", i), version, arguments+"depends_on = ["+strings.Join(after, ",")+"]"))
 			if importFrom != "" {
 				fmt.Fprintf(&config, "import {\nto = %s\nid = %q\n}\n", address, model.PinnedID(importFrom, version, object.Name()))
 			}
@@ -56,11 +58,15 @@ resource "fastly_service" "www" {
 
 // Pinned is a pinned resource in a version of WWW. Semicolons separate its arguments.
 func Pinned(kind, label string, version int, arguments string) string {
-	return fmt.Sprintf("resource \"fastly_service_%s\" %q {\nservice_id = fastly_service.www.id\nversion = %d\n%s\n}\n",
-		kind, label, version, strings.ReplaceAll(arguments, "; ", "\n"))
+	return pinned(WWW+".id", kind, label, version, arguments)
 }
 
 // PinnedTo is a pinned resource in version 1 of the service whose ID is an expression.
 func PinnedTo(serviceID, kind, label, arguments string) string {
-	return fmt.Sprintf("resource \"fastly_service_%s\" %q {\nservice_id = %s\nversion = 1\n%s\n}\n", kind, label, serviceID, strings.ReplaceAll(arguments, "; ", "\n"))
+	return pinned(serviceID, kind, label, 1, arguments)
+}
+
+func pinned(serviceID, kind, label string, version int, arguments string) string {
+	return fmt.Sprintf("resource \"fastly_service_%s\" %q {\nservice_id = %s\nversion = %d\n%s\n}\n",
+		kind, label, serviceID, version, strings.ReplaceAll(arguments, "; ", "\n"))
 }

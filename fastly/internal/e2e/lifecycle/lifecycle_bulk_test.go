@@ -33,6 +33,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/fixture"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
@@ -49,6 +50,7 @@ type lifecycleRun struct {
 func TestEveryLifecycle(t *testing.T) {
 	run := lifecycleRun{t: t, w: acctest.New(t)}
 	run.w.NeedsTerraform("1.11.0") // Some rows have write-only arguments.
+	fixture.UseRemoteState(t, run.w)
 	lastStep := 0
 	for _, area := range lifecycleAreas {
 		if *onlyLifecycleArea == "" || *onlyLifecycleArea == area.Name {

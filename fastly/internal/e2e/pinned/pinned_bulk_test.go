@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/fixture"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/model"
@@ -20,6 +21,7 @@ func TestEveryAttributeOfThePinnedResources(t *testing.T) {
 		t.Run(string(serviceType), func(t *testing.T) {
 			w := acctest.New(t)
 			w.Emulator()
+			fixture.UseRemoteState(t, w)
 			s := site.NewSamples(w, serviceType)
 			var r site.Remote
 			for step, round := range acctest.Rounds {
@@ -61,6 +63,7 @@ func TestPinnedResourcesShareTheirReads(t *testing.T) {
 func TestMovingFromBlocksToPinnedResourcesWritesNothing(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator()
+	fixture.UseRemoteState(t, w)
 	blocks := acctest.Samples(catalog.Delivery, acctest.Set)
 	delete(blocks, catalog.OrderedHeader)
 	delete(blocks, catalog.Products)
