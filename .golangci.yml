@@ -315,6 +315,14 @@ linters:
             - terraform-provider-fastly/fastly/internal/words$
             - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
+        entries-parts:
+          files: ["!$test", "**/fastly/internal/resources/entries/container/*.go", "**/fastly/internal/resources/entries/kv/*.go"]
+          list-mode: lax
+          allow:
+            - terraform-provider-fastly/fastly/internal/api$
+            - terraform-provider-fastly/fastly/internal/crud$
+            - terraform-provider-fastly/fastly/internal/shim$
+          deny: *ours
         functions:
           files: ["!$test", "**/fastly/internal/functions/*.go"]
           list-mode: lax

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -43,12 +44,12 @@ func (t *resourceType) write(ctx context.Context, client *api.Client, d *schema.
 	if !t.isUnreadable {
 		outside.SetChanged(ctx, false)
 	}
-	shim.Ledger(ctx).Record(ledger.Write, ledger.Keys(c.container.id), t.meanings(c.added)...)
+	shim.Ledger(ctx).Record(ledger.Write, ledger.Keys(c.container.ID), t.meanings(c.added)...)
 
 	if others := r.current.without(c.next.entries).without(c.removed).where(canBeInState); c.next.mode == ownership.OwnsAll && len(others) > 0 {
 		shim.Warn(ctx, "The next apply will delete undeclared keys", fmt.Sprintf(
 			"With %[1]s = true, Terraform deletes every key in %[2]s that is not in the configuration. The next plan will show %[3]s as removed. "+
-				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.ManageArgument, t.noun, t.describe(ctx, others.identities()), declared))
+				"To keep them, replace %[1]s = true with ownership = %[4]q.", t.ManageArgument, t.Noun, t.describe(ctx, others.identities()), declared))
 	}
 	if c.moves {
 		return t.finishMove(ctx, client, c, t.leftBehind(c.prior, c.next, private))
@@ -71,7 +72,7 @@ func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c chang
 			return r, outcome{}, err
 		}
 	}
-	unlock, err := client.Lock(ctx, api.Path("contents", c.container.service, c.container.id))
+	unlock, err := client.Lock(ctx, api.Path("contents", c.container.Service, c.container.ID))
 	if err != nil {
 		return r, outcome{}, err
 	}
@@ -160,7 +161,7 @@ func (t *resourceType) recordFailure(ctx context.Context, d *schema.ResourceData
 		Outside: stillOutside, Salt: private.Salt,
 	})
 	if c.moves {
-		return fmt.Errorf("%w\n\nThe next apply finishes the move. The old contents stay in %s %s, so delete them there once nothing uses them", err, t.noun, c.prior.container.id)
+		return fmt.Errorf("%w\n\nThe next apply finishes the move. The old contents stay in %s %s, so delete them there once nothing uses them", err, t.Noun, c.prior.container.ID)
 	}
 	return err
 }
@@ -171,16 +172,16 @@ func (t *resourceType) finishMove(ctx context.Context, client *api.Client, c cha
 		return nil
 	}
 	old := c.prior.container
-	needed, err := t.isStillNeeded(ctx, client, old, c.container)
+	needed, err := t.IsStillNeeded(ctx, client, old, c.container)
 	if err == nil && !needed {
 		err = t.clear(ctx, client, old, left)
 	}
 	if err != nil {
-		return fmt.Errorf("the new contents are written, but %s %s still has %s, which you will have to delete there: %w", t.noun, old.id, t.describe(ctx, left.identities()), err)
+		return fmt.Errorf("the new contents are written, but %s %s still has %s, which you will have to delete there: %w", t.Noun, old.ID, t.describe(ctx, left.identities()), err)
 	}
 	if needed {
-		shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("Live traffic or a rollback still needs %s %s, so it keeps %s, which Terraform no longer manages.",
-			t.noun, old.id, t.describe(ctx, left.identities())))
+		shim.Warn(ctx, "Contents stay in "+t.Noun, fmt.Sprintf("Live traffic or a rollback still needs %s %s, so it keeps %s, which Terraform no longer manages.",
+			t.Noun, old.ID, t.describe(ctx, left.identities())))
 	}
 	return nil
 }
@@ -196,7 +197,7 @@ func (t *resourceType) destroy(ctx context.Context, client *api.Client, _ *schem
 }
 
 // clear deletes entries from a container, unless that is gone.
-func (t *resourceType) clear(ctx context.Context, client *api.Client, from container, all entries) error {
+func (t *resourceType) clear(ctx context.Context, client *api.Client, from container.Ref, all entries) error {
 	if all = all.without(t.writtenInThisApply(ctx, from, all)); len(all) == 0 {
 		return nil
 	}

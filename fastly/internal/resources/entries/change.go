@@ -1,12 +1,15 @@
 package entries
 
-import "terraform-provider-fastly/fastly/internal/ownership"
+import (
+	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+)
 
 // change is what an apply does to one container, as far as state and the configuration decide it.
 type change struct {
 	prior, next declaration
 	// container is where the entries go. While the ID of an existing resource's container is unknown, it is taken to stay the same.
-	container container
+	container container.Ref
 	// moves is true if the resource is known to leave the container in its state.
 	moves bool
 
@@ -23,7 +26,7 @@ func (t *resourceType) newChange(prior, next declaration, private privateState) 
 	unsettled := entries{}
 	if prior.exists {
 		differs := func(before, after string) bool { return after != "" && after != before }
-		if c.moves = differs(prior.container.id, next.container.id) || differs(prior.container.service, next.container.service); !c.moves {
+		if c.moves = differs(prior.container.ID, next.container.ID) || differs(prior.container.Service, next.container.Service); !c.moves {
 			c.container, c.held = prior.container, t.matchedTo(next.entries, prior.entries)
 			c.owned, unsettled = t.matchedTo(next.entries, t.ownedBy(prior, next, private)), keysOnly(private.Unsettled)
 		}
@@ -66,7 +69,7 @@ func (t *resourceType) undeclared(c change, config declaration, private privateS
 
 // leftBehind returns what a destroy, or a move to another container, deletes from the container in state.
 func (t *resourceType) leftBehind(prior, next declaration, private privateState) entries {
-	if ownership.KeepsWhatItLeaves(prior.terms(), next.terms(), t.collection == "snippet") {
+	if ownership.KeepsWhatItLeaves(prior.terms(), next.terms(), t.Collection == "snippet") {
 		return entries{}
 	}
 	return t.ownedBy(prior, next, private)

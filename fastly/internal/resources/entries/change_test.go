@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
 // declaring reads entries such as "a=1 b=2".
@@ -19,7 +20,7 @@ func declaring(t *resourceType, text string) declaration {
 		key, subnet, _ := strings.Cut(key, "/")
 		all = append(all, entry{key: key, subnet: subnet, value: value})
 	}
-	return declaration{exists: true, container: container{"service", "old"}, entries: t.index(all)}
+	return declaration{exists: true, container: container.Ref{Service: "service", ID: "old"}, entries: t.index(all)}
 }
 
 func names(all entries) string { return strings.Join(all.identities(), " ") }
@@ -40,8 +41,8 @@ func TestWhatAnUpdateAddsWritesAndRemoves(t *testing.T) {
 		"a key of others":      {func(_, _ *declaration, private *privateState) { private.Undeclared = []string{"gone"} }, "new", "edited new", ""},
 		"skip_delete":          {func(_, next *declaration, _ *privateState) { next.skipDelete = true }, "new", "edited new", ""},
 		"unknown keys":         {func(_, next *declaration, _ *privateState) { next.hasUnknownKeys = true }, "new", "edited new", ""},
-		"an unknown container": {func(_, next *declaration, _ *privateState) { next.container.id = "" }, "new", "edited new", "gone"},
-		"another container":    {func(_, next *declaration, _ *privateState) { next.container.id = "next" }, "edited new same", "edited new same", ""},
+		"an unknown container": {func(_, next *declaration, _ *privateState) { next.container.ID = "" }, "new", "edited new", "gone"},
+		"another container":    {func(_, next *declaration, _ *privateState) { next.container.ID = "next" }, "edited new same", "edited new same", ""},
 		"writes left in doubt": {func(_, _ *declaration, private *privateState) { private.Unsettled = []string{"new", "same", "stray"} }, "", "edited new same", "gone stray"},
 		"a release's old state": {func(prior, next *declaration, _ *privateState) {
 			prior.origin, next.mode = ownership.FromOtherRelease, ownership.OwnsDeclared
@@ -60,7 +61,7 @@ func TestAnotherSpellingOfARangeIsNoChange(t *testing.T) {
 }
 
 func TestDeletesAreSentLastAndANewKeyIsCreated(t *testing.T) {
-	r := dictionaryItems.remote(nil, container{}, nil)
+	r := dictionaryItems.remote(nil, container.Ref{}, nil)
 	r.current = declaring(dictionaryItems, "a=1 b=1 c=1").entries
 	var sent []string
 	for _, op := range r.operations(declaring(dictionaryItems, "b=1 c=2 d=1").entries, nil, keysOnly([]string{"a", "missing"})) {
@@ -125,7 +126,7 @@ func TestAKeyIsSentInOneSpelling(t *testing.T) {
 }
 
 func TestARefreshDropsTheSpellingOfAnEntryWhoseNegationChanged(t *testing.T) {
-	r := aclEntries.remote(nil, container{}, nil)
+	r := aclEntries.remote(nil, container.Ref{}, nil)
 	r.current = entries{"a": {key: "10.0.0.1", negated: true}, "b": {key: "10.0.0.2"}}
 	refreshed := r.spelledAs(entries{"a": {key: "10.0.0.1", mapKey: "10.0.0.1"}, "b": {key: "10.0.0.2", mapKey: "10.0.0.2/32"}, "gone": {}})
 	assert.Equal(t, []string{"a b", "!10.0.0.1", "10.0.0.2/32"}, []string{names(refreshed), refreshed["a"].keyInMap(), refreshed["b"].keyInMap()})

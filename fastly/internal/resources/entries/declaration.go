@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -14,7 +15,7 @@ const declared = "declared"
 // declaration is what one configuration, plan or state says.
 type declaration struct {
 	exists                     bool
-	container                  container
+	container                  container.Ref
 	entries                    entries
 	hasUnknownKeys             bool
 	mode                       ownership.Mode
@@ -53,7 +54,7 @@ type privateState struct {
 func (t *resourceType) declaredIn(value shim.Attributes) declaration {
 	known, hasUnknownKeys := t.form.read(value)
 	d := declaration{
-		exists: value.Exists(), container: container{value.GetString(serviceArgument, ""), value.GetString(t.idArgument, "")},
+		exists: value.Exists(), container: container.Ref{Service: value.GetString(serviceArgument, ""), ID: value.GetString(t.IDArgument, "")},
 		entries: t.index(known), hasUnknownKeys: hasUnknownKeys,
 		// An unknown permission is given in the plan, and asked for again during the apply.
 		allowOverwrite: value.GetBool(allowOverwrite, value.AnyUnknown(allowOverwrite)),

@@ -179,7 +179,7 @@ const maxKeysInMessage = 5
 
 // describe counts keys for a message. It names the first few only with plan_summary = "full", because they may be sensitive.
 func (t *resourceType) describe(ctx context.Context, keys []string) string {
-	if t.collection == "snippet" {
+	if t.Collection == "snippet" {
 		return "content"
 	}
 	text := words.Count(len(keys), "key")

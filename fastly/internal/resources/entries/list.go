@@ -9,20 +9,21 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/parallel"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // listing leaves out a container that is empty, or whose entries cannot be read, because an import would find nothing in it.
 func (t *resourceType) listing() crud.Listing {
-	if t.collection != "" {
+	if t.Collection != "" {
 		return crud.Listing{IDFormat: t.idFormat, Parents: []string{serviceArgument}, List: t.listInService, Area: "services"}
 	}
-	return crud.Listing{IDFormat: t.idFormat, Parents: []string{t.idArgument}, ParentType: t.storeType, List: t.listInStore}
+	return crud.Listing{IDFormat: t.idFormat, Parents: []string{t.IDArgument}, ParentType: t.StoreType, List: t.listInStore}
 }
 
 func (t *resourceType) listInService(ctx context.Context, client *api.Client, within crud.Within) ([]crud.Found, error) {
-	kind, serviceID := t.collection, within[serviceArgument]
+	kind, serviceID := t.Collection, within[serviceArgument]
 	if t.form == (contentForm{}) {
 		kind = catalog.DynamicSnippet
 	}
@@ -34,8 +35,8 @@ func (t *resourceType) listInService(ctx context.Context, client *api.Client, wi
 		if model.IsWriteOnly(object) {
 			return nil, nil
 		}
-		id := object[t.idArgument].Text
-		if has, err := t.hasEntries(ctx, client, container{serviceID, id}); !has {
+		id := object[t.IDArgument].Text
+		if has, err := t.hasEntries(ctx, client, container.Ref{Service: serviceID, ID: id}); !has {
 			return nil, err
 		}
 		return []crud.Found{{ImportID: serviceID + "/" + id, Name: object.Name()}}, nil
@@ -44,11 +45,11 @@ func (t *resourceType) listInService(ctx context.Context, client *api.Client, wi
 }
 
 func (t *resourceType) listInStore(ctx context.Context, client *api.Client, within crud.Within) ([]crud.Found, error) {
-	in := container{id: within[t.idArgument]}
-	importID := strings.Replace(t.idFormat, "{"+t.idArgument+"}", in.id, 1)
+	in := container.Ref{ID: within[t.IDArgument]}
+	importID := strings.Replace(t.idFormat, "{"+t.IDArgument+"}", in.ID, 1)
 	// A secret is a resource of its own.
 	if prefix, isPerEntry := strings.CutSuffix(importID, "{name}"); isPerEntry {
-		names, err := t.someKeys(ctx, client, t.path(in))
+		names, err := t.someKeys(ctx, client, in.ID)
 		return crud.Map(names, func(name string) crud.Found { return crud.Found{ImportID: prefix + name, Name: name} }), err
 	}
 	if has, err := t.hasEntries(ctx, client, in); !has {
@@ -57,27 +58,11 @@ func (t *resourceType) listInStore(ctx context.Context, client *api.Client, with
 	return []crud.Found{{ImportID: importID}}, nil
 }
 
-func (t *resourceType) hasEntries(ctx context.Context, client *api.Client, in container) (bool, error) {
+func (t *resourceType) hasEntries(ctx context.Context, client *api.Client, in container.Ref) (bool, error) {
 	if t.someKeys != nil {
-		keys, err := t.someKeys(ctx, client, t.path(in))
+		keys, err := t.someKeys(ctx, client, in.ID)
 		return len(keys) > 0, err
 	}
 	all, err := t.list(ctx, t.remote(client, in, nil), nil)
 	return slices.ContainsFunc(all, func(e entry) bool { return !e.isVacant }), err
-}
-
-func someKVKeys(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
-	keys, _, err := firstKVKeys(ctx, client, storePath)
-	return keys, err
-}
-
-func secretNames(ctx context.Context, client *api.Client, storePath string) ([]string, error) {
-	type listed struct{ Name string }
-	all, err := api.List[listed](ctx, client, api.Request{Path: storePath + "/secrets"}, api.CursorPaging)
-	return crud.Map(all, func(s listed) string { return s.Name }), err
-}
-
-// SecretNames returns the names of all the secrets in a store.
-func SecretNames(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
-	return secretNames(ctx, client, secret.path(container{id: storeID}))
 }

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -170,8 +171,8 @@ func (r *remote) checkOutside(ctx context.Context, c change) error {
 		"\n\n" + r.listUndone(ctx, c.container, u))
 }
 
-func (t *resourceType) listUndone(ctx context.Context, in container, u undoing) string {
-	text := fmt.Sprintf("Someone changed %s %s. The apply would:\n", t.noun, in.id)
+func (t *resourceType) listUndone(ctx context.Context, in container.Ref, u undoing) string {
+	text := fmt.Sprintf("Someone changed %s %s. The apply would:\n", t.Noun, in.ID)
 	for _, line := range []struct {
 		format string
 		keys   entries

@@ -17,7 +17,7 @@ type patch struct {
 }
 
 func (p patch) request(ctx context.Context, r *remote, batch []operation) api.Request {
-	return api.Request{Method: http.MethodPatch, Path: r.path(r.in), JSON: api.Record{p.member: crud.Map(batch, func(op operation) api.Record { return p.encode(ctx, op) })}}
+	return api.Request{Method: http.MethodPatch, Path: r.Path(r.in), JSON: api.Record{p.member: crud.Map(batch, func(op operation) api.Record { return p.encode(ctx, op) })}}
 }
 
 // send repeats a batch after a lost reply only if none of it took effect.

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -43,7 +44,7 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 	}
 	shim.SetPrivateState(ctx, private)
 
-	mayMove := c.moves || !t.isKnown(config.container)
+	mayMove := c.moves || !t.IsKnown(config.container)
 	if t.sentOnDemand != "" && (mayMove || len(c.written) > 0 || c.next.hasUnknownKeys) {
 		call.RefusePlaceholder(t.sentOnDemand)
 	}
@@ -66,7 +67,7 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 	call.SetAttribute(importedAttribute, imported)
 
 	// Nothing in a container matters once the plan replaces it, or its service.
-	isReplaced := !t.isKnown(config.container) && shim.Ledger(ctx).Find(ledger.Replaced, prior.container.id, prior.container.service).Released != nil
+	isReplaced := !t.IsKnown(config.container) && shim.Ledger(ctx).Find(ledger.Replaced, prior.container.ID, prior.container.Service).Released != nil
 	if isReplaced || !t.claim(ctx, c, private) {
 		return nil
 	}
@@ -85,7 +86,7 @@ func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error
 	call.SetAttribute(importedAttribute, cty.False)
 	// The destroy of a replacement is given this private state. It leaves alone what the new object declares, which the create then takes.
 	private, replaces := shim.PrivateState[privateState](ctx), call.Replaces()
-	if withKeyHidden(replaces, t.idFormat) == t.id(call.Config) || replaces != "" && !t.isKnown(c.container) {
+	if withKeyHidden(replaces, t.idFormat) == t.id(call.Config) || replaces != "" && !t.IsKnown(c.container) {
 		private.Successor = c.next.entries.identities()
 	} else if replaces == "" {
 		private.Successor = t.handedOver(ctx, c.container, c.added).identities()
@@ -156,7 +157,7 @@ func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) e
 	}
 	added, client := c.added.without(t.handedOver(ctx, c.container, c.added)), crud.Client(meta)
 	// Terraform plans again during the apply, when all of this is known.
-	if len(c.added) == 0 || !t.isKnown(c.container) {
+	if len(c.added) == 0 || !t.IsKnown(c.container) {
 		return nil
 	}
 	r := t.remote(client, c.container, c.next.entries)
@@ -182,8 +183,8 @@ func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) e
 	return nil
 }
 
-func (t *resourceType) existsAlready(ctx context.Context, in container, what string) string {
-	return fmt.Sprintf("Fastly already has %s in %s %s that this resource would add.%s", what, t.noun, in.id, t.waysOut(ctx,
+func (t *resourceType) existsAlready(ctx context.Context, in container.Ref, what string) string {
+	return fmt.Sprintf("Fastly already has %s in %s %s that this resource would add.%s", what, t.Noun, in.ID, t.waysOut(ctx,
 		"No other resource manages it: import it, or set allow_overwrite = true.",
 		"This resource is tainted: untaint it, and use -replace."))
 }
@@ -200,7 +201,7 @@ func (t *resourceType) waysOut(ctx context.Context, others ...string) string {
 
 // howToSeeKeys is the last paragraph of a message that has only counted keys.
 func (t *resourceType) howToSeeKeys(ctx context.Context) string {
-	if shim.ShowsText(ctx) || t.collection == "snippet" {
+	if shim.ShowsText(ctx) || t.Collection == "snippet" {
 		return ""
 	}
 	return "\n\n" + `To see the keys, set plan_summary = "full" in the provider block.`
@@ -211,11 +212,11 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 	deleted := t.leftBehind(prior, declaration{}, private)
 	t.warnOfDeletedOutside(ctx, prior, deleted, private)
 	if kept := prior.entries.without(deleted); len(kept) > 0 {
-		detail := fmt.Sprintf("This destroy does not delete %s from %s, which Terraform will no longer manage.", t.describe(ctx, kept.identities()), prior.container.id)
+		detail := fmt.Sprintf("This destroy does not delete %s from %s, which Terraform will no longer manage.", t.describe(ctx, kept.identities()), prior.container.ID)
 		if prior.origin == ownership.FromImport {
 			detail += " No apply has updated the resource since its import, so it owns nothing. To make it the owner, first apply it with any change, such as allow_overwrite = true."
 		}
-		shim.Warn(ctx, "Contents stay in "+t.noun, detail)
+		shim.Warn(ctx, "Contents stay in "+t.Noun, detail)
 	}
 	return t.releaseAll(ctx, prior.container, deleted)
 }
@@ -224,17 +225,17 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 func (t *resourceType) explain(ctx context.Context, client *api.Client, c change, private privateState) error {
 	if !private.StateOnly {
 		if kept := c.held.without(c.next.entries).without(c.removed); len(kept) > 0 && !c.next.hasUnknownKeys {
-			shim.Warn(ctx, "Contents stay in "+t.noun, fmt.Sprintf("This apply does not delete %s from %s, which Terraform will no longer manage. A resource deletes only what it has declared, "+
-				"and nothing with skip_delete.", t.describe(ctx, kept.identities()), c.container.id))
+			shim.Warn(ctx, "Contents stay in "+t.Noun, fmt.Sprintf("This apply does not delete %s from %s, which Terraform will no longer manage. A resource deletes only what it has declared, "+
+				"and nothing with skip_delete.", t.describe(ctx, kept.identities()), c.container.ID))
 		}
 		if unseen := c.removed.without(c.held); len(unseen) > 0 {
 			shim.Warn(ctx, "This apply finishes one that failed", fmt.Sprintf("It deletes %s from %s %s that the last apply may have left there.",
-				t.describe(ctx, unseen.identities()), t.noun, c.container.id))
+				t.describe(ctx, unseen.identities()), t.Noun, c.container.ID))
 		}
 	}
 	if left := t.leftBehind(c.prior, c.next, private); c.moves && len(left) > 0 {
-		shim.Warn(ctx, "The contents of "+t.noun+" move", fmt.Sprintf("The apply writes the new contents first, and then deletes %s from %s, unless live traffic or a rollback needs that one.",
-			t.describe(ctx, left.identities()), c.prior.container.id))
+		shim.Warn(ctx, "The contents of "+t.Noun+" move", fmt.Sprintf("The apply writes the new contents first, and then deletes %s from %s, unless live traffic or a rollback needs that one.",
+			t.describe(ctx, left.identities()), c.prior.container.ID))
 	}
 	startsEnforcing := c.next.mode.IsEnforced() && !c.prior.mode.IsEnforced() && !c.moves
 	if !private.StateOnly && !startsEnforcing {
@@ -249,9 +250,9 @@ func (t *resourceType) explain(ctx context.Context, client *api.Client, c change
 	if private.StateOnly {
 		t.warnOfRecording(ctx, c, union(differing, c.held.without(c.next.entries).alsoIn(r.current)))
 	} else if unseen := differing.without(t.missingOrChanged(c.next.entries, c.held)); len(unseen) > 0 {
-		shim.Warn(ctx, "Changes to "+t.noun+" at Fastly will be overwritten", fmt.Sprintf(
+		shim.Warn(ctx, "Changes to "+t.Noun+" at Fastly will be overwritten", fmt.Sprintf(
 			"The apply restores %s that someone changed or deleted in %s. The diff does not show that, because the resource was not refreshed until now.",
-			t.describe(ctx, unseen.identities()), c.container.id))
+			t.describe(ctx, unseen.identities()), c.container.ID))
 	}
 	return nil
 }
@@ -268,8 +269,8 @@ func (t *resourceType) warnOfRecording(ctx context.Context, c change, differing 
 	case len(differing) == 0:
 		outcome = "No key differs between the configuration and Fastly."
 	}
-	shim.Warn(ctx, "This apply writes nothing to "+t.noun, fmt.Sprintf(
-		"State does not show which configuration was last applied to %s, so this apply only records it as the starting point. %s", c.container.id, outcome))
+	shim.Warn(ctx, "This apply writes nothing to "+t.Noun, fmt.Sprintf(
+		"State does not show which configuration was last applied to %s, so this apply only records it as the starting point. %s", c.container.ID, outcome))
 }
 
 func (t *resourceType) warnOfIgnoredEdits(ctx context.Context, c change, saysNothing bool) {
@@ -279,7 +280,7 @@ func (t *resourceType) warnOfIgnoredEdits(ctx context.Context, c change, saysNot
 		shim.Warn(ctx, "The ACL's entries are left as they are", "The configuration has neither entry blocks nor entries, or ignore_changes lists only one of the two. "+
 			"To delete the entries, set entries = {}. To ignore them without this warning, list both entry and entries in ignore_changes.")
 	case len(edited) > 0 || c.next.hasUnknownKeys:
-		shim.Warn(ctx, "Edits to "+t.noun+" are ignored", fmt.Sprintf(
-			"With %[1]s = false, the contents of %[2]s are written only when the resource is created or replaced. Remove %[1]s to have edits written.", t.ManageArgument, c.container.id))
+		shim.Warn(ctx, "Edits to "+t.Noun+" are ignored", fmt.Sprintf(
+			"With %[1]s = false, the contents of %[2]s are written only when the resource is created or replaced. Remove %[1]s to have edits written.", t.ManageArgument, c.container.ID))
 	}
 }

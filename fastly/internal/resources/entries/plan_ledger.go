@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -20,7 +21,7 @@ const anyKey = ""
 
 // unknownScope stands for each container of this type in a service, or with no service for each one anywhere.
 func (t *resourceType) unknownScope(service string) ledger.Scope {
-	return ledger.Scope{Kind: "key in " + t.noun + " whose ID is unknown", ID: service}
+	return ledger.Scope{Kind: "key in " + t.Noun + " whose ID is unknown", ID: service}
 }
 
 // claim records what a create or an update declares and deletes. It refuses the plan, and returns false, if that conflicts with another resource.
@@ -30,81 +31,81 @@ func (t *resourceType) claim(ctx context.Context, c change, private privateState
 		err = errors.Join(err, t.release(ctx, c.prior.container, t.leftBehind(c.prior, c.next, private)))
 	}
 	if err != nil {
-		shim.CallFrom(ctx).Refuse("Two resources conflict in "+t.noun, "The plan is refused, because "+err.Error())
+		shim.CallFrom(ctx).Refuse("Two resources conflict in "+t.Noun, "The plan is refused, because "+err.Error())
 	}
 	return err == nil
 }
 
 func (t *resourceType) claimKeys(ctx context.Context, c change) error {
-	book, scope, keys := shim.Ledger(ctx), ledger.Keys(c.container.id), t.meanings(c.next.entries)
-	if !t.isKnown(c.container) {
+	book, scope, keys := shim.Ledger(ctx), ledger.Keys(c.container.ID), t.meanings(c.next.entries)
+	if !t.IsKnown(c.container) {
 		if t.isNewContainer(book, c.container) {
 			return nil
 		}
-		scope = t.unknownScope(c.container.service)
+		scope = t.unknownScope(c.container.Service)
 	}
 	if c.next.hasUnknownKeys {
 		keys = append(keys, anyKey)
 	}
 	earlier := book.Record(ledger.Claim, scope, keys...)
-	if twice := withoutAnyKey(earlier.Claimed); len(twice) > 0 && t.isKnown(c.container) {
+	if twice := withoutAnyKey(earlier.Claimed); len(twice) > 0 && t.IsKnown(c.container) {
 		return fmt.Errorf("this resource and another both declare %s in %s %s. Keep each key in one resource, and set skip_delete = true in the one from which you remove it",
-			t.describe(ctx, twice), t.noun, c.container.id)
+			t.describe(ctx, twice), t.Noun, c.container.ID)
 	}
 	return t.deletesDeclared(ctx, c.container, earlier.Released)
 }
 
 // isNewContainer reports whether an unknown ID is taken for that of a container which this plan creates. Terraform plans the resource
 // that gives an ID before those that use it, so with no such create the ID is that of a container which exists.
-func (t *resourceType) isNewContainer(book *ledger.Ledger, c container) bool {
-	creators := []string{t.storeType}
-	if t.collection != "" {
+func (t *resourceType) isNewContainer(book *ledger.Ledger, c container.Ref) bool {
+	creators := []string{t.StoreType}
+	if t.Collection != "" {
 		creators = []string{"fastly_service", "fastly_service_vcl", "fastly_service_compute"}
 	}
-	return c.service == "" && book.Find(ledger.Created, creators...).Claimed != nil
+	return c.Service == "" && book.Find(ledger.Created, creators...).Claimed != nil
 }
 
 // claimContainer keeps a resource that owns a whole container apart from every other. Each records its use before it looks for the other's.
 func (t *resourceType) claimContainer(ctx context.Context, c change) error {
-	if t.ManagedMode != ownership.OwnsAll || !t.isKnown(c.container) {
+	if t.ManagedMode != ownership.OwnsAll || !t.IsKnown(c.container) {
 		return nil
 	}
 	book, own, other := shim.Ledger(ctx), ledger.Scope{Kind: "part of a container"}, ledger.Scope{Kind: "whole container"}
 	if c.next.mode == ownership.OwnsAll {
 		own, other = other, own
 	}
-	isSecond := book.Record(ledger.Claim, own, c.container.id).Claimed != nil
-	if isSecond && c.next.mode == ownership.OwnsAll || book.Find(other, c.container.id).Claimed != nil {
+	isSecond := book.Record(ledger.Claim, own, c.container.ID).Claimed != nil
+	if isSecond && c.next.mode == ownership.OwnsAll || book.Find(other, c.container.ID).Claimed != nil {
 		return fmt.Errorf("a resource with %[1]s = true would delete the keys of another resource in %[2]s %[3]s. Replace %[1]s = true with ownership = %[4]q",
-			t.ManageArgument, t.noun, c.container.id, declared)
+			t.ManageArgument, t.Noun, c.container.ID, declared)
 	}
 	return nil
 }
 
 // release records the keys that the apply deletes, wherever a resource that does not know its container or its keys would look for them.
-func (t *resourceType) release(ctx context.Context, from container, deleted entries) error {
+func (t *resourceType) release(ctx context.Context, from container.Ref, deleted entries) error {
 	book := shim.Ledger(ctx)
 	keys := t.meanings(deleted.without(t.writtenInThisApply(ctx, from, deleted)))
 	if len(keys) == 0 {
 		return nil
 	}
 	var claimed []string
-	for _, scope := range slices.Compact([]ledger.Scope{ledger.Keys(from.id), t.unknownScope(from.service), t.unknownScope("")}) {
+	for _, scope := range slices.Compact([]ledger.Scope{ledger.Keys(from.ID), t.unknownScope(from.Service), t.unknownScope("")}) {
 		claimed = append(claimed, book.Record(ledger.Release, scope, append(keys, anyKey)...).Claimed...)
 	}
 	return t.deletesDeclared(ctx, from, claimed)
 }
 
 // releaseAll is release for a destroy, which Terraform applies before the update of a service that it depended on.
-func (t *resourceType) releaseAll(ctx context.Context, from container, deleted entries) error {
-	if len(deleted) > 0 && shim.Ledger(ctx).Record(ledger.Release, ledger.LiveContainers, from.id).Claimed != nil {
+func (t *resourceType) releaseAll(ctx context.Context, from container.Ref, deleted entries) error {
+	if len(deleted) > 0 && shim.Ledger(ctx).Record(ledger.Release, ledger.LiveContainers, from.ID).Claimed != nil {
 		return fmt.Errorf("that would empty %s %s while the active version uses it. Use two applies: first stop using it, and then remove it with this resource",
-			t.noun, from.id)
+			t.Noun, from.ID)
 	}
 	return t.release(ctx, from, deleted)
 }
 
-func (t *resourceType) deletesDeclared(ctx context.Context, in container, keys []string) error {
+func (t *resourceType) deletesDeclared(ctx context.Context, in container.Ref, keys []string) error {
 	if len(keys) == 0 {
 		return nil
 	}
@@ -112,7 +113,7 @@ func (t *resourceType) deletesDeclared(ctx context.Context, in container, keys [
 	if known := withoutAnyKey(keys); len(known) > 0 {
 		what = t.describe(ctx, known) + " that another declares"
 	}
-	return fmt.Errorf("in %s, one resource would delete %s, and Terraform applies the two in any order.%s", strings.TrimSpace(t.noun+" "+in.id), what,
+	return fmt.Errorf("in %s, one resource would delete %s, and Terraform applies the two in any order.%s", strings.TrimSpace(t.Noun+" "+in.ID), what,
 		t.waysOut(ctx, "The two are unrelated, but an ID or a key is not known until apply: make the removal in an apply of its own."))
 }
 
@@ -120,16 +121,16 @@ func withoutAnyKey(keys []string) []string {
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == anyKey })
 }
 
-func handOverScope(in container) ledger.Scope {
-	return ledger.Scope{Kind: "key left for a successor", ID: in.id}
+func handOverScope(in container.Ref) ledger.Scope {
+	return ledger.Scope{Kind: "key left for a successor", ID: in.ID}
 }
 
 // handOver leaves entries for the object that replaces theirs. Terraform always plans that object's create after the call that does this.
-func (t *resourceType) handOver(ctx context.Context, in container, all entries) {
+func (t *resourceType) handOver(ctx context.Context, in container.Ref, all entries) {
 	shim.Ledger(ctx).Record(ledger.Write, handOverScope(in), t.meanings(all)...)
 }
 
-func (t *resourceType) handedOver(ctx context.Context, in container, all entries) entries {
+func (t *resourceType) handedOver(ctx context.Context, in container.Ref, all entries) entries {
 	if shim.CallFrom(ctx).Prior.Exists() {
 		return nil
 	}
@@ -137,8 +138,8 @@ func (t *resourceType) handedOver(ctx context.Context, in container, all entries
 }
 
 // writtenInThisApply is for a deposed object, which Terraform destroys after its successor has taken over its entries.
-func (t *resourceType) writtenInThisApply(ctx context.Context, in container, all entries) entries {
-	return t.written(ctx, ledger.Keys(in.id), all)
+func (t *resourceType) writtenInThisApply(ctx context.Context, in container.Ref, all entries) entries {
+	return t.written(ctx, ledger.Keys(in.ID), all)
 }
 
 func (t *resourceType) written(ctx context.Context, scope ledger.Scope, all entries) entries {

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/parallel"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -83,8 +84,8 @@ func (r *remote) spelledAs(held entries) entries {
 
 // checkExists finds out whether the container is there, without loading its entries.
 func (r *remote) checkExists(ctx context.Context) error {
-	request := api.Request{Path: r.path(r.in)}
-	if r.collection == "dictionary" || r.collection == "acl" {
+	request := api.Request{Path: r.Path(r.in)}
+	if r.Collection == "dictionary" || r.Collection == "acl" {
 		request.Query = url.Values{"per_page": {"1"}}
 	}
 	// The service's error comes first, because a 404 for the container proves nothing if the token cannot see the service.
@@ -118,7 +119,7 @@ func (t *resourceType) importAll(ctx context.Context, client *api.Client, d *sch
 		return nil, err
 	}
 	service, _ := d.Get(serviceArgument).(string)
-	r := t.remote(client, container{service, crud.GetString(d, t.idArgument)}, nil)
+	r := t.remote(client, container.Ref{Service: service, ID: crud.GetString(d, t.IDArgument)}, nil)
 	err := r.open(ctx, nil, nil)
 	return r.current, err
 }

@@ -9,13 +9,14 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
 // remote is one container at Fastly, for the length of one operation.
 type remote struct {
 	*resourceType
 	client *api.Client
-	in     container
+	in     container.Ref
 	// names holds the resource's own entries. A listed entry that is one of them in another spelling gets its identity.
 	names entries
 	// current is what the container held at the last read. A type that reads keys one by one has only those that were asked for.
@@ -25,21 +26,21 @@ type remote struct {
 	infoPath  string // It is set with writeOnly.
 }
 
-func (t *resourceType) remote(client *api.Client, in container, names entries) *remote {
+func (t *resourceType) remote(client *api.Client, in container.Ref, names entries) *remote {
 	return &remote{resourceType: t, client: client, in: in, names: names, current: entries{}}
 }
 
 func (t *resourceType) keysIn(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
-	listed, err := t.list(ctx, t.remote(client, container{id: storeID}, nil), nil)
+	listed, err := t.list(ctx, t.remote(client, container.Ref{ID: storeID}, nil), nil)
 	return crud.Map(listed, func(e entry) string { return t.normalize(entry{key: e.key}).key }), err
 }
 
 // checkService fails with crud.ErrGone if the container's service is deleted, because Fastly may still serve its contents.
 func (r *remote) checkService(ctx context.Context) error {
-	if r.in.service == "" {
+	if r.in.Service == "" {
 		return nil
 	}
-	return crud.CheckService(ctx, r.client, r.in.service)
+	return crud.CheckService(ctx, r.client, r.in.Service)
 }
 
 // open reads the container, and doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
@@ -78,10 +79,10 @@ func (r *remote) existing(all entries) entries {
 // ignoreIfWriteOnly drops Fastly's refusal to list a dictionary's items if the dictionary is write-only, and then sets writeOnly.
 func (r *remote) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
 	failure, refused := errors.AsType[*api.Error](refusal)
-	if !refused || r.collection != "dictionary" || failure.Status/100 != 4 {
+	if !refused || r.Collection != "dictionary" || failure.Status/100 != 4 {
 		return refusal
 	}
-	details, err := r.client.Details(ctx, r.in.service, 0)
+	details, err := r.client.Details(ctx, r.in.Service, 0)
 	if err != nil {
 		return crud.MaskNotFound(err)
 	}
@@ -97,14 +98,14 @@ func (r *remote) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
 	}
 	for _, version := range slices.DeleteFunc(versions, func(version int) bool { return version == 0 }) {
 		var dictionaries []dictionary
-		if err := r.client.Get(ctx, api.VersionRef{Service: r.in.service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
+		if err := r.client.Get(ctx, api.VersionRef{Service: r.in.Service, Number: version}.Path("dictionary"), &dictionaries); err != nil {
 			return crud.MaskNotFound(err)
 		}
-		if r.writeOnly = slices.Contains(dictionaries, dictionary{r.in.id, true}); r.writeOnly {
-			r.infoPath = api.VersionRef{Service: r.in.service, Number: version}.Path("dictionary", r.in.id, "info")
+		if r.writeOnly = slices.Contains(dictionaries, dictionary{r.in.ID, true}); r.writeOnly {
+			r.infoPath = api.VersionRef{Service: r.in.Service, Number: version}.Path("dictionary", r.in.ID, "info")
 			return nil
 		}
-		if slices.Contains(dictionaries, dictionary{r.in.id, false}) {
+		if slices.Contains(dictionaries, dictionary{r.in.ID, false}) {
 			break
 		}
 	}

@@ -89,7 +89,7 @@ func (r *remote) apply(ctx context.Context, operations []operation) (outcome, er
 			return result, readErr
 		case err == nil && len(rest) > 0:
 			return result, fmt.Errorf("%s %s accepted every change, but still lacks the change to %s when it is read back. It may be over a quota. Apply again to repeat the write",
-				r.noun, r.in.id, r.describe(ctx, crud.Map(rest, func(op operation) string { return op.identity })))
+				r.Noun, r.in.ID, r.describe(ctx, crud.Map(rest, func(op operation) string { return op.identity })))
 		}
 		operations = rest
 	}
@@ -150,10 +150,10 @@ func (r *remote) sendAll(ctx context.Context, operations []operation) (accepted,
 func (r *remote) hiding(ctx context.Context, batch []operation) context.Context {
 	var hidden []string
 	for _, op := range batch {
-		if r.form.largeArguments() != nil || r.collection == "snippet" {
+		if r.form.largeArguments() != nil || r.Collection == "snippet" {
 			hidden = append(hidden, op.value)
 		}
-		if !shim.ShowsText(ctx) && r.collection != "snippet" {
+		if !shim.ShowsText(ctx) && r.Collection != "snippet" {
 			hidden = append(hidden, op.key)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -26,7 +27,7 @@ const (
 
 // resourceType declares a resource that manages entries in one type of container.
 type resourceType struct {
-	containerType
+	container.Type
 	description string
 	idFormat    string
 	form        form
@@ -48,7 +49,7 @@ type resourceType struct {
 	// list returns at least those entries of the container that have one of the keys.
 	list func(ctx context.Context, r *remote, keys []string) ([]entry, error)
 	// someKeys returns the first keys of a store, or all of them. It is set where list reads only the keys that it is given.
-	someKeys func(ctx context.Context, client *api.Client, storePath string) ([]string, error)
+	someKeys func(ctx context.Context, client *api.Client, storeID string) ([]string, error)
 	// send sends one batch. A create has to fail if its key exists.
 	send func(ctx context.Context, r *remote, batch []operation) error
 	// batches splits operations into requests, of which up to parallel are sent at once. By default a batch has 1,000, and they go in turn.
@@ -95,13 +96,13 @@ func (t *resourceType) resource() *schema.Resource {
 	return crud.WithListing(resource, t.listing())
 }
 
-func (t *resourceType) subject() string { return "the contents of " + t.noun }
+func (t *resourceType) subject() string { return "the contents of " + t.Noun }
 
 func (t *resourceType) schema() crud.Attributes {
 	attributes := t.attributes()
-	attributes[t.idArgument] = crud.RequiredString("ID of " + t.noun + ". Changing it writes the contents to the new one, " +
+	attributes[t.IDArgument] = crud.RequiredString("ID of " + t.Noun + ". Changing it writes the contents to the new one, " +
 		"and then deletes them from the old one unless live traffic or a rollback still needs them.")
-	if t.collection != "" {
+	if t.Collection != "" {
 		attributes[serviceArgument] = crud.RequiredString("ID of the service.")
 	}
 	attributes[allowOverwrite] = crud.OptionalFlag("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan. " +
@@ -119,11 +120,11 @@ func (t *resourceType) schema() crud.Attributes {
 	const otherModes = "With `false`, `%[1]s` is written only when the resource is created. If it is left out, each edit to `%[1]s` is written, and changes made elsewhere stay."
 	switch {
 	case t.ManagedMode == ownership.OwnsAll:
-		attributes[t.ManageArgument] = crud.OptionalFlag(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+otherModes, holder, t.noun))
+		attributes[t.ManageArgument] = crud.OptionalFlag(fmt.Sprintf("With `true`, Terraform owns all of %[2]s and deletes whatever is not in `%[1]s`. "+otherModes, holder, t.Noun))
 		attributes[ownershipArgument] = crud.OneOf(crud.OptionalString(fmt.Sprintf("With `declared`, Terraform also undoes the changes that others make to the keys in `%s`. "+
 			"It touches no other key. It cannot be combined with `%s = true`.", holder, t.ManageArgument)), declared)
 	case t.ManageArgument != "":
-		attributes[t.ManageArgument] = crud.OptionalFlag(fmt.Sprintf("With `true`, Terraform undoes changes made elsewhere, and empties %[2]s on destroy or after a move to another. "+otherModes, holder, t.noun))
+		attributes[t.ManageArgument] = crud.OptionalFlag(fmt.Sprintf("With `true`, Terraform undoes changes made elsewhere, and empties %[2]s on destroy or after a move to another. "+otherModes, holder, t.Noun))
 	default:
 		return attributes
 	}
@@ -134,7 +135,7 @@ func (t *resourceType) schema() crud.Attributes {
 
 // settings returns the names of the arguments that do not hold entries.
 func (t *resourceType) settings() []string {
-	return []string{serviceArgument, t.idArgument, t.ManageArgument, ownershipArgument, allowOverwrite, skipDelete, outside.Argument, outside.OverwriteArgument}
+	return []string{serviceArgument, t.IDArgument, t.ManageArgument, ownershipArgument, allowOverwrite, skipDelete, outside.Argument, outside.OverwriteArgument}
 }
 
 // id returns the resource's ID. The part of an argument that is unknown is empty.

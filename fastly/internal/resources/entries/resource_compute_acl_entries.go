@@ -10,12 +10,13 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
 var computeACLEntries = &resourceType{
-	containerType: containerType{
-		noun: "the Compute ACL", idArgument: "compute_acl_id", storeType: "fastly_compute_acl",
-		path: func(c container) string { return api.Path("resources", "acls", c.id, "entries") },
+	Type: container.Type{
+		Noun: "the Compute ACL", IDArgument: "compute_acl_id", StoreType: "fastly_compute_acl",
+		Path: func(c container.Ref) string { return api.Path("resources", "acls", c.ID, "entries") },
 	},
 	description: "The entries of a Compute ACL.",
 	idFormat:    "{compute_acl_id}/entries", form: mapForm("entries"),
@@ -37,7 +38,7 @@ var computeACLEntries = &resourceType{
 	},
 	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
 		type rule struct{ Prefix, Action string }
-		rules, err := api.List[rule](ctx, r.client, api.Request{Path: r.path(r.in)}, api.CursorPaging)
+		rules, err := api.List[rule](ctx, r.client, api.Request{Path: r.Path(r.in)}, api.CursorPaging)
 		return crud.Map(rules, func(found rule) entry { return entry{key: found.Prefix, value: found.Action} }), err
 	},
 	send: patch{"entries", func(_ context.Context, op operation) api.Record {

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
 const (
@@ -47,13 +48,13 @@ func itemOperation(_ context.Context, op operation) api.Record {
 	return api.Record{"op": op.verb, "item_key": op.key, "item_value": op.value}
 }
 
-var dictionary = containerType{
-	noun: "the dictionary", idArgument: "dictionary_id", collection: "dictionary",
-	path: func(c container) string { return api.DictionaryItemsPath(c.service, c.id) },
+var dictionary = container.Type{
+	Noun: "the dictionary", IDArgument: "dictionary_id", Collection: "dictionary",
+	Path: func(c container.Ref) string { return api.DictionaryItemsPath(c.Service, c.ID) },
 }
 
 var dictionaryItems = &resourceType{
-	containerType: dictionary,
+	Type: dictionary,
 	description: "The items of a service's dictionary. Changes take effect at once, without a new service version. " +
 		"The items of a write-only dictionary cannot be read back, so they are never refreshed.",
 	idFormat: "{service_id}/{dictionary_id}", form: mapForm("items"), maxEntries: api.MaxDictionaryItems,
@@ -64,14 +65,14 @@ var dictionaryItems = &resourceType{
 }
 
 func listDictionary(ctx context.Context, r *remote, _ []string) ([]entry, error) {
-	items, err := r.client.DictionaryItems(ctx, r.path(r.in))
+	items, err := r.client.DictionaryItems(ctx, r.Path(r.in))
 	return crud.Map(items, entryOfItem), err
 }
 
 var configStoreEntries = &resourceType{
-	containerType: containerType{
-		noun: "the config store", idArgument: "store_id", storeType: "fastly_configstore",
-		path: func(c container) string { return api.Path("resources", "stores", "config", c.id, "items") },
+	Type: container.Type{
+		Noun: "the config store", IDArgument: "store_id", StoreType: "fastly_configstore",
+		Path: func(c container.Ref) string { return api.Path("resources", "stores", "config", c.ID, "items") },
 	},
 	description: "The entries of a config store.",
 	idFormat:    "{store_id}/entries", form: mapForm("entries"),
@@ -80,7 +81,7 @@ var configStoreEntries = &resourceType{
 	normalizeKey: checkItemKey, normalizeValue: checkItemValue,
 	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
 		var items []api.Item
-		err := r.client.Get(ctx, r.path(r.in), &items)
+		err := r.client.Get(ctx, r.Path(r.in), &items)
 		return crud.Map(items, entryOfItem), err
 	},
 	send: patch{"items", itemOperation}.send,

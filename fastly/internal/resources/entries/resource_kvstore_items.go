@@ -2,6 +2,7 @@ package entries
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,7 +12,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/kv"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -19,12 +23,15 @@ const (
 	maxKVKeyBytes    = 1024
 	maxKVValueBytes  = 25 << 20
 	reservedKVPrefix = ".well-known/acme-challenge/"
+	// Fastly does not document the largest batch, and has answered large ones with 429.
+	kvBatchItems = 500
+	kvBatchBytes = 4 << 20
 )
 
 var kvItems = &resourceType{
-	containerType: containerType{
-		noun: "the KV store", idArgument: "store_id", storeType: "fastly_kvstore",
-		path: func(c container) string { return api.Path("resources", "stores", "kv", c.id) },
+	Type: container.Type{
+		Noun: "the KV store", IDArgument: "store_id", StoreType: "fastly_kvstore",
+		Path: func(c container.Ref) string { return kv.Path(c.ID) },
 	},
 	description: "Items of a KV store. Terraform keeps the declared keys as they are configured, and touches no other key. " +
 		"The values appear in plans and are saved in state, so keep secrets in a secret store. " +
@@ -33,7 +40,7 @@ var kvItems = &resourceType{
 	attributes: mapAttribute("items", required, "The items, as a map from key to text. A value can have up to 25 MB, and a key up to 1,024 bytes. A key cannot be `.`, `..` or `%`, "+
 		"start with `"+reservedKVPrefix+"`, or contain `#`, `;`, `?`, `^`, `|` or a line break."),
 	normalizeKey: checkKVKey, normalizeValue: checkKVValue,
-	list: listKVItems, someKeys: someKVKeys, send: sendKVItems, batches: kvBatches, parallel: parallelKVWrites, importer: importKVItems,
+	list: listKVItems, someKeys: kv.SomeKeys, send: sendKVItems, batches: kvBatches, parallel: kv.ParallelWrites, importer: importKVItems,
 }
 
 func checkKVKey(e entry) (entry, error) {
@@ -62,17 +69,16 @@ func importKVItems(ctx context.Context, t *resourceType, client *api.Client, d *
 	if id == "" {
 		return fmt.Errorf("the import ID %q is not of the form {store_id} or {store_id}/{prefix}", d.Id())
 	}
-	path := t.path(container{id: id})
-	keys, err := kvKeysWithPrefix(ctx, client, path, prefix)
+	keys, err := kv.Keys(ctx, client, id, prefix)
 	if err != nil {
 		return err
 	}
-	items, err := getKVItems(ctx, client, path, keys)
+	items, err := kv.Get(ctx, client, id, keys)
 	if err != nil {
 		return err
 	}
 	all, unfit := entries{}, 0
-	for _, item := range items {
+	for _, item := range crud.Map(items, entryOfKVItem) {
 		if all[item.key] = item; !utf8.ValidString(item.value) || item.key != cty.NormalizeString(item.key) || api.IsReservedKey(item.key) {
 			unfit++
 		}
@@ -85,4 +91,45 @@ func importKVItems(ctx context.Context, t *resourceType, client *api.Client, d *
 	t.form.write(shim.CallFrom(ctx), shim.Attributes{}, all)
 	shim.SetPrivateState(ctx, privateState{JustRead: true})
 	return d.Set("store_id", id)
+}
+
+func entryOfKVItem(item kv.Item) entry {
+	return entry{key: item.Key, value: item.Value, id: item.Metadata}
+}
+
+func listKVItems(ctx context.Context, r *remote, keys []string) ([]entry, error) {
+	items, err := kv.Find(ctx, r.client, r.in.ID, keys)
+	for i, item := range items {
+		// Terraform cannot hold bytes that are not text.
+		items[i].Value = strings.ToValidUTF8(item.Value, string(utf8.RuneError))
+	}
+	return crud.Map(items, entryOfKVItem), err
+}
+
+// kvBatches puts only updates together. A batch cannot delete, and would overwrite a key that a create has to fail on.
+func kvBatches(operations []operation) (batches [][]operation) {
+	var updates [][]operation
+	size := 0
+	for _, op := range operations {
+		lineSize := base64.StdEncoding.EncodedLen(len(op.value)) + len(op.key) + len(op.id)
+		switch last := len(updates) - 1; {
+		case op.verb != opUpdate:
+			batches = append(batches, []operation{op})
+		case last >= 0 && len(updates[last]) < kvBatchItems && size+lineSize < kvBatchBytes:
+			updates[last], size = append(updates[last], op), size+lineSize
+		default:
+			updates, size = append(updates, []operation{op}), lineSize
+		}
+	}
+	return append(updates, batches...)
+}
+
+func sendKVItems(ctx context.Context, r *remote, batch []operation) error {
+	switch op := batch[0]; op.verb {
+	case opDelete:
+		return kv.Delete(ctx, r.client, r.in.ID, op.key)
+	case opCreate:
+		return kv.Create(ctx, r.client, r.in.ID, op.key, op.value)
+	}
+	return kv.Overwrite(ctx, r.client, r.in.ID, crud.Map(batch, func(op operation) kv.Item { return kv.Item{Key: op.key, Value: op.value, Metadata: op.id} }))
 }

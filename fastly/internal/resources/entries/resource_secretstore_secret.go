@@ -15,6 +15,8 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/kv"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -23,14 +25,14 @@ const maxSecretBytes = 64 << 10
 var secretName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]{1,255}$`) })
 
 var secret = &resourceType{
-	containerType: containerType{
-		noun: "the secret store", idArgument: "store_id", storeType: "fastly_secretstore",
-		path: func(c container) string { return api.Path("resources", "stores", "secret", c.id) },
+	Type: container.Type{
+		Noun: "the secret store", IDArgument: "store_id", StoreType: "fastly_secretstore",
+		Path: func(c container.Ref) string { return secretStorePath(c.ID) },
 	},
 	description: "A secret in a secret store. The value is a write-only argument, so it is saved in neither the plan nor state. " +
 		"That needs Terraform or OpenTofu 1.11 or later.",
 	idFormat: "{store_id}/{name}", form: writeOnlyForm{keyArgument: "name", idAttribute: "digest"}, attributes: secretAttributes,
-	list: readSecrets, someKeys: secretNames, send: sendSecret,
+	list: readSecrets, someKeys: SecretNames, send: sendSecret,
 	batches: func(all []operation) [][]operation { return slices.Collect(slices.Chunk(all, 1)) },
 	importer: func(_ context.Context, t *resourceType, _ *api.Client, d *schema.ResourceData) error {
 		return crud.SplitID(d, t.idFormat)
@@ -68,14 +70,23 @@ func checkSecretValue(value string) error {
 	return nil
 }
 
+func secretStorePath(id string) string { return api.Path("resources", "stores", "secret", id) }
+
+// SecretNames returns the names of all the secrets in a store.
+func SecretNames(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
+	type listed struct{ Name string }
+	all, err := api.List[listed](ctx, client, api.Request{Path: secretStorePath(storeID) + "/secrets"}, api.CursorPaging)
+	return crud.Map(all, func(s listed) string { return s.Name }), err
+}
+
 func readSecrets(ctx context.Context, r *remote, names []string) (found []entry, err error) {
 	for _, name := range names {
 		var reply struct{ Digest string }
-		request := api.Request{Path: r.path(r.in) + api.Path("secrets", name), Verify: func() error { return api.Expect(reply.Digest != "", "a digest") }}
+		request := api.Request{Path: r.Path(r.in) + api.Path("secrets", name), Verify: func() error { return api.Expect(reply.Digest != "", "a digest") }}
 		if err := r.client.Do(ctx, request, &reply); err == nil {
 			found = append(found, entry{key: name, isOpaque: true, id: reply.Digest})
 		} else if !api.IsNotFound(err) {
-			return nil, hideKey(ctx, r.client, name, err)
+			return nil, kv.HideKey(ctx, r.client, name, err)
 		}
 	}
 	return found, nil
@@ -83,10 +94,10 @@ func readSecrets(ctx context.Context, r *remote, names []string) (found []entry,
 
 func sendSecret(ctx context.Context, r *remote, batch []operation) error {
 	op, value := batch[0], base64.StdEncoding.EncodeToString([]byte(writeOnlyValue(ctx)))
-	request := api.Request{Method: http.MethodPut, Path: r.path(r.in) + "/secrets", JSON: api.Record{"name": op.key, "secret": value}, Idempotent: true}
+	request := api.Request{Method: http.MethodPut, Path: r.Path(r.in) + "/secrets", JSON: api.Record{"name": op.key, "secret": value}, Idempotent: true}
 	switch op.verb {
 	case opDelete:
-		return crud.IgnoreNotFound(hideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key)})))
+		return crud.IgnoreNotFound(kv.HideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key)})))
 	case opCreate:
 		request.Method, request.Idempotent = http.MethodPost, false
 		request.TookEffect = func(ctx context.Context) (bool, error) {
@@ -121,7 +132,7 @@ func refreshSecret(ctx context.Context, t *resourceType, client *api.Client, _ *
 }
 
 func planDigest(ctx context.Context, t *resourceType, c change, _ any) error {
-	if len(c.written) > 0 || c.next.hasUnknownKeys || !t.isKnown(c.next.container) {
+	if len(c.written) > 0 || c.next.hasUnknownKeys || !t.IsKnown(c.next.container) {
 		shim.PlanUnknown(ctx, "digest")
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/service/check"
 	"terraform-provider-fastly/fastly/internal/shim"
 	checker "terraform-provider-fastly/fastly/internal/vcl/check"
@@ -22,9 +23,9 @@ import (
 const contentArgument = "content"
 
 var snippetContent = &resourceType{
-	containerType: containerType{
-		noun: "the dynamic snippet", idArgument: "snippet_id", collection: "snippet",
-		path: func(c container) string { return api.Path("service", c.service, "snippet", c.id) },
+	Type: container.Type{
+		Noun: "the dynamic snippet", IDArgument: "snippet_id", Collection: "snippet",
+		Path: func(c container.Ref) string { return api.Path("service", c.Service, "snippet", c.ID) },
 	},
 	description: "The VCL of a dynamic snippet. Changes take effect at once, without a new service version.",
 	idFormat:    "{service_id}/{snippet_id}", form: contentForm{},
@@ -58,7 +59,7 @@ func readSnippet(ctx context.Context, r *remote, _ []string) ([]entry, error) {
 		ID      string `json:"snippet_id"`
 		Content string
 	}
-	err := r.client.Do(ctx, api.Request{Path: r.path(r.in), Verify: func() error { return api.Expect(reply.ID != "", "the snippet's ID") }}, &reply)
+	err := r.client.Do(ctx, api.Request{Path: r.Path(r.in), Verify: func() error { return api.Expect(reply.ID != "", "the snippet's ID") }}, &reply)
 	return []entry{{key: contentArgument, value: reply.Content, isVacant: strings.TrimSpace(reply.Content) == ""}}, err
 }
 
@@ -67,7 +68,7 @@ func putSnippet(ctx context.Context, r *remote, batch []operation) error {
 	if batch[0].verb == opDelete {
 		content = ""
 	}
-	return r.client.Do(ctx, api.Request{Method: http.MethodPut, Path: r.path(r.in), Form: api.Record{contentArgument: content}, Idempotent: true}, nil)
+	return r.client.Do(ctx, api.Request{Method: http.MethodPut, Path: r.Path(r.in), Form: api.Record{contentArgument: content}, Idempotent: true}, nil)
 }
 
 // VCLChecker is the configured provider, which knows what vcl_check asks for.
@@ -81,8 +82,8 @@ func checkSnippetSyntax(ctx context.Context, _ *resourceType, c change, meta any
 		return nil
 	}
 	subject := "a dynamic snippet"
-	if c.next.container.id != "" {
-		subject = "dynamic snippet " + c.next.container.id
+	if c.next.container.ID != "" {
+		subject = "dynamic snippet " + c.next.container.ID
 	}
 	return meta.(VCLChecker).CheckVCL(ctx, subject, check.VCLChange{Before: snippetVCL(c.prior), After: snippetVCL(c.next)}, checker.Syntax)
 }

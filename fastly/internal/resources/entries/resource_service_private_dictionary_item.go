@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
 const privateItemIDFormat = "{service_id}/{dictionary_id}/{key}"
@@ -21,7 +22,7 @@ var errReadableDictionary = errors.New("the dictionary is not write-only, so Fas
 	"Use a dictionary that has write_only = true, or use fastly_service_dictionary_items for a value that is not secret")
 
 var privateItem = &resourceType{
-	containerType: dictionary,
+	Type: dictionary,
 	description: "One item of a dictionary that has `write_only = true`. The value is a write-only argument, so it is saved in neither the plan nor state. " +
 		"That needs Terraform or OpenTofu 1.11 or later. Fastly does not show such a dictionary's items, " +
 		"so neither a plan nor an import can tell whether the item is there or what it holds. The apply fails if it adds a key that exists.",
@@ -76,10 +77,10 @@ func importPrivateItem(ctx context.Context, t *resourceType, client *api.Client,
 	if len(parts) < 3 || slices.Contains(parts, "") {
 		return fmt.Errorf("the import ID %q is not of the form %s", d.Id(), privateItemIDFormat)
 	}
-	r := t.remote(client, container{parts[0], parts[1]}, nil)
+	r := t.remote(client, container.Ref{Service: parts[0], ID: parts[1]}, nil)
 	if err := r.checkExists(ctx); err != nil {
 		return err
 	}
 	d.SetId(withKeyHidden(d.Id(), t.idFormat))
-	return errors.Join(requireWriteOnly(r), crud.SetAll(d, crud.Values{serviceArgument: parts[0], t.idArgument: parts[1], "key": parts[2]}))
+	return errors.Join(requireWriteOnly(r), crud.SetAll(d, crud.Values{serviceArgument: parts[0], t.IDArgument: parts[1], "key": parts[2]}))
 }

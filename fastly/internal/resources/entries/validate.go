@@ -50,7 +50,7 @@ func (t *resourceType) validate(ctx context.Context, _ schema.ValidateResourceCo
 		refuse(aclMap, "It cannot be combined with %s blocks. Move the blocks into the map, or remove %s.", aclBlocks, aclMap)
 	}
 	if t.maxEntries > 0 && len(all) > t.maxEntries {
-		refuse(argument, "It has %d keys, and %s can hold at most %d. Remove some, or move them to another one.", len(all), t.noun, t.maxEntries)
+		refuse(argument, "It has %d keys, and %s can hold at most %d. Remove some, or move them to another one.", len(all), t.Noun, t.maxEntries)
 	}
 
 	position := func(e entry) string { return positionInMap(config, argument, cmp.Or(e.mapKey, e.key)) }

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/entries"
+	"terraform-provider-fastly/fastly/internal/resources/entries/kv"
 	"terraform-provider-fastly/fastly/internal/resources/unique"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -51,7 +52,7 @@ var (
 	kvStores = storeType{
 		noun: "KV store", description: "A KV store, which holds data that Compute services read and write.",
 		path: "/resources/stores/kv", paging: api.CursorPaging, filtersByName: true,
-		someKeys: entries.FirstKVStoreKeys, deleteEntries: entries.EmptyKVStore, isWrittenByServices: true, hasLocation: true,
+		someKeys: kv.SomeKeys, deleteEntries: kv.Empty, isWrittenByServices: true, hasLocation: true,
 	}
 	secretStores = storeType{
 		noun: "secret store", description: "A secret store, which holds credentials that Compute services read.",

@@ -1,4 +1,4 @@
-package entries
+package kv_test
 
 import (
 	"fmt"
@@ -10,12 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
 func TestARefreshReadsSixteenKVItemsAtOnce(t *testing.T) {
 	const count = 16
-	a := resourcetest.New(t, Types())
+	a := resourcetest.New(t, entries.Types())
 	a.Make("store", `POST /resources/stores/kv {"name":"s"}`)
 	var pairs []string
 	for i := range count {
