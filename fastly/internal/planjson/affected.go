@@ -137,7 +137,7 @@ func affectedSides(resource *ResourceChange) (sides []Value, writes bool) {
 		unversioned := unversionedAttributes(kinds)
 		// An unknown value counts as different, because a missed clone would make the apply fail.
 		writes = slices.ContainsFunc(before.Keys(), func(name string) bool {
-			return !slices.Contains(unversioned, name) && !after.Get(name).RawEquals(before.Get(name))
+			return !slices.Contains(unversioned, name) && !after.Member(name).Equal(before.Member(name))
 		})
 		if writes || before.GetInt("version") != after.GetInt("version") {
 			sides = append(sides, after)

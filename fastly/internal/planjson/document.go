@@ -1,10 +1,7 @@
 package planjson
 
 import (
-	"bytes"
 	"iter"
-	"reflect"
-	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -69,12 +66,13 @@ type Change struct {
 
 // Sides decodes a resource's values before and after a change.
 func Sides(change *Change) (before, after Value) {
-	return NewValue(change.Before.decode(), nil, change.BeforeSensitive.marks()),
-		NewValue(change.After.decode(), change.AfterUnknown.marks(), change.AfterSensitive.marks())
+	before, after = Value{change.Before.decode(), change.BeforeSensitive.marks()}, Value{change.After.decode(), change.AfterSensitive.marks()}
+	after.node.addUnknowns(change.AfterUnknown.marks())
+	return before, after
 }
 
 // KeepsValues reports whether both sides have the same values, whatever their marks.
-func (c *Change) KeepsValues() bool { return reflect.DeepEqual(c.Before.decode(), c.After.decode()) }
+func (c *Change) KeepsValues() bool { return c.Before.decode().equal(c.After.decode()) }
 
 type stateValues struct {
 	RootModule *stateModule `json:"root_module"`
@@ -98,8 +96,7 @@ type StateResource struct {
 
 // Value decodes the resource's attributes.
 func (r *StateResource) Value() Value {
-	attributes, _ := r.Values.decode().(map[string]any)
-	return NewValue(attributes, nil, r.SensitiveValues.marks())
+	return Value{r.Values.decodeObject(), r.SensitiveValues.marks()}
 }
 
 // State yields the resources of a state, or of the state from which a plan starts, each after the address of its module.
@@ -154,67 +151,4 @@ func decodeExpression(decoder *jsontext.Decoder, into *tfjson.Expression) error 
 		into.ConstantValue = tfjson.UnknownConstantValue
 	}
 	return err
-}
-
-// encoded is one value in the text of a document. It is valid JSON, or empty if the value is absent.
-type encoded []byte
-
-func (e encoded) decode() any {
-	if len(e) == 0 {
-		return nil
-	}
-	return nextValue(jsontext.NewDecoder(bytes.NewBuffer(e), lenient))
-}
-
-// marks decodes a tree that says what is sensitive or unknown. Most have the shape of the whole value and mark nothing, and give nil.
-func (e encoded) marks() any {
-	if !bytes.Contains(e, []byte("true")) {
-		return nil
-	}
-	return e.decode()
-}
-
-// decodeMarked leaves out the members of an object that have no mark in them.
-func (e encoded) decodeMarked(marks any) any {
-	each, isPartly := marks.(map[string]any)
-	var members map[string]jsontext.Value
-	if !isPartly || json.Unmarshal(e, &members, lenient) != nil {
-		return e.decode()
-	}
-	marked := map[string]any{}
-	for name, member := range members {
-		if hasMark(each[name]) {
-			marked[name] = encoded(member).decode()
-		}
-	}
-	return marked
-}
-
-// nextValue cannot fail on valid JSON, unlike Unmarshal, which refuses a number that is out of range. That reads as infinite here.
-func nextValue(decoder *jsontext.Decoder) any {
-	token, _ := decoder.ReadToken()
-	switch token.Kind() {
-	case '"':
-		return token.String()
-	case '0':
-		number, _ := strconv.ParseFloat(token.String(), 64)
-		return number
-	case 't', 'f':
-		return token.Bool()
-	case '[':
-		elements := []any{}
-		for decoder.PeekKind() != ']' {
-			elements = append(elements, nextValue(decoder))
-		}
-		_, _ = decoder.ReadToken()
-		return elements
-	case '{':
-		members := map[string]any{}
-		for name, _ := decoder.ReadToken(); name.Kind() == '"'; name, _ = decoder.ReadToken() {
-			key := name.String()
-			members[key] = nextValue(decoder)
-		}
-		return members
-	}
-	return nil
 }

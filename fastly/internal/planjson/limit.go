@@ -27,7 +27,7 @@ func (d *Document) CheckBlocks(name string) error {
 	}
 	for _, resource := range d.Resources {
 		for _, instance := range resource.Instances {
-			if IsService(resource.Type) && countBlocks(instance.Attributes) > maxBlocks {
+			if IsService(resource.Type) && instance.Attributes.hasTooManyBlocks() {
 				return refuse(inModule(resource.Module, resource.Type+"."+resource.Name))
 			}
 		}
@@ -35,20 +35,15 @@ func (d *Document) CheckBlocks(name string) error {
 	return nil
 }
 
-// hasTooManyBlocks decodes only a value that has enough commas to separate that many.
+// hasTooManyBlocks counts the elements of every list, since each name in a list of domains stands for a block too.
+// It decodes only a value that has enough commas to separate that many.
 func (e encoded) hasTooManyBlocks() bool {
 	if bytes.Count(e, []byte(",")) < maxBlocks {
 		return false
 	}
-	attributes, _ := e.decode().(map[string]any)
-	return countBlocks(attributes) > maxBlocks
-}
-
-// countBlocks counts the elements of every list, since each name in a list of domains stands for a block too.
-func countBlocks(attributes map[string]any) (count int) {
-	for _, attribute := range attributes {
-		elements, _ := attribute.([]any)
-		count += len(elements)
+	count := 0
+	for _, attribute := range e.decode().partsIf(object) {
+		count += len(attribute.partsIf(list))
 	}
-	return count
+	return count > maxBlocks
 }

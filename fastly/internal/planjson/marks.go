@@ -34,20 +34,18 @@ type Arguments struct {
 	resource   *Resource
 	isOfficial bool
 	config     tfjson.ConfigResource
-	// constants has the text of each constant, by the name of its argument at any depth.
+	// constants has the text of each constant, by the name of its argument at any depth. It is filled in when it is first needed.
 	constants map[[2]string]bool
 }
 
 // Arguments reads the configuration of a resource. The official provider marks more than this one.
 func (o *Outcome) Arguments(resource *Resource, isOfficial bool) *Arguments {
-	a := &Arguments{outcome: o, resource: resource, isOfficial: isOfficial, config: o.configOf(resource), constants: map[[2]string]bool{}}
-	a.addConstants(a.config.Expressions)
-	return a
+	return &Arguments{outcome: o, resource: resource, isOfficial: isOfficial, config: o.configOf(resource)}
 }
 
 func (a *Arguments) addConstants(expressions map[string]*tfjson.Expression) {
 	for name, expression := range expressions {
-		for _, text := range textsIn(constantOf(expression), true) {
+		for _, text := range textsIn(constantOf(expression)) {
 			a.constants[[2]string{name, text}] = true
 		}
 		for _, block := range blocksOf(expression) {
@@ -68,6 +66,10 @@ func (a *Arguments) Constant(argument string) any { return constantOf(a.config.E
 
 // HasConstant reports whether the configuration writes the text as a constant, for an argument of that name in the resource or any of its blocks.
 func (a *Arguments) HasConstant(argument, text string) bool {
+	if a.constants == nil {
+		a.constants = map[[2]string]bool{}
+		a.addConstants(a.config.Expressions)
+	}
 	return a.constants[[2]string{argument, text}]
 }
 
@@ -140,7 +142,8 @@ func (o *Outcome) markedTexts() []string {
 	})
 	add := func(value, sensitive encoded) {
 		if marks := sensitive.marks(); marks != nil {
-			texts = append(texts, textsIn(value.decodeMarked(marks), marks)...)
+			isMarked := func(name string) bool { return Value{sensitive: marks}.Member(name).HasSensitive() }
+			texts = appendMarkedTexts(texts, Value{value.decodeMembers(isMarked), marks})
 		}
 	}
 	if o.document != nil {
@@ -162,7 +165,7 @@ func sensitiveVariables(module *tfjson.ConfigModule, given func(name string) any
 	}
 	for name, variable := range module.Variables {
 		if variable != nil && variable.Sensitive {
-			texts = append(append(texts, textsIn(given(name), true)...), textsIn(variable.Default, true)...)
+			texts = append(append(texts, textsIn(given(name))...), textsIn(variable.Default)...)
 		}
 	}
 	for _, call := range module.ModuleCalls {
@@ -197,31 +200,26 @@ func (s textSet) occursIn(text string) bool {
 	return false
 }
 
-// textsIn returns the strings in a value that a tree of marks covers. It leaves out the blocks of a marked set, since those are what is in question.
-func textsIn(value, marks any) (texts []string) {
-	switch value := value.(type) {
-	case string:
-		if marks == true && value != "" {
-			return []string{value}
-		}
-	case []any:
-		each, _ := marks.([]any)
-		for i, element := range value {
-			if _, isBlock := element.(map[string]any); marks == true && !isBlock {
-				texts = append(texts, textsIn(element, true)...)
-			} else if i < len(each) {
-				texts = append(texts, textsIn(element, each[i])...)
-			}
-		}
-	case map[string]any:
-		each, _ := marks.(map[string]any)
-		for name, member := range value {
-			if marks == true {
-				texts = append(texts, textsIn(member, true)...)
-			} else if each[name] != nil {
-				texts = append(texts, textsIn(member, each[name])...)
-			}
+// appendMarkedTexts adds the strings in a value that its marks cover. It leaves out the blocks of a marked set, since those are what is in question.
+func appendMarkedTexts(texts []string, value Value) []string {
+	if !value.HasSensitive() {
+		return texts
+	}
+	if value.IsSensitive() && value.Text() != "" {
+		return append(texts, value.Text())
+	}
+	for _, element := range value.Elements() {
+		if !value.IsSensitive() || !element.IsObject() {
+			texts = appendMarkedTexts(texts, element)
 		}
 	}
+	for _, member := range value.Members() {
+		texts = appendMarkedTexts(texts, member)
+	}
 	return texts
+}
+
+// textsIn returns the strings in a constant or a variable.
+func textsIn(value any) []string {
+	return appendMarkedTexts(nil, Value{new(nodeOf(value)), &node{kind: isTrue}})
 }

@@ -175,7 +175,7 @@ type storedResource struct {
 	Instances                []struct {
 		IndexKey   any `json:"index_key"`
 		Deposed    string
-		Attributes map[string]any
+		Attributes encoded
 		// Each path starts with the name of an attribute.
 		SensitivePaths [][]struct{ Value any } `json:"sensitive_attributes"`
 	}
@@ -192,7 +192,7 @@ func (s resourceSet) addStored(resources []storedResource) {
 				}
 			}
 			if resource.Mode == string(tfjson.ManagedResourceMode) && instance.Deposed == "" {
-				s.add(resource.Module, resource.Type, resource.Name, instance.IndexKey, NewValue(instance.Attributes, nil, marks))
+				s.add(resource.Module, resource.Type, resource.Name, instance.IndexKey, Value{instance.Attributes.decodeObject(), new(nodeOf(marks))})
 			}
 		}
 	}

@@ -33,7 +33,7 @@ func IsDomainLink(resourceType string) bool {
 
 // HasUnknownScope reports whether it is not known yet which objects a service's resource manages.
 func HasUnknownScope(resource Value) bool {
-	return servicevalue.HasUnknownScope(resource.Attributes)
+	return servicevalue.HasUnknownScope(resource)
 }
 
 // ServiceState converts one side of a change to a service.
@@ -43,7 +43,7 @@ func ServiceState(resourceType string, resource Value, domainComments map[string
 		return model.State{}
 	}
 	// A provider has accepted the plan, so a value that does not suit its field here only reads as empty.
-	state, _ := servicevalue.State(resource.Attributes, fixedTypes[resourceType], domainComments)
+	state, _ := servicevalue.State(resource.attributes(nil), fixedTypes[resourceType], domainComments)
 	if state.Type != catalog.Compute {
 		state.Type = catalog.Delivery
 	}

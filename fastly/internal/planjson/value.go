@@ -1,7 +1,8 @@
 package planjson
 
 import (
-	"maps"
+	"iter"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -12,121 +13,219 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-// Value is a value in Terraform's JSON, which is read in the same way as one that the provider is sent.
+// Value is a value in Terraform's JSON, with its marks. The zero Value is null. No method panics: what is null, unknown or of
+// another type gives the fallback, or else the zero result. With ==, two are equal only if they are the same part of one decoded value.
 type Value struct {
-	shim.Attributes
+	node *node
 	// sensitive is a tree of the same shape, with true in the place of what is marked.
-	sensitive any
+	sensitive *node
 }
 
 // NewValue takes the trees in which a plan gives what is known, what is unknown and what is sensitive. A state has only the first.
 func NewValue(known, unknown, sensitive any) Value {
-	return Value{shim.Attributes{Value: shim.FromJSON(known, unknown)}, sensitive}
+	value := Value{new(nodeOf(known)), new(nodeOf(sensitive))}
+	value.node.addUnknowns(new(nodeOf(unknown)))
+	return value
 }
+
+// IsNull is true of the value before a create, and of the one after a destroy. An unknown value is not null.
+func (v Value) IsNull() bool { return !v.node.is(^null) }
 
 // IsUnknown reports whether the value as a whole is not known until apply.
-func (v Value) IsUnknown() bool { return !v.IsKnown() }
+func (v Value) IsUnknown() bool { return v.node.is(unknown) }
+
+// HasUnknown reports whether the value, or anything in it, is not known until apply.
+func (v Value) HasUnknown() bool { return v.node.has(unknown) }
+
+// Exists reports whether the value is neither null nor unknown.
+func (v Value) Exists() bool { return v.node.is(^unknown) }
+
+// IsBool reports whether the value is true or false.
+func (v Value) IsBool() bool { return v.node.is(isTrue | isFalse) }
+
+// IsNumber reports whether the value is a number.
+func (v Value) IsNumber() bool { return v.node.is(number) }
+
+// IsList reports whether the value is a list or a set.
+func (v Value) IsList() bool { return v.node.is(list) }
+
+// IsObject reports whether the value is an object or a map.
+func (v Value) IsObject() bool { return v.node.is(object) }
 
 // IsSensitive reports whether the value as a whole is marked, or is part of one that is.
-func (v Value) IsSensitive() bool { return v.sensitive == true }
+func (v Value) IsSensitive() bool { return v.sensitive.is(isTrue) }
 
 // HasSensitive reports whether the value, or anything in it, is marked.
-func (v Value) HasSensitive() bool { return hasMark(v.sensitive) }
-
-func hasMark(tree any) bool {
-	switch tree := tree.(type) {
-	case []any:
-		return slices.ContainsFunc(tree, hasMark)
-	case map[string]any:
-		for _, member := range tree {
-			if hasMark(member) {
-				return true
-			}
-		}
-		return false
-	}
-	return tree == true
-}
+func (v Value) HasSensitive() bool { return v.sensitive.has(isTrue) }
 
 // HasPlaceholder reports whether the provider has hidden some text in the value, as it does after a failed apply.
-func (v Value) HasPlaceholder() bool {
-	if v.Type().IsObjectType() {
-		for key, t := range v.Type().AttributeTypes() {
-			mayHoldText := t == cty.String || t.IsObjectType() || t.IsTupleType()
-			if strings.HasPrefix(key, shim.PlaceholderPrefix) || mayHoldText && v.Member(key).HasPlaceholder() {
-				return true
-			}
+func (v Value) HasPlaceholder() bool { return v.node != nil && hasPlaceholder(v.node) }
+
+func hasPlaceholder(n *node) bool {
+	for i := range n.parts {
+		if part := &n.parts[i]; strings.HasPrefix(part.name, shim.PlaceholderPrefix) || hasPlaceholder(part) {
+			return true
 		}
 	}
-	return strings.HasPrefix(v.Text(), shim.PlaceholderPrefix) || slices.ContainsFunc(v.Elements(), Value.HasPlaceholder)
+	return strings.HasPrefix(n.text, shim.PlaceholderPrefix)
+}
+
+// Equal reports whether two values are the same, whatever their marks. One that is unknown equals another that is.
+func (v Value) Equal(other Value) bool {
+	if v.IsNull() || other.IsNull() {
+		return v.IsNull() == other.IsNull()
+	}
+	return v.node.equal(other.node)
 }
 
 // Member returns an attribute of an object, or an element of a map.
-func (v Value) Member(name string) Value {
-	member := Value{shim.Attributes{Value: v.Get(name)}, v.sensitive}
-	if marks, isPartly := v.sensitive.(map[string]any); isPartly {
-		member.sensitive = marks[name]
+func (v Value) Member(name string) Value { return v.withMarks(name, v.node.member(name)) }
+
+func (v Value) withMarks(name string, member *node) Value {
+	if v.sensitive.is(object) {
+		return Value{member, v.sensitive.member(name)}
 	}
-	return member
+	return Value{member, v.sensitive}
+}
+
+// Members yields the attributes of an object, or the elements of a map, in the order of their names.
+func (v Value) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		members := v.node.partsIf(object)
+		for i := range members {
+			if name := members[i].name; !yield(name, v.withMarks(name, &members[i])) {
+				return
+			}
+		}
+	}
 }
 
 // Keys returns the sorted keys of a map, including those whose values are unknown.
 func (v Value) Keys() []string {
-	if !v.Type().IsObjectType() {
-		return nil
+	members := v.node.partsIf(object)
+	keys := slices.Grow([]string(nil), len(members))
+	for i := range members {
+		keys = append(keys, members[i].name)
 	}
-	types := v.Type().AttributeTypes()
-	keys := slices.AppendSeq(slices.Grow([]string(nil), len(types)), maps.Keys(types))
-	slices.Sort(keys)
 	return keys
 }
 
 // Elements returns the elements of a list or a set.
-func (v Value) Elements() (elements []Value) {
-	if !v.Type().IsTupleType() {
-		return nil
-	}
-	marks, _ := v.sensitive.([]any)
-	for i, value := range v.AsValueSlice() {
-		element := Value{shim.Attributes{Value: value}, v.IsSensitive()}
+func (v Value) Elements() []Value {
+	parts, marks := v.node.partsIf(list), v.sensitive.partsIf(list)
+	elements := slices.Grow([]Value(nil), len(parts))
+	for i := range parts {
+		element := Value{node: &parts[i]}
 		if i < len(marks) {
-			element.sensitive = marks[i]
+			element.sensitive = &marks[i]
+		} else if v.IsSensitive() {
+			element.sensitive = v.sensitive
 		}
 		elements = append(elements, element)
 	}
 	return elements
 }
 
-// Text returns a string, or "" for any other value.
+// Text returns a string.
 func (v Value) Text() string {
-	if v.Type() != cty.String {
+	if !v.node.is(text) {
 		return ""
 	}
-	return v.AsString()
+	return v.node.text
+}
+
+// Number returns a number.
+func (v Value) Number() float64 {
+	if !v.IsNumber() {
+		return 0
+	}
+	return v.node.number()
+}
+
+// True reports whether the value is the boolean true.
+func (v Value) True() bool { return v.node.is(isTrue) }
+
+// HasNull reports whether an attribute is null or absent.
+func (v Value) HasNull(name string) bool { return v.Member(name).IsNull() }
+
+// AnyUnknown reports whether any part of any of the attributes is not known until apply.
+func (v Value) AnyUnknown(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return v.Member(name).HasUnknown() })
+}
+
+// GetString returns a string attribute.
+func (v Value) GetString(name, fallback string) string {
+	if member := v.node.member(name); member.is(text) {
+		return member.text
+	}
+	return fallback
+}
+
+// GetBool returns a boolean attribute.
+func (v Value) GetBool(name string, fallback bool) bool {
+	if member := v.Member(name); member.IsBool() {
+		return member.True()
+	}
+	return fallback
+}
+
+// GetInt returns an attribute that is a whole number.
+func (v Value) GetInt(name string) int {
+	whole, _ := big.NewFloat(v.Member(name).Number()).Int64() // Unlike a conversion, this is defined for a number that is too large.
+	return int(whole)
 }
 
 // Object converts one block, or those attributes of a resource that are among the fields. A value that does not suit its field reads as empty.
 func (v Value) Object(fields catalog.Fields) catalog.Object {
-	object, _ := v.Attributes.Object(fields)
+	object, _ := v.attributes(func(name string) bool { return fields.Get(name) != nil }).Object(fields)
 	return object
+}
+
+// Cty returns the value as the provider would be sent it, except that the types come from the JSON, and an object lacks its null attributes.
+func (v Value) Cty() cty.Value { return v.attributes(nil).Value }
+
+// attributes converts only the wanted attributes of an object. With nil, all are.
+func (v Value) attributes(wanted func(name string) bool) shim.Attributes {
+	converted := cty.NullVal(cty.DynamicPseudoType)
+	switch {
+	case v.IsUnknown():
+		converted = cty.DynamicVal
+	case v.IsBool():
+		converted = cty.BoolVal(v.True())
+	case v.IsNumber():
+		converted = cty.NumberFloatVal(v.Number())
+	case v.node.is(text):
+		converted = cty.StringVal(v.Text())
+	case v.IsList():
+		elements := make([]cty.Value, len(v.node.parts))
+		for i := range elements {
+			elements[i] = Value{node: &v.node.parts[i]}.Cty()
+		}
+		converted = cty.TupleVal(elements)
+	case v.IsObject():
+		members := map[string]cty.Value{}
+		for name, member := range (Value{node: v.node}).Members() {
+			if !member.IsNull() && (wanted == nil || wanted(name)) {
+				members[name] = member.Cty()
+			}
+		}
+		converted = cty.ObjectVal(members)
+	}
+	return shim.Attributes{Value: converted}
 }
 
 // withConstants returns a resource's value with the arguments that its configuration writes as constants. Where there was no
 // value, the other arguments are unknown.
 func (v Value) withConstants(expressions map[string]*tfjson.Expression) Value {
-	attributes := map[string]cty.Value{}
-	if v.Exists() {
-		maps.Copy(attributes, v.AsValueMap())
-	}
+	members := slices.Clone(v.node.partsIf(object))
 	for name, expression := range expressions {
-		if _, has := attributes[name]; !has {
-			attributes[name] = cty.DynamicVal
-		}
 		if constant := constantOf(expression); constant != nil {
-			attributes[name] = shim.FromJSON(constant, nil)
+			members = append(members, nodeOf(constant).named(name))
+		} else if v.node.member(name) == nil {
+			members = append(members, node{name: name, kind: unknown})
 		}
 	}
-	return Value{shim.Attributes{Value: cty.ObjectVal(attributes)}, v.sensitive}
+	return Value{new(collection(object, members)), v.sensitive}
 }
 
 func constantOf(expression *tfjson.Expression) any {

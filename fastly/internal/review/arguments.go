@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -32,7 +31,12 @@ type level struct {
 	before, after planjson.Value
 }
 
-func join(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
+func join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
 
 // listArguments adds the changes to a resource's arguments, from its schema. What the schema lacks is read from the values.
 // It leaves out the paths in listed, which have been described as a service's objects or as contents.
@@ -166,7 +170,7 @@ func holdsBlocks(declared *schema.Schema, value planjson.Value) bool {
 	if declared != nil {
 		return nestedSchema(declared) != nil
 	}
-	return slices.ContainsFunc(value.Elements(), func(element planjson.Value) bool { return element.Type().IsObjectType() })
+	return slices.ContainsFunc(value.Elements(), planjson.Value.IsObject)
 }
 
 // pairBlocks matches the old blocks of one type with the new ones, and leaves out those that stay the same, so that an insertion is one change.
@@ -234,21 +238,18 @@ func fieldOf(name string, declared *schema.Schema, old, next planjson.Value) cat
 	if declared != nil && (declared.Sensitive || declared.WriteOnly) {
 		field.Secrecy = catalog.Sensitive
 	}
-	has := func(is func(cty.Type) bool) bool {
-		return old.Exists() && is(old.Type()) || next.Exists() && is(next.Type())
-	}
 	switch {
 	case declared != nil && declared.Type == schema.TypeFloat:
 		field.Allowed = []string{} // The catalog has only whole numbers, so this one is text that is not free.
 	case declared != nil && declared.Type == schema.TypeInt:
 		field.Type = catalog.Number
-	case has(cty.Bool.Equals):
+	case old.IsBool() || next.IsBool():
 		field.Type = catalog.Bool
-	case has(cty.Number.Equals):
+	case old.IsNumber() || next.IsNumber():
 		field.Allowed = []string{}
 	case len(old.Elements())+len(next.Elements()) > 2*maxListed:
 		// A long list is text with a line for each element, so that it gets a diff.
-	case has(cty.Type.IsTupleType) || has(cty.Type.IsObjectType) || certificatesIn(old) != nil || certificatesIn(next) != nil:
+	case old.IsList() || next.IsList() || old.IsObject() || next.IsObject() || certificatesIn(old) != nil || certificatesIn(next) != nil:
 		field.Type = catalog.List
 	}
 	return field
@@ -257,28 +258,25 @@ func fieldOf(name string, declared *schema.Schema, old, next planjson.Value) cat
 func valueOf(field catalog.Field, value planjson.Value) catalog.Value {
 	texts := textsOf(value)
 	switch {
-	case hasUnknown(value):
+	case value.HasUnknown():
 		return catalog.Unknown
 	case field.Type == catalog.List || texts == nil:
 		return catalog.Value{List: texts}
-	case value.Type().IsTupleType():
+	case value.IsList():
 		return catalog.Value{Text: strings.Join(texts, "\n") + "\n"}
 	}
 	number, _ := strconv.Atoi(texts[0]) // Only the member that suits the field's type is read.
 	return catalog.Value{Text: texts[0], Number: number, Bool: texts[0] == "true"}
 }
 
-func hasUnknown(value planjson.Value) bool { return !value.IsNull() && !value.IsWhollyKnown() }
-
 // textsOf returns what is known of a value: itself, the elements of a list, each key of a map with its value, or each certificate in PEM text.
 func textsOf(value planjson.Value) (texts []string) {
 	switch {
 	case value.IsNull() || value.IsUnknown():
-	case value.Type() == cty.Bool:
+	case value.IsBool():
 		return []string{strconv.FormatBool(value.True())}
-	case value.Type() == cty.Number:
-		number, _ := value.AsBigFloat().Float64() // It was read as one.
-		return []string{strconv.FormatFloat(number, 'f', -1, 64)}
+	case value.IsNumber():
+		return []string{strconv.FormatFloat(value.Number(), 'f', -1, 64)}
 	case certificatesIn(value) != nil:
 		return describeCertificates(certificatesIn(value))
 	case value.Text() != "":
@@ -287,8 +285,8 @@ func textsOf(value planjson.Value) (texts []string) {
 	for _, element := range value.Elements() {
 		texts = append(texts, textsOf(element)...)
 	}
-	for _, key := range value.Keys() {
-		if member := value.Member(key); !member.IsNull() {
+	for key, member := range value.Members() {
+		if !member.IsNull() {
 			texts = append(texts, key+" = "+strings.Join(textsOf(member), ", "))
 		}
 	}
@@ -298,7 +296,7 @@ func textsOf(value planjson.Value) (texts []string) {
 func isEmpty(value planjson.Value) bool { return canonical(value) == "" }
 
 func sameValue(old, next planjson.Value) bool {
-	return canonical(old) == canonical(next) && !hasUnknown(next)
+	return !next.HasUnknown() && (old.Equal(next) || canonical(old) == canonical(next))
 }
 
 // canonical gives equal values the same text. The SDK does not tell null from false, 0 or an empty value, so all of those give "".
@@ -310,7 +308,7 @@ func appendCanonical(to []byte, value planjson.Value) []byte {
 		return to
 	case value.IsUnknown():
 		return append(to, unknownValue...)
-	case value.Type().IsPrimitiveType():
+	case !value.IsList() && !value.IsObject():
 		if text := strings.Join(textsOf(value), "\n"); value.Text() != "" || text != "" && text != "0" && text != "false" {
 			return appendCounted(to, text)
 		}
@@ -318,11 +316,11 @@ func appendCanonical(to []byte, value planjson.Value) []byte {
 	for _, element := range value.Elements() {
 		to = append(appendCanonical(append(to, '['), element), ']')
 	}
-	for _, key := range value.Keys() {
+	for key, member := range value.Members() {
 		start := len(to)
 		to = append(appendCounted(to, key), '{')
 		opened := len(to)
-		if to = appendCanonical(to, value.Member(key)); len(to) > opened {
+		if to = appendCanonical(to, member); len(to) > opened {
 			to = append(to, '}')
 		} else {
 			to = to[:start]
@@ -342,6 +340,23 @@ func (r *resource) listOtherArguments() {
 	if !r.before.Exists() || !r.after.Exists() {
 		return
 	}
+	key := listedKey{resourceType: r.Type}
+	if planjson.IsService(r.Type) {
+		key.serviceType = r.serviceState(r.after).Type
+	}
+	if r.plan.listedPaths[key] == nil {
+		r.plan.listedPaths[key] = listedPaths(key.resourceType, key.serviceType)
+	}
+	r.listArguments(r.plan.listedPaths[key])
+}
+
+type listedKey struct {
+	resourceType string
+	serviceType  catalog.ServiceType
+}
+
+// listedPaths returns the paths of the arguments that are described as objects or as contents.
+func listedPaths(resourceType string, serviceType catalog.ServiceType) map[string]bool {
 	listed := map[string]bool{}
 	var add func(path string, fields catalog.Fields)
 	add = func(path string, fields catalog.Fields) {
@@ -350,12 +365,12 @@ func (r *resource) listOtherArguments() {
 			add(join(path, field.Name), field.Fields)
 		}
 	}
-	for _, kind := range planjson.PinnedKinds(r.Type) {
+	for _, kind := range planjson.PinnedKinds(resourceType) {
 		add("", kind.Fields)
 	}
-	if planjson.IsService(r.Type) {
+	if planjson.IsService(resourceType) {
 		listed[model.DomainsArgument] = true
-		for _, kind := range catalog.For(r.serviceState(&r.after).Type) {
+		for _, kind := range catalog.For(serviceType) {
 			if kind.Shape == catalog.TopLevel {
 				add("", kind.Fields)
 			} else {
@@ -364,11 +379,11 @@ func (r *resource) listOtherArguments() {
 			}
 		}
 	}
-	if contents, has := containers[r.Type]; has {
+	if contents, has := containers[resourceType]; has {
 		add("", contents.kind.Fields)
 		maps.Copy(listed, contentArguments)
 	}
-	r.listArguments(listed)
+	return listed
 }
 
 // contentArguments are the arguments that a container's read function reads, apart from the fields of its kind.

@@ -54,16 +54,16 @@ func valuesAt(value planjson.Value, path string) (values harm.Values) {
 	case value.IsNull():
 	case value.IsUnknown():
 		values.Unknown = true
-	case value.Type().IsTupleType():
+	case value.IsList():
 		for _, element := range value.Elements() {
 			found := valuesAt(element, path)
 			values.Texts, values.Unknown = append(values.Texts, found.Texts...), values.Unknown || found.Unknown
 		}
 	case path != "":
 		return valuesAt(value.Member(name), rest)
-	case hasUnknown(value):
+	case value.HasUnknown():
 		values.Unknown = true
-	case value.Type().IsObjectType():
+	case value.IsObject():
 		values.Texts = []string{canonical(value)}
 	default:
 		values.Texts = textsOf(value)

@@ -72,7 +72,7 @@ func plannedDomains(resources iter.Seq[*resource]) domains {
 				d.linksOf[id] = append(d.linksOf[id], "its paths in the routing config "+r.quoted(r.after, "name"))
 			}
 		}
-		served := r.servedBy(&r.after)
+		served := r.servedBy(r.after)
 		if r.isVersionlessDomain() && r.plan.linksNewDomain() && r.after.Member("id").IsUnknown() {
 			served = []domain{r.versionlessDomain(r.after)}
 		}
@@ -84,7 +84,7 @@ func plannedDomains(resources iter.Seq[*resource]) domains {
 			}
 		}
 		if r.after.GetBool(model.AllowDomainGap, false) {
-			had := keysOf(r.servedBy(&r.before))
+			had := keysOf(r.servedBy(r.before))
 			for _, each := range served {
 				d.takenWithGap[each.key] = d.takenWithGap[each.key] || !had[each.key]
 			}
@@ -126,7 +126,7 @@ func (r *resource) versionlessDomain(side planjson.Value) domain {
 }
 
 // servedBy returns the domains that one side of a resource gives to a service. Every way of declaring a domain is read here.
-func (r *resource) servedBy(side *planjson.Value) (served []domain) {
+func (r *resource) servedBy(side planjson.Value) (served []domain) {
 	kind := catalog.For(catalog.AnyType).Get(catalog.Domain)
 	var objects []catalog.Object
 	switch id := side.Member("domain_id").Text(); {
@@ -138,12 +138,12 @@ func (r *resource) servedBy(side *planjson.Value) (served []domain) {
 		r.marks.addAttributes(kind)
 		objects = []catalog.Object{side.Object(kind.Fields)}
 	case r.isVersionlessDomain() && isSet(side.Member("service_id")):
-		return []domain{r.versionlessDomain(*side)}
+		return []domain{r.versionlessDomain(side)}
 	case r.isDomainLink() && id != "":
 		if linked, isInPlan := r.plan.domainsByID()[id]; isInPlan {
 			return []domain{linked}
 		}
-		return []domain{{id, "the domain with the ID " + r.quoted(*side, "domain_id")}}
+		return []domain{{id, "the domain with the ID " + r.quoted(side, "domain_id")}}
 	}
 	for _, object := range objects {
 		served = append(served, domain{kind.Key(object), r.label(model.Change{Kind: kind, Before: object})})
@@ -152,7 +152,7 @@ func (r *resource) servedBy(side *planjson.Value) (served []domain) {
 }
 
 func (r *resource) warnOfRemovedDomains() {
-	had, has, when := r.servedBy(&r.before), r.servedBy(&r.after), r.whenLive()
+	had, has, when := r.servedBy(r.before), r.servedBy(r.after), r.whenLive()
 	switch {
 	case r.isVersionlessDomain() || r.isDomainLink():
 		if when = ""; r.isVersionlessDomain() && r.destroys {

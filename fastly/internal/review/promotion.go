@@ -40,7 +40,7 @@ func (r *resource) listRelease(listed release.Release, owner *resource) {
 	})
 	own := map[string]string{}
 	if owner != nil {
-		for _, each := range owner.servedBy(&owner.before) {
+		for _, each := range owner.servedBy(owner.before) {
 			own[release.DomainDigest(each.key)] = each.label
 		}
 	}

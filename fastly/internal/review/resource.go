@@ -43,7 +43,7 @@ type resource struct {
 	before, after planjson.Value
 	// beforeRefresh and afterRefresh are null unless the plan's refresh found a change.
 	beforeRefresh, afterRefresh planjson.Value
-	states                      map[*planjson.Value]model.State
+	states                      map[planjson.Value]model.State
 	// destroys and forgets say what becomes of the existing object. Either may go with the creation of another.
 	destroys, forgets bool
 	isOfficial        bool
@@ -71,7 +71,7 @@ func newResource(plan *wholePlan, planned *planjson.ResourceChange, drift *planj
 			Address: planned.Address, Type: planned.Type, PreviousAddress: planned.PreviousAddress,
 			Imported: planned.Change.Importing != nil, Deposed: planned.DeposedKey != "",
 		},
-		plan: plan, module: planned.ModuleAddress, name: planned.Name, states: map[*planjson.Value]model.State{},
+		plan: plan, module: planned.ModuleAddress, name: planned.Name, states: map[planjson.Value]model.State{},
 		destroys: slices.Contains(actions, tfjson.ActionDelete), forgets: slices.Contains(actions, tfjson.ActionForget),
 		isOfficial: strings.HasSuffix(planned.ProviderName, "/fastly/fastly"),
 		keepsPurge: planned.Type == purgeType && actions.Update() && planned.Change.KeepsValues(),

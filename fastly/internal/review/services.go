@@ -13,9 +13,9 @@ import (
 )
 
 // serviceState converts one of the resource's own sides, once.
-func (r *resource) serviceState(side *planjson.Value) model.State {
+func (r *resource) serviceState(side planjson.Value) model.State {
 	if _, has := r.states[side]; !has {
-		r.states[side] = planjson.ServiceState(r.Type, *side, nil)
+		r.states[side] = planjson.ServiceState(r.Type, side, nil)
 	}
 	return r.states[side]
 }
@@ -33,7 +33,7 @@ func (r *resource) describeService() {
 		return
 	}
 	// A domain that moves from a block to the list keeps its comment.
-	prior := r.serviceState(&r.before)
+	prior := r.serviceState(r.before)
 	planned := planjson.ServiceState(r.Type, r.after, prior.Blocks.DomainComments())
 	if r.Version = r.plannedVersion(planned); !r.Version.New {
 		// With no new version, a domain that moves from the list to a block already has that block's comment.
@@ -43,7 +43,7 @@ func (r *resource) describeService() {
 	if r.Action != update {
 		prior = model.InitialState(planned)
 	} else if r.hasDrift() {
-		drift = model.ChangesBetween(r.serviceState(&r.beforeRefresh), r.serviceState(&r.afterRefresh))
+		drift = model.ChangesBetween(r.serviceState(r.beforeRefresh), r.serviceState(r.afterRefresh))
 		if r.wasActivatedByFailedApply() {
 			drift = model.Where(drift, func(change model.Change) bool { return change.Kind.Versionless })
 		}

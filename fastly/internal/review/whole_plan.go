@@ -16,6 +16,8 @@ type wholePlan struct {
 	changes []*planjson.ResourceChange
 	others  int
 	drifts  map[string]*planjson.Change
+	// listedPaths is the same for all the resources of a type.
+	listedPaths map[listedKey]map[string]bool
 
 	configuration  *planjson.Outcome
 	services       func() map[string]func() *resource
@@ -30,7 +32,7 @@ type wholePlan struct {
 
 // newWholePlan goes by a resource's type, because teams install this provider under addresses of their own.
 func newWholePlan(plan *planjson.Document) *wholePlan {
-	p := &wholePlan{configuration: planjson.ConfigurationOf(plan), drifts: map[string]*planjson.Change{}}
+	p := &wholePlan{configuration: planjson.ConfigurationOf(plan), drifts: map[string]*planjson.Change{}, listedPaths: map[listedKey]map[string]bool{}}
 	for _, drift := range planjson.Managed(plan.ResourceDrift) {
 		p.drifts[drift.Address+drift.DeposedKey] = drift.Change
 	}

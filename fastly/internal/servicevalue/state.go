@@ -29,7 +29,7 @@ func State(a shim.Attributes, fixedType catalog.ServiceType, domainComments map[
 }
 
 // HasUnknownScope reports whether it is not known yet which objects a service's resource manages.
-func HasUnknownScope(a shim.Attributes) bool {
+func HasUnknownScope(a interface{ AnyUnknown(names ...string) bool }) bool {
 	return a.AnyUnknown("type", "manage_versions", "ignore_objects")
 }
 

@@ -81,7 +81,7 @@ func OfPlan(outcome *planjson.Outcome, summary *report.Report, options Options) 
 		case !s.Source.State.Activate || state.Cloned == state.Active || !state.ManagesVersions:
 			s.other, was.other = was, s
 			// Other resources write the versions of a service that does not manage them.
-			s.isUnchanged = state.ManagesVersions && each.Resource.Value.RawEquals(each.Resource.Before.Value) && reflect.DeepEqual(was.Inputs, s.Inputs)
+			s.isUnchanged = state.ManagesVersions && each.Resource.Value.Equal(each.Resource.Before) && reflect.DeepEqual(was.Inputs, s.Inputs)
 		case state.Active == 0:
 			c.before = slices.DeleteFunc(c.before, func(each *side) bool { return each == was })
 		default:

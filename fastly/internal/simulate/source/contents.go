@@ -152,7 +152,7 @@ func (h holder) containersIn(outcome *planjson.Outcome) (containers []container)
 
 func textOf(value planjson.Value) simulate.Text {
 	// A constant in a configuration may be a number or a boolean, which Terraform converts.
-	text, err := convert.Convert(value.Value, cty.String)
+	text, err := convert.Convert(value.Cty(), cty.String)
 	if err != nil || !text.IsKnown() || text.IsNull() {
 		return simulate.Text{Unknown: !value.IsNull(), Sensitive: value.IsSensitive()}
 	}
