@@ -28,8 +28,11 @@ func TestTheGateDoesNotPassALogThatIsCutOff(t *testing.T) {
 	judge := func(log string) error {
 		return execute(t.Context(), io.Discard, "summary", "--fail-on", "default", "--plan-log", savedAs(t, "plan.log", log), plan)
 	}
-	assert.NoError(t, judge(start+`A wrapper printed "@level".`))
-	assert.ErrorContains(t, judge(start+failure[:40]), "is not the whole output")
+	const counts = `{"@level":"info","type":"change_summary"}` + "\n"
+	assert.NoError(t, judge(start+counts+`A wrapper printed "@level".`))
+	for _, log := range []string{"", start, start + failure[:40], start + counts + failure[:40], start + counts + failure[:4]} {
+		assert.ErrorContains(t, judge(log), "is not the whole output", log)
+	}
 	assert.ErrorIs(t, judge(start+failure+failure[:40]), errGateStops)
 }
 
