@@ -35,7 +35,7 @@ func (r *resource) describeContents(c container) {
 		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", words.Count(len(changes), "change"))
 	}
 	r.warnOfWrites(c)
-	r.warnOfEveryAddress(c, changes)
+	r.warnOfWiderACL(c, changes)
 	if before != nil && slices.ContainsFunc(changes, func(change model.Change) bool { return change.Action == model.Undecided }) && !skipsDelete(r.after) {
 		r.warn(report.DataLoss, "Some keys may be deleted, which is not known until apply.")
 	}
@@ -70,18 +70,6 @@ func (r *resource) warnOfWrites(c container) {
 	// Writing an item is what its resource is for, but a snippet is code. The first content of a new snippet replaces nothing.
 	if written != nil && r.Type == snippetContentType && (r.Action != create || !r.after.Member(c.idArgument).IsUnknown()) {
 		r.warn(report.Immediate, "Written with no new version: %s.", enumerate(written))
-	}
-}
-
-// warnOfEveryAddress is for the one kind of entry that does harm whether an ACL allows or blocks. A new ACL has no traffic to harm.
-func (r *resource) warnOfEveryAddress(c container, changes []model.Change) {
-	if !strings.HasSuffix(r.Type, "_acl_entries") || r.Action == create && r.after.Member(c.idArgument).IsUnknown() {
-		return
-	}
-	for _, change := range changes {
-		if strings.HasSuffix(change.After.Name(), "/0") && (change.Before == nil || change.Touches(negatedField.Name) || change.Touches(valueField.Name)) {
-			r.warn(report.WiderAccess, "%s covers every address, so the ACL may let in everyone, or no one.", r.label(change))
-		}
 	}
 }
 

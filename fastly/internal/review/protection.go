@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"iter"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planjson"
@@ -12,11 +13,6 @@ import (
 
 // warnOfWeakerBlocks applies the rules in harm/blocks.go to the changes of a service or a pinned resource.
 func (r *resource) warnOfWeakerBlocks(changes []model.Change, prior, planned model.State) {
-	warn := func(change model.Change, findings []harm.Finding) {
-		for _, finding := range findings {
-			r.warn(finding.Danger, "%s: %s.", r.label(change), finding.Clause())
-		}
-	}
 	from, to := harm.NewVersion(prior.Expanded), harm.NewVersion(planned.Expanded)
 	if !planjson.IsService(r.Type) {
 		// The conditions of a pinned resource may be other resources.
@@ -25,7 +21,7 @@ func (r *resource) warnOfWeakerBlocks(changes []model.Change, prior, planned mod
 	}
 	undecided := map[*catalog.Kind]bool{}
 	for i, findings := range harm.InChanges(changes, from, to) {
-		warn(changes[i], findings)
+		r.warnOfFindings(changes[i], findings)
 		kind := changes[i].Kind
 		if changes[i].Action != model.Undecided || undecided[kind] {
 			continue
@@ -34,9 +30,25 @@ func (r *resource) warnOfWeakerBlocks(changes []model.Change, prior, planned mod
 		kept := model.ByKey(kind, planned.Blocks[kind.Name])
 		for _, block := range prior.Blocks[kind.Name] {
 			if !kind.HasNames() || kept[kind.Key(block)] == nil {
-				warn(model.Change{Kind: kind, Before: block}, harm.IfReplaced(kind, block))
+				r.warnOfFindings(model.Change{Kind: kind, Before: block}, harm.IfReplaced(kind, block))
 			}
 		}
+	}
+}
+
+// warnOfWiderACL applies the rules in harm/acl.go to contents. A new ACL has no traffic to harm.
+func (r *resource) warnOfWiderACL(c container, changes []model.Change) {
+	if !strings.HasSuffix(r.Type, "_acl_entries") || r.Action == create && r.after.Member(c.idArgument).IsUnknown() {
+		return
+	}
+	for _, change := range changes {
+		r.warnOfFindings(change, harm.InACLEntry(change))
+	}
+}
+
+func (r *resource) warnOfFindings(change model.Change, findings []harm.Finding) {
+	for _, finding := range findings {
+		r.warn(finding.Danger, "%s: %s.", r.label(change), finding.Clause())
 	}
 }
 

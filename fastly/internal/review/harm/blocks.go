@@ -30,11 +30,10 @@ var blockRules = func() map[string][]Rule {
 	)
 	var (
 		usesTLS   = Match{"use_ssl": {"true"}}
+		checksTLS = Match{"use_ssl": {"true"}, "ssl_check_cert": {"true"}}
 		forcesTLS = Match{"force_ssl": {"true"}}
 		limits    = Match{"action": {"response", "response_object"}}
 		refuses   = Match{"status": {"401", "403", "405", "429", "451"}}
-		secures   = Match{"type": {"response", "cache"}, "action": {"set", "append"}, "destination": securityHeaders}
-		strips    = Match{"type": secures["type"], "action": {"delete", "regex", "regex_repeat"}, "destination": securityHeaders}
 		inspects  = Match{"ngwaf.enabled": {"true"}}
 	)
 	return map[string][]Rule{
@@ -42,10 +41,13 @@ var blockRules = func() map[string][]Rule {
 			weaker("use_ssl", TurnsOff, nil, "requests to the origin are no longer encrypted"),
 			weaker("ssl_check_cert", TurnsOff, usesTLS, "the origin's certificate is no longer checked"),
 			weaker("min_tls_version", Weakens("1.3", "1.2", "1.1", "1.0", ""), usesTLS, "an older version of TLS is accepted"),
-			weaker("max_tls_version", Becomes("1.0", "1.1"), usesTLS, "newer versions of TLS are refused"),
+			weaker("max_tls_version", Becomes("1.0", "1.1", "1.2"), usesTLS, "newer versions of TLS are refused"),
 			weaker("max_tls_version", Falls, usesTLS, "newer versions of TLS are refused"),
 			weaker("ssl_ca_cert", Empties, usesTLS, "any public authority may sign the origin's certificate"),
-			weaker("ssl_ciphers", Empties, usesTLS, "the ciphers are no longer restricted"),
+			weaker("ssl_ca_cert", Gains, checksTLS, "another authority may sign the origin's certificate"),
+			weaker("ssl_cert_hostname", acceptsAnotherName, checksTLS, "a certificate for another name than the origin's address may be accepted"),
+			// What a list stands for depends on Fastly's OpenSSL, and even a shorter one may have lost its best cipher.
+			weaker("ssl_ciphers", Changes, usesTLS, "other ciphers may be used, which may be weaker"),
 			weaker("ssl_client_cert", Empties, usesTLS, "Fastly no longer presents a client certificate"),
 		},
 		"request_setting": {
@@ -97,8 +99,6 @@ var blockRules = func() map[string][]Rule {
 }()
 
 const anyLogging = "logging_*"
-
-var securityHeaders = []string{"http.strict-transport-security", "http.content-security-policy", "http.x-frame-options", "http.x-content-type-options"}
 
 func rulesOf(kind *catalog.Kind) []Rule {
 	if model.IsLogging(kind) {
@@ -163,6 +163,7 @@ func InChanges(changes []model.Change, from, to Version) [][]Finding {
 		}
 		found[i] = Find(rules, from.read(change.Kind, change.Before), to.read(change.Kind, after))
 	}
+	addOverrides(found, changes, from, to)
 	return found
 }
 

@@ -1,6 +1,7 @@
 // Package harm declares, as data, which changes to a resource or a block are dangerous, and finds them.
 //
 // Read harm.go first, which has the form of a rule. tests.go has the ways in which a value can get worse, and types.go has the rules of each resource type.
+// blocks.go has those of a service's blocks, with the help of headers.go, and acl.go those of ACL entries.
 package harm
 
 import (

@@ -161,6 +161,18 @@ var stopsFailing = comparing(func(_ []string, next Values) answer {
 	return answerOf(!next.Unknown && status < 400, next.Unknown)
 })
 
+// acceptsAnotherName is for the name that an origin's certificate must have. The origin's own address is the one name that is
+// known to be right, so a move to another origin does not meet it.
+var acceptsAnotherName Test = func(argument string, before, after Object) answer {
+	if before == nil || after == nil {
+		return no
+	}
+	next := after(argument)
+	is := func(other Values) bool { return strings.EqualFold(first(next.Texts), first(other.Texts)) }
+	isRight := is(before(argument)) || len(next.Texts) > 0 && is(after("address"))
+	return answerOf(!next.Unknown && !isRight, next.Unknown)
+}
+
 // transportSecurity matches a VCL string with a value of Strict-Transport-Security.
 var transportSecurity = regexp.MustCompile(`^"max-age=(\d+)((?:;[a-z]*)*)"$`)
 

@@ -15,13 +15,16 @@ type versionIndex struct {
 	byKey map[string]catalog.Object
 	// users has the blocks with rules by the name of a condition that they have.
 	users map[string][]model.Change
+	// headers has every header rule, even one whose name is unknown.
+	headers []catalog.Object
 }
 
 // NewVersion takes blocks as Fastly holds them, with no inline conditions or ordered headers. It asks for them only if a rule needs them.
 func NewVersion(blocks func() model.Blocks) Version {
 	return Version{sync.OnceValue(func() versionIndex {
-		index := versionIndex{map[string]catalog.Object{}, map[string][]model.Change{}}
-		for kind, block := range blocks().Each(catalog.For(catalog.AnyType)) {
+		all := blocks()
+		index := versionIndex{map[string]catalog.Object{}, map[string][]model.Change{}, all[catalog.Header]}
+		for kind, block := range all.Each(catalog.For(catalog.AnyType)) {
 			index.byKey[model.ObjectKey(kind, block)] = block
 			for _, rule := range rulesOf(kind) {
 				if name := block[rule.Argument].Text; name != "" && namesCondition(kind, rule.Argument) {
@@ -68,6 +71,17 @@ func (v Version) read(kind *catalog.Kind, block catalog.Object) Object {
 		}
 		return read(argument)
 	}
+}
+
+// headerRules returns the header rules that match, or may.
+func (v Version) headerRules(match Match) (rules []Object) {
+	kind := catalog.For(catalog.AnyType).Get(catalog.Header)
+	for _, block := range v.index().headers {
+		if rule := v.read(kind, block); match.metBy(rule) != no {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
 }
 
 // inUsers returns the rules that the blocks with a condition meet because it changes.
