@@ -17,10 +17,13 @@ import (
 
 func TestEveryTypeHasAListOrAReason(t *testing.T) {
 	server := sdkServer(t)
-	resources := server.Declared().ResourcesMap
+	listings := map[string]crud.Listing{}
 	for _, area := range allTypes() {
+		for _, resource := range area.Resources {
+			listings[resource.Name] = resource.Build().Listing
+		}
 		for name := range area.Unlisted {
-			assert.Contains(t, resources, name)
+			assert.Contains(t, listings, name)
 		}
 	}
 	for _, described := range server.Inventory() {
@@ -28,7 +31,7 @@ func TestEveryTypeHasAListOrAReason(t *testing.T) {
 		if described.Unlisted != "" {
 			continue
 		}
-		listing := crud.ListingOf(resources[described.Name])
+		listing := listings[described.Name]
 		assert.NotNil(t, listing.List, "%s needs a crud.Listing, or a reason in its package's Types.Unlisted", described.Name)
 		assert.Equal(t, len(listing.Parents) > 0, described.Parent != "", "the parent of %s needs a row in its package's Types.Parents", described.Name)
 	}

@@ -78,7 +78,11 @@ func newSDKServer(config Config) (*shim.Server, error) {
 	if os.Getenv(configured.DisplaySensitiveVariable) == "true" {
 		for _, area := range areas {
 			for i, t := range area.Resources {
-				area.Resources[i].Build = func() *schema.Resource { return displaySensitive(t.Build()) }
+				area.Resources[i].Build = func() crud.Resource {
+					built := t.Build()
+					displaySensitive(built.Resource)
+					return built
+				}
 			}
 		}
 	}
@@ -162,12 +166,11 @@ func newClient(d *schema.ResourceData, userAgent string, retryWait time.Duration
 
 // displaySensitive removes the sensitive marks of a resource, as the official provider does for the same environment
 // variable.
-func displaySensitive(resource *schema.Resource) *schema.Resource {
+func displaySensitive(resource *schema.Resource) {
 	for _, attribute := range resource.SchemaMap() {
 		attribute.Sensitive = attribute.Sensitive && attribute.WriteOnly
 		if block, nested := attribute.Elem.(*schema.Resource); nested {
 			displaySensitive(block)
 		}
 	}
-	return resource
 }

@@ -13,8 +13,8 @@ import (
 
 // DataSource declares a data source whose attributes come from one function. The noun names what is read, for errors.
 // The ID is the value that read returns under "id", or a constant if it returns none.
-func DataSource(noun, description string, attributes Attributes, read func(context.Context, *api.Client, *schema.ResourceData) (Values, error)) *schema.Resource {
-	return &schema.Resource{
+func DataSource(noun, description string, attributes Attributes, read func(context.Context, *api.Client, *schema.ResourceData) (Values, error)) Resource {
+	return Resource{Resource: &schema.Resource{
 		Description: description,
 		Schema:      attributes,
 		ReadContext: Adapt("Reading "+noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
@@ -27,7 +27,7 @@ func DataSource(noun, description string, attributes Attributes, read func(conte
 			delete(values, "id")
 			return SetAll(d, values)
 		}),
-	}
+	}}
 }
 
 // Query returns a query with the arguments that are set. The map gives the name of each argument's parameter.

@@ -51,8 +51,8 @@ type Lifecycle[T api.Object] struct {
 	Area string
 }
 
-// Resource builds the SDK's resource. Operations.Resource says what is done around each request.
-func (l Lifecycle[T]) Resource() *schema.Resource {
+// Resource builds the resource and its Listing. Operations.Resource says what is done around each request.
+func (l Lifecycle[T]) Resource() Resource {
 	operations := Operations{
 		Noun: l.Noun, Description: l.Description, Schema: l.Schema, CustomizeDiff: l.CustomizeDiff,
 		Create: l.withSecrets(orDefault(l.Create, l.create)), Import: orDefault(l.Import, l.splitImportID),

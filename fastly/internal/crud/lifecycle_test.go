@@ -24,7 +24,7 @@ type list struct {
 func (l list) ObjectID() string { return l.ID }
 
 // listResource has a parent in its path.
-func listResource() *schema.Resource {
+func listResource() Resource {
 	return Lifecycle[list]{
 		Noun:       "the list",
 		Schema:     Attributes{"workspace_id": RequiredForceNew(""), "name": RequiredString("")},

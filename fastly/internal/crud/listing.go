@@ -4,12 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
-	"runtime"
 	"strings"
-	"sync"
-	"weak"
-
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/api"
 )
@@ -44,22 +39,10 @@ type Found struct {
 	Name string
 }
 
-// listings holds each Listing for as long as its resource lives, because the SDK's resource has no field for it.
-var listings sync.Map
-
-// WithListing makes a resource's objects listable, in place of any Listing that it had. It returns the resource.
-func WithListing(resource *schema.Resource, listing Listing) *schema.Resource {
-	key := weak.Make(resource)
-	listings.Store(key, listing)
-	runtime.AddCleanup(resource, func(key weak.Pointer[schema.Resource]) { listings.Delete(key) }, key)
+// WithListing returns the resource with its objects listable, in place of any Listing that it had.
+func WithListing(resource Resource, listing Listing) Resource {
+	resource.Listing = listing
 	return resource
-}
-
-// ListingOf returns a resource's Listing, whose List is nil if it has none.
-func ListingOf(resource *schema.Resource) Listing {
-	stored, _ := listings.Load(weak.Make(resource))
-	listing, _ := stored.(Listing)
-	return listing
 }
 
 // ListingFor lists a collection's objects, or those for which keep, which may be nil, returns true. The import ID is the

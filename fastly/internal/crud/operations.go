@@ -11,6 +11,13 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 )
 
+// Resource is a resource type or a data source: what the SDK knows of it, and how its objects are listed.
+type Resource struct {
+	*schema.Resource
+	// Listing has no List if the objects cannot be listed.
+	Listing Listing
+}
+
 // Operations declares a resource that has its own function for each operation. Prefer Lifecycle, which is built on it.
 type Operations struct {
 	Noun          string // It names the object in errors, as in "the KV store".
@@ -24,10 +31,10 @@ type Operations struct {
 	Import Operation
 }
 
-// Resource builds the SDK's resource. Each create and update is followed by a read, and a failed update keeps
+// Resource builds the resource, without a Listing. Each create and update is followed by a read, and a failed update keeps
 // the prior state. Fastly's 404 takes the resource out of state in a refresh, and counts as success in a delete.
-func (o Operations) Resource() *schema.Resource {
-	resource := &schema.Resource{
+func (o Operations) Resource() Resource {
+	resource := Resource{Resource: &schema.Resource{
 		Description:   o.Description,
 		Schema:        o.Schema,
 		CustomizeDiff: o.CustomizeDiff,
@@ -44,7 +51,7 @@ func (o Operations) Resource() *schema.Resource {
 		DeleteContext: Adapt("Deleting "+o.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			return IgnoreNotFound(o.Delete(ctx, client, d))
 		}),
-	}
+	}}
 	if o.Update != nil {
 		resource.UpdateContext = Adapt("Updating "+o.Noun, func(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 			err := o.Update(ctx, client, d)

@@ -10,11 +10,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 func TestAPanicBecomesADiagnostic(t *testing.T) {
-	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{{Name: "broken", Build: func() *schema.Resource {
-		return &schema.Resource{ReadContext: func(context.Context, *schema.ResourceData, any) diag.Diagnostics { panic("out of range") }}
+	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{{Name: "broken", Build: func() crud.Resource {
+		return crud.Resource{Resource: &schema.Resource{ReadContext: func(context.Context, *schema.ResourceData, any) diag.Diagnostics { panic("out of range") }}}
 	}}}})
 	require.NoError(t, err)
 	state := []byte("\x81\xa2id\xa1x") // {"id": "x"} in MessagePack

@@ -21,14 +21,14 @@ func identifiedServer(t *testing.T) *Server {
 		crud.KeepPriorState(d)
 		return diag.Errorf("refused")
 	}
-	build := func() *schema.Resource {
-		return crud.WithListing(&schema.Resource{
+	build := func() crud.Resource {
+		return crud.Resource{Resource: &schema.Resource{
 			Schema:        crud.Attributes{"parent_id": crud.RequiredString("")},
 			CreateContext: refuse, UpdateContext: refuse, ReadContext: schema.NoopContext,
 			Importer: &schema.ResourceImporter{StateContext: func(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
 				return []*schema.ResourceData{d}, crud.SplitID(d, "{parent_id}/children/{id}")
 			}},
-		}, crud.Listing{IDFormat: "{parent_id}/children/{id}"})
+		}, Listing: crud.Listing{IDFormat: "{parent_id}/children/{id}"}}
 	}
 	anySource := func(string, int64) (map[string]any, error) { return nil, nil }
 	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{{Name: "child", Build: build, MoveFrom: anySource}}})

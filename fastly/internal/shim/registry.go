@@ -26,8 +26,8 @@ func init() {
 type registeredType struct {
 	Type
 	area, unlisted string
-	// declared returns the resource with its whole schema, as Terraform is served it.
-	declared func() *schema.Resource
+	// built returns the result of Build.
+	built func() crud.Resource
 	// forSDK is the entry in the SDK's map, which is empty until load has run. It lacks the blocks that a Call carries,
 	// because the SDK copies and converts a resource's whole schema several times in each call.
 	forSDK     *schema.Resource
@@ -40,7 +40,7 @@ type registeredType struct {
 type valueTypes struct{ whole, stripped cty.Type }
 
 func newRegisteredType(t Type) *registeredType {
-	r := &registeredType{Type: t, declared: sync.OnceValue(t.Build), forSDK: &schema.Resource{}}
+	r := &registeredType{Type: t, built: sync.OnceValue(t.Build), forSDK: &schema.Resource{}}
 	r.load = sync.OnceFunc(func() { *r.forSDK = t.withoutBlocks(*r.declared()) })
 	r.identity = sync.OnceValue(r.parseIdentity)
 	r.valueTypes = sync.OnceValue(func() valueTypes {
@@ -52,12 +52,15 @@ func newRegisteredType(t Type) *registeredType {
 	return r
 }
 
+// declared returns the resource with its whole schema, as Terraform is served it.
+func (r *registeredType) declared() *schema.Resource { return r.built().Resource }
+
 // listing returns a Listing whose List is nil if the type is not listed.
 func (r *registeredType) listing() crud.Listing {
 	if r.unlisted != "" {
 		return crud.Listing{}
 	}
-	return crud.ListingOf(r.declared())
+	return r.built().Listing
 }
 
 // emptyForSDK returns the value that stands for each large argument. The SDK refuses a null where an argument is required,
@@ -96,7 +99,7 @@ func (r registry) add(types []Type) error {
 func (r registry) load(name string) *registeredType {
 	t := r[name]
 	if t == nil {
-		t = newRegisteredType(Type{Name: name, Build: func() *schema.Resource { return &schema.Resource{} }})
+		t = newRegisteredType(Type{Name: name, Build: func() crud.Resource { return crud.Resource{Resource: &schema.Resource{}} }})
 	}
 	t.load()
 	return t

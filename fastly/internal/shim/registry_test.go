@@ -9,14 +9,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 func TestATypeIsBuiltOnceAndOnlyWhenItIsAskedFor(t *testing.T) {
 	builds := map[string]int{}
 	counted := func(name string) Type {
-		return Type{Name: name, Build: func() *schema.Resource {
+		return Type{Name: name, Build: func() crud.Resource {
 			builds[name]++
-			return &schema.Resource{Schema: map[string]*schema.Schema{"name": {Type: schema.TypeString, Required: true}}}
+			return crud.Resource{Resource: &schema.Resource{Schema: map[string]*schema.Schema{"name": {Type: schema.TypeString, Required: true}}}}
 		}}
 	}
 	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{counted("used"), counted("unused")}, DataSources: []Type{counted("data")}})
@@ -43,10 +45,10 @@ func TestATypeIsBuiltOnceAndOnlyWhenItIsAskedFor(t *testing.T) {
 }
 
 func TestATypeWhoseSchemaIsNotServedIsNotBuilt(t *testing.T) {
-	served := []Type{{Name: "served", Build: func() *schema.Resource { return &schema.Resource{} }}}
-	other := []Type{{Name: "other", Build: func() *schema.Resource {
+	served := []Type{{Name: "served", Build: func() crud.Resource { return crud.Resource{Resource: &schema.Resource{}} }}}
+	other := []Type{{Name: "other", Build: func() crud.Resource {
 		t.Error("the other type was built")
-		return &schema.Resource{}
+		return crud.Resource{Resource: &schema.Resource{}}
 	}}}
 	server, err := NewServer(&schema.Provider{}, Types{Resources: served, DataSources: served}, Types{Resources: other, DataSources: other})
 	require.NoError(t, err)

@@ -42,7 +42,7 @@ func newThing(t *testing.T, options Type) *thing {
 			return diag.FromErr((*hook)(ctx, d))
 		}
 	}
-	options.Name, options.Build = "thing", func() *schema.Resource {
+	options.Name, options.Build = "thing", func() crud.Resource {
 		attributes := crud.Attributes{
 			"text": crud.OptionalString(""), "status": crud.ComputedString(""),
 			"parent":   {Type: schema.TypeString, Optional: true, ForceNew: true},
@@ -55,7 +55,7 @@ func newThing(t *testing.T, options Type) *thing {
 				"name": crud.RequiredString(""), "size": {Type: schema.TypeInt, Optional: true},
 			}}}
 		}
-		return &schema.Resource{
+		return crud.Resource{Resource: &schema.Resource{
 			Schema: attributes, Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 			CreateContext: run(&h.write), ReadContext: run(&h.read), UpdateContext: run(&h.write), DeleteContext: run(&h.write),
 			CustomizeDiff: func(ctx context.Context, _ *schema.ResourceDiff, _ any) error {
@@ -64,7 +64,7 @@ func newThing(t *testing.T, options Type) *thing {
 				}
 				return h.plan(ctx, nil)
 			},
-		}
+		}}
 	}
 	var err error
 	h.Server, err = NewServer(&schema.Provider{}, Types{Resources: []Type{options}})

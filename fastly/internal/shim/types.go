@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 // Types are the resources and data sources of one area of the provider.
@@ -25,7 +26,7 @@ type Types struct {
 type Type struct {
 	Name string
 	// Build is called at most once, when Terraform first asks for the type.
-	Build func() *schema.Resource
+	Build func() crud.Resource
 	// PlanDestroy, which may be nil, runs in a plan that destroys the resource, where the SDK runs no CustomizeDiff.
 	// An error fails the plan. Terraform does not call it for a replacement, except that with create_before_destroy it calls it
 	// for the old object during the apply.

@@ -14,11 +14,11 @@ import (
 )
 
 func TestLargeArgumentsInStateOpenAsTheSDKWouldOpenThem(t *testing.T) {
-	build := func() *schema.Resource {
-		return &schema.Resource{Schema: crud.Attributes{
+	build := func() crud.Resource {
+		return crud.Resource{Resource: &schema.Resource{Schema: crud.Attributes{
 			"items": crud.OptionalStrings(schema.TypeMap, ""), "names": crud.OptionalStrings(schema.TypeList, ""),
 			"part": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: crud.Attributes{"name": crud.OptionalString(""), "on": crud.OptionalBool("")}}},
-		}}
+		}}}
 	}
 	server, err := NewServer(&schema.Provider{}, Types{Resources: []Type{
 		{Name: "plain", Build: build}, {Name: "large", Build: build, LargeArguments: []string{"items", "names", "part"}},

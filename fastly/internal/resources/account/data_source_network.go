@@ -10,7 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func dataSourceDatacenters() *schema.Resource {
+func dataSourceDatacenters() crud.Resource {
 	pops := crud.ComputedSet("The points of presence (POPs).", crud.Attributes{
 		"code":   crud.ComputedString("The POP's short code."),
 		"name":   crud.ComputedString("Name of the POP."),
@@ -29,7 +29,7 @@ func dataSourceDatacenters() *schema.Resource {
 		})
 }
 
-func dataSourceIPRanges() *schema.Resource {
+func dataSourceIPRanges() crud.Resource {
 	return crud.DataSource("Fastly's IP ranges", "Lists the IP ranges from which Fastly connects to origins. It needs no API token.", crud.Attributes{
 		"cidr_blocks":      crud.Computed(schema.TypeList, "The IPv4 ranges in CIDR notation, sorted as text."),
 		"ipv6_cidr_blocks": crud.Computed(schema.TypeList, "The IPv6 ranges in CIDR notation, sorted as text."),

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func dataSourceServices() *schema.Resource {
+func dataSourceServices() crud.Resource {
 	return crud.DataSource("the services", "Lists the account's services.", crud.Attributes{
 		"ids": crud.Computed(schema.TypeSet, "IDs of the services."),
 		"details": crud.ComputedSet("The services.", crud.Attributes{

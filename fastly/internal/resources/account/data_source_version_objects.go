@@ -19,7 +19,7 @@ type versionObjects[T any] struct {
 	flatten                     func(T) any
 }
 
-func (l versionObjects[T]) dataSource() *schema.Resource {
+func (l versionObjects[T]) dataSource() crud.Resource {
 	return crud.DataSource("the "+l.noun, "Lists the "+l.noun+" of one version of a service.", crud.Attributes{
 		"service_id":      crud.RequiredString("ID of the service."),
 		"service_version": {Type: schema.TypeInt, Required: true, ValidateFunc: validation.IntAtLeast(1), Description: "Number of the service version."},
@@ -32,7 +32,7 @@ func (l versionObjects[T]) dataSource() *schema.Resource {
 	})
 }
 
-func dataSourceDictionaries() *schema.Resource {
+func dataSourceDictionaries() crud.Resource {
 	type dictionary struct {
 		ID, Name  string
 		WriteOnly bool `json:"write_only"`
@@ -48,7 +48,7 @@ func dataSourceDictionaries() *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceVCLSnippets() *schema.Resource {
+func dataSourceVCLSnippets() crud.Resource {
 	type snippet struct {
 		ID, Name, Type, Content string
 		Priority                api.Int
@@ -68,7 +68,7 @@ func dataSourceVCLSnippets() *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceStagingIPs() *schema.Resource {
+func dataSourceStagingIPs() crud.Resource {
 	type domain struct {
 		Name      string
 		StagingIP string `json:"staging_ip"`

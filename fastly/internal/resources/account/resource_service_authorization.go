@@ -58,7 +58,7 @@ func flattenServiceAuthorization(_ *schema.ResourceData, a serviceAuthorization)
 	return crud.Values{"service_id": a.Service.ID(), "user_id": a.User.ID(), "permission": a.Permission}
 }
 
-func resourceServiceAuthorization() *schema.Resource {
+func resourceServiceAuthorization() crud.Resource {
 	return crud.Lifecycle[serviceAuthorization]{
 		Noun:        "the service authorization",
 		Description: "Grants one user a level of access to one service. It applies to a user with the engineer role whose access is limited to certain services.",

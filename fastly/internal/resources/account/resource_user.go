@@ -68,7 +68,7 @@ func flattenUser(d *schema.ResourceData, u user) crud.Values {
 }
 
 // resourceUser has its own operations, because its ID is an invitation's until the person accepts, and a user's afterwards.
-func resourceUser() *schema.Resource {
+func resourceUser() crud.Resource {
 	return crud.WithListing(crud.Operations{
 		Noun: "the user",
 		Description: "A user of the Fastly account. Fastly lets an account create users directly only if it did so before 25 April 2025. " +

@@ -26,7 +26,7 @@ func computedList(description string, columns crud.Attributes) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeList, Computed: true, Description: description, Elem: &schema.Resource{Schema: columns}}
 }
 
-func dataSourceProviders() *schema.Resource {
+func dataSourceProviders() crud.Resource {
 	return crud.DataSource("the AI providers", "Lists the AI providers and models that AI Runtime Control supports.", crud.Attributes{
 		"total": crud.Computed(schema.TypeInt, "The number of providers."),
 		"providers": computedList("The providers.", crud.Attributes{
@@ -49,7 +49,7 @@ func dataSourceProviders() *schema.Resource {
 	})
 }
 
-func dataSourceConnections() *schema.Resource {
+func dataSourceConnections() crud.Resource {
 	return crud.DataSource("the provider connections", "Lists the account's connections to AI providers, without their API keys.", crud.Attributes{
 		"total": crud.Computed(schema.TypeInt, "The number of connections."),
 		"provider_connections": computedList("The connections.", crud.Attributes{
@@ -71,7 +71,7 @@ func dataSourceConnections() *schema.Resource {
 	})
 }
 
-func dataSourceVirtualKeys() *schema.Resource {
+func dataSourceVirtualKeys() crud.Resource {
 	return crud.DataSource("the virtual keys", "Lists the account's virtual keys, without their tokens.", crud.Attributes{
 		"model":           crud.OptionalString("Lists only the keys for this model."),
 		"provider_name":   crud.OptionalString("Lists only the keys for this AI provider."),

@@ -115,7 +115,7 @@ func flattenConnection(d *schema.ResourceData, c connection) crud.Values {
 	}
 }
 
-func resourceConnection() *schema.Resource {
+func resourceConnection() crud.Resource {
 	return crud.Lifecycle[connection]{
 		Noun: "the provider connection",
 		Description: "A connection from AI Runtime Control to an AI provider, with that provider's API key. An account can have 25. " +

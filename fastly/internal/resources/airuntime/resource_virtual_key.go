@@ -91,7 +91,7 @@ func flattenVirtualKey(d *schema.ResourceData, k virtualKey) crud.Values {
 	return values
 }
 
-func resourceVirtualKey() *schema.Resource {
+func resourceVirtualKey() crud.Resource {
 	return crud.Lifecycle[virtualKey]{
 		Noun:        "the virtual key",
 		Description: "A virtual key of AI Runtime Control, which an application uses in place of an AI provider's own key. Its token is stored in state.",

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func dataSourceOperations() *schema.Resource {
+func dataSourceOperations() crud.Resource {
 	return operationList{
 		noun:        "the API operations",
 		description: "Lists the API operations that are saved in a service's inventory. An operation has to match every filter that is set.",
@@ -30,7 +30,7 @@ func dataSourceOperations() *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceDiscoveredOperations() *schema.Resource {
+func dataSourceDiscoveredOperations() crud.Resource {
 	return operationList{
 		noun:        "the discovered API operations",
 		description: "Lists the API operations that API Discovery has found in a service's traffic. An operation has to match every filter that is set.",
@@ -53,7 +53,7 @@ type operationList struct {
 	flatten func(operation) crud.Values
 }
 
-func (l operationList) dataSource() *schema.Resource {
+func (l operationList) dataSource() crud.Resource {
 	columns := crud.Merged(activityAttributes(), crud.Attributes{
 		"id":     crud.ComputedString("ID of the operation."),
 		"method": crud.ComputedString("The HTTP method."),
@@ -96,7 +96,7 @@ func (l operationList) query(d *schema.ResourceData) url.Values {
 	return query
 }
 
-func dataSourceTags() *schema.Resource {
+func dataSourceTags() crud.Resource {
 	return crud.DataSource("the operation tags", "Lists the tags that group the API operations of a service.", crud.Attributes{
 		"service_id": crud.RequiredString("ID of the service."),
 		"total":      crud.Computed(schema.TypeInt, "The number of tags."),

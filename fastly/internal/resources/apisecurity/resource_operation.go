@@ -121,7 +121,7 @@ func flattenOperation(d *schema.ResourceData, o operation) crud.Values {
 	}), "domain")
 }
 
-func resourceOperation() *schema.Resource {
+func resourceOperation() crud.Resource {
 	return crud.Lifecycle[operation]{
 		Noun:            "the API operation",
 		Description:     "One method, domain and path in a service's inventory of API operations. A change takes effect at once, without a new version.",

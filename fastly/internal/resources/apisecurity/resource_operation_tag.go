@@ -67,7 +67,7 @@ func (t tag) flatten() crud.Values {
 	return crud.Values{"name": t.Name, "description": t.Description, "operation_count": t.OperationCount, "created_at": t.CreatedAt, "updated_at": t.UpdatedAt}
 }
 
-func resourceTag() *schema.Resource {
+func resourceTag() crud.Resource {
 	return crud.Lifecycle[tag]{
 		Noun:            "the operation tag",
 		Description:     "A tag that groups the API operations of a service. It cannot be destroyed while an operation has it.",

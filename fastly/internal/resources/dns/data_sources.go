@@ -10,7 +10,7 @@ import (
 )
 
 // listing declares a data source that reads the whole of a collection into one attribute, and counts it.
-func listing[T api.Object](noun, description, attribute string, collection api.Collection[T], columns crud.Attributes, flatten func(T) any) *schema.Resource {
+func listing[T api.Object](noun, description, attribute string, collection api.Collection[T], columns crud.Attributes, flatten func(T) any) crud.Resource {
 	return crud.DataSource(noun, description, crud.Attributes{
 		"total":   crud.OptionalComputed(schema.TypeInt, "The number of "+attribute+"."),
 		attribute: crud.ComputedSet("The "+attribute+".", columns),
@@ -20,7 +20,7 @@ func listing[T api.Object](noun, description, attribute string, collection api.C
 	})
 }
 
-func dataSourceZones() *schema.Resource {
+func dataSourceZones() crud.Resource {
 	return listing("the DNS zones", "Lists the account's DNS zones.", "zones", zones, crud.Attributes{
 		"id":          crud.ComputedString("ID of the zone."),
 		"name":        crud.ComputedString("The zone's domain name, with a final dot."),
@@ -28,7 +28,7 @@ func dataSourceZones() *schema.Resource {
 	}, func(z zone) any { return crud.Values{"id": z.ID, "name": z.Name, "description": z.Description.Text()} })
 }
 
-func dataSourceTSIGKeys() *schema.Resource {
+func dataSourceTSIGKeys() crud.Resource {
 	return listing("the TSIG keys", "Lists the account's TSIG keys, without their secrets.", "keys", tsigKeys, crud.Attributes{
 		"id":          crud.ComputedString("ID of the key."),
 		"name":        crud.ComputedString("Name of the key."),

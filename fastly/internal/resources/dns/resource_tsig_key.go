@@ -93,7 +93,7 @@ func flattenTSIGKey(d *schema.ResourceData, k tsigKey) crud.Values {
 	return crud.KeepDomainSpelling(d, crud.Values{"name": k.Name, "algorithm": k.Algorithm, "description": k.Description.Text()}, "name")
 }
 
-func resourceTSIGKey() *schema.Resource {
+func resourceTSIGKey() crud.Resource {
 	return crud.Lifecycle[tsigKey]{
 		Noun: "the TSIG key",
 		Description: "A TSIG key, which signs the transfers of a `fastly_dns_zone` from its primary name servers. " +

@@ -132,7 +132,7 @@ func flattenZone(d *schema.ResourceData, z zone) crud.Values {
 	}, "name")
 }
 
-func resourceZone() *schema.Resource {
+func resourceZone() crud.Resource {
 	resource := crud.Lifecycle[zone]{
 		Noun:        "the DNS zone",
 		Description: "A secondary DNS zone. Fastly transfers its records from your primary name servers, and answers queries for them.",

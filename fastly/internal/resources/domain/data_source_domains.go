@@ -9,7 +9,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func dataSourceDomains() *schema.Resource {
+func dataSourceDomains() crud.Resource {
 	return crud.DataSource("the domains", "Lists the account's versionless domains.", crud.Attributes{
 		"total": crud.OptionalComputed(schema.TypeInt, "The number of domains."),
 		"domains": crud.ComputedSet("The domains.", crud.Attributes{

@@ -3,8 +3,6 @@ package domain
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/configured"
@@ -12,7 +10,7 @@ import (
 
 func (o domain) DisplayName() string { return o.FQDN }
 
-func listedDomains() *schema.Resource {
+func listedDomains() crud.Resource {
 	return crud.WithListing(resourceDomain(), crud.Listing{IDFormat: "{id}", List: listDomains})
 }
 
@@ -49,12 +47,12 @@ func listDomains(ctx context.Context, client *api.Client, _ crud.Within) (found 
 	return found, nil
 }
 
-func listedServiceLinks() *schema.Resource {
+func listedServiceLinks() crud.Resource {
 	listing := crud.ListingFor(domains, "domain_id", func(listed domain) bool { return listed.linkedService() != "" })
 	listing.SameAs = "fastly_domain"
 	return crud.WithListing(resourceDomainServiceLink(), listing)
 }
 
-func listedRoutingLinks() *schema.Resource {
+func listedRoutingLinks() crud.Resource {
 	return crud.WithListing(resourceRoutingLink(), crud.ListingFor(domains, "domain_id", func(listed domain) bool { return listed.RoutingID != "" }))
 }

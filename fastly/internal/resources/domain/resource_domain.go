@@ -85,7 +85,7 @@ type privateState struct {
 }
 
 // noticingRelinks wraps a refresh, so that a link which someone else has made does not become the resource's own.
-func (k linkKind) noticingRelinks(resource *schema.Resource) *schema.Resource {
+func (k linkKind) noticingRelinks(resource crud.Resource) crud.Resource {
 	read := resource.ReadContext
 	resource.ReadContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 		private := shim.PrivateState[privateState](ctx)
@@ -104,7 +104,7 @@ func notOwnLink(existing domain) error {
 		"or keep it and forget the resource, with a removed block or terraform state rm", existing.user())
 }
 
-func resourceDomain() *schema.Resource {
+func resourceDomain() crud.Resource {
 	return serviceLink.noticingRelinks(crud.Lifecycle[domain]{
 		Noun: "the domain",
 		Description: "A versionless domain. It belongs to the account, and linking it to a service needs no new service version. " +

@@ -13,7 +13,7 @@ import (
 )
 
 // resourceDomainServiceLink has its own operations, because a link is one member of a domain and not an object at Fastly.
-func resourceDomainServiceLink() *schema.Resource {
+func resourceDomainServiceLink() crud.Resource {
 	return serviceLink.noticingRelinks(crud.Operations{
 		Noun: "the domain's link",
 		Description: "Links a versionless domain that is managed elsewhere to the service that serves it. " +
@@ -27,7 +27,7 @@ func resourceDomainServiceLink() *schema.Resource {
 	}.Resource())
 }
 
-func resourceRoutingLink() *schema.Resource {
+func resourceRoutingLink() crud.Resource {
 	return routingLink.noticingRelinks(crud.Operations{
 		Noun: "the domain's link",
 		Description: "Links a versionless domain to the routing config that routes its requests. " +

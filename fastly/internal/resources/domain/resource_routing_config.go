@@ -95,7 +95,7 @@ func routingConfigSchema() crud.Attributes {
 	}
 }
 
-func resourceRoutingConfig() *schema.Resource {
+func resourceRoutingConfig() crud.Resource {
 	return crud.Lifecycle[routingConfig]{
 		Noun: "the routing config",
 		Description: "Sends the requests for a versionless domain to different services, by path and by header. " +

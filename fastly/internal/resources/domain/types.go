@@ -5,8 +5,7 @@ package domain
 import (
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -36,8 +35,8 @@ func Types() shim.Types {
 	}
 }
 
-func deprecatedAliasOf(currentName string, build func() *schema.Resource) func() *schema.Resource {
-	return func() *schema.Resource {
+func deprecatedAliasOf(currentName string, build func() crud.Resource) func() crud.Resource {
+	return func() crud.Resource {
 		resource := build()
 		resource.Description = "The former name of `" + currentName + "`."
 		resource.DeprecationMessage = "Use " + currentName + ", which takes the same arguments."

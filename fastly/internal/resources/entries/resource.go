@@ -84,7 +84,7 @@ func (t *resourceType) named(name string) shim.Type {
 	return named
 }
 
-func (t *resourceType) resource() *schema.Resource {
+func (t *resourceType) resource() crud.Resource {
 	operations := crud.Operations{
 		Noun: t.subject(), Description: t.description, Schema: t.schema(),
 		CustomizeDiff: t.plan, Read: t.refresh, Delete: t.destroy, Import: t.startImport,

@@ -41,7 +41,7 @@ func flagColumn[T any](name, description string, value func(T) bool) column[T] {
 	return column[T]{name, crud.Computed(schema.TypeBool, description), func(object T) any { return value(object) }}
 }
 
-func (l listing[T]) dataSource() *schema.Resource {
+func (l listing[T]) dataSource() crud.Resource {
 	columns := crud.Attributes{"id": crud.ComputedString(l.IDDescription)}
 	for _, c := range l.Columns {
 		columns[c.name] = c.schema
@@ -79,7 +79,7 @@ func (l listing[T]) read(ctx context.Context, client *api.Client, d *schema.Reso
 	return crud.Values{l.Attribute: rows}, err
 }
 
-func dataSourceWorkspaces() *schema.Resource {
+func dataSourceWorkspaces() crud.Resource {
 	return listing[workspace]{
 		Noun: "the workspaces", Description: "Lists the account's Next-Gen WAF workspaces.",
 		Scope: accountScope, Collection: workspaces, Attribute: "workspaces", Type: schema.TypeSet, IDDescription: "ID of the workspace.",
@@ -87,7 +87,7 @@ func dataSourceWorkspaces() *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceRules(s scope) *schema.Resource {
+func dataSourceRules(s scope) crud.Resource {
 	return listing[rule]{
 		Noun: "the rules", Description: "Lists the " + s.name + "'s own Next-Gen WAF rules, of every type.",
 		Scope: s, Collection: rulesIn(s), Attribute: "rules", Type: schema.TypeList, IDDescription: "ID of the rule.",
@@ -103,7 +103,7 @@ func dataSourceRules(s scope) *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceLists(s scope) *schema.Resource {
+func dataSourceLists(s scope) crud.Resource {
 	return listing[list]{
 		Noun: "the lists", Description: "Reads the Next-Gen WAF lists of the " + s.name + ", without their entries.",
 		Scope: s, Collection: listsIn(s), Attribute: "lists", Type: schema.TypeList, IDDescription: "ID of the list.",
@@ -118,7 +118,7 @@ func dataSourceLists(s scope) *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceSignals(s scope) *schema.Resource {
+func dataSourceSignals(s scope) crud.Resource {
 	return listing[signal]{
 		Noun: "the signals", Description: "Lists the custom Next-Gen WAF signals of the " + s.name + ".",
 		Scope: s, Collection: signalsIn(s), Attribute: "signals", Type: schema.TypeList, IDDescription: "ID of the signal.",
@@ -131,14 +131,14 @@ func dataSourceSignals(s scope) *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceThresholds() *schema.Resource {
+func dataSourceThresholds() crud.Resource {
 	return listing[threshold]{
 		Noun: "the thresholds", Description: "Lists the IDs of the thresholds in a Next-Gen WAF workspace.",
 		Scope: workspaceScope, Collection: thresholdCollection(), Attribute: "thresholds", Type: schema.TypeSet, IDDescription: "ID of the threshold.",
 	}.dataSource()
 }
 
-func dataSourceRedactions() *schema.Resource {
+func dataSourceRedactions() crud.Resource {
 	return listing[redaction]{
 		Noun: "the redactions", Description: "Lists the redactions in a Next-Gen WAF workspace.",
 		Scope: workspaceScope, Collection: redactionCollection(), Attribute: "redactions", Type: schema.TypeSet, IDDescription: "ID of the redaction.",
@@ -149,7 +149,7 @@ func dataSourceRedactions() *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceVirtualPatches() *schema.Resource {
+func dataSourceVirtualPatches() crud.Resource {
 	return listing[virtualPatch]{
 		Noun: "the virtual patches", Description: "Lists Fastly's virtual patches, with their settings in a Next-Gen WAF workspace.",
 		Scope: workspaceScope, Collection: virtualPatchCollection(), Attribute: "virtual_patches", Type: schema.TypeSet,
@@ -161,7 +161,7 @@ func dataSourceVirtualPatches() *schema.Resource {
 	}.dataSource()
 }
 
-func (k alertKind) dataSource() *schema.Resource {
+func (k alertKind) dataSource() crud.Resource {
 	return listing[alert]{
 		Noun: "the alert integrations", Description: "Lists the IDs of the integrations that send a Next-Gen WAF workspace's alerts to " + k.destination + ".",
 		Scope: workspaceScope, Collection: alertCollection(), Attribute: k.name + "_alerts", Type: schema.TypeSet, IDDescription: "ID of the integration.",

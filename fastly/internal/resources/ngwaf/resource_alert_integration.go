@@ -46,7 +46,7 @@ func alertCollection() api.Collection[alert] {
 	})
 }
 
-func (k alertKind) resource() *schema.Resource {
+func (k alertKind) resource() crud.Resource {
 	return crud.Lifecycle[alert]{
 		Noun:          "the alert integration",
 		Description:   k.description(),

@@ -79,7 +79,7 @@ func (s scope) flattenList(d *schema.ResourceData, l list) crud.Values {
 	return values
 }
 
-func resourceList(s scope) *schema.Resource {
+func resourceList(s scope) crud.Resource {
 	lists := listsIn(s)
 	return crud.Lifecycle[list]{
 		Noun:          "the list",

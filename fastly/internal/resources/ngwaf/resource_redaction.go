@@ -41,7 +41,7 @@ func flattenRedaction(d *schema.ResourceData, r redaction) crud.Values {
 	return crud.Values{"field": crud.UnlessEquivalent(d, "field", r.Field, normalizeRedactedField), "type": r.Type}
 }
 
-func resourceRedaction() *schema.Resource {
+func resourceRedaction() crud.Resource {
 	return crud.Lifecycle[redaction]{
 		Noun:        "the redaction",
 		Description: "A parameter or a header whose value the Next-Gen WAF leaves out of the requests that it records for a workspace.",

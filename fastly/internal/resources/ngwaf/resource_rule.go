@@ -137,7 +137,7 @@ func (s scope) flattenRule(d *schema.ResourceData, r rule) crud.Values {
 	return values
 }
 
-func resourceRule(s scope) *schema.Resource {
+func resourceRule(s scope) crud.Resource {
 	description := "A Next-Gen WAF rule in one workspace, which acts on the requests that match its conditions."
 	if s == accountScope {
 		description = "A Next-Gen WAF rule on the account, which acts on the requests that match its conditions in several workspaces or in all."

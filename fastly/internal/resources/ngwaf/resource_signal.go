@@ -100,7 +100,7 @@ func (s scope) flattenSignal(d *schema.ResourceData, found signal) crud.Values {
 	return values
 }
 
-func resourceSignal(s scope) *schema.Resource {
+func resourceSignal(s scope) crud.Resource {
 	signals := signalsIn(s)
 	return crud.Lifecycle[signal]{
 		Noun:          "the signal",

@@ -91,7 +91,7 @@ func flattenThreshold(d *schema.ResourceData, t threshold) crud.Values {
 	}
 }
 
-func resourceThreshold() *schema.Resource {
+func resourceThreshold() crud.Resource {
 	return crud.Lifecycle[threshold]{
 		Noun: "the threshold",
 		Description: "One threshold of a Next-Gen WAF workspace, despite the plural in the name. " +

@@ -43,7 +43,7 @@ func normalizePatchID(id string) string {
 	return id
 }
 
-func resourceVirtualPatch() *schema.Resource {
+func resourceVirtualPatch() crud.Resource {
 	// Every workspace has every patch, so only one that is on counts as the user's.
 	listing := crud.ListingFor(virtualPatchCollection(), "id", func(listed virtualPatch) bool { return listed.Enabled })
 	return crud.WithListing(crud.Operations{

@@ -148,7 +148,7 @@ func flattenWorkspace(_ *schema.ResourceData, w workspace) crud.Values {
 	}
 }
 
-func resourceWorkspace() *schema.Resource {
+func resourceWorkspace() crud.Resource {
 	return crud.Lifecycle[workspace]{
 		Noun: "the workspace",
 		Description: "A Next-Gen WAF workspace, which holds the firewall's settings, rules, lists and signals for the services that use it. " +

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
@@ -34,8 +32,8 @@ type wireScope struct {
 }
 
 // builder binds the scope to a function that builds either scope's type, for the Build of a shim.Type.
-func (s scope) builder(build func(scope) *schema.Resource) func() *schema.Resource {
-	return func() *schema.Resource { return build(s) }
+func (s scope) builder(build func(scope) crud.Resource) func() crud.Resource {
+	return func() crud.Resource { return build(s) }
 }
 
 // withWorkspaceID adds workspace_id to a resource's attributes, unless the scope is the account.

@@ -63,7 +63,7 @@ func flattenAccessKey(d *schema.ResourceData, k accessKey) crud.Values {
 	return values
 }
 
-func resourceAccessKeys() *schema.Resource {
+func resourceAccessKeys() crud.Resource {
 	return crud.Lifecycle[accessKey]{
 		Noun:          "the access key",
 		Description:   "One access key for Fastly Object Storage. Its secret is stored in state. A key cannot be edited, so every change makes a new key.",

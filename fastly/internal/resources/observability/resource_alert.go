@@ -172,7 +172,7 @@ func flattenAlert(d *schema.ResourceData, a alert) crud.Values {
 	}
 }
 
-func resourceAlert() *schema.Resource {
+func resourceAlert() crud.Resource {
 	return crud.Lifecycle[alert]{
 		Noun:            "the alert",
 		Description:     "An alert, which notifies integrations when a metric of a service or of the whole account crosses a threshold.",

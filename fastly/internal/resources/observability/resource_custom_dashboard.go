@@ -128,7 +128,7 @@ func flattenDashboardItem(item dashboardItem) crud.Values {
 	}
 }
 
-func resourceCustomDashboard() *schema.Resource {
+func resourceCustomDashboard() crud.Resource {
 	return crud.Lifecycle[dashboard]{
 		Noun:          "the dashboard",
 		Description:   "A custom dashboard of charts in Fastly's control panel.",

@@ -77,7 +77,7 @@ func flattenEventMapping(_ *schema.ResourceData, m eventMapping) crud.Values {
 	}
 }
 
-func resourceEventMapping() *schema.Resource {
+func resourceEventMapping() crud.Resource {
 	return crud.Lifecycle[eventMapping]{
 		Noun:        "the event mapping",
 		Description: "Sends chosen events of the audit log to integrations, such as a Slack channel or a webhook.",
@@ -98,7 +98,7 @@ func checkAccountScopeHasNoIDs(_ context.Context, d *schema.ResourceDiff, _ any)
 	return nil
 }
 
-func dataSourceEventMapping() *schema.Resource {
+func dataSourceEventMapping() crud.Resource {
 	filters := []string{"name", "scope_type", "scope_id", "integration_id", "mapping_status"}
 	attributes := crud.Attributes{
 		"id":              crud.OptionalComputed(schema.TypeString, "ID of the mapping. It cannot be combined with a filter."),

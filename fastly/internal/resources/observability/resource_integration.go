@@ -137,7 +137,7 @@ func updateIntegration(ctx context.Context, client *api.Client, d *schema.Resour
 	return integrations.Update(ctx, client, d.Id(), sent)
 }
 
-func resourceIntegration() *schema.Resource {
+func resourceIntegration() crud.Resource {
 	return crud.Lifecycle[integration]{
 		Noun:          "the integration",
 		Description:   "A destination for the notifications of a `fastly_alert`, such as a Slack channel, a mailing list or a webhook.",

@@ -62,7 +62,7 @@ func (r pinnedResource) generateBlocks(ctx context.Context, state shim.Attribute
 	return blocks
 }
 
-func (r pinnedResource) resource() *schema.Resource {
+func (r pinnedResource) resource() crud.Resource {
 	attributes := map[string]*schema.Schema{
 		"service_id": {Type: schema.TypeString, Required: true, ValidateFunc: validation.StringIsNotWhiteSpace, Description: "ID of the service. Changing it replaces the resource."},
 		"version": {
@@ -80,7 +80,7 @@ func (r pinnedResource) resource() *schema.Resource {
 		attributes[model.AllowDomainGap] = crud.OptionalFlag("Whether one apply may take the domain from another service. No service serves it until this version is activated. Without this argument, such a plan fails.")
 	}
 	what, importID := r.kinds[0].Name, model.PinnedIDForm(r.kinds[0].HasNames())
-	return crud.WithListing(&schema.Resource{
+	return crud.Resource{Resource: &schema.Resource{
 		Description:                    r.kinds[0].Doc + blockschema.OnlyOn(r.kinds[0].Only) + " This resource writes to the version whose number you give, and never clones or activates one. Its import ID is `" + importID + "`.",
 		Schema:                         attributes,
 		Timeouts:                       crud.Timeouts(),
@@ -91,7 +91,7 @@ func (r pinnedResource) resource() *schema.Resource {
 		UpdateContext:                  crud.Adapt("Updating the "+what, r.apply),
 		DeleteContext:                  crud.Adapt("Destroying the "+what, r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
-	}, r.listing())
+	}, Listing: r.listing()}
 }
 
 func newPinned(ctx context.Context) engine.Engine {

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func resourcePurge() *schema.Resource {
+func resourcePurge() crud.Resource {
 	resource := crud.Operations{
 		Noun:        "the purge",
 		Description: "Purges a service's cache when the resource is created, and again whenever one of its arguments changes. A refresh or a destroy sends nothing to Fastly.",

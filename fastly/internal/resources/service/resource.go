@@ -67,8 +67,8 @@ func (r serviceResource) kinds() catalog.Kinds { return catalog.For(r.serviceTyp
 // isOfficialType returns true for the two types that the official provider has too.
 func (r serviceResource) isOfficialType() bool { return r.serviceType != catalog.AnyType }
 
-func (r serviceResource) resource() *schema.Resource {
-	resource := &schema.Resource{
+func (r serviceResource) resource() crud.Resource {
+	resource := crud.Resource{Resource: &schema.Resource{
 		Description:                    r.doc,
 		Schema:                         r.schema(),
 		SchemaVersion:                  r.schemaVersion,
@@ -80,7 +80,7 @@ func (r serviceResource) resource() *schema.Resource {
 		UpdateContext:                  crud.Adapt("Updating the service", r.update),
 		DeleteContext:                  crud.Adapt("Destroying the service", r.destroy),
 		Importer:                       &schema.ResourceImporter{StateContext: r.startImport},
-	}
+	}}
 	return crud.WithListing(resource, r.listing())
 }
 

@@ -10,8 +10,8 @@ import (
 )
 
 // dataSource lists all the stores of one type under the given attribute.
-func (t storeType) dataSource(attribute string) func() *schema.Resource {
-	return func() *schema.Resource {
+func (t storeType) dataSource(attribute string) func() crud.Resource {
+	return func() crud.Resource {
 		return crud.DataSource("the "+t.noun+"s", "Lists the account's "+t.noun+"s.", crud.Attributes{
 			attribute: crud.ComputedSet("The "+t.noun+"s.", crud.Attributes{
 				"id":   crud.ComputedString("ID of the " + t.noun + "."),

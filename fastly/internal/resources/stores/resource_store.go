@@ -92,7 +92,7 @@ func (t storeType) schema() crud.Attributes {
 	return attributes
 }
 
-func (t storeType) resource() *schema.Resource {
+func (t storeType) resource() crud.Resource {
 	return crud.Lifecycle[store]{
 		Noun:        "the " + t.noun,
 		Description: t.description,

@@ -50,7 +50,7 @@ func flattenConfiguration(_ *schema.ResourceData, c configuration) crud.Values {
 	}
 }
 
-func dataSourceConfiguration() *schema.Resource {
+func dataSourceConfiguration() crud.Resource {
 	by := []string{"default", "http_protocols", "name", "tls_protocols", "tls_service"}
 	return search[configuration]{noun: "TLS configuration", collection: configurations, flatten: flattenConfiguration, by: by, schema: crud.Attributes{
 		"name":           crud.ComputedString("Name of the configuration."),

@@ -25,7 +25,7 @@ func (t tlsDomain) ObjectID() string { return t.Name }
 
 var tlsDomains = api.Collection[tlsDomain]{Path: "/tls/domains", Paging: api.JSONAPIPaging, Encoding: api.JSONAPIEncoding("tls_domain")}
 
-func dataSourceDomain() *schema.Resource {
+func dataSourceDomain() crud.Resource {
 	return crud.DataSource("the TLS domain", "Finds the TLS activations, certificates and subscriptions of one domain.", crud.Attributes{
 		"domain":               crud.RequiredString("The domain name."),
 		"tls_activation_ids":   crud.Computed(schema.TypeSet, "IDs of the domain's activations."),

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func dataSourceActivation() *schema.Resource {
+func dataSourceActivation() crud.Resource {
 	return search[activation]{
 		noun: "TLS activation", collection: activations, flatten: flattenActivation, by: []string{"certificate_id", "configuration_id", "domain"},
 		schema: crud.Attributes{
@@ -22,28 +22,28 @@ func dataSourceActivation() *schema.Resource {
 	}.dataSource()
 }
 
-func dataSourceCertificate() *schema.Resource {
+func dataSourceCertificate() crud.Resource {
 	return search[certificate]{
 		noun: "certificate", collection: certificates, flatten: flattenCertificate, by: []string{"domains", "issued_to", "issuer", "name"},
 		schema: crud.Merged(certificateFacts(), crud.Attributes{"name": crud.ComputedString("Name of the certificate.")}),
 	}.dataSource()
 }
 
-func dataSourcePlatformCertificate() *schema.Resource {
+func dataSourcePlatformCertificate() crud.Resource {
 	return search[platformCertificate]{
 		noun: "platform certificate", collection: platformCertificates, flatten: flattenPlatformCertificate, by: []string{"domains"},
 		schema: crud.Merged(platformCertificateFacts(), crud.Attributes{"configuration_id": crud.ComputedString("ID of the TLS configuration that the certificate uses.")}),
 	}.dataSource()
 }
 
-func dataSourcePrivateKey() *schema.Resource {
+func dataSourcePrivateKey() crud.Resource {
 	return search[privateKey]{
 		noun: "private key", collection: privateKeys, flatten: flattenPrivateKey, by: []string{"created_at", "key_length", "key_type", "name", "public_key_sha1"},
 		schema: crud.Merged(privateKeyFacts(), crud.Attributes{"name": crud.ComputedString("Name of the key.")}),
 	}.dataSource()
 }
 
-func dataSourceSubscription() *schema.Resource {
+func dataSourceSubscription() crud.Resource {
 	return search[subscription]{
 		noun: "TLS subscription", collection: subscriptions, by: []string{"certificate_authority", "configuration_id", "domains"},
 		complete: withCurrentConfiguration, completed: "configuration_id",
@@ -64,8 +64,8 @@ func dataSourceSubscription() *schema.Resource {
 }
 
 // dataSourceIDs lists the IDs of all the objects in a collection.
-func dataSourceIDs[T api.Object](noun string, collection api.Collection[T]) func() *schema.Resource {
-	return func() *schema.Resource {
+func dataSourceIDs[T api.Object](noun string, collection api.Collection[T]) func() crud.Resource {
+	return func() crud.Resource {
 		return crud.DataSource("the "+noun+"s", "Lists the IDs of the account's "+noun+"s.", crud.Attributes{
 			"ids": crud.Computed(schema.TypeSet, "IDs of the "+noun+"s."),
 		}, func(ctx context.Context, client *api.Client, _ *schema.ResourceData) (crud.Values, error) {
@@ -75,7 +75,7 @@ func dataSourceIDs[T api.Object](noun string, collection api.Collection[T]) func
 	}
 }
 
-func dataSourceActivationIDs() *schema.Resource {
+func dataSourceActivationIDs() crud.Resource {
 	return crud.DataSource("the TLS activations", "Lists the IDs of the account's TLS activations.", crud.Attributes{
 		"certificate_id": crud.OptionalString("ID of a certificate. If it is set, only the activations of that certificate are listed."),
 		"ids":            crud.Computed(schema.TypeSet, "IDs of the TLS activations."),

@@ -3,25 +3,22 @@ package tls
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
 // Fastly makes and renews the certificates of a subscription, and their activations, so those are not listed.
 
-func listedActivations() *schema.Resource {
+func listedActivations() crud.Resource {
 	return withoutSubscribed(resourceActivation(), activations, func(a activation) string { return a.Certificate.ID() })
 }
 
-func listedCertificates() *schema.Resource {
+func listedCertificates() crud.Resource {
 	return withoutSubscribed(resourceCertificate(), certificates, certificate.ObjectID)
 }
 
-func withoutSubscribed[T api.Object](resource *schema.Resource, collection api.Collection[T], certificateOf func(T) string) *schema.Resource {
-	listing := crud.ListingOf(resource)
-	listing.List = func(ctx context.Context, client *api.Client, within crud.Within) ([]crud.Found, error) {
+func withoutSubscribed[T api.Object](resource crud.Resource, collection api.Collection[T], certificateOf func(T) string) crud.Resource {
+	resource.Listing.List = func(ctx context.Context, client *api.Client, within crud.Within) ([]crud.Found, error) {
 		all, err := subscriptions.List(ctx, client, nil)
 		if err != nil {
 			return nil, err
@@ -34,7 +31,7 @@ func withoutSubscribed[T api.Object](resource *schema.Resource, collection api.C
 		}
 		return crud.ListingFor(collection, "id", func(object T) bool { return !subscribed[certificateOf(object)] }).List(ctx, client, within)
 	}
-	return crud.WithListing(resource, listing)
+	return resource
 }
 
 func (a activation) DisplayName() string { return a.Domain.ID() }

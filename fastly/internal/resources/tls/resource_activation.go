@@ -69,7 +69,7 @@ func flattenActivation(_ *schema.ResourceData, a activation) crud.Values {
 	}
 }
 
-func resourceActivation() *schema.Resource {
+func resourceActivation() crud.Resource {
 	return crud.Lifecycle[activation]{
 		Noun: "the TLS activation",
 		Description: "Turns on TLS for a domain, with a certificate that you provide. " +

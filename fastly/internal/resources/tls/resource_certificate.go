@@ -79,7 +79,7 @@ func flattenCertificate(d *schema.ResourceData, c certificate) crud.Values {
 // certificateArguments are the arguments that an update sends to Fastly.
 var certificateArguments = []string{"certificate_body", "name"}
 
-func resourceCertificate() *schema.Resource {
+func resourceCertificate() crud.Resource {
 	return crud.Lifecycle[certificate]{
 		Noun:        "the certificate",
 		Description: "A TLS certificate that you provide. Fastly must have its private key first, so list the `fastly_tls_private_key` in `depends_on`.",

@@ -68,7 +68,7 @@ func flattenMutualAuthentication(d *schema.ResourceData, m mutualAuthentication)
 // mutualAuthenticationArguments are the arguments that an update sends to Fastly.
 var mutualAuthenticationArguments = []string{"cert_bundle", "name", "enforced"}
 
-func resourceMutualAuthentication() *schema.Resource {
+func resourceMutualAuthentication() crud.Resource {
 	return crud.Lifecycle[mutualAuthentication]{
 		Noun:        "the mutual authentication",
 		Description: "Asks clients for a certificate (mutual TLS) on the TLS activations that it is attached to.",

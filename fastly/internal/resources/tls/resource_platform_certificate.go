@@ -94,7 +94,7 @@ func flattenPlatformCertificate(d *schema.ResourceData, c platformCertificate) c
 // platformCertificateArguments are the arguments that an update sends to Fastly.
 var platformCertificateArguments = []string{"certificate_body", "intermediates_blob", "allow_untrusted_root"}
 
-func resourcePlatformCertificate() *schema.Resource {
+func resourcePlatformCertificate() crud.Resource {
 	return crud.Lifecycle[platformCertificate]{
 		Noun: "the platform certificate",
 		Description: "A certificate for Platform TLS. Fastly serves its domains without a `fastly_tls_activation`. " +

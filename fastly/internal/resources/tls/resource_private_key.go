@@ -72,7 +72,7 @@ func flattenPrivateKey(_ *schema.ResourceData, k privateKey) crud.Values {
 	}
 }
 
-func resourcePrivateKey() *schema.Resource {
+func resourcePrivateKey() crud.Resource {
 	return crud.Lifecycle[privateKey]{
 		Noun:          "the private key",
 		Description:   "The private key of certificates that you provide. Fastly must have the key before you upload a certificate that uses it.",

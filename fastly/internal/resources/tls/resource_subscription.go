@@ -108,7 +108,7 @@ func (s subscription) sharedValues() crud.Values {
 	}
 }
 
-func resourceSubscription() *schema.Resource {
+func resourceSubscription() crud.Resource {
 	return crud.Lifecycle[subscription]{
 		Noun: "the TLS subscription",
 		Description: "A TLS certificate that Fastly obtains and renews for you. A change to its domains, common name or configuration is made in place, " +

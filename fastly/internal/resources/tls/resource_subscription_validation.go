@@ -23,7 +23,7 @@ const (
 )
 
 // resourceSubscriptionValidation has its own operations, because it only waits and is no object at Fastly.
-func resourceSubscriptionValidation() *schema.Resource {
+func resourceSubscriptionValidation() crud.Resource {
 	resource := crud.Operations{
 		Noun: "the subscription's validation",
 		Description: "Waits until the certificate of a `fastly_tls_subscription` has been issued, for up to 45 minutes by default. " +

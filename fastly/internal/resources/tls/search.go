@@ -26,7 +26,7 @@ type search[T api.Object] struct {
 	completed string
 }
 
-func (s search[T]) dataSource() *schema.Resource {
+func (s search[T]) dataSource() crud.Resource {
 	id := crud.OptionalComputed(schema.TypeString, "ID of the "+s.noun+". It cannot be combined with any other argument.")
 	id.ConflictsWith = s.by
 	attributes := crud.Merged(s.schema, crud.Attributes{"id": id})

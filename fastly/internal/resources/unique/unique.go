@@ -48,9 +48,9 @@ func In[T api.Object](collection api.Collection[T], probe func(Key) T) Find {
 
 // Type declares a resource type whose objects the arguments identify. The function find is nil for an object that Fastly
 // makes by itself. That one is there to be taken, but only by one resource.
-func Type(name string, build func() *schema.Resource, arguments Arguments, find Find) shim.Type {
+func Type(name string, build func() crud.Resource, arguments Arguments, find Find) shim.Type {
 	t := identifiedType{ledger.Scope{Kind: name}, ledger.Scope{Kind: name, ID: "refreshed"}, arguments, find}
-	return shim.Type{Name: name, PlanDestroy: t.planDestroy, Build: func() *schema.Resource {
+	return shim.Type{Name: name, PlanDestroy: t.planDestroy, Build: func() crud.Resource {
 		resource := build()
 		read, create, plans := resource.ReadContext, resource.CreateContext, []schema.CustomizeDiffFunc{t.plan}
 		resource.ReadContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {

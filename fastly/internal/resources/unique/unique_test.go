@@ -31,7 +31,7 @@ var stores = api.Collection[store]{
 
 // newAccount serves a type named found, whose objects can be looked up, and one named builtin, whose objects cannot.
 func newAccount(t *testing.T) *resourcetest.Account {
-	build := func() *schema.Resource {
+	build := func() crud.Resource {
 		return crud.Lifecycle[store]{
 			Noun: "the store", Collection: stores, Schema: crud.Attributes{"name": crud.RequiredForceNew("Name.")},
 			Expand:  func(d *schema.ResourceData) store { return store{Name: crud.GetString(d, "name")} },

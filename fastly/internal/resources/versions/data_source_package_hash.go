@@ -10,9 +10,9 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func packageHashDataSource() *schema.Resource {
+func packageHashDataSource() crud.Resource {
 	sources := []string{"filename", "content"}
-	return &schema.Resource{
+	return crud.Resource{Resource: &schema.Resource{
 		Description: "The hash of a Compute package's files, which stays the same when the archive is packed again. It sends no request.",
 		Schema: map[string]*schema.Schema{
 			"filename": {Type: schema.TypeString, Optional: true, ExactlyOneOf: sources, Description: "Path of the package."},
@@ -27,5 +27,5 @@ func packageHashDataSource() *schema.Resource {
 			d.SetId(hash)
 			return d.Set("hash", hash)
 		}),
-	}
+	}}
 }

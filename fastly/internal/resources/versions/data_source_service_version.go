@@ -13,7 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 )
 
-func serviceVersionDataSource() *schema.Resource {
+func serviceVersionDataSource() crud.Resource {
 	locked := crud.Computed(schema.TypeList, "Versions that can no longer change, oldest first. The active one is among them.")
 	locked.Elem = &schema.Schema{Type: schema.TypeInt}
 	versions := crud.Computed(schema.TypeList, "Every version, oldest first.")

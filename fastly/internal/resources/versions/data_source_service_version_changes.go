@@ -13,7 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/review/release"
 )
 
-func versionChangesDataSource() *schema.Resource {
+func versionChangesDataSource() crud.Resource {
 	const doc = "How a version differs from the active one. Take the `version` of an action that activates or stages from here, " +
 		"and the `summary` subcommand lists and judges what that action releases."
 	return crud.DataSource("the version's changes", doc, crud.Attributes{
