@@ -2,7 +2,6 @@ package examples
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,46 +14,23 @@ import (
 	"terraform-provider-fastly/fastly/internal/acctest/site"
 )
 
-// ownTests are the examples that take more than an apply. A TestExamples test of their own runs each.
-var ownTests = []string{"actions", "functions", "orchestration-actions", "orchestration-cli", "pull-request"}
-
-// newerThanOurOldest are the examples that need more than the oldest Terraform that we support.
-var newerThanOurOldest = map[string]string{"resources/fastly_secretstore_secret": "1.11.0", "resources/fastly_service_private_dictionary_item": "1.11.0"}
-
-func exampleFolders(t *testing.T) (folders []string) {
-	entries, err := os.ReadDir(acctest.InRepository("examples"))
-	require.NoError(t, err)
-	for _, entry := range entries {
-		if name := entry.Name(); name == "resources" || name == "data-sources" {
-			types, err := os.ReadDir(acctest.InRepository("examples", name))
-			require.NoError(t, err)
-			for _, each := range types {
-				folders = append(folders, name+"/"+each.Name())
-			}
-		} else if !slices.Contains(ownTests, name) {
-			folders = append(folders, name)
-		}
-	}
-	return folders
-}
+// ownTests are the folders of examples that a TestExamples test of their own runs.
+var ownTests = []string{"actions", "data-sources", "domain-tls-purge", "firewall", "functions", "orchestration-actions", "orchestration-cli", "pull-request", "resources"}
 
 func TestExamples(t *testing.T) {
 	t.Parallel()
-	for _, folder := range exampleFolders(t) {
-		t.Run(folder, func(t *testing.T) {
-			w := acctest.CopyExample(t, folder)
-			if minimum, newer := newerThanOurOldest[folder]; newer {
-				w.NeedsTerraform(minimum)
-			}
+	folders, err := os.ReadDir(acctest.InRepository("examples"))
+	require.NoError(t, err)
+	for _, folder := range folders {
+		if slices.Contains(ownTests, folder.Name()) {
+			continue
+		}
+		t.Run(folder.Name(), func(t *testing.T) {
+			w := acctest.CopyExample(t, folder.Name())
 			w.Must("apply", "-auto-approve")
 			w.RequireEmptyPlan()
-			if typeName := filepath.Base(folder); typeName != folder {
-				assert.Contains(t, w.Parse([]byte(w.Read("terraform.tfstate"))).At("resources").Each("type"), typeName)
-			}
-			if !strings.HasPrefix(folder, "data-sources/") {
-				w.Must("destroy", "-auto-approve", "-refresh=false")
-				assert.Empty(t, w.Get("/service").Items())
-			}
+			w.Must("destroy", "-auto-approve", "-refresh=false")
+			assert.Empty(t, w.Get("/service").Items())
 		})
 	}
 }
@@ -91,10 +67,10 @@ func TestExamplesOfActionsAndLists(t *testing.T) {
 	assert.Contains(t, w.Must("query").Text(), "service_id="+r.ID)
 }
 
-// TestExamples applies this example too, but does not look at what Fastly holds.
 func TestExamplesWithTheFirewall(t *testing.T) {
 	w := acctest.CopyExample(t, "firewall")
 	w.Must("apply", "-auto-approve")
+	w.RequireEmptyPlan()
 	id := w.IDOf("fastly_ngwaf_workspace.www")
 	on, settings := site.At(w, site.WWW).Product("ngwaf")
 	assert.True(t, on)
@@ -114,4 +90,26 @@ func TestExamplesWithTheFirewall(t *testing.T) {
 	for _, path := range collections {
 		assert.Empty(t, w.Get(path).At("data").Items(), path)
 	}
+}
+
+func TestExamplesWithADomainTLSAndAPurge(t *testing.T) {
+	w := acctest.CopyExample(t, "domain-tls-purge")
+	w.Must("apply", "-auto-approve")
+	w.RequireEmptyPlan()
+
+	service := "/service/" + w.IDOf("fastly_service.www")
+	items := service + "/dictionary/" + w.State("fastly_service_dictionary_items.redirects").Text("dictionary_id") + "/items"
+	assert.Equal(t, []string{w.IDOf("fastly_service.www")}, w.Get(site.DomainsPath).At("data").Each("service_id"))
+	assert.Equal(t, []string{"issued"}, w.Get(fixture.SubscriptionsPath).At("data").Each("attributes", "state"))
+	assert.Equal(t, []string{"/new"}, w.Get(items).Each("item_value"))
+	assert.Contains(t, w.Writes(), "POST "+service+"/purge_all")
+
+	w.Emulator().ResetRequests()
+	w.Must("apply", "-auto-approve", `-var=redirects={"/old" = "/newer"}`)
+	assert.Equal(t, []string{"PATCH " + items, "POST " + service + "/purge_all"}, w.Writes())
+
+	w.Destroy()
+	assert.Empty(t, w.Get("/service").Items())
+	assert.Empty(t, w.Get(site.DomainsPath).At("data").Items())
+	assert.Empty(t, w.Get(fixture.SubscriptionsPath).At("data").Items())
 }

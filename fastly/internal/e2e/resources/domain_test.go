@@ -2,15 +2,12 @@ package resources
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
-	"terraform-provider-fastly/fastly/internal/acctest/fixture"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
 )
 
@@ -63,30 +60,4 @@ func TestDomainsAndLinks(t *testing.T) {
 	assert.Equal(t, []string{"", ""}, held("service_id"))
 	w.Destroy()
 	assert.Empty(t, held("fqdn"))
-}
-
-func TestExampleAppliesAndDestroysInOneRunEach(t *testing.T) {
-	w := acctest.New(t)
-	w.Emulator()
-	example, err := os.ReadFile(acctest.InRepository("examples/domain-tls-purge/main.tf"))
-	require.NoError(t, err)
-	w.UseBinary()
-	w.Write("provider.tf", "")
-	w.Apply(string(example))
-
-	service := "/service/" + w.IDOf("fastly_service.www")
-	items := service + "/dictionary/" + w.State("fastly_service_dictionary_items.redirects").Text("dictionary_id") + "/items"
-	assert.Equal(t, []string{w.IDOf("fastly_service.www")}, w.Get(site.DomainsPath).At("data").Each("service_id"))
-	assert.Equal(t, []string{"issued"}, w.Get(fixture.SubscriptionsPath).At("data").Each("attributes", "state"))
-	assert.Equal(t, []string{"/new"}, w.Get(items).Each("item_value"))
-	assert.Contains(t, w.Writes(), "POST "+service+"/purge_all")
-
-	w.Emulator().ResetRequests()
-	w.Must("apply", "-auto-approve", `-var=redirects={"/old" = "/newer"}`)
-	assert.Equal(t, []string{"PATCH " + items, "POST " + service + "/purge_all"}, w.Writes())
-
-	w.Destroy()
-	assert.Empty(t, w.Get("/service").Items())
-	assert.Empty(t, w.Get(site.DomainsPath).At("data").Items())
-	assert.Empty(t, w.Get(fixture.SubscriptionsPath).At("data").Items())
 }
