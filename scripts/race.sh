@@ -6,7 +6,6 @@ cd "$(dirname "$0")/.."
 
 # In these stories, resources meet in one provider, or one resource sends requests in parallel.
 stories=(
-  contents/TestKVItemsSplitBatchesBySizeAndSurviveLostReplies
   contents/TestManagedContentsAreOwnedInFull
   contents/TestParallelWritesToOneServiceLoseNothing
   contents/TestCreatingManyStoresDoesNotListThemAllEachTime

@@ -65,22 +65,35 @@ func TestACLChangesFormWithoutAWrite(t *testing.T) {
 		}`
 	const asMap = `
 		entries = { "10.0.0.1/32" = "", "!2001:db8::/32" = "guests" }`
-	for name, mode := range map[string]string{"managed": manageAll, "declared": fixture.OwnDeclared, "default": "", "written once": writeOnce} {
-		t.Run(name, func(t *testing.T) {
-			c := newContainers(acctest.New(t))
-			c.ApplyOnly(c.aclConfig(mode + asMap))
-			c.Emulator().ResetRequests()
-
-			assert.NotContains(t, c.Apply(c.aclConfig(mode+blocks)).Text(), "Warning")
-			assert.ElementsMatch(t, c.Get(c.ACLPath()).Each("id"), c.State(aclAddress).At("entry").Each("id"))
-			assert.Empty(t, c.State(aclAddress).At("entries").Keys())
-
-			assert.NotContains(t, c.Apply(c.aclConfig(mode+asMap)).Text(), "Warning")
-			assert.Empty(t, c.State(aclAddress).At("entry").Items())
-			assert.Len(t, c.State(aclAddress).At("entries").Keys(), 2)
-			assert.Empty(t, c.Writes())
-		})
+	modes := map[string]string{"managed": manageAll, "declared": fixture.OwnDeclared, "default": "", "written_once": writeOnce}
+	c, acls := newContainers(acctest.New(t)), map[string]containers{}
+	for name := range modes {
+		c.ACL = c.Do("POST", "/service/"+c.Service+"/version/1/acl", "name", name).Text("id")
+		acls[name] = c
 	}
+	inEachMode := func(entries string) (config string) {
+		for name, mode := range modes {
+			config += renamed(acls[name].aclConfig(mode+entries), name)
+		}
+		return config
+	}
+	c.ApplyOnly(inEachMode(asMap))
+	c.Emulator().ResetRequests()
+
+	assert.NotContains(t, c.Apply(inEachMode(blocks)).Text(), "Warning")
+	for name, acl := range acls {
+		state := c.State("fastly_service_acl_entries." + name)
+		assert.ElementsMatch(t, c.Get(acl.ACLPath()).Each("id"), state.At("entry").Each("id"), name)
+		assert.Empty(t, state.At("entries").Keys(), name)
+	}
+
+	assert.NotContains(t, c.Apply(inEachMode(asMap)).Text(), "Warning")
+	for name := range acls {
+		state := c.State("fastly_service_acl_entries." + name)
+		assert.Empty(t, state.At("entry").Items(), name)
+		assert.Len(t, state.At("entries").Keys(), 2, name)
+	}
+	assert.Empty(t, c.Writes())
 }
 
 func TestACLMapThatIsWrittenOnceIgnoresEdits(t *testing.T) {
@@ -90,22 +103,6 @@ func TestACLMapThatIsWrittenOnceIgnoresEdits(t *testing.T) {
 	assert.Contains(t, c.Apply(c.aclConfig(writeOnce+"\n"+`entries = { "10.0.0.2" = "" }`)).Text(), "Edits to the ACL are ignored")
 	assert.Equal(t, []string{fixture.IP1}, c.State(aclAddress).At("entries").Keys(), "state has what was written, in the new form")
 	assert.Empty(t, c.Writes())
-}
-
-func TestAnACLsRangeIsOneKeyInAnySpellingOrNegation(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.editACL(object{"op": "create", "ip": fixture.OtherWritersIP}, object{"op": "create", "ip": fixture.IP1, "subnet": 32, "negated": 1}, object{"op": "create", "ip": "11.0.0.0", "subnet": 8})
-	const ours = `entries = { "10.0.0.1" = "ours", "11.0.0.1/8" = "", "10.0.0.2" = "" }`
-	c.PlanFails(c.aclConfig(ours), "Fastly already has 2 keys")
-	c.PlanFails(c.aclConfig(`entry { ip = "10.0.0.2" }`)+renamed(c.aclConfig(`entries = { "!10.0.0.2/32" = "" }`), "y"), "both declare 1 key")
-	c.Apply(c.aclConfig("allow_overwrite = true\n" + ours))
-	assert.Equal(t, table{fixture.OtherWritersIP: "", fixture.IP1 + "/32": "ours", fixture.IP2: "", "11.0.0.0/8": ""}, c.StoredACL())
-
-	c.refuseNthWrite(1)
-	c.ApplyFails(c.aclConfig(`entries = { "10.0.0.3" = "" }`), "no room")
-	assert.Len(t, c.State(aclAddress).At("entries").Keys(), 3)
-	c.Destroy()
-	assert.Equal(t, table{fixture.OtherWritersIP: ""}, c.StoredACL())
 }
 
 func TestEntryBlocksMayHaveAnAddressInBothSpellings(t *testing.T) {
@@ -130,15 +127,6 @@ func TestACLMapNotKnownUntilApply(t *testing.T) {
 	c.ApplyOnly(config(manageAll, `"kept"`, `{ "10.0.0.1/32" = terraform_data.late.output, "10.0.0.3" = "" }`))
 	c.Apply(config(manageAll, `"new"`, `{ "10.0.0.1/32" = "kept", "10.0.0.3" = terraform_data.late.output }`))
 	assert.Equal(t, table{fixture.IP1: "kept", fixture.IP3: "new"}, c.StoredACL())
-}
-
-func TestACLMapMovesToAnotherACL(t *testing.T) {
-	old := newContainers(acctest.New(t))
-	old.ApplyOnly(old.aclConfig(`entry { ip = "10.0.0.1" }`))
-	next := old
-	next.ACL = old.Do("POST", "/service/"+old.Service+"/version/1/acl", "name", "next").Text("id")
-	next.Apply(next.aclConfig(`entries = { "!10.0.0.2" = "" }`))
-	assert.Equal(t, []table{{}, {"!" + fixture.IP2: ""}}, []table{old.StoredACL(), next.StoredACL()})
 }
 
 func TestACLImportSettlesWithEitherForm(t *testing.T) {

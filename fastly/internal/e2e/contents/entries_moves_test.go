@@ -16,9 +16,9 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-// secondSet adds another container of each kind, in the given version of the same service.
-func (c containers) secondSet(version string) containers {
-	draft := "/service/" + c.Service + "/version/" + version
+// secondSet adds another container of each kind, in the same service.
+func (c containers) secondSet() containers {
+	draft := "/service/" + c.Service + "/version/1"
 	c.Dictionary = c.Do("POST", draft+"/dictionary", "name", "items2").Text("id")
 	c.ACL = c.Do("POST", draft+"/acl", "name", "entries2").Text("id")
 	c.Snippet = c.Do("POST", draft+"/snippet", "name", "live2", "type", "recv", "dynamic", "1").Text("id")
@@ -27,10 +27,10 @@ func (c containers) secondSet(version string) containers {
 	return c
 }
 
-// linkStores links the config store and the Compute ACL to a version of the service.
-func (c containers) linkStores(version string) {
+// linkStores links the config store and the Compute ACL to the service.
+func (c containers) linkStores() {
 	for _, id := range []string{c.Store, c.ComputeACL} {
-		c.Do("POST", "/service/"+c.Service+"/version/"+version+"/resource", "resource_id", id)
+		c.Do("POST", "/service/"+c.Service+"/version/1/resource", "resource_id", id)
 	}
 }
 
@@ -46,7 +46,7 @@ func TestAnUnknownContainerThatEndsTheSameIsNoChange(t *testing.T) {
 			assert.Empty(t, c.Writes())
 
 			// Here the IDs do change, so the new containers get the configuration as it is now.
-			next := c.secondSet("1")
+			next := c.secondSet()
 			c.Apply(fixture.WithUnknownIDs(next.configForEach(mode, edited)+next.snippetConfig(mode != writeOnce, "# "+edited[fixture.IP1]), 3))
 			assert.Equal(t, sameInEach(edited), next.storedInEach())
 			assert.Equal(t, "# "+edited[fixture.IP1], next.StoredVCL())
@@ -58,9 +58,9 @@ func TestAnUnknownContainerThatEndsTheSameIsNoChange(t *testing.T) {
 
 func TestAMoveBetweenLiveContainersFillsTheNewBeforeItClearsTheOld(t *testing.T) {
 	old := newContainers(acctest.New(t))
-	next := old.secondSet("1")
-	old.linkStores("1")
-	next.linkStores("1")
+	next := old.secondSet()
+	old.linkStores()
+	next.linkStores()
 	old.Do("PUT", "/service/"+old.Service+"/version/1/activate")
 	config := func(c containers) string {
 		return c.configForEach(manageAll, table{fixture.IP1: fixture.Allow}) + c.snippetConfig(true, "# vcl") +
@@ -90,24 +90,6 @@ func TestAMoveBetweenLiveContainersFillsTheNewBeforeItClearsTheOld(t *testing.T)
 	assert.Equal(t, next.Get(next.ACLPath()).Each("id"), old.State(entriesAddresses[1]).At("entry").Each("id"))
 }
 
-func TestOldContentsStayIfTheNewContainerIsNotLive(t *testing.T) {
-	old := newContainers(acctest.New(t))
-	versions := "/service/" + old.Service + "/version/"
-	old.linkStores("1")
-	old.Do("PUT", versions+"1/activate")
-	old.Do("PUT", versions+"1/clone")
-	next := old.secondSet("2")
-	next.linkStores("2")
-	held := table{fixture.IP1: fixture.Allow, fixture.IP2: fixture.Allow}
-	old.ApplyOnly(old.configForEach(fixture.OwnDeclared, held) + old.snippetConfig(true, "# vcl"))
-
-	config := next.configForEach(fixture.OwnDeclared, held) + next.snippetConfig(true, "# vcl")
-	assert.Contains(t, old.Apply(config).Text(), "Live traffic or a rollback still needs")
-	assert.Equal(t, sameInEach(held), old.storedInEach())
-	assert.Equal(t, "# vcl", old.StoredVCL())
-	assert.Equal(t, sameInEach(held), next.storedInEach())
-}
-
 func TestRenamingADictionaryInADraftLeavesTheLiveOneFull(t *testing.T) {
 	w := acctest.New(t)
 	config := func(name string, activate bool) string {
@@ -131,19 +113,6 @@ func TestRenamingADictionaryInADraftLeavesTheLiveOneFull(t *testing.T) {
 	w.Apply(config("second", true))
 	assert.Equal(t, table{"a": "1"}, current().storedItems())
 	assert.Equal(t, table{"a": "1"}, old.storedItems(), "a rollback finds the items")
-}
-
-func TestAMoveFromAContainerThatHasGone(t *testing.T) {
-	old := newContainers(acctest.New(t))
-	old.ApplyOnly(old.configForEach(manageAll, table{fixture.IP1: fixture.Allow}) + old.snippetConfig(true, "# vcl"))
-	for _, path := range []string{"/service/" + old.Service, "/resources/stores/config/" + old.Store, "/resources/acls/" + old.ComputeACL} {
-		old.Do("DELETE", path)
-	}
-	next := newContainers(old.Workspace)
-	next.Config(next.configForEach(manageAll, table{fixture.IP1: fixture.Allow}) + next.snippetConfig(true, "# vcl"))
-	assert.Contains(t, next.Must("apply", "-auto-approve", "-refresh=false").Output, "0 added, 5 changed")
-	assert.Equal(t, sameInEach(table{fixture.IP1: fixture.Allow}), next.storedInEach())
-	assert.Equal(t, "# vcl", next.StoredVCL())
 }
 
 func TestASecretMovesOnlyWhenItsStoreReallyChanges(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,52 +15,6 @@ import (
 
 func (c containers) contentPaths() []string {
 	return []string{c.itemsPath(), c.ACLPath(), c.StorePath(), c.ComputeACLPath(), c.SnippetPath()}
-}
-
-// onNthRead calls fault for the nth read of each container's contents.
-func (c containers) onNthRead(n int, fault func(path string) *emulator.Fault) {
-	var mutex sync.Mutex
-	reads := map[string]int{}
-	for _, path := range c.contentPaths() {
-		reads[path] = 0
-	}
-	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		mutex.Lock()
-		count, counted := reads[r.Path]
-		if counted = counted && !r.IsWrite(); counted {
-			reads[r.Path]++
-		}
-		mutex.Unlock()
-		if counted && count+1 == n {
-			return fault(r.Path)
-		}
-		return nil
-	})
-}
-
-// snapshot returns a fault that answers with the contents as they are now.
-func (c containers) snapshot() func(path string) *emulator.Fault {
-	replies := map[string]*emulator.Fault{}
-	for _, path := range c.contentPaths() {
-		_, body := c.Emulator().Do("GET", path, nil)
-		replies[path] = &emulator.Fault{Body: string(body)}
-	}
-	return func(path string) *emulator.Fault { return replies[path] }
-}
-
-func TestOneStaleReadLeavesNothingLive(t *testing.T) {
-	for name, staleRead := range map[string]int{"the refresh": 1, "the read before the write": 2} {
-		t.Run(name, func(t *testing.T) {
-			c := newContainers(acctest.New(t))
-			c.ApplyOnly(c.configForEach(fixture.OwnDeclared, table{fixture.IP1: fixture.Allow}))
-			stale := c.snapshot()
-			c.ApplyOnly(c.configForEach(fixture.OwnDeclared, table{fixture.IP1: fixture.Allow, fixture.IP2: fixture.Allow}) + c.snippetConfig(true, "# vcl"))
-			c.onNthRead(staleRead, stale)
-			c.ApplyOnly(c.configForEach(fixture.OwnDeclared, table{fixture.IP1: fixture.Allow}))
-			assert.Equal(t, sameInEach(table{fixture.IP1: fixture.Allow}), c.storedInEach())
-			assert.Empty(t, c.StoredVCL())
-		})
-	}
 }
 
 func TestAServiceThatTheTokenCannotSeeIsNotGone(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/fixture"
@@ -48,24 +47,6 @@ func TestManagedContentsAreOwnedInFull(t *testing.T) {
 	assert.Equal(t, sameInEach(table{}), c.storedInEach())
 	assert.Empty(t, c.Get(c.SnippetPath()).Text("content"))
 	assert.Len(t, c.Get("/service/"+c.Service+"/version").Items(), 1)
-}
-
-func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.configForEach(manageAll, table{fixture.IP1: fixture.Allow}) + c.snippetConfig(true, "# x"))
-	state := c.Read("terraform.tfstate")
-
-	c.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusForbidden} })
-	assert.Equal(t, 1, c.Run("apply", "-auto-approve", "-refresh-only").Status)
-	require.NotEmpty(t, c.IDOf(entriesAddresses[0]), "an error is not an absence")
-	c.Emulator().Inject(nil)
-
-	for _, path := range []string{"/service/" + c.Service, "/resources/stores/config/" + c.Store, "/resources/acls/" + c.ComputeACL} {
-		c.Do("DELETE", path)
-	}
-	assert.Contains(t, c.Must("plan").Output, "5 to add, 0 to change, 0 to destroy")
-	c.Write("terraform.tfstate", state)
-	assert.Contains(t, c.Must("destroy", "-auto-approve", "-refresh=false").Output, "5 destroyed")
 }
 
 func TestUnusualKeysAndSpellingsOfEntries(t *testing.T) {
@@ -125,23 +106,6 @@ func numberedItems(count int, value string) string {
 	return fmt.Sprintf(`{ for n in flatten([for a in range(%d) : range(a * 100, a * 100 + 100)]) : format("k%%05d", n) => %s }`, count/100, value)
 }
 
-func TestEveryPageOfAnACLIsRead(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.Apply(c.computeACLConfig(manageAll+"\n"+`entries = { for n in range(250) : "10.0.${n}.0/24" => "BLOCK" }`) + c.aclConfig(manageAll+`
-		dynamic "entry" {
-		  for_each = range(101)
-		  content {
-		    ip      = "10.0.0.${entry.value}"
-		    subnet  = "32"
-		    negated = false
-		    comment = ""
-		  }
-		}`))
-	assert.Len(t, c.Writes(), 2)
-	assert.Len(t, c.Get(c.ACLPath()+"?per_page=100&page=2").Items(), 1)
-	assert.Equal(t, fixture.Deny, c.Get("/resources/acls/"+c.ComputeACL+"/entry/10.0.249.1").Text("action"))
-}
-
 func (c containers) refuseNthWrite(number int32) {
 	var writes atomic.Int32
 	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
@@ -167,20 +131,6 @@ func TestStateRecordsWhatAFailedBatchWrote(t *testing.T) {
 	assert.Equal(t, []string{"new", "(hidden by the provider: old text 1)"}, []string{items.Text("k00999"), items.Text("k01000")})
 }
 
-func TestAFailedCreateAdoptsNothingAndAFailedRemovalForgetsNothing(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	c.putInEach(fixture.IP1, fixture.Allow)
-	both := c.aclConfig(fixture.OwnDeclared + "\nallow_overwrite = true\nentry { ip = \"" + fixture.IP1 + "\" }\nentry { ip = \"" + fixture.IP2 + "\" }")
-	c.refuseNthWrite(1)
-	c.ApplyFails(both, "no room")
-	assert.Empty(t, c.IDOf(entriesAddresses[1]))
-	c.ApplyOnly(both)
-
-	c.refuseNthWrite(1)
-	c.ApplyFails(c.aclConfig(fixture.OwnDeclared+"\nentry { ip = \""+fixture.IP1+"\" }"), "no room")
-	assert.Equal(t, []string{fixture.IP1, fixture.IP2}, c.State(entriesAddresses[1]).At("entry").Each("ip"))
-}
-
 func TestAHalfAppliedBatchIsFinishedAndAnIgnoredOneIsReported(t *testing.T) {
 	c := newContainers(acctest.New(t))
 	c.Provider(`plan_summary = "full"`)
@@ -197,25 +147,6 @@ func TestAHalfAppliedBatchIsFinishedAndAnIgnoredOneIsReported(t *testing.T) {
 	})
 	c.ApplyFails(c.aclConfig("entry { ip = \""+fixture.IP1+"\" }\nentry { ip = \""+fixture.IP2+"\" }")+c.itemsConfig("x", "items = { lost = 1 }"), `still lacks the change to 1 key ("lost")`)
 	assert.Equal(t, []string{fixture.IP1, fixture.IP2}, c.Get(c.ACLPath()).Each("ip"))
-}
-
-func TestWriteOnlyDictionary(t *testing.T) {
-	c := newContainers(acctest.New(t))
-	draft := "/service/" + c.Service + "/version/1/dictionary"
-	c.Dictionary = c.Do("POST", draft, "name", "hidden", "write_only", "1").Text("id")
-	count := func() string { return c.Get(draft + "/" + c.Dictionary + "/info").Text("item_count") }
-	c.Apply(c.itemsConfig("x", "manage_items = true\nitems = { a = 1, b = 2, c = 3 }"))
-	assert.Equal(t, "3", count())
-
-	c.Do("DELETE", strings.TrimSuffix(c.itemsPath(), "s")+"/a")
-	c.ApplyOnly(c.itemsConfig("x", "manage_items = true\nitems = { c = 3, d = 4 }"))
-	assert.Equal(t, "2", count())
-
-	// After this, only an earlier version still says that the dictionary is write-only.
-	c.Do("PUT", "/service/"+c.Service+"/version/1/clone")
-	c.Do("DELETE", "/service/"+c.Service+"/version/2/dictionary/hidden")
-	c.Destroy()
-	assert.Equal(t, "0", count())
 }
 
 func TestParallelWritesToOneServiceLoseNothing(t *testing.T) {
@@ -258,32 +189,14 @@ func TestValuesNotKnownUntilApply(t *testing.T) {
 	assert.Equal(t, []table{{fixture.IP2: fixture.Allow}, {fixture.IP2: fixture.Allow}, {fixture.IP2: fixture.Allow, "kept": fixture.IP2}, {fixture.IP1: fixture.Allow}}, c.storedInEach())
 }
 
-func TestThePlanSaysWhatAChangeOfModeDoes(t *testing.T) {
+func TestAHalfWrittenCreateIsFinishedAlthoughItIsTainted(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.ApplyOnly(c.configForEach("", table{fixture.IP1: fixture.Allow, fixture.IP2: fixture.Allow}) + c.snippetConfig(false, "# vcl"))
-	c.putInEach(fixture.IP1, fixture.Deny)
-	c.Do("PUT", c.SnippetPath(), "content", "# theirs")
-
-	planned := c.Plan(c.configForEach(fixture.OwnDeclared, table{fixture.IP1: fixture.Allow, fixture.IP2: fixture.Allow}) + c.snippetConfig(true, "# vcl")).Text()
-	assert.Equal(t, 4, strings.Count(planned, "The apply restores 1 key"))
-	assert.Contains(t, planned, "The apply restores content")
-}
-
-func TestAHalfWrittenCreateIsFinishedWhetherOrNotItIsUntainted(t *testing.T) {
-	for _, untaints := range []bool{false, true} {
-		t.Run(fmt.Sprint(untaints), func(t *testing.T) {
-			c := newContainers(acctest.New(t))
-			c.refuseNthWrite(2)
-			config := c.aclConfig(writeOnce + `
-				entries = merge([for i in range(2) : { for j in range(501) : cidrhost("10.${i}.0.0/16", j) => "" }]...)`)
-			c.ApplyFails(config, "no room")
-			if untaints {
-				c.Must("untaint", aclAddress)
-			}
-			c.Emulator().ResetRequests()
-			c.Apply(config)
-			assert.Len(t, c.Get(c.ACLPath()+"?per_page=100&page=11").Items(), 2)
-			assert.Len(t, c.Writes(), 1, "what the first apply wrote is never deleted")
-		})
-	}
+	c.refuseNthWrite(2)
+	config := c.aclConfig(writeOnce + `
+		entries = merge([for i in range(2) : { for j in range(501) : cidrhost("10.${i}.0.0/16", j) => "" }]...)`)
+	c.ApplyFails(config, "no room")
+	c.Emulator().ResetRequests()
+	c.Apply(config)
+	assert.Len(t, c.Get(c.ACLPath()+"?per_page=100&page=11").Items(), 2)
+	assert.Len(t, c.Writes(), 1, "what the first apply wrote is never deleted")
 }

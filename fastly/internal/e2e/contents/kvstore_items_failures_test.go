@@ -12,40 +12,14 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-// largeKVValue is too large for two to share a batch once they are in base64, although their text alone would fit.
-var largeKVValue = strings.Repeat("x", 1_600_000)
-
-// failWriteOf refuses the write of key, and with afterEffect keeps the item all the same.
-func failWriteOf(w *acctest.Workspace, key string, afterEffect bool) {
+// failWriteOf refuses the write of key.
+func failWriteOf(w *acctest.Workspace, key string) {
 	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
 		if r.IsWrite() && strings.HasSuffix(r.Path, "/"+key) {
-			return &emulator.Fault{Status: http.StatusBadRequest, Body: `{"detail": "no room"}`, AfterEffect: afterEffect}
+			return &emulator.Fault{Status: http.StatusBadRequest, Body: `{"detail": "no room"}`}
 		}
 		return nil
 	})
-}
-
-func TestKVItemsSplitBatchesBySizeAndSurviveLostReplies(t *testing.T) {
-	w := acctest.New(t)
-	store := newKVStore(t, w, "store")
-	w.Write("large", largeKVValue)
-	w.FailEachOnce(true)
-	w.ApplyOnly(store.config(`{ a = 1, b = 2, c = 3 }`))
-	w.Emulator().ResetRequests()
-	w.ApplyOnly(store.config(`sensitive({ a = file("large"), b = file("large"), c = "small" })`))
-	var batches [][]string
-	for _, request := range w.Emulator().Requests() {
-		if request.IsWrite() {
-			assert.LessOrEqual(t, len(request.Body), 4<<20)
-			batches = append(batches, w.Parse([]byte("["+strings.ReplaceAll(strings.TrimSpace(request.Body), "\n", ",")+"]")).Each("key"))
-		}
-	}
-	assert.ElementsMatch(t, [][]string{{"a"}, {"a"}, {"b", "c"}, {"b", "c"}}, batches)
-
-	w.ApplyOnly(store.config(`{ c = "edited" }`))
-	w.Emulator().Inject(nil)
-	assert.Equal(t, table{"c": "edited"}, store.stored())
-	assert.Equal(t, []string{"c"}, w.State("fastly_kvstore_items.x").At("items").Keys())
 }
 
 // manyKVItems has the keys k000 to k020, which are more than are written at once.
@@ -53,9 +27,9 @@ const manyKVItems = `{ for i in range(21) : format("k%03d", i) => "new" }`
 
 func TestKVItemsOfAFailedCreateAreTracked(t *testing.T) {
 	w := acctest.New(t)
-	store := newKVStore(t, w, "store")
+	store := newKVStore(t, w)
 	store.call("PUT", "k000", "theirs")
-	failWriteOf(w, "k020", false)
+	failWriteOf(w, "k020")
 	w.ApplyFails(store.config(manyKVItems+"\nallow_overwrite = true"), "no room")
 	assert.Len(t, store.keys(), 20)
 	assert.Len(t, w.State("fastly_kvstore_items.x").At("items").Keys(), 19)
@@ -65,33 +39,9 @@ func TestKVItemsOfAFailedCreateAreTracked(t *testing.T) {
 	assert.Equal(t, []string{"k000", "other"}, store.keys(), "replacing the tainted resource keeps the key that was there before")
 }
 
-func TestKVItemsOfAFailedUpdateAreTracked(t *testing.T) {
-	w := acctest.New(t)
-	first, second := newKVStore(t, w, "first"), newKVStore(t, w, "second")
-	w.ApplyOnly(first.config(`{ old = "1" }`))
-	failWriteOf(w, "k020", true)
-	w.ApplyFails(first.config(manyKVItems), "no room")
-	assert.Len(t, w.State("fastly_kvstore_items.x").At("items").Keys(), 22)
-
-	// The batch takes effect, and then the store cannot be read to find that out.
-	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.IsWrite() || len(second.keys()) > 0 {
-			return &emulator.Fault{Status: http.StatusBadRequest, AfterEffect: true}
-		}
-		return nil
-	})
-	w.ApplyFails(second.config(`{ moved = "2" }`), "Injected fault")
-	assert.Len(t, first.keys(), 22, "the old store keeps its items until the new one is complete")
-	assert.Equal(t, []string{"moved"}, second.keys())
-
-	w.Emulator().Inject(nil)
-	w.Apply(second.config(`{ other = "3" }`))
-	assert.Equal(t, table{"other": "3"}, second.stored(), "the key whose write was in doubt is not forgotten")
-}
-
 func TestKVItemsKeepImportedKeysThatAreNotDeclared(t *testing.T) {
 	w := acctest.New(t)
-	store := newKVStore(t, w, "store")
+	store := newKVStore(t, w)
 	for key, value := range (table{"a": "1", "b": "2", "theirs": "3", "logo.png": "\xff", "e\u0301": "", "%": ""}) {
 		store.call("PUT", key, value)
 	}

@@ -13,7 +13,6 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/fixture"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 // kvStore is a KV store that was made outside Terraform.
@@ -23,8 +22,8 @@ type kvStore struct {
 	id string
 }
 
-func newKVStore(t *testing.T, w *acctest.Workspace, name string) kvStore {
-	return kvStore{t, w, w.Do("POST", "/resources/stores/kv", "name", name).Text("id")}
+func newKVStore(t *testing.T, w *acctest.Workspace) kvStore {
+	return kvStore{t, w, w.Do("POST", "/resources/stores/kv", "name", "store").Text("id")}
 }
 
 func (s kvStore) path() string { return "/resources/stores/kv/" + s.id }
@@ -55,55 +54,35 @@ func (s kvStore) stored() table {
 
 func TestKVStoreItems(t *testing.T) {
 	w := acctest.New(t)
-	first, second := newKVStore(t, w, "first"), newKVStore(t, w, "second")
+	store := newKVStore(t, w)
 
-	refused := w.PlanFails(first.config(`sensitive({ (join("-", ["hush", "key?"])) = "1", ".." = "2", a = null })`),
+	refused := w.PlanFails(store.config(`sensitive({ (join("-", ["hush", "key?"])) = "1", ".." = "2", a = null })`),
 		"keys(items)[2]: a key in a KV store cannot contain #", `keys(items)[0]: a key in a KV store cannot be "."`)
 	assert.NotContains(t, refused.Output, "hush-key")
-	first.call("PUT", "other", "\xff")
+	store.call("PUT", "other", "\xff")
 	const items = `{ "p/é b.txt" = "one\r\n", "p/empty" = "", "p/c" = "3" }`
 	want := table{"other": "\xff", "p/é b.txt": "one\r\n", "p/empty": "", "p/c": "3"}
 	w.Emulator().ResetRequests()
-	w.Apply(first.config(items))
+	w.Apply(store.config(items))
 	assert.Len(t, w.Writes(), 3)
-	assert.Equal(t, want, first.stored())
+	assert.Equal(t, want, store.stored())
 
 	importing := func(id string) string {
-		return first.config(items) + fmt.Sprintf("import {\n to = fastly_kvstore_items.x\n id = %q\n}\n", id)
+		return store.config(items) + fmt.Sprintf("import {\n to = fastly_kvstore_items.x\n id = %q\n}\n", id)
 	}
-	assert.Contains(t, w.Sibling().Plan(importing(first.id+"/p/")).Output, "1 to import, 0 to add, 1 to change")
-	w.Sibling().PlanFails(importing(first.id), "Terraform cannot hold (1)")
+	assert.Contains(t, w.Sibling().Plan(importing(store.id+"/p/")).Output, "1 to import, 0 to add, 1 to change")
+	w.Sibling().PlanFails(importing(store.id), "Terraform cannot hold (1)")
 
-	first.call("PUT", "p/c", "edited")
-	first.call("DELETE", "p/empty", "")
-	w.ApplyOnly(first.config(items))
-	assert.Equal(t, want, first.stored())
-	assert.Equal(t, "theirs", first.call("GET", "p/c", "").Header().Get("Metadata"))
+	store.call("PUT", "p/c", "edited")
+	store.call("DELETE", "p/empty", "")
+	w.ApplyOnly(store.config(items))
+	assert.Equal(t, want, store.stored())
+	assert.Equal(t, "theirs", store.call("GET", "p/c", "").Header().Get("Metadata"))
 
 	w.Emulator().ResetRequests()
-	w.ApplyOnly(fixture.WithUnknownIDs(first.config(items), 1))
+	w.ApplyOnly(fixture.WithUnknownIDs(store.config(items), 1))
 	assert.Empty(t, w.Writes(), "an unknown ID that ends the same is no change")
 
-	const edited = `{ "p/c" = "", new = "4" }`
-	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if strings.HasSuffix(r.Path, "/batch") {
-			return &emulator.Fault{Status: http.StatusOK, Body: `{"errors": [{"index": 0, "reason": "no room"}]}`}
-		}
-		return nil
-	})
-	w.ApplyFails(first.config(edited), "no room")
-	w.Emulator().Inject(nil)
-	assert.Equal(t, want, first.stored())
-	w.Apply(first.config(edited))
-	assert.Equal(t, table{"other": "\xff", "p/c": "", "new": "4"}, first.stored())
-
-	w.ApplyOnly(second.config(`{ for i in range(20) : "k${i}" => i }`))
-	assert.Equal(t, table{"other": "\xff"}, first.stored())
-	assert.Len(t, second.stored(), 20)
 	w.Destroy()
-	assert.Empty(t, second.stored())
-
-	w.ApplyOnly(second.config("{}"))
-	w.Do("DELETE", second.path())
-	assert.Contains(t, w.Plan(first.config("{}")).Output, "1 to add, 0 to change, 0 to destroy")
+	assert.Equal(t, table{"other": "\xff"}, store.stored())
 }

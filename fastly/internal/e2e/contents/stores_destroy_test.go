@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/fixture"
@@ -15,29 +14,6 @@ import (
 
 func storesKVConfig(name, body string) string {
 	return fmt.Sprintf("resource \"fastly_kvstore\" \"x\" {\n name = %s\n%s\n}\n", name, body)
-}
-
-func TestALinkedKVStoreIsNotEmptied(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(storesKVConfig(`"data"`, "force_destroy = true"))
-	keys := "/resources/stores/kv/" + w.IDOf("fastly_kvstore.x") + "/keys"
-	w.Do("PUT", keys+"/live")
-	version := fixture.LinkStoresOutside(w, "fastly_kvstore.x")
-	for _, config := range []string{"", storesKVConfig(`"renamed"`, "force_destroy = true")} {
-		w.ApplyFails(config, "links to the KV store", "remove that resource_link block")
-		require.Len(t, w.Get(keys).At("data").Items(), 1)
-	}
-	w.Do("PUT", version+"/deactivate")
-	w.ApplyOnly("")
-	assert.Empty(t, w.Get("/resources/stores/kv").At("data").Items())
-}
-
-func TestAKVStoreWithKeysIsRefusedInThePlan(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(storesKVConfig(`"data"`, ""))
-	w.Do("PUT", "/resources/stores/kv/"+w.IDOf("fastly_kvstore.x")+"/keys/live")
-	w.PlanFails("", "This fastly_kvstore cannot be destroyed", "has contents")
-	w.PlanFails(storesKVConfig(`"renamed"`, ""), "This KV store cannot be replaced")
 }
 
 const storesWithEntries = `

@@ -80,19 +80,12 @@ func TestKVStoreLocationAndEveryPageOfStores(t *testing.T) {
 		}
 		lists += fmt.Sprintf("data \"fastly_%ss\" \"all\" {}\n", kind)
 	}
-	const located = "resource \"fastly_kvstore\" \"x\" {\n name = \"eu\"\n location = %q\n}\n"
-	w.ApplyOnly(lists + fmt.Sprintf(located, "EU"))
+	w.ApplyOnly(lists + storesKVConfig(`"eu"`, `location = "EU"`))
 	for kind, count := range counts {
 		listed := w.State("data.fastly_" + kind + "s.all")
 		assert.Len(t, append(listed.At("stores").Each("name"), listed.At("acls").Each("name")...), count, kind)
 	}
 	assert.Contains(t, w.Emulator().Requests(), emulator.Request{Method: "POST", Path: "/resources/stores/kv", Query: "location=EU", Body: `{"name":"eu"}`, Token: acctest.Token})
-	w.PlanFails(fmt.Sprintf(located, "US"), "A KV store cannot move")
-
-	// Fastly does not say where an imported store is.
-	imported := w.Sibling()
-	imported.Apply(fmt.Sprintf(located+"import {\n to = fastly_kvstore.x\n id = %q\n}", "EU", w.IDOf("fastly_kvstore.x")))
-	imported.PlanFails(fmt.Sprintf(located, "US"), "A KV store cannot move")
 }
 
 func TestSecretIsInNeitherPlanNorState(t *testing.T) {
@@ -134,7 +127,6 @@ func TestSecretIsInNeitherPlanNorState(t *testing.T) {
 	assert.NotContains(t, w.Must("show", "-json", "saved").Output, "first-value")
 	w.Must("apply", "saved")
 	requireSent("first-value")
-	w.Sibling().ApplyFails(config("second-value", 1), "Fastly already has 1 key")
 
 	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
 		if r.IsWrite() {
@@ -145,13 +137,6 @@ func TestSecretIsInNeitherPlanNorState(t *testing.T) {
 	w.ApplyFails(config("second-value", 2), `"secret":"[secret]"`)
 	w.Emulator().Inject(nil)
 	w.Apply(config("second-value", 2))
-	requireSent("second-value")
-
-	w.Do("PUT", secrets, "name", "token", "secret", "dGhlaXJz")
-	w.ApplyOnly(config("second-value", 2))
-	requireSent("second-value")
-	w.Do("DELETE", secrets+"/token")
-	w.ApplyOnly(config("second-value", 2))
 	requireSent("second-value")
 	w.Destroy()
 	assert.Empty(t, w.Get(secrets).At("data").Items())

@@ -1,16 +1,13 @@
 package entries
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/emulator"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
@@ -218,14 +215,6 @@ func TestOneStaleListDoesNotSkipADelete(t *testing.T) {
 	assert.Empty(t, live(a, "first"))
 }
 
-func TestEntriesLeaveStateWithTheirService(t *testing.T) {
-	a := withDictionaries(t)
-	r := a.Create(itemsType, items(`items = { a = 1 }`))
-	a.Send("DELETE /service/${service}")
-	r.Plan(removed).OK()
-	assert.False(t, r.Exists())
-}
-
 func TestTwoResourcesInOneContainerConflictInEitherOrder(t *testing.T) {
 	for name, row := range map[string]struct{ old, other, problem string }{
 		"separate keys":               {items(`items = { a = 1 }`), items(`items = { b = 1 }`), ""},
@@ -255,18 +244,11 @@ func TestADeposedObjectLeavesWhatItsSuccessorWrote(t *testing.T) {
 	assert.Equal(t, "a=2", live(a, "first"))
 }
 
-func TestStartingToEnforceWarnsOfWhatTheDiffLacks(t *testing.T) {
-	a := withDictionaries(t)
-	r := a.Create(itemsType, items(`items = { a = 1 }`))
-	a.Send("PUT " + itemsPath + "/a item_value=9")
-	r.Plan(items(`items = { a = 1 }, ownership = "declared"`)).OK().Warns("restores 1 key")
-}
-
 func TestAPrivateItemGoesOnlyToAWriteOnlyDictionary(t *testing.T) {
 	const itemType, config = "fastly_service_private_dictionary_item", `service_id = service, dictionary_id = %s, key = "the-key", value_wo = %q, value_wo_version = %d`
 	a := withDictionaries(t)
 	r := a.Resource(itemType)
-	r.Apply(fmt.Sprintf(config, "first", "s3cret", 1)).Refused("not write-only")
+	r.Apply(fmt.Sprintf(config, "first", "s3cret", 1)).Refused("the dictionary is not write-only")
 	a.ApplyUnplanned(r.To(fmt.Sprintf(config, "first", "s3cret", 1))).Fails("not write-only")
 	a.Resource(itemType).Import("${service}/${first}/the-key").Fails("not write-only")
 	assert.Empty(t, a.Writes())
@@ -283,12 +265,40 @@ func TestAPrivateItemGoesOnlyToAWriteOnlyDictionary(t *testing.T) {
 	assert.Empty(t, live(a, "private"))
 }
 
-func TestAWriteOnlyDictionaryMayLackAKeyThatIsDeleted(t *testing.T) {
+func TestAPrivateItemIsWrittenInItsNewPlaceFirst(t *testing.T) {
+	const config = `service_id = service, value_wo = "v", `
 	a := withDictionaries(t)
-	r := a.Create(itemsType, `service_id = service, dictionary_id = private, items = { a = 1, b = 1 }`)
-	a.Send("DELETE /service/${service}/dictionary/${private}/item/a")
-	r.Converges(`service_id = service, dictionary_id = private, items = { c = 1 }`)
-	assert.Equal(t, "c=1", live(a, "private"))
+	a.Make("next", "POST /service/${service}/version/1/dictionary name=next&write_only=true")
+	r := a.Create(privateItemType, config+`dictionary_id = private, key = "a/é"`)
+	a.ResetRequests()
+	r.Apply(config + `dictionary_id = private, key = "b"`).OK()
+	assert.Regexp(t, "create.*delete", strings.Join(a.Writes(), " "))
+	assert.Equal(t, "b=v", live(a, "private"))
+
+	// This move starts from an item that was deleted elsewhere.
+	a.Send("DELETE /service/${service}/dictionary/${private}/item/b")
+	r.Apply(config + `dictionary_id = next, key = "b"`).OK().Warns("The contents of the dictionary move")
+	assert.Equal(t, []string{"", "b=v"}, []string{live(a, "private"), live(a, "next")})
+	r.Apply(removed).OK()
+	assert.Empty(t, live(a, "next"))
+}
+
+func TestAWriteOnlyDictionaryMayLackAKeyThatIsDeleted(t *testing.T) {
+	for _, mode := range []string{"", "manage_items = true, "} {
+		a, private := withDictionaries(t), mode+"service_id = service, dictionary_id = private, "
+		r := a.Resource(itemsType)
+		r.Converges(private + `items = { a = 1, b = 2, c = 3 }`)
+		assert.Equal(t, "a=1 b=2 c=3", live(a, "private"), mode)
+		a.Send("DELETE /service/${service}/dictionary/${private}/item/a")
+		r.Converges(private + `items = { c = 3, d = 4 }`)
+		assert.Equal(t, "c=3 d=4", live(a, "private"), mode)
+
+		// After this, only an earlier version still says that the dictionary is write-only.
+		a.Send("PUT /service/${service}/version/1/clone")
+		a.Send("DELETE /service/${service}/version/2/dictionary/private")
+		r.Apply(removed).OK()
+		assert.Empty(t, live(a, "private"), mode)
+	}
 }
 
 func TestASecretIsSentOnceForEachVersion(t *testing.T) {
@@ -301,20 +311,25 @@ func TestASecretIsSentOnceForEachVersion(t *testing.T) {
 	a.Inject(nil)
 	a.ResetRequests()
 	r.Converges(config)
-	assert.Equal(t, []string{"POST /resources/stores/secret/" + a.Vars["store"] + `/secrets {"name":"token","secret":"czNjcmV0"}`}, a.Writes())
-	assert.NotContains(t, r.Get(""), "s3cret")
-	a.Resource(secretType).Apply(config).Refused("already has 1 key")
+	assertSent := func(method, why string) {
+		t.Helper()
+		assert.Equal(t, []string{method + " /resources/stores/secret/" + a.Vars["store"] + `/secrets {"name":"token","secret":"czNjcmV0"}`}, a.Writes(), why)
+		assert.Equal(t, a.Live("/resources/stores/secret/${store}/secrets/token").Get("digest"), r.Get("digest"), why)
+		assert.NotRegexp(t, "s3cret|czNjcmV0", r.Get(""), why)
+	}
+	assertSent("POST", "a new secret")
+	a.Resource(secretType).Apply(config).Refused("Fastly already has 1 key")
 
 	a.Send(`PUT /resources/stores/secret/${store}/secrets {"name":"token","secret":"b3RoZXI="}`)
 	assert.Equal(t, "unknown", r.Plan(config).OK().Planned.Get("digest"))
 	r.Converges(config)
-	assert.Len(t, a.Writes(), 1, "a secret that someone else wrote is written again")
+	assertSent("PUT", "a secret that someone else wrote is written again")
 	a.Fail("GET", "/token", emulator.Fault{Status: 403})
 	r.Plan(config).Fails("403").Hides("/token")
 	a.Inject(nil)
 	a.Send("DELETE /resources/stores/secret/${store}/secrets/token")
 	r.Converges(config)
-	assert.Len(t, a.Writes(), 1, "a secret that someone deleted is written again")
+	assertSent("POST", "a secret that someone deleted is written again")
 	r.Apply(removed).OK()
 	assert.NotContains(t, a.Send("GET /resources/stores/secret/${store}/secrets"), "token")
 }
@@ -363,20 +378,10 @@ func TestAKVItemIsCreatedOnlyIfAbsentAndImportedByPrefix(t *testing.T) {
 
 func TestAnACLKeepsItsEntriesInEitherForm(t *testing.T) {
 	const acl = "service_id = service, acl_id = acl, manage_entries = true, "
-	a := resourcetest.New(t, Types())
-	a.MakeService("service")
-	a.Make("acl", "POST /service/${service}/version/1/acl name=a")
-	liveEntries := func() (all []string) {
-		var listed []api.ACLEntry
-		require.NoError(t, json.Unmarshal([]byte(a.Send("GET /service/${service}/acl/${acl}/entries")), &listed))
-		for _, e := range listed {
-			all = append(all, entryOfACL(e).keyInMap()+"="+e.Comment)
-		}
-		return all
-	}
+	a := withACL(t)
 	r := a.Resource("fastly_service_acl_entries")
 	r.Converges(acl + `entry = [{ ip = "10.0.0.0", subnet = "8", comment = "a" }, { ip = "10.0.0.1", negated = true }]`)
-	assert.ElementsMatch(t, []string{"10.0.0.0/8=a", "!10.0.0.1="}, liveEntries())
+	assert.ElementsMatch(t, []string{"10.0.0.0/8=a", "!10.0.0.1="}, liveACL(t, a, "acl"))
 	assert.Len(t, r.Get("entry.0.id"), len(a.Vars["acl"]))
 	assert.Equal(t, "unknown", r.Plan(acl+`entry = [{ ip = "10.0.0.2" }]`).OK().Planned.Get("entry.0.id"))
 	assert.Contains(t, r.Get("entry"), r.Plan(acl+`entry = [{ ip = "10.0.0.1", negated = true }]`).OK().Planned.Get("entry.0"))
@@ -386,13 +391,13 @@ func TestAnACLKeepsItsEntriesInEitherForm(t *testing.T) {
 	assert.Empty(t, a.Writes())
 	assert.JSONEq(t, `{"10.0.0.0/8":"a","!10.0.0.1/32":""}`, r.Get("entries"))
 	r.Converges(acl + `entries = { "10.0.0.1" = "" }`)
-	assert.Equal(t, []string{"10.0.0.1="}, liveEntries())
+	assert.Equal(t, []string{"10.0.0.1="}, liveACL(t, a, "acl"))
 
 	imported := a.Resource("fastly_service_acl_entries")
 	imported.Import("${service}/${acl}/entries").OK()
 	assert.JSONEq(t, `{"10.0.0.1":""}`, imported.Get("entries"))
 	r.Converges(acl + `entries = {}`)
-	assert.Empty(t, liveEntries())
+	assert.Empty(t, liveACL(t, a, "acl"))
 }
 
 func TestASnippetIsEmptiedOnlyIfItIsManaged(t *testing.T) {

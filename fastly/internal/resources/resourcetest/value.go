@@ -24,9 +24,7 @@ type Value struct{ value cty.Value }
 // Exists is false of a resource that is not in state.
 func (v Value) Exists() bool { return !v.value.IsNull() }
 
-// Get returns what is at a path such as backend.0.name. A string is given as it is, anything that is not wholly known as
-// "unknown", and the rest as JSON. The empty path is the whole value.
-func (v Value) Get(path string) string {
+func (v Value) at(path string) cty.Value {
 	value := v.value
 	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
 		if i, err := strconv.Atoi(step); err == nil {
@@ -35,6 +33,13 @@ func (v Value) Get(path string) string {
 			value = value.AsValueMap()[step]
 		}
 	}
+	return value
+}
+
+// Get returns what is at a path such as backend.0.name. A string is given as it is, anything that is not wholly known as
+// "unknown", and the rest as JSON. The empty path is the whole value.
+func (v Value) Get(path string) string {
+	value := v.at(path)
 	switch {
 	case !value.IsWhollyKnown():
 		return "unknown"

@@ -36,7 +36,8 @@ func TestContentsAreLostOnlyWithForceDestroy(t *testing.T) {
 		t.Run(storeType, func(t *testing.T) {
 			a, r := filled(t, storeType, `name = "a"`)
 			if plan := r.Plan(removed); storeType == "fastly_kvstore" {
-				plan.Fails("not known to delete")
+				plan.Fails("This fastly_kvstore cannot be destroyed").Fails("has contents").Fails("not known to delete")
+				r.Plan(`name = "b"`).Fails("This KV store cannot be replaced")
 			} else {
 				plan.OK().Warns("destroying it fails")
 			}
@@ -60,9 +61,14 @@ func TestALinkedStoreKeepsItsContents(t *testing.T) {
 	a.Send("POST /service/${service}/version/1/resource name=link&resource_id=${store}")
 	r.Plan(removed).OK()
 	a.Send("PUT /service/${service}/version/1/activate")
-	r.Apply(removed).Refused("links to the KV store")
+	r.Apply(removed).Refused("links to the KV store").Fails("remove that resource_link block")
+	r.Apply(`name = "renamed", force_destroy = true`).Fails("links to the KV store").Fails("remove that resource_link block")
 	a.ApplyUnplanned(r.To(removed)).Fails("no key was deleted")
 	assert.Empty(t, a.Writes())
+
+	a.Send("PUT /service/${service}/version/1/deactivate")
+	r.Apply(removed).OK()
+	assert.Empty(t, a.Live("/resources/stores/kv").Each("data", "name"))
 }
 
 func TestOneStaleReadIsNotBelieved(t *testing.T) {
@@ -94,15 +100,15 @@ func TestAKVStoreCannotMove(t *testing.T) {
 	a := resourcetest.New(t, Types())
 	r := a.Create("fastly_kvstore", `name = "a", location = "EU"`)
 	assert.Contains(t, a.Writes()[0], "?location=EU")
-	r.Apply(`name = "a", location = "US"`).Refused("cannot move")
+	r.Apply(`name = "a", location = "US"`).Refused("A KV store cannot move")
 	assert.Equal(t, "EU", r.Plan(`name = "a"`).OK().Planned.Get("location"))
 	assert.True(t, r.Plan(`name = "b", location = "US"`).OK().Replaces)
-	a.Create("fastly_kvstore", `name = "anywhere"`).Apply(`name = "anywhere", location = "US"`).Refused("cannot move")
+	a.Create("fastly_kvstore", `name = "anywhere"`).Apply(`name = "anywhere", location = "US"`).Refused("A KV store cannot move")
 
 	imported := a.Resource("fastly_kvstore")
 	imported.Import(r.Get("id")).OK()
 	imported.Converges(`name = "a", location = "EU"`)
-	imported.Apply(`name = "a", location = "US"`).Refused("cannot move")
+	imported.Apply(`name = "a", location = "US"`).Refused("A KV store cannot move")
 }
 
 func TestAStoreMayGoWithTheResourceThatDeletesItsContents(t *testing.T) {
