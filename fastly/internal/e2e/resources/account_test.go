@@ -58,29 +58,12 @@ func TestUserIsInvitedWhereItCannotBeCreated(t *testing.T) {
 	t.Parallel()
 	w := acctest.On(t, emulator.New(emulator.Options{InvitationsOnly: true}))
 	service := w.Do("POST", "/service", "name", "www").Text("id")
-	invitedAs := func() []string { return w.Get("/invitations").At("data").Each("attributes", "role") }
-
-	w.FailEachOnce(true)
-	assert.Contains(t, w.Apply(fixture.User("Kim", "user")).Text(), "The user was invited")
-	assert.Equal(t, []string{"user"}, invitedAs())
-	w.Emulator().Inject(nil)
-
 	config := fixture.User("Kim", "engineer") + authorizationConfig(service, "full")
-	w.ApplyFails(config, "an invitation that has not been accepted yet")
-	assert.Equal(t, []string{"engineer"}, invitedAs())
-
-	w.Do("DELETE", "/invitations/"+w.IDOf(userAddress))
-	w.ApplyOnly(fixture.User("Kim", "engineer"))
+	assert.Contains(t, w.ApplyOnly(fixture.User("Kim", "engineer")).Text(), "The user was invited")
 	require.True(t, w.Emulator().AcceptInvitation(w.State(userAddress).Text("invitation_id"), "kim"))
 	assert.Contains(t, w.Apply(config).Output, "1 added, 1 changed, 0 destroyed")
 	assert.Equal(t, accountUsers(w).Text("Kim", "id"), w.IDOf(userAddress))
 	assert.Equal(t, []string{"full"}, grantedPermissions(w))
-
-	// A user who accepted after the last refresh must still be deleted.
-	w.ApplyOnly(strings.Replace(fixture.User("Sam", "user"), "Kim+cdn", "sam", 1))
-	require.True(t, w.Emulator().AcceptInvitation(w.IDOf(userAddress), "sam"))
-	w.Must("destroy", "-auto-approve", "-refresh=false")
-	assert.Len(t, accountUsers(w).Items(), 1)
 }
 
 func TestCreatingManyUsersListsTheAccountOnceInEachRun(t *testing.T) {

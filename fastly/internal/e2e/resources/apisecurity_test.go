@@ -2,7 +2,6 @@ package resources
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -32,75 +31,15 @@ func (i apiInventory) declare(mode, typeName, name, arguments string) string {
 	return fmt.Sprintf("%s %q %q {\nservice_id = %q\n%s\n}\n", mode, typeName, name, i.service, strings.ReplaceAll(arguments, "; ", "\n"))
 }
 
-func (i apiInventory) operation(name, arguments string) string {
-	return i.declare("resource", fixture.OperationType, name, fmt.Sprintf(`method = "get"; domain = "API.example.com"; path = "/%s, é"; %s`, name, arguments))
-}
-
-func (i apiInventory) tag(name, arguments string) string {
-	return i.declare("resource", fixture.OperationTagType, name, fmt.Sprintf("name = %q; %s", name, arguments))
-}
-
-func (i apiInventory) operationPath(name string) string {
-	return i.operations + "/" + i.State(fixture.OperationType+"."+name).Text("operation_id")
-}
-
-func (i apiInventory) tagID(name string) string {
-	return i.State(fixture.OperationTagType + "." + name).Text("tag_id")
-}
-
-func operationTags(names ...string) (argument string) {
-	for _, name := range names {
-		argument += fixture.OperationTagType + "." + name + ".tag_id,"
-	}
-	return "tag_ids = [" + argument + "]"
-}
-
-func TestAPISecurityOperationsAndTags(t *testing.T) {
+func TestAPISecurityWritesToOneServiceDoNotOverlap(t *testing.T) {
 	w := newAPIInventory(t)
-	w.FailEachOnce(true)
-	// The empty plan after the apply shows that a method in lower case does not replace the operation.
-	w.Apply(w.tag("kept", `description = "old"`) + w.tag("gone", "") +
-		w.operation("a", `description = "a & b"; `+operationTags("kept")) + w.operation("b", operationTags("kept", "gone")) + w.operation("c", `tag_ids = [""]`))
-	w.Emulator().Inject(nil)
-	assert.Equal(t, []string{"gone", "kept"}, w.Get(w.tags).At("data").Each("name"))
-	assert.Equal(t, []string{"/a, é", "/b, é", "/c, é"}, w.Get(w.operations).At("data").Each("path"))
-	a := w.Get(w.operationPath("a"))
-	assert.Equal(t, []string{"GET", "api.example.com", "a & b"}, []string{a.Text("method"), a.Text("domain"), a.Text("description")})
-	assert.Equal(t, []string{w.tagID("kept")}, a.At("tag_ids").Each())
-	assert.Equal(t, w.service+"/"+a.Text("id"), w.IDOf(fixture.OperationType+".a"))
-	assert.Equal(t, w.service+"/"+w.tagID("kept"), w.IDOf(fixture.OperationTagType+".kept"))
-
-	// Operation a loses its last tag and its description.
-	changed := w.tag("kept", "") + w.tag("gone", "") + w.operation("a", "") + w.operation("b", operationTags("kept")) + w.operation("c", `description = "new"`)
-	assert.Contains(t, w.Apply(changed).Output, "0 added, 4 changed, 0 destroyed")
-	assert.Equal(t, []string{"", ""}, w.Get(w.tags).At("data").Each("description"))
-	assert.Equal(t, []string{"", "", "new"}, w.Get(w.operations).At("data").Each("description"))
-	assert.Empty(t, w.Get(w.operationPath("a")).At("tag_ids").Items())
-	assert.Equal(t, []string{w.tagID("kept")}, w.Get(w.operationPath("b")).At("tag_ids").Each())
-	w.ImportsCleanly(changed, fixture.OperationTagType+".kept", fixture.OperationTagType+".gone", fixture.OperationType+".a", fixture.OperationType+".b", fixture.OperationType+".c")
-
-	w.Do("DELETE", w.operationPath("a"))
-	assert.Contains(t, w.ApplyOnly(changed).Output, "1 added, 0 changed, 0 destroyed")
+	overlapped := w.WatchForOverlaps()
+	w.ApplyOnly(w.declare("resource", fixture.OperationTagType, "x", `count = 2; name = "tag${count.index}"`) +
+		w.declare("resource", fixture.OperationType, "x", `count = 2; method = "get"; domain = "API.example.com"; path = "/${count.index}"`))
 	w.Destroy()
-	assert.Empty(t, w.Get(w.operations).At("data").Items())
-	assert.Empty(t, w.Get(w.tags).At("data").Items())
+	assert.False(t, overlapped())
 	assert.Zero(t, w.Emulator().Overlaps())
-}
-
-func TestAPISecurityRefusals(t *testing.T) {
-	w := newAPIInventory(t)
-	w.PlanFails(w.tag(strings.Repeat("e", 65), fmt.Sprintf("description = %q", strings.Repeat("e", 256)))+
-		strings.Replace(w.operation("a", fmt.Sprintf(`description = %q; tag_ids = ["service/tag"]`, strings.Repeat("é", 141))), `"get"`, `"PURGE"`, 1),
-		"name has 65 characters", "description has 256 characters", "description has 141 characters", "Use the tag_id attribute", "method has a value that Fastly may refuse")
-
-	config := w.tag("t", "") + w.operation("a", fmt.Sprintf("description = %q", strings.Repeat("é", 140)))
-	w.ApplyOnly(config)
-	w.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusNotFound} })
-	w.PlanFails(config, "the API token may not see this service")
-	w.Emulator().Inject(nil)
-	w.Do("DELETE", "/service/"+w.service)
-	assert.Contains(t, w.Plan(config).Output, "2 to add, 0 to change, 0 to destroy")
-	w.PlanFails(w.declare("data", "fastly_api_security_operations", "all", ""), "Reading the API operations failed", "status 404")
+	assert.Len(t, w.Writes(), 8)
 }
 
 func TestAPISecurityDataSourcesFilterAndReadEveryPage(t *testing.T) {

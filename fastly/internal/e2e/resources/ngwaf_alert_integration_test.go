@@ -122,31 +122,6 @@ func TestNGWAFAlertRefusalsDoNotRepeatASecret(t *testing.T) {
 	assert.Equal(t, "us1", w.State("fastly_ngwaf_alert_datadog_integration.it").Text("site"))
 }
 
-func TestNGWAFAlertIsReplacedForANewDescription(t *testing.T) {
-	w := acctest.New(t)
-	in := newBareWorkspace(w, "alerted")
-	config := func(description string) string {
-		return in.resource("alert_webhook_integration", "it", fmt.Sprintf("webhook = %q; description = %q", fixture.AlertSecret(1)+"\n", description))
-	}
-	signingKey := func() string {
-		return w.Get(in.path + "/alerts/" + in.alert(w, "webhook").Text("id") + "/signing-key").Text("signing_key")
-	}
-	const warning = "The webhook will have a new signing key"
-	assert.NotContains(t, w.ApplyOnly(config("first")).Output, warning)
-	firstKey := signingKey()
-
-	// A secret that was changed elsewhere is put back in place, and white space around a description is no change.
-	w.DoJSON("PATCH", in.path+"/alerts/"+in.alert(w, "webhook").Text("id"), object{"config": object{"webhook": fixture.AlertSecret(2)}, "events": []string{"flag"}})
-	assert.NotContains(t, w.ApplyOnly(config("first\r\n")).Output, warning)
-	assert.Equal(t, fixture.AlertSecret(1), in.alert(w, "webhook").Text("config", "webhook"))
-	assert.Equal(t, firstKey, signingKey())
-
-	assert.Contains(t, w.Apply(config("second")).Output, warning)
-	assert.Equal(t, []string{"second"}, w.Get(in.path+"/alerts").At("data").Each("description"))
-	assert.Equal(t, fixture.AlertSecret(1), in.alert(w, "webhook").Text("config", "webhook"))
-	assert.NotEqual(t, firstKey, signingKey())
-}
-
 func TestNGWAFAlertImportRefusesAnotherKindAndAMalformedID(t *testing.T) {
 	w := acctest.New(t)
 	in := newBareWorkspace(w, "alerted")

@@ -2,7 +2,6 @@ package resources
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -52,20 +51,6 @@ func TestNGWAFWorkspaceClearsItsValuesInPlace(t *testing.T) {
 	assert.Equal(t, "map[one_hour:100 one_minute:1 ten_minutes:60]", stored.Text("attack_signal_thresholds"))
 }
 
-func TestNGWAFWorkspaceWithNoThresholdsImportsAsTheDefaults(t *testing.T) {
-	w := acctest.New(t)
-	id := postWorkspace(w, "site a")
-	assert.Empty(t, w.Get(fixture.FirewallAPI+"/workspaces/"+id).At("attack_signal_thresholds").Keys())
-	plan := w.Plan(minimalWorkspace("a") + fmt.Sprintf("import {\nto = fastly_ngwaf_workspace.a\nid = %q\n}", id))
-	assert.Contains(t, plan.Output, "1 to import, 0 to add, 0 to change, 0 to destroy")
-}
-
-func TestNGWAFWorkspaceFailsIfItsHeadersAreNotCleared(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(fullWorkspace)
-	w.ApplyFails(minimalWorkspace("a"), "another value for client_ip_headers.")
-}
-
 func TestNGWAFWorkspaceListAndSignalRefusals(t *testing.T) {
 	w := acctest.New(t)
 	accented := firewallResource("account_signal", "accented", `name = "accented"; applies_to = ["*"]; description = "`+strings.Repeat("é", 140)+`"`)
@@ -75,16 +60,6 @@ func TestNGWAFWorkspaceListAndSignalRefusals(t *testing.T) {
 		"default_blocking_response_code has to be 301", "one_hour to be in the range (1 - 10000)", "type to be one of",
 		"name has 2 characters", "description has 141 characters", `"applies_to.0" to not be an empty string`)
 	assert.NotContains(t, refused.Text(), "account_signal.accented")
-
-	w.DoJSON("POST", fixture.FirewallAPI+"/signals", object{"name": "Taken Name", "description": "theirs"})
-	w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.IsWrite() {
-			return &emulator.Fault{Status: http.StatusNotFound, Body: `{"title":"This resource does not exist","detail":"Not found"}`}
-		}
-		return nil
-	})
-	w.ApplyFails(minimalWorkspace("a"), "Check that the account has the Next-Gen WAF")
-	w.PlanFails(firewallResource("account_signal", "s", `name = "taken-name"; applies_to = ["*"]`), "import it as a fastly_ngwaf_account_signal with the ID corp.taken-name")
 }
 
 func TestNGWAFWorkspaceListAndSignalDataSources(t *testing.T) {

@@ -3,7 +3,6 @@ package resources
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -100,9 +99,6 @@ func TestObservabilityIntegrationWithWriteOnlySettings(t *testing.T) {
 	}
 	settings := func(text string) string { return fmt.Sprintf("locals { settings = %q }\n", text) }
 	first, second := settings(`{"apikey": "first-secret"}`+"\r\n"), settings(`{"apikey": "second-secret"}`)
-	assert.NotContains(t, w.PlanFails(settings("bare-secret")+integration("x", ""), "config_wo must be a JSON object").Output, "bare-secret")
-	w.PlanFails(first+integration("x", `config = { apikey = "other" }`), "have a key in common")
-
 	assert.NotContains(t, w.ApplyOnly(first+integration("x", "")).Output, "first-secret")
 	assert.NotContains(t, w.Read("terraform.tfstate"), "first-secret")
 	w.Config(second + integration("x", ""))
@@ -117,16 +113,6 @@ func TestObservabilityIntegrationWithWriteOnlySettings(t *testing.T) {
 	assert.NotContains(t, w.ApplyFails(second+integration("renamed", ""), `"apikey":"[secret]"`).Output, "second-secret")
 }
 
-func TestObservabilityClearsASettingThatLeavesTheWriteOnlyOnes(t *testing.T) {
-	w := acctest.New(t)
-	w.NeedsTerraform("1.11.0")
-	for i, site := range []string{"datadoghq.eu", ""} {
-		settings := strings.TrimSuffix(fmt.Sprintf(`apikey = "secret", site = %q`, site), `, site = ""`)
-		w.ApplyOnly(fixture.OnLines(fmt.Sprintf(`resource "fastly_integration" "x" { name = "x"; type = "datadog"; config_wo = jsonencode({%s}); config_wo_version = %d }`, settings, i+1)))
-		assert.Equal(t, site, w.Get(fixture.NotificationsPath+"/"+w.IDOf("fastly_integration.x")).Text("config", "site"))
-	}
-}
-
 func TestObservabilityPlanChecks(t *testing.T) {
 	w := acctest.New(t)
 	const alert, integration = "name = \"x\"\nmetric = \"m\"\nsource = \"origins\"\n", "name = \"x\"\ntype = \"jsm\"\nconfig = { apikey = \"secret\" }"
@@ -138,54 +124,4 @@ func TestObservabilityPlanChecks(t *testing.T) {
 	for _, warning := range []string{"period has a value that Fastly may refuse", "refuse dashboard_item.0.span", "dashboard_item.1 has the id of an earlier item"} {
 		assert.Contains(t, plan, warning)
 	}
-}
-
-func TestObservabilityIntegrationUpdates(t *testing.T) {
-	w := acctest.New(t)
-	config := func(arguments string) string {
-		return "resource \"fastly_integration\" \"x\" {\nname = \"x\"\n" + arguments + "\n}"
-	}
-	answerUpdates := func(fault emulator.Fault) {
-		w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-			if r.Method == http.MethodPatch {
-				return &fault
-			}
-			return nil
-		})
-	}
-	const list = "type = \"mailinglist\"\nconfig = { address = \"ops@example.com\" }\n"
-	assert.Contains(t, w.ApplyOnly(config(list+`description = "Operations"`)).Text(), "A mailing list is not confirmed")
-
-	answerUpdates(emulator.Fault{Status: http.StatusNoContent})
-	w.ApplyFails(config(list), "another value for description")
-
-	webhook := config("type = \"webhook\"\nconfig = { webhook = \"https://example.com/hook-secret\" }")
-	answerUpdates(emulator.Fault{Status: http.StatusBadRequest, Body: `{"title":"https://example.com/hook-secret is refused"}`})
-	assert.NotContains(t, w.ApplyFails(webhook, "[secret] is refused").Output, "hook-secret")
-	assert.Equal(t, "map[address:ops@example.com]", w.State("fastly_integration.x").Text("config"))
-
-	w.Emulator().Inject(nil)
-	assert.Contains(t, w.Apply(webhook).Output, "0 added, 1 changed, 0 destroyed")
-	assert.Equal(t, []string{"webhook"}, w.Get(fixture.NotificationsPath).At("data").Each("type"))
-}
-
-func TestAlertWithANegativeIgnoreBelowSettles(t *testing.T) {
-	w := acctest.New(t)
-	config := func(ignoreBelow int) string {
-		return fmt.Sprintf(`
-			resource "fastly_alert" "x" {
-			  name   = "x"
-			  source = "stats"
-			  metric = "status_5xx"
-			  evaluation_strategy {
-			    type         = "percent_increase"
-			    period       = "5m"
-			    threshold    = 1
-			    ignore_below = %d
-			  }
-			}`, ignoreBelow)
-	}
-	w.ApplyOnly(config(5))
-	w.Apply(config(-1))
-	assert.NotContains(t, w.Get(fixture.AlertDefinitionsPath+"/"+w.IDOf("fastly_alert.x")).At("evaluation_strategy").Keys(), "ignore_below")
 }

@@ -62,7 +62,6 @@ func TestAnApplyWaitsForANewDomainsCertificateWithNoConnectionKept(t *testing.T)
 	t.Cleanup(proxy.Close)
 	w.Write("proxy_override.tf", fmt.Sprintf(`provider "fastly" { base_url = %q }`, proxy.URL))
 	w.ApplyOnly(fixture.Subscribed(`["a.example.com"]`, "") + fixture.Validated)
-	w.PlanFails(fixture.Subscribed(`["a.example.com", "b.example.com"]`, "")+fixture.Validated, "needs force_update = true")
 	w.Apply(fixture.Subscribed(`["a.example.com", "b.example.com"]`, "force_update = true") + fixture.Validated)
 	assert.Equal(t, []string{"a.example.com", "b.example.com"}, fixture.TLSActivated(w, "tls_domain"))
 }

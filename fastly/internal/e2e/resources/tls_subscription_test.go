@@ -69,28 +69,13 @@ func TestSubscriptionFromPendingToIssued(t *testing.T) {
 	assert.Empty(t, w.Get(fixture.SubscriptionsPath).At("data").Items())
 }
 
-func TestOnlyAFailedSubscriptionIsReplaced(t *testing.T) {
+func TestAValidationThatTimesOutNamesTheRecordsThatAreMissing(t *testing.T) {
 	w := acctest.New(t)
-	w.ApplyOnly(fixture.Subscribed(`["a.example.com"]`, forced) + fixture.Validated)
-	id := w.IDOf(fixture.SubscriptionAddress)
-
-	require.True(t, w.Emulator().SetSubscriptionState(id, "renewing"))
-	w.RequireEmptyPlan()
-	grown := fixture.Subscribed(`["a.example.com", "b.example.com"]`, forced)
-	w.PlanFails(grown+fixture.Validated, "is renewing. Apply again")
-	assert.Equal(t, []string{"a.example.com"}, subscribedDomains(w))
-
-	w.Emulator().SetSubscriptionState(id, "failed")
-	w.Config(fixture.Subscribed(`["a.example.com"]`, forced) + fixture.Validated)
-	w.RequireEmptyPlan()
-	w.ApplyOnly(grown)
-	assert.NotEqual(t, id, w.IDOf(fixture.SubscriptionAddress))
-	assert.Equal(t, []string{"a.example.com", "b.example.com"}, subscribedDomains(w))
-
-	w.Emulator().SetSubscriptionState(w.IDOf(fixture.SubscriptionAddress), "processing")
-	w.ApplyFails(grown+strings.Replace(fixture.Validated, "{ subscription_id = fastly_tls_subscription.x.id }",
-		"{\n subscription_id = fastly_tls_subscription.x.id\n timeouts { create = \"1s\" }\n}", 1), "Creating the subscription's validation failed",
-		"state is processing", "_acme-challenge.b.example.com CNAME")
+	config := fixture.Subscribed(`["a.example.com", "b.example.com"]`, "")
+	w.ApplyOnly(config)
+	require.True(t, w.Emulator().SetSubscriptionState(w.IDOf(fixture.SubscriptionAddress), "processing"))
+	w.ApplyFails(config+fixture.OnLines(`resource "fastly_tls_subscription_validation" "x" { subscription_id = fastly_tls_subscription.x.id; timeouts { create = "1s" } }`),
+		"Creating the subscription's validation failed", "state is processing", "_acme-challenge.b.example.com CNAME")
 }
 
 func TestBadTLSInputIsRefusedInThePlan(t *testing.T) {

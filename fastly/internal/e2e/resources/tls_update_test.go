@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/fixture"
@@ -91,22 +90,6 @@ func TestAnotherCertificateKeepsAnActivationsMutualAuthentication(t *testing.T) 
 	assert.Equal(t, []string{mutual, mutual}, fixture.TLSActivated(w, "mutual_authentication"))
 }
 
-func TestASubscriptionsConfigurationIsThatOfItsActivations(t *testing.T) {
-	w := acctest.New(t)
-	w.Emulator()
-	other := w.Get("/tls/configurations?filter[bulk]=true").Text("data", "0", "id")
-	w.ApplyOnly(fixture.Subscribed(`["a.example.com"]`, forced) + fixture.Validated)
-	moved := fixture.Subscribed(`["a.example.com"]`, forced+fmt.Sprintf("\nconfiguration_id = %q", other))
-	w.Apply(moved)
-	assert.Equal(t, []string{other}, fixture.TLSActivated(w, "tls_configuration"))
-
-	// A later change must not send the original configuration back.
-	w.ApplyOnly(fixture.Subscribed(`["a.example.com", "b.example.com"]`, forced) + fixture.Validated + fmt.Sprintf(`
-		data "fastly_tls_subscription" "x" { configuration_id = %q }`, other))
-	assert.Equal(t, []string{other, other}, fixture.TLSActivated(w, "tls_configuration"))
-	assert.Equal(t, w.IDOf(fixture.SubscriptionAddress), w.IDOf("data."+fixture.SubscriptionAddress))
-}
-
 func TestAnUnknownValueThatEndsTheSameReplacesNothing(t *testing.T) {
 	w, _ := fixture.TLSWorkspace(t)
 	configurationID := func(bulk bool) string {
@@ -143,17 +126,9 @@ func TestThePlanWarnsThatASubscriptionCannotBeDeleted(t *testing.T) {
 	w.Emulator()
 	const warning = "force_destroy is false in the state of the subscription"
 	w.ApplyOnly(fixture.Subscribed(`["a.example.com"]`, "") + fixture.Validated)
-	assert.NotContains(t, w.Plan(fixture.Subscribed(`["a.example.com"]`, "force_update = true")).Text(), "force_destroy is false")
 	assert.Contains(t, w.Must("plan", "-destroy").Text(), warning)
 
-	replaced := strings.Replace(fixture.Subscribed(`["a.example.com"]`, forced), "lets-encrypt", "certainly", 1)
-	w.Config(replaced)
-	assert.Contains(t, w.Run("plan").Text(), "cannot be replaced")
 	w.Config(fixture.Subscribed(`["a.example.com"]`, forced))
 	assert.Contains(t, w.Must("plan", "-replace="+fixture.SubscriptionAddress).Text(), warning)
 
-	// The warning's advice works.
-	w.Must("apply", "-auto-approve")
-	require.NotContains(t, w.ApplyOnly(replaced).Text(), warning)
-	assert.Equal(t, []string{"certainly"}, w.Get(fixture.SubscriptionsPath).At("data").Each("attributes", "certificate_authority"))
 }

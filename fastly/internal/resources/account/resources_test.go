@@ -39,12 +39,33 @@ func TestAnInvitationBecomesItsUser(t *testing.T) {
 	r.Apply(alice).OK().Warns("was invited")
 	a.Vars["user"] = r.Get("invitation_id")
 	assert.True(t, r.Plan(alice+`role = "engineer"`).OK().Replaces)
-	a.Resource(authorizationType).Apply(access + `permission = "full"`).Fails("has not been accepted yet")
+	a.Resource(authorizationType).Apply(access + `permission = "full"`).Fails("an invitation that has not been accepted yet")
 
 	a.AcceptInvitation(a.Vars["user"], "Another Name")
 	r.Converges(alice)
 	assert.Empty(t, r.Get("invitation_id"))
 	assert.Contains(t, a.Send("GET /user/"+r.Get("id")), `"Alice"`)
+}
+
+func TestAnInvitationIsSentOnceForEachRole(t *testing.T) {
+	const engineer = alice + `role = "engineer"`
+	a := resourcetest.NewWith(t, Types(), emulator.Options{InvitationsOnly: true})
+	invitedAs := func() []string { return a.Live("/invitations").Each("data", "attributes.role") }
+	r := a.Resource(userType)
+	a.LoseFirstReplies()
+	r.Apply(alice).OK().Warns("The user was invited")
+	assert.False(t, r.Plan(alice).OK().Changes)
+	assert.Equal(t, []string{"user"}, invitedAs())
+	a.Inject(nil)
+
+	r.Apply(engineer).OK()
+	assert.Equal(t, []string{"engineer"}, invitedAs())
+	a.Send("DELETE /invitations/" + r.Get("id"))
+	r.Apply(engineer).OK()
+	assert.Equal(t, []string{"engineer"}, invitedAs())
+
+	r.Apply(`login = "sam@example.com", name = "Sam"`).OK()
+	assert.Equal(t, []string{"sam@example.com"}, a.Live("/invitations").Each("data", "attributes.email"))
 }
 
 func TestADestroyRemovesSomeoneWhoAcceptedAfterThePlan(t *testing.T) {
@@ -54,6 +75,7 @@ func TestADestroyRemovesSomeoneWhoAcceptedAfterThePlan(t *testing.T) {
 	a.ResetRequests()
 	a.ApplyUnplanned(r.To(removed)).OK()
 	assert.Contains(t, a.Writes()[0], "DELETE /user/")
+	assert.Equal(t, []string{"owner@example.com"}, a.Live("/customer/"+a.Live("/current_user").Get("customer_id")+"/users").Each("", "login"))
 }
 
 func TestOnlyARefusalLeadsToAnInvitation(t *testing.T) {

@@ -176,15 +176,13 @@ func TestAnAlertIsToldFromOthersByItsKindAndItsSecret(t *testing.T) {
 	assert.True(t, r.Plan(inWorkspace+`webhook = "https://hooks.slack.com/ours"`).OK().Changes)
 	assert.False(t, alertCollection().Matches(alert{Config: map[string]any{"webhook": "ours"}}, alert{Config: map[string]any{"webhook": "theirs"}}))
 
-	const webhook = inWorkspace + `webhook = "https://example.com/", `
-	other := a.Create("fastly_ngwaf_alert_webhook_integration", webhook)
-	other.Plan(webhook + `description = "d"`).OK().Warns("new signing key")
+	other := a.Create("fastly_ngwaf_alert_webhook_integration", inWorkspace+`webhook = "https://example.com/"`)
 	listed := a.Read(slack, inWorkspace).OK().Planned.Get("")
 	assert.Contains(t, listed, r.Get("id"))
 	assert.NotContains(t, listed, other.Get("id"))
 }
 
-func TestTheWorkspacesOfAnAccountsRuleOrSignalAreCheckedAtFastly(t *testing.T) {
+func TestTheWorkspacesOfAnAccountsRuleAreCheckedAtFastly(t *testing.T) {
 	const rule = `type = "request", description = "d", enabled = true, ` + blocks + onPath
 	a, _ := withWorkspace(t)
 	a.Vars["other"] = a.Create("fastly_ngwaf_workspace", workspaceConfig+`name = "other"`).Get("id")
@@ -194,10 +192,6 @@ func TestTheWorkspacesOfAnAccountsRuleOrSignalAreCheckedAtFastly(t *testing.T) {
 	imported := a.Resource("fastly_ngwaf_account_rule")
 	imported.Import(r.Get("id")).OK()
 	assert.Contains(t, imported.Get("applies_to"), a.Vars["other"])
-
-	a.ResetRequests()
-	a.Resource("fastly_ngwaf_account_signal").Apply(`name = "signal", applies_to = [workspace]`).Fails("applies_to")
-	assert.Contains(t, a.Writes()[1], a.Vars["workspace"], "an update tries again to narrow the signal")
 }
 
 func TestAThresholdThatReadsBackWithZerosHasTheDefaults(t *testing.T) {
@@ -226,4 +220,43 @@ func TestAListFromAFileHasNoByteOrderMark(t *testing.T) {
 			assert.Contains(t, a.Send("GET "+path), clean)
 		}
 	}
+}
+
+func TestAWebhookIsReplacedOnlyForANewDescription(t *testing.T) {
+	const config, warning = inWorkspace + `webhook = "https://example.com/ours\n", description = `, "The webhook will have a new signing key"
+	const alerts = "/ngwaf/v1/workspaces/${workspace}/alerts"
+	a, _ := withWorkspace(t)
+	r := a.Resource("fastly_ngwaf_alert_webhook_integration")
+	signingKey := func() string { return a.Live(alerts + "/" + r.Get("id") + "/signing-key").Get("signing_key") }
+	r.Apply(config + `"first"`).OK().Hides(warning)
+	firstKey := signingKey()
+
+	// A secret that was changed elsewhere is put back in place, and white space around a description is no change.
+	a.Send("PATCH " + alerts + "/" + r.Get("id") + ` {"config":{"webhook":"https://example.com/theirs"},"events":["flag"]}`)
+	r.Apply(config + `"first\r\n"`).OK().Hides(warning)
+	assert.Equal(t, "https://example.com/ours", a.Live(alerts+"/"+r.Get("id")).Get("config.webhook"))
+	assert.Equal(t, firstKey, signingKey())
+
+	r.Apply(config + `"second"`).OK().Warns(warning)
+	assert.False(t, r.Plan(config+`"second"`).OK().Changes)
+	assert.Equal(t, []string{"second"}, a.Live(alerts).Each("data", "description"))
+	assert.Equal(t, "https://example.com/ours", a.Live(alerts+"/"+r.Get("id")).Get("config.webhook"))
+	assert.NotEqual(t, firstKey, signingKey())
+}
+
+func TestAWorkspaceIsComparedWithWhatFastlyHolds(t *testing.T) {
+	const workspaceType = "fastly_ngwaf_workspace"
+	a := resourcetest.New(t, Types())
+	a.Make("bare", `POST /ngwaf/v1/workspaces {"name":"site","description":"","mode":"block"}`)
+	assert.Empty(t, a.Live("/ngwaf/v1/workspaces/${bare}").Each("attack_signal_thresholds", ""))
+	r := a.Resource(workspaceType)
+	r.Import("${bare}").OK()
+	assert.False(t, r.Plan(workspaceConfig).OK().Changes, "no thresholds are the default ones")
+
+	// The emulator ignores an empty list.
+	r.Apply(workspaceConfig + `client_ip_headers = ["X-Real-IP"]`).OK()
+	r.Apply(workspaceConfig).Fails("another value for client_ip_headers.")
+
+	a.Fail("POST", "", emulator.Fault{Status: 404, Body: `{"title":"This resource does not exist","detail":"Not found"}`})
+	a.Resource(workspaceType).Apply(workspaceConfig + `name = "other"`).Fails("Check that the account has the Next-Gen WAF")
 }

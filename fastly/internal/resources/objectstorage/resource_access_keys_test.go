@@ -15,7 +15,8 @@ func TestTheSecretSurvivesARefresh(t *testing.T) {
 	a := resourcetest.New(t, Types())
 	r, imported := a.Resource(keyType), a.Resource(keyType)
 	r.Converges(key)
-	assert.NotContains(t, []string{"", "null"}, r.Get("secret_key"))
+	assert.Equal(t, "secret-of-"+r.Get("id"), r.Get("secret_key"))
+	assert.Equal(t, []string{r.Get("access_key_id")}, a.Live("/resources/object-storage/access-keys").Each("data", "access_key"))
 	assert.True(t, accessKeySchema()["secret_key"].Sensitive)
 	r.Apply(key + `description = ""`).Refused("description is empty")
 	imported.Import(r.Get("id")).OK()
@@ -29,7 +30,7 @@ func TestAKeyWhoseSecretWasLostStaysOutOfState(t *testing.T) {
 	a := resourcetest.New(t, Types())
 	a.Fail("POST", "", emulator.Fault{Status: 503, AfterEffect: true})
 	r := a.Resource(keyType)
-	r.Apply(key).Fails("did not arrive")
+	r.Apply(key).Fails("did not arrive").Fails("delete it unless someone else made it")
 	assert.False(t, r.Exists())
 	assert.Len(t, a.Writes(), 1)
 }

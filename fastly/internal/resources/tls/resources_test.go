@@ -172,9 +172,42 @@ func TestAnIssuedSubscriptionHasTheConfigurationOfItsActivations(t *testing.T) {
 	a := resourcetest.NewWith(t, Types(), emulator.Options{TLSConfigurations: []string{"other"}})
 	r := a.Create(subscriptionType, config)
 	issue(a, r)
+	r.Plan(config + `force_update = false`).OK().Hides("force_destroy is false")
 	r.Plan(config + `force_destroy = true`).OK().Warns("cannot delete")
+	activatedOn := func() []string {
+		return a.Live("/tls/activations").Each("data", "relationships.tls_configuration.data.id")
+	}
 	r.Converges(config + `configuration_id = "other"`)
-	assert.Equal(t, "other", a.Read(subscriptionType, `configuration_id = "other"`).OK().Planned.Get("configuration_id"))
+	assert.Equal(t, []string{"other"}, activatedOn())
+
+	// A later change must not send the original configuration back.
+	r.Apply(config + `domains = ["a.example.com", "b.example.com"]`).OK()
+	issue(a, r)
+	assert.Equal(t, []string{"other", "other"}, activatedOn())
+	found := a.Read(subscriptionType, `configuration_id = "other"`).OK().Planned
+	assert.Equal(t, []string{r.Get("id"), "other"}, []string{found.Get("id"), found.Get("configuration_id")})
+}
+
+func TestOnlyAFailedSubscriptionIsReplaced(t *testing.T) {
+	const one = `certificate_authority = "lets-encrypt", force_update = true, force_destroy = true, domains = ["a.example.com"], `
+	const two, awaited = one + `domains = ["a.example.com", "b.example.com"]`, "subscription_id = subscription"
+	a := resourcetest.New(t, Types())
+	r := a.Create(subscriptionType, one)
+	validation, id := issue(a, r), r.Get("id")
+	subscribed := func() []string {
+		return a.Live("/tls/subscriptions").Each("data.0.relationships.tls_domains.data", "id")
+	}
+
+	a.SetSubscriptionState(id, "renewing")
+	assert.False(t, a.Plan(r.To(one), validation.To(awaited)).OK().Changes)
+	r.Apply(two).Refused("is renewing. Apply again")
+	assert.Equal(t, []string{"a.example.com"}, subscribed())
+
+	a.SetSubscriptionState(id, stateFailed)
+	assert.False(t, a.Plan(r.To(one), validation.To(awaited)).OK().Changes)
+	r.Apply(two).OK()
+	assert.NotEqual(t, id, r.Get("id"))
+	assert.Equal(t, []string{"a.example.com", "b.example.com"}, subscribed())
 }
 
 // issue waits for a pending subscription, at which the emulator issues it.
@@ -198,5 +231,6 @@ func TestThePlanSaysWhatAnIssuedSubscriptionWouldLose(t *testing.T) {
 	r.Plan(config + `certificate_authority = unknown`).OK()
 	r.Apply(config + `certificate_authority = "lets-encrypt", force_destroy = true`).Refused("cannot be replaced")
 	r.Apply(config + `force_destroy = true`).OK()
-	assert.True(t, r.Apply(config+`certificate_authority = "lets-encrypt", force_destroy = true`).OK().Replaces)
+	assert.True(t, r.Apply(config+`certificate_authority = "lets-encrypt", force_destroy = true`).OK().Hides("force_destroy is false").Replaces)
+	assert.Equal(t, []string{"lets-encrypt"}, a.Live("/tls/subscriptions").Each("data", "attributes.certificate_authority"))
 }
