@@ -10,6 +10,7 @@ linters:
     - depguard
     - errcheck
     - errorlint
+    - forbidigo
     - gocritic
     - govet
     - ineffassign
@@ -21,6 +22,10 @@ linters:
     - unparam
     - unused
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: ^schema\.ResourceDiff\.ForceNew$, msg: "it would change the schema that all plans share, so use shim.RequireReplace" }
     depguard:
       rules:
         engine-knows-no-terraform:

@@ -11,7 +11,6 @@ import (
 	ctymsgpack "github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/vmihailenco/msgpack/v5"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ledger"
@@ -138,6 +137,11 @@ func (c *Call) restoreBlocks(encoded, fallback *tfprotov5.DynamicValue) *tfproto
 			}
 		}
 	}
+	return c.joinWithBlocks(object)
+}
+
+// joinWithBlocks encodes an object with what SetBlocks and SetAttribute were given.
+func (c *Call) joinWithBlocks(object encodedObject) *tfprotov5.DynamicValue {
 	attributes := map[string]cty.Value{}
 	for _, kind := range c.kinds {
 		if kind.Shape != catalog.TopLevel && len(c.blocks[kind.Name]) == 0 {
@@ -163,7 +167,7 @@ func (c *Call) split(encoded *tfprotov5.DynamicValue) (object encodedObject) {
 func (c *Call) join(object encodedObject) *tfprotov5.DynamicValue {
 	encoded := &tfprotov5.DynamicValue{}
 	if c.err == nil {
-		encoded.MsgPack, c.err = msgpack.Marshal(object)
+		encoded.MsgPack, c.err = object.join()
 	}
 	return encoded
 }

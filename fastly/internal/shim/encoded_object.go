@@ -2,6 +2,8 @@ package shim
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -14,9 +16,10 @@ type encodedObject map[string]msgpack.RawMessage
 // noBlocks is an empty list or set.
 var noBlocks = msgpack.RawMessage{msgpcode.FixedArrayLow}
 
-// splitObject returns nil for a value that is null or unknown.
+// splitObject returns nil for a value that is null or unknown. The attributes share the bytes of encoded.
 func splitObject(encoded []byte) (encodedObject, error) {
-	decoder := msgpack.NewDecoder(bytes.NewReader(encoded))
+	reader := bytes.NewReader(encoded)
+	decoder := msgpack.NewDecoder(reader)
 	// Terraform encodes an unknown value as an extension.
 	if code, err := decoder.PeekCode(); err != nil || code == msgpcode.Nil || msgpcode.IsExt(code) {
 		return nil, err
@@ -27,8 +30,22 @@ func splitObject(encoded []byte) (encodedObject, error) {
 	for ; err == nil && count > 0; count-- {
 		var name string
 		if name, err = decoder.DecodeString(); err == nil {
-			object[name], err = decoder.DecodeRaw()
+			start := len(encoded) - reader.Len()
+			err = decoder.Skip()
+			object[name] = slices.Clip(encoded[start : len(encoded)-reader.Len()])
 		}
 	}
 	return object, err
+}
+
+// join does what msgpack.Marshal would, without its reflection.
+func (object encodedObject) join() ([]byte, error) {
+	var joined bytes.Buffer
+	encoder := msgpack.NewEncoder(&joined)
+	err := encoder.EncodeMapLen(len(object))
+	for name, raw := range object {
+		err = cmp.Or(err, encoder.EncodeString(name))
+		joined.Write(raw)
+	}
+	return joined.Bytes(), err
 }

@@ -15,10 +15,9 @@ import (
 )
 
 // The SDK copies a resource's schema by reflection for each CustomizeDiff, so that ResourceDiff.ForceNew can mark an argument.
-// A plain copy of each argument is enough for that, and much faster. The copies share what is inside a block, where
-// RequireReplace takes the place of ForceNew.
+// RequireReplace takes the place of that method, and the linter forbids it, so every plan can share the one schema.
 func init() {
-	copystructure.Copiers[reflect.TypeFor[schema.Schema]()] = func(argument any) (any, error) { return argument, nil }
+	copystructure.ShallowCopiers[reflect.TypeFor[*schema.InternalMap]()] = struct{}{}
 }
 
 // registeredType is a Type with what is worked out from it, each part when it is first needed.
@@ -63,14 +62,23 @@ func (r *registeredType) listing() crud.Listing {
 	return r.built().Listing
 }
 
+// isBlock reports whether an attribute is a list or a set of blocks, which is empty where an argument would be null.
+func (r *registeredType) isBlock(name string) bool {
+	attribute := r.forSDK.Schema[name]
+	if attribute == nil {
+		return false // The SDK adds id and timeouts by itself.
+	}
+	_, isBlock := attribute.Elem.(*schema.Resource)
+	return isBlock
+}
+
 // emptyForSDK returns the value that stands for each large argument. The SDK refuses a null where an argument is required,
 // and Terraform never sends one for blocks.
 func (r *registeredType) emptyForSDK() encodedObject {
 	empty := encodedObject{}
 	for _, name := range r.LargeArguments {
-		_, isBlock := r.forSDK.Schema[name].Elem.(*schema.Resource)
 		switch {
-		case isBlock:
+		case r.isBlock(name):
 			empty[name] = noBlocks
 		case r.forSDK.Schema[name].Required:
 			empty[name] = msgpack.RawMessage{msgpcode.FixedMapLow}

@@ -39,7 +39,7 @@ func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov5.MoveR
 	}, nil
 }
 
-// upgrade reads the blocks and the large arguments of a stored state itself, and has the SDK read the other attributes and those in added.
+// upgrade reads a stored state, together with the attributes in added. It leaves to the SDK any type that has neither kinds nor large arguments.
 func (s *Server) upgrade(ctx context.Context, request *tfprotov5.UpgradeResourceStateRequest, added map[string]any) (response *tfprotov5.UpgradeResourceStateResponse, err error) {
 	resource := s.resources.load(request.TypeName)
 	// Only the SDK reads the flat state of Terraform 0.11, which has no JSON.
@@ -56,40 +56,24 @@ func (s *Server) upgrade(ctx context.Context, request *tfprotov5.UpgradeResource
 	}
 	maps.Copy(stored, added)
 
-	version := request.Version
 	if resource.UpgradeBlocks != nil {
 		blocks, err := Attributes{FromJSON(stored, nil)}.Blocks(call.kinds)
 		if err != nil {
 			return nil, fmt.Errorf("reading the state of %s: %w", request.TypeName, err)
 		}
-		for _, kind := range resource.blockKinds() {
-			delete(stored, kind.Name)
-		}
 		call.SetBlocks(resource.UpgradeBlocks(stored, blocks))
-		version = int64(resource.declared().SchemaVersion)
 	}
-	for _, name := range resource.LargeArguments {
-		value, err := storedValue(stored[name], call.AttributeType(name))
+	object := encodedObject{}
+	for name, attributeType := range call.types.stripped.AttributeTypes() {
+		value, err := storedValue(stored[name], attributeType)
 		if err != nil {
 			return nil, fmt.Errorf("reading %s in the state of %s: %w", name, request.TypeName, err)
 		}
-		// For a null, the SDK knows whether Terraform expects null or no blocks.
-		if delete(stored, name); !value.IsNull() {
-			call.SetAttribute(name, value)
+		if object[name] = call.encode(value, attributeType).MsgPack; value.IsNull() && resource.isBlock(name) {
+			object[name] = noBlocks
 		}
 	}
-
-	rest, err := json.Marshal(stored)
-	if err != nil {
-		return nil, err
-	}
-	response, err = s.GRPCProviderServer.UpgradeResourceState(ctx,
-		&tfprotov5.UpgradeResourceStateRequest{TypeName: request.TypeName, Version: version, RawState: &tfprotov5.RawState{JSON: rest}})
-	if err != nil {
-		return nil, err
-	}
-	response.UpgradedState = call.restoreBlocks(response.UpgradedState, nil)
-	return response, nil
+	return &tfprotov5.UpgradeResourceStateResponse{UpgradedState: call.joinWithBlocks(object)}, nil
 }
 
 // storedValue gives decoded JSON a type from setsAsLists. As in the SDK, an attribute that the type lacks is dropped, one that the
