@@ -11,11 +11,12 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/api/jsonapi"
 	"terraform-provider-fastly/fastly/internal/api/wire"
+	"terraform-provider-fastly/fastly/internal/parallel"
 )
 
 // Paging is one of the ways in which Fastly's APIs split a list into pages. It is always named and never
@@ -46,14 +47,20 @@ const (
 // mayRepeat reports whether a page may hold objects that an earlier page held.
 func (p Paging) mayRepeat() bool { return p == PagesFromZeroOrOne || p == PagesOrHigherLimit }
 
-const maxPages = 10_000
+const (
+	maxPages = 10_000
+	// maxPagesAhead is the most pages that are asked for on the word of one reply.
+	maxPagesAhead = 100
+)
 
 var (
 	nextLink        = regexp.MustCompile(`rel="?next\b`)
+	lastLink        = regexp.MustCompile(`[?&]page=(\d+)[^>]*>;\s*rel="?last\b`)
 	errEndlessPages = errors.New("its pages never end")
 )
 
 // List reads every page of a list. A list that ends short of the total that Fastly gives for it is an error.
+// Once a reply says how many numbered pages there are, the others are asked for together.
 // Every page is asked of r's own path, so no reply can send the token elsewhere.
 func List[T any](ctx context.Context, c *Client, r Request, paging Paging) ([]T, error) {
 	list, err := readPages[T](ctx, c, r, paging)
@@ -101,23 +108,28 @@ func readPages[T any](ctx context.Context, c *Client, r Request, paging Paging) 
 	}
 	list := &pagedList[T]{paging: paging, seenPages: map[[sha256.Size]byte]bool{}, seenIDs: map[string]bool{}}
 	r.Query = mergeQueries(paging.firstQuery(), r.Query)
-	for {
-		var body json.RawMessage
-		answer, err := c.doWithReply(ctx, r, &body)
+	readPage := func(ctx context.Context, query url.Values) (reply, error) {
+		request := r
+		request.Query = mergeQueries(r.Query, query)
+		return c.doWithReply(ctx, request, new(json.RawMessage))
+	}
+	for next := []url.Values{nil}; ; {
+		answers, err := parallel.Map(ctx, next, readPage)
 		if err != nil {
 			return nil, err
 		}
-		next, err := list.addPage(body, answer.header)
-		if err == nil && next == nil && list.isShort() {
-			err = fmt.Errorf("the list ends after %d of the %d objects that Fastly says it has", len(list.objects), *list.total)
+		for _, answer := range answers {
+			next, err = list.addPage(answer.body, answer.header)
+			if err == nil && next == nil && list.isShort() {
+				err = fmt.Errorf("the list ends after %d of the %d objects that Fastly says it has", len(list.objects), *list.total)
+			}
+			if err != nil {
+				return nil, &Error{Method: r.method(), Path: r.Path, Status: answer.status, Reason: "unexpected reply: " + err.Error()}
+			}
+			if next == nil {
+				return list, nil
+			}
 		}
-		if err != nil {
-			return nil, &Error{Method: r.method(), Path: r.Path, Status: answer.status, Reason: "unexpected reply: " + err.Error()}
-		}
-		if next == nil {
-			return list, nil
-		}
-		r.Query = mergeQueries(r.Query, next)
 	}
 }
 
@@ -133,8 +145,8 @@ func (p Paging) firstQuery() url.Values {
 	return nil
 }
 
-// addPage takes in one reply. It returns the query parameters of the next page, or nil after the last.
-func (l *pagedList[T]) addPage(body json.RawMessage, header http.Header) (next url.Values, err error) {
+// addPage takes in one reply. It returns the query parameters of each page that is known to follow, or nil after the last.
+func (l *pagedList[T]) addPage(body json.RawMessage, header http.Header) (next []url.Values, err error) {
 	digest := sha256.Sum256(body)
 	if l.pagesRead == maxPages || l.seenPages[digest] && !l.paging.mayRepeat() {
 		return nil, errEndlessPages
@@ -165,7 +177,7 @@ func (l *pagedList[T]) addPage(body json.RawMessage, header http.Header) (next u
 		}
 		l.raisesLimit = true
 	}
-	return l.nextQuery(current), nil
+	return l.nextQueries(current), nil
 }
 
 // addObjects shares one decoder among the objects of a page, which were checked with the page, because a list may have thousands.
@@ -214,21 +226,40 @@ func (p Paging) decodePage(body json.RawMessage) (decoded page, err error) {
 	return decoded, err
 }
 
-func (l *pagedList[T]) nextQuery(current page) url.Values {
+func (l *pagedList[T]) nextQueries(current page) []url.Values {
+	links := strings.Join(l.lastHeader.Values("Link"), ",")
 	switch {
 	case l.paging == CursorPaging && current.Meta.NextCursor != "":
-		return url.Values{"cursor": {current.Meta.NextCursor}}
+		return []url.Values{{"cursor": {current.Meta.NextCursor}}}
 	// Some JSON:API lists have no links, and some have no count of pages.
 	case l.paging == JSONAPIPaging && (current.Links.Next != "" || l.pagesRead < int(current.Meta.TotalPages)):
-		return url.Values{"page[number]": {strconv.Itoa(l.pagesRead + 1)}}
-	case l.paging == LinkHeaderPaging && slices.ContainsFunc(l.lastHeader.Values("Link"), nextLink.MatchString):
-		return url.Values{"page": {strconv.Itoa(l.pagesRead + 1)}}
+		return numberedPages("page[number]", l.pagesRead+1, int(current.Meta.TotalPages))
+	case l.paging == LinkHeaderPaging && nextLink.MatchString(links):
+		return numberedPages("page", l.pagesRead+1, lastPageIn(links))
 	case l.raisesLimit && l.mayHaveMore(current):
-		return url.Values{"page": nil, "limit": {strconv.Itoa(l.higherLimit())}}
+		return []url.Values{{"limit": {strconv.Itoa(l.higherLimit())}}}
+	case l.paging == PagesFromZero && l.total != nil && l.mayHaveMore(current):
+		return numberedPages("page", l.pagesRead, l.pagesRead+(int(*l.total)-len(l.objects)-1)/len(current.Data))
 	case (l.paging == PagesFromZero || l.paging.mayRepeat()) && l.mayHaveMore(current):
-		return url.Values{"page": {strconv.Itoa(l.pagesRead)}}
+		return numberedPages("page", l.pagesRead, 0)
 	}
 	return nil
+}
+
+// numberedPages always has the page first, even if last is lower because it is not known.
+func numberedPages(parameter string, first, last int) (queries []url.Values) {
+	for number := first; number <= max(first, last) && len(queries) < maxPagesAhead; number++ {
+		queries = append(queries, url.Values{parameter: {strconv.Itoa(number)}})
+	}
+	return queries
+}
+
+// lastPageIn returns 0 if a Link header does not give the number of the last page.
+func lastPageIn(links string) (number int) {
+	if match := lastLink.FindStringSubmatch(links); match != nil {
+		number, _ = strconv.Atoi(match[1])
+	}
+	return number
 }
 
 // mayHaveMore goes by the total. A list that has no total, such as a workspace's thresholds, goes on while its pages are full.

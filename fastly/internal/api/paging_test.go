@@ -1,9 +1,17 @@
 package api
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
 	"net/http"
+	"regexp"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,8 +23,9 @@ import (
 type pagesByQuery map[string]string
 
 func (p pagesByQuery) list(t *testing.T, paging Paging) (ids string, requests int, err error) {
+	var count atomic.Int64
 	client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		requests++
+		count.Add(1)
 		assert.Contains(t, p, r.URL.RawQuery)
 		if paging == LinkHeaderPaging && r.URL.Query().Get("page") == "1" {
 			w.Header()["Link"] = []string{`</x>; rel="first"`, `</x>; rel="next"`}
@@ -27,7 +36,7 @@ func (p pagesByQuery) list(t *testing.T, paging Paging) (ids string, requests in
 	for _, object := range listed {
 		ids += object.ID
 	}
-	return ids, requests, err
+	return ids, int(count.Load()), err
 }
 
 const (
@@ -94,17 +103,81 @@ func TestEachPagingReadsTheWholeList(t *testing.T) {
 	}
 }
 
+// linkedPage answers with one object, whose ID is the number of the page, of a list that has that many pages at the moment.
+func linkedPage(w http.ResponseWriter, r *http.Request, pages int) {
+	number, _ := strconv.Atoi(r.URL.Query().Get("page"))
+	if number < pages {
+		w.Header().Set("Link", fmt.Sprintf(`</x?per_page=100&page=%d&sort=a>; rel="last", </x?page=%d>; rel="next"`, pages, number+1))
+	}
+	replyWith(http.StatusOK, map[bool]string{true: fmt.Sprintf("[%d]", number), false: "[]"}[number <= pages])(w, r)
+}
+
+func TestNumberedPagesAreAskedForTogetherAndKeepTheirOrder(t *testing.T) {
+	for paging, serve := range map[Paging]func(w http.ResponseWriter, r *http.Request, wait func(number int)){
+		LinkHeaderPaging: func(w http.ResponseWriter, r *http.Request, wait func(int)) {
+			number, _ := strconv.Atoi(r.URL.Query().Get("page"))
+			wait(number)
+			linkedPage(w, r, 4)
+		},
+		JSONAPIPaging: func(w http.ResponseWriter, r *http.Request, wait func(int)) {
+			number, _ := strconv.Atoi(cmp.Or(r.URL.Query().Get("page[number]"), "1"))
+			wait(number)
+			replyWith(http.StatusOK, dataPage(fmt.Sprintf(`[{"id":"%d"}]`, number), `"total_pages":4`))(w, r)
+		},
+		PagesFromZero: func(w http.ResponseWriter, r *http.Request, wait func(int)) {
+			number, _ := strconv.Atoi(r.URL.Query().Get("page"))
+			wait(number + 1)
+			replyWith(http.StatusOK, dataPage(fmt.Sprintf("[%d]", number+1), `"total":4`))(w, r)
+		},
+	} {
+		// Page 2 gets its reply only once page 4 has been asked for.
+		lastIsAskedFor := make(chan struct{})
+		client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			serve(w, r, func(number int) {
+				switch number {
+				case 2:
+					select {
+					case <-lastIsAskedFor:
+					case <-r.Context().Done():
+					}
+				case 4:
+					close(lastIsAskedFor)
+				}
+			})
+		}))
+		// The timeout only lets a broken test fail rather than hang.
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		listed, err := List[json.RawMessage](ctx, client, Request{Path: "/x"}, paging)
+		cancel()
+		require.NoError(t, err, paging)
+		assert.Equal(t, []string{"1", "2", "3", "4"}, regexp.MustCompile(`\d`).FindAllString(fmt.Sprintf("%s", listed), -1), paging)
+	}
+}
+
+func TestAListWhoseLengthChangesAfterItsFirstPageIsReadToItsEnd(t *testing.T) {
+	for _, row := range []struct{ before, after, requests int }{{3, 5, 5}, {6, 3, 6}, {1e9, 2, 1 + maxPagesAhead}} {
+		var requests atomic.Int64
+		client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			linkedPage(w, r, map[bool]int{true: row.before, false: row.after}[requests.Add(1) == 1])
+		}))
+		listed, err := List[int](t.Context(), client, Request{Path: "/x"}, LinkHeaderPaging)
+		require.NoError(t, err)
+		assert.Equal(t, []int{1, 2, 3, 4, 5}[:row.after], listed)
+		assert.EqualValues(t, row.requests, requests.Load())
+	}
+}
+
 func TestListThatEndsShortOfItsTotalIsAnError(t *testing.T) {
-	short, empty := dataPage(objectC, `"total":250`), dataPage("[]", `"total":250`)
+	short, empty := dataPage(objectC, `"total":2`), dataPage("[]", `"total":2`)
 	for paging, pages := range map[Paging]pagesByQuery{
 		UnpagedData:        {"": short},
 		CursorPaging:       {"": short},
-		JSONAPIPaging:      {firstJSONAPIPage: dataPage(objectC, `"record_count":250`)},
+		JSONAPIPaging:      {firstJSONAPIPage: dataPage(objectC, `"record_count":2`)},
 		PagesFromZero:      {"page=0": short, "page=1": empty},
 		PagesFromZeroOrOne: {"": short, "page=1": empty},
 	} {
 		ids, _, err := pages.list(t, paging)
-		assert.EqualError(t, err, "GET /x: status 200: unexpected reply: the list ends after 1 of the 250 objects that Fastly says it has", paging)
+		assert.EqualError(t, err, "GET /x: status 200: unexpected reply: the list ends after 1 of the 2 objects that Fastly says it has", paging)
 		assert.Empty(t, ids)
 	}
 }

@@ -1,7 +1,6 @@
 package entries
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -11,7 +10,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
-	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -88,13 +86,9 @@ func (r *remote) checkExists(ctx context.Context) error {
 	if r.Collection == "dictionary" || r.Collection == "acl" {
 		request.Query = url.Values{"per_page": {"1"}}
 	}
-	// The service's error comes first, because a 404 for the container proves nothing if the token cannot see the service.
-	var containerErr error
-	serviceErr := parallel.Run(ctx, r.checkService, func(ctx context.Context) error {
-		containerErr = r.reread(ctx, staleReadWaits, func() (bool, error) { return true, r.ignoreIfWriteOnly(ctx, r.client.Do(ctx, request, nil)) })
-		return nil
+	return r.whileCheckingService(ctx, func(ctx context.Context) error {
+		return r.reread(ctx, staleReadWaits, func() (bool, error) { return true, r.ignoreIfWriteOnly(ctx, r.client.Do(ctx, request, nil)) })
 	})
-	return cmp.Or(serviceErr, containerErr)
 }
 
 // startImport puts every entry in state. Terraform does not show an import the configuration, so the resource owns none of them yet.

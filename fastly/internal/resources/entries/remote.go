@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
@@ -35,22 +37,29 @@ func (t *resourceType) keysIn(ctx context.Context, client *api.Client, storeID s
 	return crud.Map(listed, func(e entry) string { return t.normalize(entry{key: e.key}).key }), err
 }
 
-// checkService fails with crud.ErrGone if the container's service is deleted, because Fastly may still serve its contents.
-func (r *remote) checkService(ctx context.Context) error {
+// whileCheckingService runs read, and fails with crud.ErrGone if the container's service is deleted, because Fastly may still serve its contents.
+// The service's error comes first, because a 404 for the container proves nothing if the token cannot see the service.
+func (r *remote) whileCheckingService(ctx context.Context, read func(context.Context) error) error {
 	if r.in.Service == "" {
-		return nil
+		return read(ctx)
 	}
-	return crud.CheckService(ctx, r.client, r.in.Service)
+	var readErr error
+	serviceErr := parallel.Run(ctx,
+		func(ctx context.Context) error { return crud.CheckService(ctx, r.client, r.in.Service) },
+		func(ctx context.Context) error {
+			readErr = read(ctx)
+			return nil
+		})
+	return cmp.Or(serviceErr, readErr)
 }
 
 // open reads the container, and doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
 func (r *remote) open(ctx context.Context, keys, expected entries) error {
-	if err := r.checkService(ctx); err != nil {
-		return err
-	}
-	return r.reread(ctx, staleReadWaits, func() (bool, error) {
-		err := r.load(ctx, keys)
-		return r.writeOnly || len(r.missingOrChanged(expected, r.current).where(r.isContradicted)) == 0, err
+	return r.whileCheckingService(ctx, func(ctx context.Context) error {
+		return r.reread(ctx, staleReadWaits, func() (bool, error) {
+			err := r.load(ctx, keys)
+			return r.writeOnly || len(r.missingOrChanged(expected, r.current).where(r.isContradicted)) == 0, err
+		})
 	})
 }
 
