@@ -22,7 +22,7 @@ Old text may have come from Fastly, where nothing marks a secret, so only --show
 
 With --fail-on, the exit status is 2 if the plan failed or has one of the kinds of danger named, and otherwise 0.
 The name default stands for plan_failed, vcl_error, data_loss, domain_removed, undoes_outside_change, weaker_protection,
-wider_access, releases_draft, destroys_resource and unknown_type. The other kinds are immediate, new_4xx and new_5xx.
+wider_access, releases_draft, destroys_resource and unknown_type. The other kinds are vcl_unchecked, immediate, new_4xx and new_5xx.
 The status is 1 for bad input, and without --fail-on for a plan that failed.`
 
 const summaryExample = `  terraform plan -out=tfplan

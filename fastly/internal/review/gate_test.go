@@ -167,6 +167,46 @@ func TestWhatTheGateStops(t *testing.T) {
 	}
 }
 
+func TestUnknownVCLIsNamedAndStopsOnlyOnRequest(t *testing.T) {
+	service := func(blocks, unknown, marks string) string {
+		return change("fastly_service_vcl", update, site, site+blocks, `,"after_unknown":{"cloned_version":true,`+unknown+"}"+marks)
+	}
+	const snippet, header = `,"snippet":[{"name":"s3cret","type":"recv"}]`, `,"ordered_header":[{"name":"h","type":"request","action":"delete","destination":"http.A"}]`
+	for name, row := range map[string]struct{ changes, want string }{
+		"a snippet":           {service(`,"snippet":[{"name":"s","type":"recv"}]`, `"snippet":[{"content":true}]`, ""), `not checked: snippet "s".`},
+		"a marked one":        {service(snippet, `"snippet":[{"content":true}]`, `,"after_sensitive":{"snippet":true}`), "not checked: snippet (sensitive name)."},
+		"a dynamic block":     {service("", `"condition":true`, ""), "not checked: condition blocks (known after apply)."},
+		"an inline condition": {service(header, `"ordered_header":[{"condition":true}]`, ""), `not checked: header "h".`},
+		"a log's format":      {service(`,"logging_s3":[{"name":"l"}]`, `"logging_s3":[{"format":true}]`, ""), `not checked: logging_s3 "l".`},
+		"an unknown scope":    {service("", `"ignore_objects":true`, ""), "None of its VCL was checked"},
+		"a pinned resource":   {change("fastly_service_snippet", create, "", `"name":"s","type":"recv"`, `,"after_unknown":{"content":true}`), `not checked: snippet "s".`},
+		"dynamic content":     {change(snippetContentType, create, "", `"snippet_id":"s"`, `,"after_unknown":{"content":true}`), "not checked: its content."},
+		"an unused source":    {service(header, `"ordered_header":[{"source":true}]`, ""), ""},
+		"an unknown address":  {service(`,"backend":[{"name":"b"}]`, `"backend":[{"address":true}]`, ""), ""},
+	} {
+		result := reviewed(t, row.changes, "", false)
+		assert.Contains(t, result.Text(false), row.want, name)
+		for names, stops := range map[string]bool{"default": false, "default vcl_unchecked": row.want != ""} {
+			failOn, err := report.ParseGate(strings.Fields(names))
+			require.NoError(t, err)
+			assert.Equal(t, stops, result.Judge(failOn), "%s: %s", name, result.Text(false))
+		}
+	}
+}
+
+// The provider only warns of such a plan, even with outside_changes = "refuse".
+func TestDestroyingContentsThatHaveAHotfixStops(t *testing.T) {
+	for _, row := range []struct{ resourceType, applied, found string }{
+		{itemsType, `"ownership":"declared","items":{"a":"1"}`, `"ownership":"declared","items":{"a":"2"}`},
+		{itemsType, `"manage_items":true,"items":{}`, `"manage_items":true,"items":{"a":"2"}`},
+		{"fastly_service_acl_entries", `"manage_entries":true,"entries":{}`, `"manage_entries":true,"entries":{"10.0.0.1":""}`},
+		{snippetContentType, `"manage_snippets":true,"content":"# a"`, `"manage_snippets":true,"content":"# b"`},
+	} {
+		result := reviewed(t, change(row.resourceType, destroy, owned+row.applied, "", ""), change(row.resourceType, update, owned+row.applied, owned+row.found, ""), false)
+		assert.Contains(t, kindsOf(result), "data_loss undoes_outside_change", row.found)
+	}
+}
+
 func TestAFailedPlanStopsAtAnyGateAndHidesOthersDetails(t *testing.T) {
 	logged := []planjson.LoggedError{{Summary: "Refused", Detail: "ours", Address: `module.m["a"].fastly_service.www`}, {Summary: "Invalid", Detail: "s3cret"},
 		{Summary: "bad s3cret", Address: "other_thing.a"}, {Summary: "expected a number, got s3cret", Address: "fastly_user.a"}}

@@ -3,18 +3,21 @@ package review
 import (
 	"slices"
 
+	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
+	"terraform-provider-fastly/fastly/internal/service/model"
 	checker "terraform-provider-fastly/fastly/internal/vcl/check"
 	"terraform-provider-fastly/fastly/internal/vclcheck"
 	"terraform-provider-fastly/fastly/internal/words"
 )
 
-// warnOfVCLErrors lists the errors that the check subcommand finds in the plan.
+// warnOfVCLErrors lists the errors that the check subcommand finds in the plan, and the VCL that it cannot see.
 func (r *resource) warnOfVCLErrors() {
 	if r.after.IsNull() {
 		return
 	}
+	r.warnOfUnknownVCL()
 	found := slices.DeleteFunc(vclcheck.NewFindings(r.Type, r.before, r.after), func(f checker.Finding) bool { return f.Severity != checker.Error })
 	shown, omitted := checker.Limit(found)
 	hasMarks := shown != nil && slices.ContainsFunc(r.marks.sides, planjson.Value.HasSensitive)
@@ -32,5 +35,35 @@ func (r *resource) warnOfVCLErrors() {
 	}
 	if omitted > 0 {
 		r.warn(report.VCLError, "This list leaves out %s.", words.Count(omitted, "more error"))
+	}
+}
+
+func (r *resource) warnOfUnknownVCL() {
+	const unchecked = "This VCL is not known until apply, so it was not checked: %s."
+	var planned model.State
+	switch kinds := planjson.PinnedKinds(r.Type); {
+	case r.Type == snippetContentType && r.after.Member("content").IsUnknown():
+		r.warn(report.VCLUnchecked, unchecked, "its content")
+	case kinds != nil:
+		planned = planjson.PinnedState(kinds, r.after)
+	case planjson.IsService(r.Type):
+		planned = r.serviceState(r.after)
+	}
+	if planned.Type == catalog.Compute || !planned.ManagesVersions {
+		return
+	}
+	if planjson.HasUnknownScope(r.after) {
+		r.warn(report.VCLUnchecked, "None of its VCL was checked, because it is not known until apply which objects the resource manages.")
+		return
+	}
+	kinds := catalog.For(catalog.Delivery)
+	var labels []string
+	for kind, block := range planned.Blocks.Each(kinds) {
+		if vclcheck.HasUnknownVCL(kind, block) {
+			labels = append(labels, r.label(model.Change{Kind: kinds.Get(model.StoredAs(kind)), After: block}))
+		}
+	}
+	if labels != nil {
+		r.warn(report.VCLUnchecked, unchecked, enumerate(slices.Compact(labels)))
 	}
 }

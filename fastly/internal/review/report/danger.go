@@ -15,6 +15,7 @@ const (
 	ReleasesDraft    DangerType = "releases_draft"
 	Destroys         DangerType = "destroys_resource"
 	UnknownType      DangerType = "unknown_type"
+	VCLUnchecked     DangerType = "vcl_unchecked"
 	New5xx           DangerType = "new_5xx"
 	New4xx           DangerType = "new_4xx"
 	Immediate        DangerType = "immediate"
@@ -22,11 +23,11 @@ const (
 
 // DangerOrder has the types of danger, the worst first.
 var DangerOrder = []DangerType{
-	PlanFailed, VCLError, DataLoss, DomainRemoved, UndoesOutside, WeakerProtection, WiderAccess, ReleasesDraft, Destroys, UnknownType, New5xx, New4xx, Immediate,
+	PlanFailed, VCLError, DataLoss, DomainRemoved, UndoesOutside, WeakerProtection, WiderAccess, ReleasesDraft, Destroys, UnknownType, New5xx, New4xx, VCLUnchecked, Immediate,
 }
 
 var dangerTitles = map[DangerType]string{
-	PlanFailed: "The plan failed", VCLError: "The VCL has an error",
+	PlanFailed: "The plan failed", VCLError: "The VCL has an error", VCLUnchecked: "Some VCL was not checked",
 	DataLoss: "Data is lost", DomainRemoved: "A domain goes", UndoesOutside: "A change is undone",
 	WeakerProtection: "Protection is weaker", WiderAccess: "Access is wider",
 	ReleasesDraft: "A draft is released", Destroys: "A resource is destroyed", UnknownType: "A change cannot be judged",

@@ -9,7 +9,10 @@ import (
 // defaultDangers is the name, after --fail-on, of the types that make a plan unsafe to merge unseen.
 const defaultDangers = "default"
 
-func (t DangerType) stopsByDefault() bool { return t != Immediate && t != New4xx && t != New5xx }
+// stopsByDefault is false for unknown VCL, which is ordinary, and whose errors fail the apply before they reach production.
+func (t DangerType) stopsByDefault() bool {
+	return t != Immediate && t != New4xx && t != New5xx && t != VCLUnchecked
+}
 
 // ParseGate returns the types of danger that a list of names stands for.
 func ParseGate(names []string) (types []DangerType, err error) {
