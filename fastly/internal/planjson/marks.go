@@ -18,7 +18,7 @@ type Mark int
 // These are the answers.
 const (
 	Unmarked Mark = iota
-	// Untraced is for free text beside a credential, which may hide a mark of the user's, when the JSON does not show where the text comes from.
+	// Untraced is for text beside a credential, which may hide a mark of the user's, when the JSON does not show where the text comes from.
 	Untraced
 	Marked
 )
@@ -103,6 +103,7 @@ func (a *Arguments) SetMarks(kind *catalog.Kind) func(block catalog.Object, fiel
 			}
 		}
 		isTraced := candidates != nil && (isNamed || !hasDynamicBlocks) && !origin.Derivation.Incomplete && !origin.readsResource
+		isName := value.Text != "" && field.RefersTo == "" && catalog.IsIdentifier(field.Name)
 		switch {
 		case isConstant || a.isMarkedBySchema(*field):
 			return Unmarked // A credential is hidden as one.
@@ -110,6 +111,10 @@ func (a *Arguments) SetMarks(kind *catalog.Kind) func(block catalog.Object, fiel
 			return Marked
 		case (!isTraced || origin.callsFunction) && field.IsFreeText():
 			return Untraced
+		case a.outcome.config == nil || candidates == nil && !hasDynamicBlocks && len(a.outcome.secrets) == 0:
+			return Unmarked // The block is only in state, and an old name is shown unless the plan has a secret that it may be made from.
+		case !isTraced && isName && !a.outcome.hasUnmarked(value.Text):
+			return Untraced // It may be made from a secret, as a hash or a part of one is.
 		}
 		return Unmarked
 	}

@@ -24,9 +24,10 @@ type Outcome struct {
 	config    *tfjson.ConfigModule
 	variables map[string]*tfjson.PlanVariable
 	document  *Document
-	// configured and secrets are filled in when they are first needed.
+	// configured, secrets and unmarked are filled in when they are first needed.
 	configured map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource
 	secrets    textSet
+	unmarked   unmarkedTexts
 }
 
 // Resource is one instance of a managed resource.

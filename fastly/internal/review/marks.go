@@ -189,12 +189,12 @@ func (r *resource) hides(change model.Change, field string) report.Hidden {
 	switch {
 	case r.marks.hides(change, field):
 		return report.Sensitive
+	case !r.showsText && r.marks.isUntraced(change, field):
+		return report.PossiblySensitive
 	case r.showsText, field == catalog.NameField && change.Kind.HasNames() && (change.After != nil || !r.hasKeysFromFastly):
 		return ""
 	case field == catalog.NameField && change.Kind.HasNames():
 		return report.OldText
-	case r.marks.isUntraced(change, field):
-		return report.PossiblySensitive
 	case catalog.IsIdentifier(field):
 		return ""
 	case r.carriesOldText && !r.isDeclared(change.Kind, field, change.Object()):

@@ -59,6 +59,8 @@ func (d describer) describe() Change {
 		described.Label = d.Kind.Name + " (sensitive name)"
 	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == OldText:
 		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (old name hidden)", true
+	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == PossiblySensitive:
+		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (name hidden)", true
 	case d.Kind.HasNames() && d.Action != model.Undecided:
 		described.Name = catalog.HideURLPasswords(object.Name())
 		described.Label = model.Label(d.Kind, catalog.Object{catalog.NameField: {Text: described.Name}})
