@@ -19,7 +19,7 @@ import (
 // verdict is one plan, and what summary --fail-on default has to make of it.
 type verdict struct {
 	name string
-	// stops has the kinds of danger, in alphabetical order and without immediate, which stops nothing. It is passes for an ordinary plan.
+	// stops has the kinds of danger, in alphabetical order and without those that stop nothing by default. It is passes for an ordinary plan.
 	stops string
 	// The plan is of the applied configuration with old replaced by new, or with new added if there is no old.
 	old, new string
@@ -58,17 +58,19 @@ func (a cliAccount) judge(t *testing.T, applied string, rows []verdict) {
 		}
 		var kinds []string
 		for _, kind := range slices.Compact(a.Parse([]byte(judged.Output)).At("dangers").Each("type")) {
-			if kind != "immediate" {
+			if kind != "immediate" && kind != "vcl_unchecked" {
 				kinds = append(kinds, kind)
 			}
 		}
 		assert.Equal(t, row.stops, strings.Join(kinds, " "), "%s:\n%s", row.name, judged.Output)
 		assert.Contains(t, judged.Output, row.shows, row.name)
+		assert.Equal(t, row.shows == "vcl_unchecked", strings.Contains(judged.Output, "vcl_unchecked"), "%s:\n%s", row.name, judged.Output)
 		assert.NotContains(t, judged.Output, "hunter", row.name)
 	}
 }
 
 const judgedService = `
+locals { made = strrev(sensitive("retnuh")) }
 resource "fastly_service" "www" {
   name = "www"
   domain { name = "www.example.com" }
@@ -94,7 +96,9 @@ func TestVerdictsOnAService(t *testing.T) {
 		{"one more redirect", passes, `"/a" =`, `"/c" = "/third", "/a" =`, "/third"},
 		{"an edited redirect, which is marked", passes, `"/first"`, `sensitive("/hunter")`, "/a"},
 		{"a new domain", passes, `name = "www"`, `name = "www"; domain { name = "new.example.com" }`, "new.example.com"},
-		{"edited VCL", passes, "req.url;", "req.url.path;", "req.url.path"},
+		{"edited VCL, and blocks that leave theirs out", passes, `req.url;" }`, `req.url.path;" }
+  dynamicsnippet { name = "d"; type = "recv" }
+  header { name = "h"; type = "request"; action = "delete"; destination = "http.A" }`, "req.url.path"},
 		{"an import", passes, "", `import { to = fastly_kvstore.k; id = "` + store + "\" }\n" + `resource "fastly_kvstore" "k" { name = "sessions" }`, "fastly_kvstore.k"},
 		{"a missing semicolon", "plan_failed", "req.url;", "req.url", "no semicolon"},
 		{"a deleted item", "data_loss", `, "/b" = "/second"`, "", "/b"},
@@ -104,6 +108,9 @@ func TestVerdictsOnAService(t *testing.T) {
 		{"no TLS to the origin", "weaker_protection", "use_ssl = true", "use_ssl = false", "use_ssl"},
 		{"no check of the origin's certificate, marked", "weaker_protection", "ssl_check_cert = true", "ssl_check_cert = sensitive(false)", ""},
 		{"TLS to the origin becomes unknown", "weaker_protection", "use_ssl = true", "use_ssl = " + later + ` == "x"`, "use_ssl"},
+		{"VCL that becomes unknown", passes, `"set req.http.Tag = req.url;"`, later, "vcl_unchecked"},
+		{"a logger whose name and host are made from a secret", passes, `dictionary { name = "redirects" }`, `dictionary { name = "redirects" }
+  logging_syslog { name = local.made; address = "${local.made}.example.com"; token = "t" }`, "logging_syslog (name hidden)"},
 		{"a plan that the provider refuses", "plan_failed", "port = 443", `port = 443; request_condition = "missing"`, "missing"},
 		{"a configuration that Terraform refuses", "plan_failed", "port = 443", "port = var.nowhere", "undeclared input variable"},
 	})
@@ -123,6 +130,10 @@ func TestVerdictsOnAService(t *testing.T) {
 	})
 	a.Do("PUT", "/service/"+r.ID+"/dictionary/"+r.Live("dictionary/redirects").Text("id")+"/item/%2Fa", "item_value", "/mended")
 	a.judge(t, judgedService, []verdict{{"an undone edit of an item", "undoes_outside_change", "port = 443", "port = 8443", "/a"}})
+	a.Provider(`outside_changes = "refuse"`)
+	caughtUp := strings.Replace(judgedService, "port = 443", "port = 8443", 1)
+	items := caughtUp[strings.Index(caughtUp, `resource "fastly_service_dictionary_items"`):]
+	a.judge(t, caughtUp, []verdict{{"the edited item's resource removed", "data_loss undoes_outside_change", items, "", "/a"}})
 }
 
 func TestVerdictsOnAPromotion(t *testing.T) {
