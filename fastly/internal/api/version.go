@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 const staging = "staging"
@@ -27,13 +29,7 @@ type Version struct {
 func (v Version) Editable() bool { return !v.Locked && !v.Active }
 
 // Updated returns the time of the last update for a message, or "at an unknown time".
-func (v Version) Updated() string {
-	updated, err := time.Parse(time.RFC3339, v.UpdatedAt)
-	if err != nil {
-		return "at an unknown time"
-	}
-	return updated.UTC().Format("2006-01-02 15:04 UTC")
-}
+func (v Version) Updated() string { return cmp.Or(words.Time(v.UpdatedAt), "at an unknown time") }
 
 // VersionRef names one version of one service.
 type VersionRef struct {

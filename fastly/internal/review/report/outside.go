@@ -3,11 +3,11 @@ package report
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // Refusal is the error for a plan that outside_changes = "refuse" stops. Full has the same meaning as for Summary.
@@ -68,8 +68,8 @@ func describeOutsideVersion(undoing service.Undoing, full bool) string {
 	} else if !full {
 		about = `comment shown with plan_summary = "full"`
 	}
-	if updated, err := time.Parse(time.RFC3339, undoing.Time); err == nil {
-		about += ", updated " + updated.UTC().Format("2006-01-02 15:04 MST")
+	if updated := words.Time(undoing.Time); updated != "" {
+		about += ", updated " + updated
 	}
 	return fmt.Sprintf("version %d (%s)", undoing.Version, about)
 }
