@@ -15,6 +15,7 @@ func VCLOf(state model.State) program.Service {
 	for i, backend := range service.Backends {
 		service.Backends[i] = program.Backend{Object: backend.Object, Condition: backend.Condition, Shield: backend.Shield, AutoLoadBalance: backend.AutoLoadBalance}
 	}
+	shortenDefaultFormats(service.Endpoints)
 	return service
 }
 
