@@ -1,11 +1,15 @@
 package catalog
 
-import "regexp"
-
-var identifierArgument = regexp.MustCompile(`names?$|(^|_)(ids?|host|domains?|fqdn|address|login|region|signal|field|metrics?|buckets|origins|applies_to)$`)
+import "strings"
 
 // IsIdentifier reports whether an argument's name says that it holds IDs, names or host names, which are no place for a secret.
-func IsIdentifier(argument string) bool { return identifierArgument.MatchString(argument) }
+func IsIdentifier(argument string) bool {
+	switch argument[strings.LastIndexByte(argument, '_')+1:] {
+	case "id", "ids", "host", "domain", "domains", "fqdn", "address", "login", "region", "signal", "field", "metric", "metrics", "buckets", "origins":
+		return true
+	}
+	return strings.HasSuffix(strings.TrimSuffix(argument, "s"), "name") || strings.HasSuffix("_"+argument, "_applies_to")
+}
 
 // IsFreeText reports whether the field holds text in which someone may have put a secret.
 func (f *Field) IsFreeText() bool {

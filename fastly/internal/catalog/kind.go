@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -90,7 +91,7 @@ func (k *Kind) Label(object Object) string {
 	case object[NameField].Unknown:
 		return k.Name + " (name known after apply)"
 	}
-	return fmt.Sprintf("%s %q", k.Name, object.Name())
+	return k.Name + " " + strconv.Quote(object.Name())
 }
 
 // Defaults returns an object in which every field has its declared default.

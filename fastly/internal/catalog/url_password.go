@@ -3,6 +3,7 @@ package catalog
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // These are patterns rather than calls to url.Parse, because a URL may be part of a longer text, and people leave characters
@@ -15,6 +16,9 @@ var (
 
 // HideURLPasswords returns text with "[secret]" in place of the credentials in any URL that it has.
 func HideURLPasswords(text string) string {
+	if !strings.Contains(text, "://") {
+		return text // Even with no match, the pattern would copy the text twice.
+	}
 	return urlInText.ReplaceAllStringFunc(text, func(address string) string {
 		return urlQueryPassword.ReplaceAllString(urlUserInfo.ReplaceAllString(address, "${1}[secret]${2}"), "${1}[secret]")
 	})

@@ -2,14 +2,19 @@ package planjson
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-cty/cty"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 const header = `{"format_version":"1.2","planned_values":{}`
@@ -86,8 +91,64 @@ func TestValuesAndExpressionsReadAsWithTheStandardDecoder(t *testing.T) {
 		require.NoError(t, json.Unmarshal(content, &want))
 		got, err := Decode("plan", content)
 		require.NoError(t, err)
-		assert.Equal(t, want.ResourceChanges[0].Change.Before, got.ResourceChanges[0].Change.Before.decode(), value)
+		before, _ := Sides(got.ResourceChanges[0].Change)
+		assert.True(t, before.Equal(NewValue(want.ResourceChanges[0].Change.Before, nil, nil)), value)
 		assert.Equal(t, want.Config.RootModule, got.Config.RootModule)
+	}
+}
+
+// randomJSON has few names and texts, so that members repeat, and marks meet the values that they are for.
+func randomJSON(random *rand.Rand, depth int, leaves ...string) string {
+	var parts []string
+	form := random.IntN(3)
+	if depth == 0 || form == 0 {
+		return leaves[random.IntN(len(leaves))]
+	}
+	for range random.IntN(5) {
+		name := []string{`"a":`, `"\u0061" : `, `"b":`, `"c":`, `"":`}[random.IntN(5)]
+		parts = append(parts, map[int]string{2: name}[form]+randomJSON(random, depth-1, leaves...))
+	}
+	return fmt.Sprintf(map[int]string{1: "[%s]", 2: "{ %s }"}[form], strings.Join(parts, ", "))
+}
+
+func TestAValueReadsAsTheProviderWouldReadIt(t *testing.T) {
+	var requireSame func(want cty.Value, got Value, content string)
+	requireSame = func(want cty.Value, got Value, content string) {
+		require.Equal(t, [3]bool{want.IsNull(), !want.IsKnown(), !want.IsWhollyKnown()}, [3]bool{got.IsNull(), got.IsUnknown(), got.HasUnknown()}, content)
+		switch {
+		case want.Type().IsObjectType():
+			require.Equal(t, slices.Sorted(maps.Keys(want.AsValueMap())), got.Keys(), content)
+			for name, member := range want.AsValueMap() {
+				requireSame(member, got.Member(name), content)
+			}
+		case want.Type().IsTupleType():
+			require.Len(t, got.Elements(), want.LengthInt(), content)
+			for i, element := range want.AsValueSlice() {
+				requireSame(element, got.Elements()[i], content)
+			}
+		default:
+			require.True(t, want.RawEquals(got.Cty()), content)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		after := randomJSON(random, 3, `null`, `true`, `false`, `-1.5e3`, `""`, `"a\"\n"`, `"e\u0301"`, "\"e\u0301\xff\"")
+		unknown := randomJSON(random, 3, `false`, `false`, `true`)
+		var trees [2]any
+		require.NoError(t, json.Unmarshal([]byte("["+after+","+unknown+"]"), &trees))
+		_, got := Sides(&Change{After: encoded(after), AfterUnknown: encoded(unknown)})
+		requireSame(shim.FromJSON(trees[0], trees[1]), got, after+" with "+unknown)
+		require.True(t, got.Equal(NewValue(trees[0], trees[1], nil)), after)
+	}
+}
+
+func TestValuesAreEqualOnlyIfAllTheirPartsAre(t *testing.T) {
+	values := []string{`null`, `true`, `false`, `1`, `2`, `"1"`, `""`, `[]`, `{}`, `[1]`, `[2]`, `[1,1]`, `{"a":1}`, `{"b":1}`, `{"a":2}`}
+	for _, a := range values {
+		for _, b := range values {
+			before, after := Sides(&Change{Before: encoded(a), After: encoded(strings.ReplaceAll(b, "2", "2.0"))})
+			assert.Equal(t, a == b, before.Equal(after), "%s and %s", a, b)
+		}
 	}
 }
 

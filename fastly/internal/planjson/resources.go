@@ -37,13 +37,17 @@ func HasUnknownScope(resource Value) bool {
 }
 
 // ServiceState converts one side of a change to a service.
-// The domains of the list, whose comments are in private state, get those that domainComments has.
-func ServiceState(resourceType string, resource Value, domainComments map[string]string) model.State {
+// The domains of the list get no comments, which are in private state.
+func ServiceState(resourceType string, resource Value) model.State {
 	if resource.IsNull() {
 		return model.State{}
 	}
+	// Most kinds have no blocks, which is the same as null.
+	attributes := resource.attributes(func(name string, member Value) bool {
+		return !member.IsList() || member.Len() > 0 || name == model.DomainsArgument
+	})
 	// A provider has accepted the plan, so a value that does not suit its field here only reads as empty.
-	state, _ := servicevalue.State(resource.attributes(nil), fixedTypes[resourceType], domainComments)
+	state, _ := servicevalue.State(attributes, fixedTypes[resourceType], nil)
 	if state.Type != catalog.Compute {
 		state.Type = catalog.Delivery
 	}

@@ -100,6 +100,9 @@ func (v Value) Members() iter.Seq2[string, Value] {
 	}
 }
 
+// Len counts the members of an object, or the elements of a list.
+func (v Value) Len() int { return len(v.node.partsIf(list | object)) }
+
 // Keys returns the sorted keys of a map, including those whose values are unknown.
 func (v Value) Keys() []string {
 	members := v.node.partsIf(object)
@@ -177,7 +180,7 @@ func (v Value) GetInt(name string) int {
 
 // Object converts one block, or those attributes of a resource that are among the fields. A value that does not suit its field reads as empty.
 func (v Value) Object(fields catalog.Fields) catalog.Object {
-	object, _ := v.attributes(func(name string) bool { return fields.Get(name) != nil }).Object(fields)
+	object, _ := v.attributes(func(name string, _ Value) bool { return fields.Get(name) != nil }).Object(fields)
 	return object
 }
 
@@ -185,7 +188,7 @@ func (v Value) Object(fields catalog.Fields) catalog.Object {
 func (v Value) Cty() cty.Value { return v.attributes(nil).Value }
 
 // attributes converts only the wanted attributes of an object. With nil, all are.
-func (v Value) attributes(wanted func(name string) bool) shim.Attributes {
+func (v Value) attributes(wanted func(name string, member Value) bool) shim.Attributes {
 	converted := cty.NullVal(cty.DynamicPseudoType)
 	switch {
 	case v.IsUnknown():
@@ -203,11 +206,16 @@ func (v Value) attributes(wanted func(name string) bool) shim.Attributes {
 		}
 		converted = cty.TupleVal(elements)
 	case v.IsObject():
-		members := map[string]cty.Value{}
+		// Counting first spares the map from growing, and from room for what is left out.
+		kept := make([]*node, 0, 64)
 		for name, member := range (Value{node: v.node}).Members() {
-			if !member.IsNull() && (wanted == nil || wanted(name)) {
-				members[name] = member.Cty()
+			if !member.IsNull() && (wanted == nil || wanted(name, member)) {
+				kept = append(kept, member.node)
 			}
+		}
+		members := make(map[string]cty.Value, len(kept))
+		for _, member := range kept {
+			members[member.name] = Value{node: member}.Cty()
 		}
 		converted = cty.ObjectVal(members)
 	}

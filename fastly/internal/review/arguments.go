@@ -53,10 +53,14 @@ func (r *resource) listLevel(at level, listed map[string]bool) {
 	change := model.Change{Kind: kind, Action: model.Update, Before: catalog.Object{}, After: catalog.Object{}}
 	var nested []level
 	for _, name := range memberNames(at) {
-		declared, path, old, next := at.schema[name], join(at.path, name), at.before.Member(name), at.after.Member(name)
+		old, next, bothExist := at.before.Member(name), at.after.Member(name), at.before.Exists() && at.after.Exists()
+		if bothExist && isIdentical(old, next) {
+			continue // Nearly all are.
+		}
+		declared, path := at.schema[name], join(at.path, name)
 		switch isBlock := holdsBlocks(declared, old) || holdsBlocks(declared, next); {
 		case path == "id" || isReadOnly(declared) || listed[path] && (!isBlock || next.IsUnknown()):
-		case at.before.Exists() && at.after.Exists() && sameValue(old, next):
+		case bothExist && sameValue(old, next):
 		case isBlock && !next.IsUnknown():
 			for _, pair := range pairBlocks(level{path, join(at.label, name), nestedSchema(declared), old, next}, declared) {
 				if !listed[path] || pair.before.Exists() && pair.after.Exists() {
@@ -147,9 +151,11 @@ func asFloat(value any) any {
 }
 
 func memberNames(at level) []string {
-	names := append(at.before.Keys(), at.after.Keys()...)
-	slices.Sort(names)
-	return slices.Compact(names)
+	old, next := at.before.Keys(), at.after.Keys()
+	if slices.Equal(old, next) {
+		return old
+	}
+	return model.SortedSet(old, next)
 }
 
 func isReadOnly(declared *schema.Schema) bool {
@@ -295,8 +301,10 @@ func textsOf(value planjson.Value) (texts []string) {
 
 func isEmpty(value planjson.Value) bool { return canonical(value) == "" }
 
+func isIdentical(old, next planjson.Value) bool { return !next.HasUnknown() && old.Equal(next) }
+
 func sameValue(old, next planjson.Value) bool {
-	return !next.HasUnknown() && (old.Equal(next) || canonical(old) == canonical(next))
+	return !next.HasUnknown() && canonical(old) == canonical(next)
 }
 
 // canonical gives equal values the same text. The SDK does not tell null from false, 0 or an empty value, so all of those give "".

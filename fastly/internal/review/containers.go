@@ -8,6 +8,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/planjson"
+	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
 // container says how a resource type holds the contents of a dictionary, an ACL, a store or a dynamic snippet.
@@ -17,7 +18,21 @@ type container struct {
 	rule       ownership.Rule
 	kind       *catalog.Kind
 	// read returns the contents on one side of a change, and adds their marks.
-	read func(kind *catalog.Kind, side planjson.Value, m marks) []catalog.Object
+	read reader
+}
+
+type reader func(kind *catalog.Kind, side planjson.Value, m marks) contents
+
+// contents is what a resource holds on one side of a change.
+type contents struct {
+	model.Listing
+	// count and at give the objects in the order in which the resource has them.
+	count int
+	at    func(position int) catalog.Object
+}
+
+func contentsOf(kind *catalog.Kind, objects ...catalog.Object) contents {
+	return contents{model.ListingOf(kind, objects), len(objects), func(position int) catalog.Object { return objects[position] }}
 }
 
 const snippetContentType = "fastly_service_dynamic_snippet_content"
@@ -51,65 +66,78 @@ func textOf(value planjson.Value) catalog.Value {
 }
 
 // markWhole hides the keys too, because a sensitive key is what makes Terraform mark a whole map.
-func markWhole(kind *catalog.Kind, object catalog.Object, attribute string, m marks) {
-	m.reasons[place{kind.Name, kind.Key(object), ""}] = fmt.Sprintf(
-		"No keys or values are shown: Terraform marks all of %s as sensitive, and does not say whether the secret is in a key.", attribute)
+func markWhole(kind *catalog.Kind, keys []string, attribute string, m marks) {
+	reason := fmt.Sprintf("No keys or values are shown: Terraform marks all of %s as sensitive, and does not say whether the secret is in a key.", attribute)
+	for _, key := range keys {
+		m.reasons[place{kind.Name, key, ""}] = reason
+	}
 }
 
-func fromMap(attribute string) func(*catalog.Kind, planjson.Value, marks) []catalog.Object {
-	return func(kind *catalog.Kind, side planjson.Value, m marks) (objects []catalog.Object) {
+func fromMap(attribute string) reader {
+	return func(kind *catalog.Kind, side planjson.Value, m marks) contents {
 		all, whole := side.Member(attribute), m.hasWhole(attribute)
 		if all.IsUnknown() {
-			return []catalog.Object{catalog.UnknownObject()}
+			return contentsOf(kind, catalog.UnknownObject())
 		}
-		for _, key := range all.Keys() {
-			value := all.Member(key)
+		// The keys of a map are already sorted, and in their canonical form.
+		keys, values := make([]string, 0, all.Len()), make([]planjson.Value, 0, all.Len())
+		for key, value := range all.Members() {
 			if value.IsNull() {
 				continue
 			}
-			object := catalog.Object{catalog.NameField: {Text: key}, valueField.Name: textOf(value)}
-			if objects = append(objects, object); whole {
-				markWhole(kind, object, attribute, m)
-			} else if value.IsSensitive() {
-				m.addField(kind.Name, kind.Key(object), &valueField)
+			if keys, values = append(keys, key), append(values, value); !whole && value.IsSensitive() {
+				m.addField(kind.Name, key, &valueField)
 			}
 		}
-		return objects
+		if whole {
+			markWhole(kind, keys, attribute, m)
+		}
+		item := func(i int) catalog.Object {
+			return catalog.Object{catalog.NameField: {Text: keys[i]}, valueField.Name: textOf(values[i])}
+		}
+		return contents{model.Listing{Keys: keys, Object: item}, len(keys), item}
 	}
 }
 
 // fromACLEntries reads both the entry blocks and the entries map, so that a move from one form to the other is no change.
-func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) (objects []catalog.Object) {
+func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) contents {
 	const blockName, mapName = "entry", "entries"
 	blocks, comments := side.Member(blockName), side.Member(mapName)
 	if blocks.IsUnknown() || slices.ContainsFunc(blocks.Elements(), planjson.Value.IsUnknown) || comments.IsUnknown() {
-		return []catalog.Object{catalog.UnknownObject()}
+		return contentsOf(kind, catalog.UnknownObject())
 	}
+	var objects []catalog.Object
 	for _, block := range blocks.Elements() {
 		ip, subnet := block.Member("ip"), block.Member("subnet")
 		name := catalog.Value{Text: aclEntryName(ip.Text(), subnet.Text()), Unknown: ip.IsUnknown() || subnet.IsUnknown()}
 		objects = append(objects, block.Object(kind.Fields).With(catalog.NameField, name))
 	}
-	hasSecretComment := map[int]bool{}
-	for _, key := range comments.Keys() {
+	var secretComments []int
+	for key, comment := range comments.Members() {
 		ip, subnet, negated := catalog.SplitACLKey(key)
-		hasSecretComment[len(objects)] = comments.Member(key).IsSensitive()
+		if comment.IsSensitive() {
+			secretComments = append(secretComments, len(objects))
+		}
 		objects = append(objects, catalog.Object{
-			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: textOf(comments.Member(key)),
+			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: textOf(comment),
 		})
 	}
 	dropFullSubnets(objects)
+	keys := make([]string, len(objects))
 	for i, object := range objects {
-		switch {
-		case m.hasWhole(blockName):
-			markWhole(kind, object, blockName, m)
-		case m.hasWhole(mapName):
-			markWhole(kind, object, mapName, m)
-		case hasSecretComment[i]:
-			m.addField(kind.Name, kind.Key(object), &commentField)
+		keys[i] = kind.Key(object)
+	}
+	switch {
+	case m.hasWhole(blockName):
+		markWhole(kind, keys, blockName, m)
+	case m.hasWhole(mapName):
+		markWhole(kind, keys, mapName, m)
+	default:
+		for _, i := range secretComments {
+			m.addField(kind.Name, keys[i], &commentField)
 		}
 	}
-	return objects
+	return contentsOf(kind, objects...)
 }
 
 func aclEntryName(ip, subnet string) string {
@@ -131,10 +159,10 @@ func dropFullSubnets(entries []catalog.Object) {
 }
 
 // fromAttributes reads a resource that holds one thing, which the given attribute names.
-func fromAttributes(keyAttribute string) func(*catalog.Kind, planjson.Value, marks) []catalog.Object {
-	return func(kind *catalog.Kind, side planjson.Value, m marks) []catalog.Object {
+func fromAttributes(keyAttribute string) reader {
+	return func(kind *catalog.Kind, side planjson.Value, m marks) contents {
 		if side.IsNull() {
-			return nil
+			return contents{}
 		}
 		object := side.Object(kind.Fields).With(catalog.NameField, textOf(side.Member(keyAttribute)))
 		for i := range kind.Fields {
@@ -142,6 +170,6 @@ func fromAttributes(keyAttribute string) func(*catalog.Kind, planjson.Value, mar
 				m.addField(kind.Name, kind.Key(object), field)
 			}
 		}
-		return []catalog.Object{object}
+		return contentsOf(kind, object)
 	}
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 
 // describeContents follows the rules of package entries, as far as the plan's JSON shows them.
 func (r *resource) describeContents(c container) {
-	read := func(side planjson.Value) []catalog.Object { return c.read(c.kind, side, r.marks) }
+	read := func(side planjson.Value) contents { return c.read(c.kind, side, r.marks) }
 	before, after := read(r.before), read(r.after)
 	// An address is no place for a secret.
 	r.hasKeysFromFastly = !strings.HasSuffix(r.Type, "_acl_entries") && (managesAll(r.before) || isImported(r.before) || r.isOfficial)
@@ -26,21 +27,22 @@ func (r *resource) describeContents(c container) {
 		return
 	}
 	if r.Type == snippetContentType && r.Action == destroy && r.deletesWhatItLeaves() {
-		after = []catalog.Object{{}}
+		after = contentsOf(c.kind, catalog.Object{})
 		r.warn(report.DataLoss, "The dynamic snippet is emptied.")
 	}
-	changes := r.withoutKeysThatStay(model.ChangesOfKind(c.kind, before, after))
-	r.list(changes, model.ChangesOfKind(c.kind, read(r.beforeRefresh), read(r.afterRefresh)))
+	drift := model.DriftOf(slices.Collect(model.EachChange(c.kind, read(r.beforeRefresh).Listing, read(r.afterRefresh).Listing)))
+	aclChanges := r.listContents(model.EachChange(c.kind, before.Listing, after.Listing), drift)
+	changes := r.Changes
 	if r.Outcome = r.fate(); len(changes) > 0 {
 		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", words.Count(len(changes), "change"))
 	}
 	r.warnOfWrites(c)
-	r.warnOfWiderACL(c, changes)
-	if before != nil && slices.ContainsFunc(changes, func(change model.Change) bool { return change.Action == model.Undecided }) && !skipsDelete(r.after) {
+	r.warnOfWiderACL(c, aclChanges)
+	if before.count > 0 && len(after.Unnamed) > 0 && !skipsDelete(r.after) {
 		r.warn(report.DataLoss, "Some keys may be deleted, which is not known until apply.")
 	}
 	switch {
-	case moves || before != nil && r.after.Member(c.idArgument).IsUnknown():
+	case moves || before.count > 0 && r.after.Member(c.idArgument).IsUnknown():
 		r.warnOfMove(c, before)
 	case r.Action != update:
 	case !r.terms(r.before).Mode.IsEnforced() && r.terms(r.after).Mode.IsEnforced() && !r.Imported:
@@ -57,7 +59,7 @@ func (r *resource) warnOfWrites(c container) {
 	for _, change := range r.Changes {
 		if change.Action == report.Delete {
 			deleted = append(deleted, change.Label)
-		} else {
+		} else if r.Type == snippetContentType { // Writing an item is what its resource is for, but a snippet is code.
 			written = append(written, change.Label)
 		}
 	}
@@ -67,41 +69,49 @@ func (r *resource) warnOfWrites(c container) {
 			r.note("Any of those keys that no configuration declared will stay. The plan's JSON does not show which they are.")
 		}
 	}
-	// Writing an item is what its resource is for, but a snippet is code. The first content of a new snippet replaces nothing.
-	if written != nil && r.Type == snippetContentType && (r.Action != create || !r.after.Member(c.idArgument).IsUnknown()) {
+	// The first content of a new snippet replaces nothing.
+	if written != nil && (r.Action != create || !r.after.Member(c.idArgument).IsUnknown()) {
 		r.warn(report.Immediate, "Written with no new version: %s.", enumerate(written))
 	}
 }
 
 // warnOfMove is for a resource that gets another container, or may get one.
-func (r *resource) warnOfMove(c container, before []catalog.Object) {
+func (r *resource) warnOfMove(c container, before contents) {
 	move := "Its " + c.idArgument + " changes, so the apply writes its contents to the new one."
 	if r.after.Member(c.idArgument).IsUnknown() {
 		move = "Its " + c.idArgument + " is not known until apply. If it changes, the apply writes its contents to the new one."
 	}
-	if before == nil || !r.deletesWhatItLeaves() {
+	if before.count == 0 || !r.deletesWhatItLeaves() {
 		r.warn(report.Immediate, "%s", move)
 		return
 	}
 	var leaving []string
-	for _, object := range before {
-		leaving = append(leaving, r.label(model.Change{Kind: c.kind, Before: object}))
+	for i := range before.count {
+		leaving = append(leaving, r.label(model.Change{Kind: c.kind, Before: before.at(i)}))
 	}
 	r.warn(report.DataLoss, "%s Unless live traffic or a rollback needs the old one, the apply deletes from it: %s.", move, enumerate(leaving))
 }
 
-// withoutKeysThatStay leaves out the deletions that only take a key out of this resource's state.
-func (r *resource) withoutKeysThatStay(changes []model.Change) []model.Change {
+// listContents leaves out the deletions that only take a key out of this resource's state. There may be very many changes,
+// so it returns only those of an ACL, which are judged together.
+func (r *resource) listContents(changes iter.Seq[model.Change], drift model.Drift) (ofACL []model.Change) {
 	next := r.terms(r.after)
-	if r.deletesWhatItLeaves() || (managesAll(r.after) || next.Mode == ownership.ModeUnknown) && !next.SkipsDelete {
-		return changes
+	deletes := r.deletesWhatItLeaves() || (managesAll(r.after) || next.Mode == ownership.ModeUnknown) && !next.SkipsDelete
+	staying := 0
+	r.Detailed = true
+	for change := range changes {
+		if change.Action == model.Delete && !deletes {
+			staying++
+			continue
+		}
+		if r.listChange(change, drift); strings.HasSuffix(r.Type, "_acl_entries") {
+			ofACL = append(ofACL, change)
+		}
 	}
-	total := len(changes)
-	changes = slices.DeleteFunc(changes, func(change model.Change) bool { return change.Action == model.Delete })
-	if staying := total - len(changes); staying > 0 {
-		r.note("It stops managing %s, which will stay at Fastly.", words.Count(staying, "key"))
+	if staying > 0 {
+		r.Notes = slices.Insert(r.Notes, 0, fmt.Sprintf("It stops managing %s, which will stay at Fastly.", words.Count(staying, "key")))
 	}
-	return changes
+	return ofACL
 }
 
 // deletesWhatItLeaves reports whether the keys in state are deleted once the configuration no longer has them.

@@ -135,8 +135,14 @@ func (m marks) addBlocks(kind *catalog.Kind) {
 
 const markedSet = "Terraform marks all %s blocks as sensitive if one value is, so whatever may be that value is hidden."
 
+// isEmpty is true of most resources, which spares finding the place of each of their changes.
+func (m marks) isEmpty() bool { return len(m.fields)+len(m.reasons)+len(m.inSets) == 0 }
+
 // explain says why a change has hidden values, if that is not for a mark of their own.
 func (m marks) explain(change model.Change) string {
+	if m.isEmpty() {
+		return ""
+	}
 	if object, _ := placeOf(change); m.inSets[object] == planjson.Marked {
 		return cmp.Or(m.reasonForWhole(change), fmt.Sprintf(markedSet, object.kind))
 	}
@@ -144,6 +150,9 @@ func (m marks) explain(change model.Change) string {
 }
 
 func (m marks) isUntraced(change model.Change, field string) bool {
+	if m.isEmpty() {
+		return false
+	}
 	object, isInline := placeOf(change)
 	if object.field = field; isInline && field != catalog.NameField {
 		object.field = inlineConditions
@@ -166,6 +175,9 @@ func (m marks) reasonForWhole(change model.Change) string {
 
 // hides reports whether a field is marked. The field may be the name.
 func (m marks) hides(change model.Change, field string) bool {
+	if m.isEmpty() {
+		return false
+	}
 	object, isInline := placeOf(change)
 	nameIsHidden := change.Kind.HasNames() && m.fields[place{object.kind, object.key, catalog.NameField}]
 	switch reference := change.Kind.Fields.Get(field); {

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	checker "terraform-provider-fastly/fastly/internal/vcl/check"
 	"terraform-provider-fastly/fastly/internal/words"
 )
 
@@ -44,6 +45,8 @@ type resource struct {
 	// beforeRefresh and afterRefresh are null unless the plan's refresh found a change.
 	beforeRefresh, afterRefresh planjson.Value
 	states                      map[planjson.Value]model.State
+	// vclFindings are those that the change brings in.
+	vclFindings []checker.Finding
 	// destroys and forgets say what becomes of the existing object. Either may go with the creation of another.
 	destroys, forgets bool
 	isOfficial        bool
@@ -155,12 +158,16 @@ func (r *resource) list(changes, drift []model.Change) {
 	r.Detailed = true
 	outside := model.DriftOf(model.WithConditionsInline(drift))
 	for _, change := range model.AsWritten(changes) {
-		described := report.Describe(change, r.hides)
-		markUndoing(outside, change, &described)
-		r.Changes = append(r.Changes, described)
-		if reason := r.marks.explain(change); reason != "" && !slices.Contains(r.Notes, reason) {
-			r.Notes = append(r.Notes, reason)
-		}
+		r.listChange(change, outside)
+	}
+}
+
+func (r *resource) listChange(change model.Change, outside model.Drift) {
+	described := report.Describe(change, r.hides)
+	markUndoing(outside, change, &described)
+	r.Changes = append(r.Changes, described)
+	if reason := r.marks.explain(change); reason != "" && !slices.Contains(r.Notes, reason) {
+		r.Notes = append(r.Notes, reason)
 	}
 }
 

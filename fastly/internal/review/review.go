@@ -22,11 +22,7 @@ import (
 func Plan(plan *planjson.Document, schemas Schemas, showText bool) report.Report {
 	whole := newWholePlan(plan)
 	var result report.Report
-	for _, planned := range whole.changes {
-		if planned.Change.Actions.NoOp() && planned.Change.Importing == nil && planned.PreviousAddress == "" {
-			continue
-		}
-		r := whole.decode(planned)
+	for r := range whole.decodeChanged() {
 		r.showsText = showText
 		whole.join(r, schemas)
 		r.describe()

@@ -9,15 +9,23 @@ import (
 	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/vclcheck"
 	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // serviceState converts one of the resource's own sides, once.
 func (r *resource) serviceState(side planjson.Value) model.State {
 	if _, has := r.states[side]; !has {
-		r.states[side] = planjson.ServiceState(r.Type, side, nil)
+		r.states[side] = planjson.ServiceState(r.Type, side)
 	}
 	return r.states[side]
+}
+
+// checkVCL leaves the states that it converts for the description.
+func (r *resource) checkVCL() {
+	if r.Action != noOp && !r.after.IsNull() {
+		r.vclFindings = vclcheck.NewFindings(r.Type, r.before, r.after, func(_ string, side planjson.Value) model.State { return r.serviceState(side) })
+	}
 }
 
 func (r *resource) describeService() {
@@ -34,10 +42,10 @@ func (r *resource) describeService() {
 	}
 	// A domain that moves from a block to the list keeps its comment.
 	prior := r.serviceState(r.before)
-	planned := planjson.ServiceState(r.Type, r.after, prior.Blocks.DomainComments())
+	planned := r.serviceState(r.after).WithListedComments(prior.Blocks.DomainComments())
 	if r.Version = r.plannedVersion(planned); !r.Version.New {
 		// With no new version, a domain that moves from the list to a block already has that block's comment.
-		prior = planjson.ServiceState(r.Type, r.before, planned.Blocks.DomainComments())
+		prior = prior.WithListedComments(planned.Blocks.DomainComments())
 	}
 	var drift []model.Change
 	if r.Action != update {

@@ -18,7 +18,7 @@ func (r *resource) warnOfVCLErrors() {
 		return
 	}
 	r.warnOfUnknownVCL()
-	found := slices.DeleteFunc(vclcheck.NewFindings(r.Type, r.before, r.after), func(f checker.Finding) bool { return f.Severity != checker.Error })
+	found := slices.DeleteFunc(r.vclFindings, func(f checker.Finding) bool { return f.Severity != checker.Error })
 	shown, omitted := checker.Limit(found)
 	hasMarks := shown != nil && slices.ContainsFunc(r.marks.sides, planjson.Value.HasSensitive)
 	for _, finding := range shown {

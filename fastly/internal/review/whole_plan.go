@@ -10,7 +10,7 @@ import (
 )
 
 // wholePlan has what one resource needs to know of the others. Each part is worked out when it is first needed,
-// so most plans are described with only one resource decoded at a time, and none that does not change.
+// so most plans are described with only a few resources decoded at a time, and none that does not change.
 type wholePlan struct {
 	// changes are those of Fastly's resources, and others counts the other providers' resources that change.
 	changes []*planjson.ResourceChange
@@ -71,6 +71,23 @@ func isPinned(resourceType string) bool { return planjson.PinnedKinds(resourceTy
 
 func (p *wholePlan) decode(planned *planjson.ResourceChange) *resource {
 	return newResource(p, planned, p.drifts[planned.Address+planned.DeposedKey])
+}
+
+// decodeChanged sends, in order, the resources that a report has. Another goroutine does all that needs no other resource,
+// which is about half of the work. It stays only a little ahead, so that few are in memory at once. The caller has to receive them all.
+func (p *wholePlan) decodeChanged() <-chan *resource {
+	decoded := make(chan *resource, 8)
+	go func() {
+		defer close(decoded)
+		for _, planned := range p.changes {
+			if !planned.Change.Actions.NoOp() || planned.Change.Importing != nil || planned.PreviousAddress != "" {
+				r := p.decode(planned)
+				r.checkVCL()
+				decoded <- r
+			}
+		}
+	}()
+	return decoded
 }
 
 func (p *wholePlan) servicesByID() map[string]func() *resource {

@@ -32,7 +32,7 @@ func (r *Result) addPlanOrState(name string, content []byte) error {
 	}
 	for _, resource := range planjson.Managed(document.ResourceChanges) {
 		before, after := planjson.Sides(resource.Change)
-		r.add(resource.Address, resource.Type, NewFindings(resource.Type, before, after), before, after)
+		r.add(resource.Address, resource.Type, NewFindings(resource.Type, before, after, planjson.ServiceState), before, after)
 	}
 	return nil
 }
@@ -46,13 +46,14 @@ func (r *Result) addState(state *planjson.Document) error {
 		if values.HasPlaceholder() {
 			return fmt.Errorf("a failed apply left placeholders in the state of %s, so check a plan instead: %s", resource.Address, planjson.HowToSave)
 		}
-		r.add(resource.Address, resource.Type, NewFindings(resource.Type, planjson.Value{}, values), values)
+		r.add(resource.Address, resource.Type, NewFindings(resource.Type, planjson.Value{}, values, planjson.ServiceState), values)
 	}
 	return nil
 }
 
 // NewFindings returns the findings that a resource has after a change, and did not have before it.
-func NewFindings(resourceType string, before, after planjson.Value) []checker.Finding {
+// With stateOf, which does what planjson.ServiceState does, a caller can give the states that it already has.
+func NewFindings(resourceType string, before, after planjson.Value, stateOf func(string, planjson.Value) model.State) []checker.Finding {
 	kinds := planjson.PinnedKinds(resourceType)
 	if kinds == nil && !planjson.IsService(resourceType) && resourceType != snippetContentType {
 		return nil
@@ -65,7 +66,7 @@ func NewFindings(resourceType string, before, after planjson.Value) []checker.Fi
 		if planjson.HasUnknownScope(after) {
 			return nil // It is not known yet which objects the resource manages.
 		}
-		return changeOf(planjson.ServiceState(resourceType, before, nil), planjson.ServiceState(resourceType, after, nil)).NewFindings(checker.Service)
+		return changeOf(stateOf(resourceType, before), stateOf(resourceType, after)).NewFindings(checker.Service)
 	case resourceType == snippetContentType:
 		return check.VCLChange{Before: snippetContent(before), After: snippetContent(after)}.NewFindings(checker.Syntax)
 	}

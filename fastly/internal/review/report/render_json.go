@@ -1,8 +1,12 @@
 package report
 
 import (
-	"encoding/json"
+	"bufio"
 	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
 // formatVersion is raised only if a key of the JSON goes or changes its meaning.
@@ -12,7 +16,9 @@ const formatVersion = 1
 func (r Report) WriteJSON(output io.Writer) error {
 	r.Dangers, r.Resources, r.Notes = append([]Danger{}, r.Dangers...), append([]Resource{}, r.Resources...), append([]string{}, r.Notes...)
 	for i := range r.Resources {
-		r.Resources[i].Changes = append([]Change{}, r.Resources[i].Changes...)
+		if r.Resources[i].Changes == nil {
+			r.Resources[i].Changes = []Change{}
+		}
 	}
 	return WriteJSON(output, struct {
 		FormatVersion int `json:"format_version"`
@@ -22,8 +28,11 @@ func (r Report) WriteJSON(output io.Writer) error {
 
 // WriteJSON writes the output of any subcommand's --json.
 func WriteJSON(output io.Writer, value any) error {
-	encoder := json.NewEncoder(output)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	// Unlike encoding/json, this writes as it goes, and does not hold the whole text twice.
+	buffered := bufio.NewWriterSize(output, 64<<10)
+	if err := json.MarshalWrite(buffered, value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	_ = buffered.WriteByte('\n') // Flush reports its error.
+	return buffered.Flush()
 }

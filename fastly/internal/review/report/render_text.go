@@ -25,28 +25,36 @@ func (r Report) Text(colour bool) string {
 		}
 		return "\x1b[" + style + "m" + text + "\x1b[0m"
 	}
-	lines := []string{styled(bold, r.Title)}
+	var output strings.Builder
+	write := func(lines ...string) {
+		for _, text := range lines {
+			output.Grow(len(text) + 1) // Unlike a write, this doubles the room.
+			output.WriteString(text)
+			output.WriteByte('\n')
+		}
+	}
+	write(styled(bold, r.Title))
 	for i, danger := range r.Dangers {
 		if i == 0 || danger.Type != r.Dangers[i-1].Type {
-			lines = append(lines, "", styled(bold+";"+red, dangerTitles[danger.Type]+":"))
+			write("", styled(bold+";"+red, dangerTitles[danger.Type]+":"))
 		}
-		lines = append(lines, "  ! "+words.Printable(danger.Address)+": "+danger.Message)
+		write("  ! " + words.Printable(danger.Address) + ": " + danger.Message)
 	}
-	lines = append(lines, r.Visitors.text(styled(bold, visitorsTitle))...)
+	write(r.Visitors.text(styled(bold, visitorsTitle))...)
 	for _, resource := range r.Resources {
-		lines = append(lines, "", styled(bold, words.Printable(resource.Address)), "  "+resource.Outcome)
+		write("", styled(bold, words.Printable(resource.Address)), "  "+resource.Outcome)
 		for _, note := range resource.Notes {
-			lines = append(lines, "  "+note)
+			write("  " + note)
 		}
 		if resource.Command != "" {
-			lines = append(lines, "  "+commandIntroduction, "    "+words.Printable(resource.Command))
+			write("  "+commandIntroduction, "    "+words.Printable(resource.Command))
 		}
 		for each := range layoutOf(resource).lines(resource.Changes) {
-			lines = append(lines, styled(signStyles[each.sign], each.indented()))
+			write(styled(signStyles[each.sign], each.indented()))
 		}
 	}
 	for _, note := range r.Notes {
-		lines = append(lines, "", note)
+		write("", note)
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return output.String()
 }

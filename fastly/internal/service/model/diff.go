@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -83,10 +82,11 @@ func Compare(kind *catalog.Kind, before, after catalog.Object) (change Change, d
 		if slices.ContainsFunc(change.Fields, func(field *catalog.Field) bool { return needsRecreate(field, after[field.Name]) }) {
 			change.Action, change.DeleteFirst = Recreate, true
 		}
-		return change, change.Fields != nil
 	}
-	return change, true
+	return change, change.differs()
 }
+
+func (c Change) differs() bool { return c.Action != Update || c.Fields != nil }
 
 // needsRecreate says whether Fastly would refuse to update a field to a value.
 func needsRecreate(field *catalog.Field, value catalog.Value) bool {
@@ -121,15 +121,10 @@ type differ struct {
 }
 
 func (d *differ) diffKind(kind *catalog.Kind, before, after []catalog.Object) {
-	old, wanted := ByKey(kind, before), ByKey(kind, after)
-	undecided := HasUnknownNames(kind, after)
 	var changes []Change
-	for _, key := range SortedSet(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(wanted))) {
-		change, differs := Compare(kind, old[key], wanted[key])
-		if change.Action == Delete && (undecided || !kind.HasNames()) {
-			continue
-		}
-		if forced := d.followReferences(&change); differs || forced {
+	wanted := ListingOf(kind, after)
+	for key, change := range compareByKey(kind, ListingOf(kind, before), wanted) {
+		if differs := change.differs(); d.followReferences(&change) || differs {
 			d.targets[Reference{kind.Name, key}] = change
 			changes = append(changes, change)
 		}
@@ -138,12 +133,7 @@ func (d *differ) diffKind(kind *catalog.Kind, before, after []catalog.Object) {
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Compare(len(uniqueValues(kind, a.After)), len(uniqueValues(kind, b.After)))
 	})
-	for _, object := range after {
-		if !HasKnownName(kind, object) {
-			changes = append(changes, Change{Kind: kind, Action: Undecided, After: object})
-		}
-	}
-	d.changes = append(d.changes, changes...)
+	d.changes = slices.AppendSeq(append(d.changes, changes...), wanted.undecided(kind))
 }
 
 // followReferences adjusts a change to what happens to the objects that it refers to. It returns true if that alone calls

@@ -237,3 +237,16 @@ func TestWhichEditsOfVCLKeepAHotfix(t *testing.T) {
 		}
 	}
 }
+
+func TestEachChangeMakesObjectsOnlyWhenTheirTurnComes(t *testing.T) {
+	made := 0
+	listing := func(port int, keys ...string) model.Listing {
+		return model.Listing{Keys: keys, Object: func(i int) catalog.Object { made++; return object(keys[i], "port", port) }}
+	}
+	changes := model.EachChange(kind("backend"), listing(1, "", "b", "d"), listing(2, "a", "b", "c"))
+	for range changes {
+		break
+	}
+	assert.Equal(t, 1, made)
+	assert.Equal(t, "delete backend/, create backend/a, update backend/b port, create backend/c, delete backend/d", describe(slices.Collect(changes)))
+}

@@ -76,6 +76,16 @@ func (s *State) AddDomainList(list DomainList, comments map[string]string) {
 	}
 }
 
+// WithListedComments returns the state that AddDomainList would have given with other comments.
+func (s State) WithListedComments(comments map[string]string) State {
+	if len(comments) > 0 && s.ListsDomains {
+		rest, list := s.SplitDomainList()
+		s.Blocks = maps.Clone(rest)
+		s.AddDomainList(list, comments)
+	}
+	return s
+}
+
 // SplitDomainList undoes AddDomainList. It returns the blocks without the domains of the list.
 func (s State) SplitDomainList() (rest Blocks, list DomainList) {
 	blocks, listed := s.Blocks.DomainsByForm()

@@ -29,6 +29,8 @@ func DriftOf(changes []Change) Drift {
 	return drift
 }
 
+func (d Drift) isEmpty() bool { return len(d.Changes) == 0 && len(d.Edited) == 0 }
+
 // isFollowed is false for the content of a dynamic snippet, which a refresh does not read, and for the version's comment, because a
 // hotfix nearly always has one of its own.
 func isFollowed(kind *catalog.Kind, field *catalog.Field) bool {
@@ -50,6 +52,9 @@ func SameValue(field *catalog.Field, a, b catalog.Value) bool {
 // UndoesObject reports whether a change deletes an object that someone added or edited, or brings back one that someone deleted.
 // A plan also creates an object that only state lacks, as when ignore_objects stops matching it, and the apply then overwrites that.
 func (d Drift) UndoesObject(change Change) bool {
+	if d.isEmpty() {
+		return false
+	}
 	key := ObjectKey(change.Kind, change.Object())
 	outside, changed := d.Changes[key]
 	edited := slices.ContainsFunc(d.Edited, func(name string) bool { return name == key || strings.HasPrefix(name, key+"/") })
@@ -67,7 +72,7 @@ func (d Drift) UndoesObject(change Change) bool {
 
 // UndoesField reports whether a change undoes someone's edit of a field. An unknown value counts.
 func (d Drift) UndoesField(change Change, field *catalog.Field) bool {
-	if !change.Touches(field.Name) || !isFollowed(change.Kind, field) {
+	if d.isEmpty() || !change.Touches(field.Name) || !isFollowed(change.Kind, field) {
 		return false
 	}
 	key, live, planned := ObjectKey(change.Kind, change.Object()), change.Before[field.Name], change.After[field.Name]

@@ -21,7 +21,7 @@ func AllIn(outcome *planjson.Outcome) (all []Candidate) {
 		}
 		found, err := InOutcome(outcome, resource.Address)
 		if err != nil {
-			state := planjson.ServiceState(resource.Type, resource.Value, nil)
+			state := planjson.ServiceState(resource.Type, resource.Value)
 			found = Found{Name: resource.Address, Inputs: simulate.NewInputs(), Source: simulate.Source{State: state, Sensitive: marksOf(outcome, resource)}}
 		}
 		found.Inputs.Domains = versionlessDomains(outcome, resource)
