@@ -7,8 +7,8 @@ import "terraform-provider-fastly/fastly/internal/acctest/fixture"
 func init() {
 	const (
 		path        = "/api-security/v1/services/{service_id}"
-		first       = `service_id = fastly_service.apisecurity[0].id; `
-		second      = `service_id = fastly_service.apisecurity[1].id; `
+		first       = `service_id = local.service_ids[0]; `
+		second      = `service_id = local.service_ids[1]; `
 		getOrders   = first + `method = "get"; domain = "api.example.com"; path = "/orders"; `
 		tagged      = first + `method = "GET"; domain = "api.example.com"; path = "/tagged"; tag_ids = `
 		firstTagID  = "fastly_api_security_operation_tag.apisecurity[0].tag_id"
@@ -16,9 +16,8 @@ func init() {
 	)
 	replaces := []string{"service_id", "method", "domain", "path"}
 	lifecycleAreas = append(lifecycleAreas, lifecycleArea{
-		Name: "apisecurity",
-		Needs: `resource "fastly_service" "apisecurity" { count = 2; name = "apisecurity${count.index}"; activate = false }
-			resource "fastly_api_security_operation_tag" "apisecurity" { count = 2; ` + first + `name = "needed${count.index}" }`,
+		Name:  "apisecurity",
+		Needs: `resource "fastly_api_security_operation_tag" "apisecurity" { count = 2; ` + first + `name = "needed${count.index}" }`,
 		Rows: []lifecycleRow{{
 			Type: fixture.OperationType, Path: path + "/operations/{operation_id}",
 			Stages: []lifecycleStage{

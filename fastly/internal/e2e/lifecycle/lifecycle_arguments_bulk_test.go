@@ -140,13 +140,17 @@ func coverageNeeded(block *tfprotov5.SchemaBlock, prefix string) (needed []strin
 
 // unknownCases are copies of the rows in which one argument is not known until apply. Each is planned as a new and as an existing resource.
 type unknownCases struct {
-	done     map[string]bool
+	done  map[string]bool
+	cases []unknownCase
+}
+
+type unknownCase struct {
 	config   string
-	existing []object
+	existing object
 }
 
 func newUnknownCases() *unknownCases {
-	return &unknownCases{done: map[string]bool{}, config: "locals { unknown = parseint(timestamp(), 10) }\n"}
+	return &unknownCases{done: map[string]bool{}}
 }
 
 // add makes a case of each argument that no earlier step had.
@@ -164,21 +168,28 @@ func (u *unknownCases) add(run lifecycleRun, step int) {
 				unknown = fmt.Sprintf("dynamic %q {\nfor_each = [[1]][local.unknown]\ncontent %s\n}", block.Type, strings.TrimPrefix(argument.source, block.Type))
 			}
 			name, changed := strings.ReplaceAll(argument.path, ".", "-"), body[:argument.at.Start.Byte]+unknown+body[argument.at.End.Byte:]
-			u.config += row.resource("new-"+name, changed) + row.resource("existing-"+name, changed)
-			u.existing = append(u.existing, state.copyOf(row, "existing-"+name, state.of(row).Value))
+			u.cases = append(u.cases, unknownCase{
+				row.resource("new-"+name, changed) + row.resource("existing-"+name, changed), state.copyOf(row, "existing-"+name, state.of(row).Value),
+			})
 		}
 	}
 }
 
 func (u *unknownCases) assertPlan(t *testing.T, run lifecycleRun) {
 	w := acctest.On(t, run.w.Emulator())
-	readLifecycleState(run.w).writeWith(t, w, run.rows, u.existing)
-	w.Config(run.needs + u.config)
+	w.Config(run.needs + "locals { unknown = parseint(timestamp(), 10) }")
+	var existing []object
+	for i, c := range u.cases {
+		// Each case has a file, because Terraform goes through a whole file for each line that it quotes in an error.
+		w.Write(fmt.Sprintf("case%d.tf", i), c.config)
+		existing = append(existing, c.existing)
+	}
+	readLifecycleState(run.w).writeWith(t, w, run.rows, existing)
 	result := w.Run("plan", "-refresh=false")
 	// The copies of an object that its arguments identify are refused, after their other checks have run.
 	for _, failure := range regexp.MustCompile(`(?m)^Error: (.*)`).FindAllStringSubmatch(result.Output, -1) {
 		require.Contains(t, []string{"Two resources are for one object", "Fastly already has this object"}, failure[1], errorsOf(result))
 	}
 	planned := regexp.MustCompile(`resource "\w+" "new-[^"]+"`).FindAllString(result.Output, -1)
-	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(planned))), len(u.existing), "the new resources in the plan")
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(planned))), len(u.cases), "the new resources in the plan")
 }

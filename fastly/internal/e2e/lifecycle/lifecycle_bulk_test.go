@@ -50,7 +50,9 @@ type lifecycleRun struct {
 func TestEveryLifecycle(t *testing.T) {
 	run := lifecycleRun{t: t, w: acctest.New(t)}
 	run.w.NeedsTerraform("1.11.0") // Some rows have write-only arguments.
+	run.w.Emulator()
 	fixture.UseRemoteState(t, run.w)
+	run.needs = sharedServices(run.w)
 	lastStep := 0
 	for _, area := range lifecycleAreas {
 		if *onlyLifecycleArea == "" || *onlyLifecycleArea == area.Name {

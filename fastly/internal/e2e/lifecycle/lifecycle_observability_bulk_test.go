@@ -6,19 +6,16 @@ import "terraform-provider-fastly/fastly/internal/acctest/fixture"
 
 func init() {
 	lifecycleAreas = append(lifecycleAreas, lifecycleArea{
-		Name: "observability",
-		Needs: `
-			resource "fastly_service" "observability" { count = 2; name = "watched${count.index}"; force_destroy = true
-				domain { name = "watched${count.index}.example.com" } }
-			resource "fastly_integration" "observability" { count = 2; name = "needed${count.index}"; type = "jsm"; config = { apikey = "needed" } }`,
-		Rows: append(alertRows(), integrationRow(), writeOnlyIntegrationRow(), dashboardRow()),
+		Name:  "observability",
+		Needs: `resource "fastly_integration" "observability" { count = 2; name = "needed${count.index}"; type = "jsm"; config = { apikey = "needed" } }`,
+		Rows:  append(alertRows(), integrationRow(), writeOnlyIntegrationRow(), dashboardRow()),
 	})
 }
 
 func alertRows() []lifecycleRow {
 	const (
 		path     = fixture.AlertDefinitionsPath + "/{id}"
-		service  = "service_id = fastly_service.observability[0].id; "
+		service  = "service_id = local.service_ids[0]; "
 		strategy = `; evaluation_strategy { type = "above_threshold"; period = "2m"; threshold = 0 }`
 		domains  = service + `source = "domains"; `
 		stats    = `source = "stats"; name = "services"; metric = "status_5xx"` + strategy
@@ -28,7 +25,7 @@ func alertRows() []lifecycleRow {
 		Type: "fastly_alert", Path: path,
 		Stages: []lifecycleStage{{
 			Config: domains + `name = "first"; metric = "status_4xx"` + strategy,
-			Holds: `{ name = "first", metric = "status_4xx", source = "domains", service_id = fastly_service.observability[0].id
+			Holds: `{ name = "first", metric = "status_4xx", source = "domains", service_id = local.service_ids[0]
 				description = "Managed by Terraform", dimensions = { domains = null }, integration_ids = []
 				evaluation_strategy = { type = "above_threshold", period = "2m", threshold = 0, ignore_below = null } }`,
 		}, {
@@ -56,8 +53,8 @@ func alertRows() []lifecycleRow {
 		Type: "fastly_alert", Name: "services", Path: path,
 		Stages: []lifecycleStage{
 			{Config: stats, Holds: `{ dimensions = { services = null } }`},
-			{Config: stats + `; dimensions { services = fastly_service.observability[*].id }`, Holds: `{ dimensions = { services = toset(fastly_service.observability[*].id) } }`},
-			{Config: stats + `; dimensions { services = [fastly_service.observability[0].id] }`, Holds: `{ dimensions = { services = [fastly_service.observability[0].id] } }`},
+			{Config: stats + `; dimensions { services = local.service_ids }`, Holds: `{ dimensions = { services = toset(local.service_ids) } }`},
+			{Config: stats + `; dimensions { services = [local.service_ids[0]] }`, Holds: `{ dimensions = { services = [local.service_ids[0]] } }`},
 			{Config: stats + `; dimensions { services = [] }`, Holds: `{ dimensions = { services = [] } }`, Sends: `"services":[]`},
 		},
 	}, {
@@ -66,11 +63,11 @@ func alertRows() []lifecycleRow {
 			Config: `name = "moved"; metric = "status_5xx"; source = "stats"` + strategy,
 			Holds:  `{ source = "stats", service_id = "" }`, Replaces: []string{"source", "service_id"},
 		}, {
-			Config: `name = "moved"; metric = "status_5xx"; source = "stats"; service_id = fastly_service.observability[1].id` + strategy,
-			Holds:  `{ source = "stats", service_id = fastly_service.observability[1].id }`, Replaces: []string{"service_id"},
+			Config: `name = "moved"; metric = "status_5xx"; source = "stats"; service_id = local.service_ids[1]` + strategy,
+			Holds:  `{ source = "stats", service_id = local.service_ids[1] }`, Replaces: []string{"service_id"},
 		}, {
 			Config: domains + `name = "moved"; metric = "status_5xx"` + strategy,
-			Holds:  `{ source = "domains", service_id = fastly_service.observability[0].id }`, Replaces: []string{"source", "service_id"},
+			Holds:  `{ source = "domains", service_id = local.service_ids[0] }`, Replaces: []string{"source", "service_id"},
 		}},
 	}}
 }

@@ -3,10 +3,9 @@
 package lifecycle
 
 func init() {
-	const toFirst, toSecond = `action_type = "service"; action_value = fastly_service.routing[0].id`, `action_type = "service"; action_value = fastly_service.routing[1].id`
+	const toFirst, toSecond = `action_type = "service"; action_value = local.service_ids[0]`, `action_type = "service"; action_value = local.service_ids[1]`
 	lifecycleAreas = append(lifecycleAreas, lifecycleArea{
-		Name:  "routing",
-		Needs: `resource "fastly_service" "routing" { count = 2; name = "routing${count.index}"; force_destroy = true; backend { name = "a"; address = "a.example.net" } }`,
+		Name: "routing",
 		Rows: []lifecycleRow{{
 			// Paths and rules are not part of the config's own object, so the tests of resources/domain check them at Fastly.
 			Type: "fastly_routing_config", Path: "/domain-management/v1/routing-configs/{id}?force=true",

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/site"
 )
 
 // lifecycleAreas is filled by the init function of each area's file.
@@ -17,6 +18,7 @@ var lifecycleAreas []lifecycleArea
 type lifecycleArea struct {
 	Name string
 	// Needs is the configuration that the rows refer to. All areas share one module and one account, so start each name with the area's.
+	// Every area also has the two services in local.service_ids.
 	Needs string
 	Rows  []lifecycleRow
 }
@@ -55,6 +57,19 @@ type lifecycleStage struct {
 	// Replaces are the top-level arguments that force a replacement on the way to this stage. For the first stage, that is from the last.
 	// Without any, the change must be an update. A replacement covers no other argument, because it does not test their update.
 	Replaces []string
+}
+
+// sharedServices makes two active services, and returns the configuration of local.service_ids.
+// They are made outside Terraform, where their large schema would slow every command.
+func sharedServices(w *acctest.Workspace) string {
+	var ids []any
+	for _, name := range []string{"first", "second"} {
+		r := site.MadeInTheUI(w, name, "vcl")
+		w.Do("POST", r.Path("1")+"/backend", "name", "origin", "address", "origin.example.net")
+		w.Do("PUT", r.Path("1")+"/activate")
+		ids = append(ids, r.ID)
+	}
+	return fmt.Sprintf("locals { service_ids = [%q, %q] }\n", ids...)
 }
 
 // expandHCL starts a new line at each "; ", and inside braces that have a space next to them.

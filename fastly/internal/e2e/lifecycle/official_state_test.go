@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,58 +46,72 @@ func replaceProvider(w *acctest.Workspace, from, to string) {
 // The states are written from the published list of each release's changes, not by the official provider.
 func TestOfficialStateOpens(t *testing.T) {
 	bot := []object{{"enabled": true, "contentguard": "off"}}
-	for _, release := range []struct {
+	releases := []struct {
 		name          string
 		schemaVersion int
 		products      object
 		more          object
 	}{
-		{"5.0.0", 0, object{"name": "", "websockets": true, "origin_inspector": false}, object{"waf": []any{}}},
-		{"5.14.0", 0, object{"name": "products", "websockets": true, "ngwaf": false}, object{"waf": []any{}}},
-		{"8.0.0", 0, object{"name": "products", "websockets": true, "bot_management": true, "ngwaf": []any{}}, object{"stage": false, "staged_version": 0}},
-		{"9.0.0", 0, object{"name": "products", "websockets": true, "bot_management": bot, "ddos_protection": []any{}}, object{"stage": false}},
-		{"9.5.1", 1, object{"name": "products", "websockets": true, "bot_management": bot, "api_discovery": false}, object{"stage": false, "staged_version": nil}},
-	} {
-		t.Run(release.name, func(t *testing.T) {
-			made := acctest.New(t)
+		{"v5-0-0", 0, object{"name": "", "websockets": true, "origin_inspector": false}, object{"waf": []any{}}},
+		{"v5-14-0", 0, object{"name": "products", "websockets": true, "ngwaf": false}, object{"waf": []any{}}},
+		{"v8-0-0", 0, object{"name": "products", "websockets": true, "bot_management": true, "ngwaf": []any{}}, object{"stage": false, "staged_version": 0}},
+		{"v9-0-0", 0, object{"name": "products", "websockets": true, "bot_management": bot, "ddos_protection": []any{}}, object{"stage": false}},
+		{"v9-5-1", 1, object{"name": "products", "websockets": true, "bot_management": bot, "api_discovery": false}, object{"stage": false, "staged_version": nil}},
+	}
+	// Each release has a service of its name.
+	config := func(more string) (all string) {
+		for _, release := range releases {
 			products := "product_enablement {\nwebsockets = true\n"
 			if release.products["bot_management"] != nil {
 				products += "bot_management {\nenabled = true\ncontentguard = \"off\"\n}\n"
 			}
-			config := site.ConfigOf("fastly_service_vcl", products+"}\n"+
+			all += strings.ReplaceAll(site.ConfigOf("fastly_service_vcl", products+"}\n"+
 				site.Block("backend", "origin", fmt.Sprintf(`address = "a"; ssl_client_key = %q`, site.ClientKey+"\n"))+
 				site.Block("request_setting", "r", `xff = "append"`)+site.Block("gzip", "g", "")+
 				site.Block("dynamicsnippet", "d", `type = "recv"; content = "# ours"`)+
-				site.Block("logging_https", "l", `url = "https://logs.example.net"; format = "%h"`))
-			made.ApplyOnly(config)
-			r := site.At(made, "fastly_service_vcl.www")
+				site.Block("logging_https", "l", `url = "https://logs.example.net"; format = "%h"`)+more), "www", release.name)
+		}
+		return all
+	}
+	made := acctest.New(t)
+	made.ApplyOnly(config(""))
 
-			attributes := object{
-				"id": r.ID, "name": "www", "comment": "Managed by Terraform", "version_comment": "", "activate": true, "force_destroy": true, "reuse": nil,
-				"active_version": 1, "cloned_version": 1, "imported": false, "force_refresh": false,
-				"default_host": "", "default_ttl": 3600, "http3": false, "stale_if_error": false, "stale_if_error_ttl": 43200,
-				"acl": []any{}, "product_enablement": []object{release.products},
-				"domain":          []object{{"name": "www." + made.Domain, "comment": ""}},
-				"backend":         []object{{"name": "origin", "address": "a", "port": 80, "ssl_client_key": site.ClientKey + "\n", "ssl_check_cert": true, "keepalive_time": nil}},
-				"request_setting": []object{{"name": "r", "xff": "append", "geo_headers": false, "force_miss": nil}},
-				"gzip":            []object{{"name": "g", "content_types": []any{}, "extensions": nil, "cache_condition": ""}},
-				"dynamicsnippet":  []object{{"name": "d", "type": "recv", "priority": 100, "content": "", "snippet_id": r.Live("snippet").Text("d", "id")}},
-				"logging_https":   []object{{"name": "l", "url": "https://logs.example.net", "format": "%h", "format_version": 2, "placement": ""}},
-			}
-			for name, value := range release.more {
-				attributes[name] = value
-			}
-			w := made.Sibling()
-			w.Config(config)
-			writeOfficialState(t, w, "fastly_service_vcl", release.schemaVersion, attributes)
-			w.RequireEmptyPlan()
+	var resources []object
+	for _, release := range releases {
+		r := site.At(made, "fastly_service_vcl."+release.name)
+		attributes := object{
+			"id": r.ID, "name": release.name, "comment": "Managed by Terraform", "version_comment": "", "activate": true, "force_destroy": true, "reuse": nil,
+			"active_version": 1, "cloned_version": 1, "imported": false, "force_refresh": false,
+			"default_host": "", "default_ttl": 3600, "http3": false, "stale_if_error": false, "stale_if_error_ttl": 43200,
+			"acl": []any{}, "product_enablement": []object{release.products},
+			"domain":          []object{{"name": release.name + "." + made.Domain, "comment": ""}},
+			"backend":         []object{{"name": "origin", "address": "a", "port": 80, "ssl_client_key": site.ClientKey + "\n", "ssl_check_cert": true, "keepalive_time": nil}},
+			"request_setting": []object{{"name": "r", "xff": "append", "geo_headers": false, "force_miss": nil}},
+			"gzip":            []object{{"name": "g", "content_types": []any{}, "extensions": nil, "cache_condition": ""}},
+			"dynamicsnippet":  []object{{"name": "d", "type": "recv", "priority": 100, "content": "", "snippet_id": r.Live("snippet").Text("d", "id")}},
+			"logging_https":   []object{{"name": "l", "url": "https://logs.example.net", "format": "%h", "format_version": 2, "placement": ""}},
+		}
+		for name, value := range release.more {
+			attributes[name] = value
+		}
+		resource := officialResource("fastly_service_vcl", release.schemaVersion, attributes)
+		resource["name"] = release.name
+		resources = append(resources, resource)
+	}
+	w := made.Sibling()
+	w.Config(config(""))
+	w.Write("terraform.tfstate", officialState(t, resources...))
+	replaceProvider(w, officialAddress, crud.ProviderAddress)
+	w.RequireEmptyPlan()
 
-			w.Apply(config[:len(config)-2] + "default_ttl = 1\n}")
-			assert.NotContains(t, w.Read("terraform.tfstate"), "c2VjcmV0LWtleQ")
-			assert.Equal(t, catalog.Fingerprint(site.ClientKey), w.State("fastly_service_vcl.www").Text("backend", "origin", "ssl_client_key"))
-			assert.Equal(t, site.ClientKey+"\n", r.Live("backend").Text("origin", "ssl_client_key"))
-			assert.Equal(t, 2, r.Versions())
-		})
+	w.Apply(config("default_ttl = 1"))
+	assert.NotContains(t, w.Read("terraform.tfstate"), "c2VjcmV0LWtleQ")
+	for _, release := range releases {
+		address := "fastly_service_vcl." + release.name
+		r := site.At(made, address)
+		assert.Equal(t, catalog.Fingerprint(site.ClientKey), w.State(address).Text("backend", "origin", "ssl_client_key"), address)
+		assert.Equal(t, site.ClientKey+"\n", r.Live("backend").Text("origin", "ssl_client_key"), address)
+		assert.Equal(t, 2, r.Versions(), address)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	scenariosToRecord["lifecycle-rows"] = func(_ *testing.T, w *acctest.Workspace) {
-		var config string
+		config := sharedServices(w)
 		for _, area := range lifecycleAreas {
 			config += expandHCL(area.Needs) + "\n"
 			for _, row := range area.Rows {

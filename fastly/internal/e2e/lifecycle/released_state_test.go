@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,9 +52,13 @@ func TestReleasedStateOpensWholeAndWritesNothing(t *testing.T) {
 			released := withNewIDs.Replace(string(read("terraform.tfstate")))
 			w.Write("terraform.tfstate", released)
 
-			w.Must("plan", "-out=plan")
-			requireOnlyStartingPoints(t, w, "plan")
-			w.Must("apply", "plan")
+			if hasContents.MatchString(released) {
+				w.Must("plan", "-out=plan")
+				requireOnlyStartingPoints(t, w, "plan")
+				w.Must("apply", "plan")
+			} else {
+				require.Contains(t, w.Must("apply", "-auto-approve").Output, "No changes.")
+			}
 			w.RequireEmptyPlan()
 			assert.Empty(t, w.Writes())
 			for _, resource := range w.Parse([]byte(released)).At("resources").Items() {
@@ -66,6 +71,9 @@ func TestReleasedStateOpensWholeAndWritesNothing(t *testing.T) {
 		})
 	}
 }
+
+// hasContents matches a state with items, entries or a snippet's content, the only resources whose first plan may have a change.
+var hasContents = regexp.MustCompile(`"(manage_items|manage_entries|manage_snippets|ownership)":`)
 
 // requireOnlyStartingPoints requires that a saved plan changes nothing, except to record the configuration of contents in the default mode.
 func requireOnlyStartingPoints(t *testing.T, w *acctest.Workspace, plan string) {
