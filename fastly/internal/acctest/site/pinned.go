@@ -66,6 +66,11 @@ func PinnedTo(serviceID, kind, label, arguments string) string {
 	return pinned(serviceID, kind, label, 1, arguments)
 }
 
+// Pinned is a pinned resource in a version of a service that the configuration does not have.
+func (r Remote) Pinned(kind, label string, version int, arguments string) string {
+	return pinned(acctest.Quote(r.ID), kind, label, version, arguments)
+}
+
 func pinned(serviceID, kind, label string, version int, arguments string) string {
 	return fmt.Sprintf("resource \"fastly_service_%s\" %q {\nservice_id = %s\nversion = %d\n%s\n}\n",
 		kind, label, serviceID, version, strings.ReplaceAll(arguments, "; ", "\n"))

@@ -14,9 +14,17 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
+// newDraft makes a service outside Terraform, for a story that is not about the service's own resource.
+func newDraft(t *testing.T) (*acctest.Workspace, site.Remote) {
+	w := acctest.New(t)
+	r := site.MadeInTheUI(w, "www", "vcl")
+	t.Cleanup(func() { w.Do("DELETE", "/service/"+r.ID) })
+	return w, r
+}
+
 // pinnedList declares one resource for each name, under count.
-func pinnedList(kind, arguments string, names ...string) string {
-	return site.Pinned(kind, "all", 1, fmt.Sprintf(`count = %d; name = ["%s"][count.index]; %s`, len(names), strings.Join(names, `","`), arguments))
+func pinnedList(r site.Remote, kind, arguments string, names ...string) string {
+	return r.Pinned(kind, "all", 1, fmt.Sprintf(`count = %d; name = ["%s"][count.index]; %s`, len(names), strings.Join(names, `","`), arguments))
 }
 
 // pinnedFill gives every dictionary of version 1 an item, outside Terraform.
@@ -27,13 +35,12 @@ func pinnedFill(r site.Remote) {
 }
 
 func TestAShiftingListCannotLoseContents(t *testing.T) {
-	w := acctest.New(t)
+	w, r := newDraft(t)
 	config := func(names ...string) string {
-		return site.Bare + pinnedList("dictionary", "force_destroy = true", names...) +
-			pinnedList("acl", "force_destroy = true", names...) + pinnedList("dynamicsnippet", `type = "recv"`, names...)
+		return pinnedList(r, "dictionary", "force_destroy = true", names...) +
+			pinnedList(r, "acl", "force_destroy = true", names...) + pinnedList(r, "dynamicsnippet", `type = "recv"`, names...)
 	}
 	w.ApplyOnly(config("a", "b", "c"))
-	r := site.At(w, site.WWW)
 	pinnedFill(r)
 	w.Do("POST", "/service/"+r.ID+"/acl/"+w.Get(r.Path("1")+"/acl/c").Text("id")+"/entry", "ip", "192.0.2.1")
 	w.Do("PUT", "/service/"+r.ID+"/snippet/"+w.Get(r.Path("1")+"/snippet/b").Text("id"), "content", "# from another tool")
@@ -44,9 +51,9 @@ func TestAShiftingListCannotLoseContents(t *testing.T) {
 	assert.Empty(t, w.Writes())
 
 	// The way out that the error gives removes the first of each list, and nothing else.
-	moved := site.Bare
+	var moved string
 	for kind, arguments := range map[string]string{"dictionary": "force_destroy = true", "acl": "force_destroy = true", "dynamicsnippet": `type = "recv"`} {
-		moved += site.Pinned(kind, "all", 1, `for_each = toset(["b", "c"]); name = each.key; `+arguments)
+		moved += r.Pinned(kind, "all", 1, `for_each = toset(["b", "c"]); name = each.key; `+arguments)
 		for i, name := range []string{"b", "c"} {
 			moved += fmt.Sprintf("moved {\nfrom = fastly_service_%s.all[%d]\nto = fastly_service_%[1]s.all[%[3]q]\n}\n", kind, i+1, name)
 		}
@@ -58,15 +65,15 @@ func TestAShiftingListCannotLoseContents(t *testing.T) {
 }
 
 func TestAFailedPinnedCreateOrRenameCanBeAppliedAgain(t *testing.T) {
-	w := acctest.New(t)
-	base := site.Bare + site.Pinned("backend", "origin", 1, `name = "origin"; address = "o.example.net"`)
+	w, r := newDraft(t)
+	base := r.Pinned("backend", "origin", 1, `name = "origin"; address = "o.example.net"`)
 	config := func(name string) string {
-		return base + site.Pinned("director", "pool", 1, fmt.Sprintf(`name = %q; backends = [fastly_service_backend.origin.name]`, name))
+		return base + r.Pinned("director", "pool", 1, fmt.Sprintf(`name = %q; backends = [fastly_service_backend.origin.name]`, name))
 	}
 	for _, name := range []string{"created", "renamed"} {
 		acctest.FaultOn(w, "POST /director/"+name+"/backend/origin", acctest.Always(acctest.Refusal))
 		w.ApplyFails(config(name), "Fastly's own reason")
-		directors := site.At(w, site.WWW).Path("1") + "/director"
+		directors := r.Path("1") + "/director"
 		require.Contains(t, w.Get(directors).Each("name"), name)
 		w.Apply(config(name))
 		assert.Equal(t, []string{name}, w.Get(directors).Each("name"))
@@ -77,22 +84,20 @@ func TestAFailedPinnedCreateOrRenameCanBeAppliedAgain(t *testing.T) {
 }
 
 func TestAnInterruptedPinnedCreateCanBeAppliedAgain(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Bare)
-	config := site.Bare + site.Pinned("dictionary", "d", 1, `name = "d"`)
+	w, r := newDraft(t)
+	config := r.Pinned("dictionary", "d", 1, `name = "d"`)
 	acctest.InterruptDuring(t, w, config+`resource "terraform_data" "next" { input = fastly_service_dictionary.d.id }`, "POST /dictionary")
-	require.Len(t, site.At(w, site.WWW).PinnedDictionaries(), 1)
+	require.Len(t, r.PinnedDictionaries(), 1)
 	w.Apply(config)
 }
 
 func TestAPinnedObjectPassesToAnotherResourceThroughARemovedBlock(t *testing.T) {
-	w := acctest.New(t)
+	w, r := newDraft(t)
 	w.NeedsTerraform("1.7.0")
-	w.ApplyOnly(site.Bare + site.Pinned("dictionary", "old", 1, `name = "d"; force_destroy = true`))
-	r := site.At(w, site.WWW)
+	w.ApplyOnly(r.Pinned("dictionary", "old", 1, `name = "d"; force_destroy = true`))
 	pinnedFill(r)
 	want := r.PinnedDictionaries()
-	w.Apply(site.Bare + site.Pinned("dictionary", "new", 1, `name = "d"; allow_overwrite = true`) +
+	w.Apply(r.Pinned("dictionary", "new", 1, `name = "d"; allow_overwrite = true`) +
 		"removed {\nfrom = fastly_service_dictionary.old\nlifecycle { destroy = false }\n}\n")
 	assert.Equal(t, want, r.PinnedDictionaries())
 	assert.Contains(t, want["d"], w.State("fastly_service_dictionary.new").Text("dictionary_id"))
@@ -101,7 +106,7 @@ func TestAPinnedObjectPassesToAnotherResourceThroughARemovedBlock(t *testing.T) 
 	w.Do("PUT", r.Path("1")+"/clone")
 	w.Do("DELETE", r.Path("2")+"/dictionary/d")
 	w.Do("POST", r.Path("2")+"/dictionary", "name", "d")
-	w.PlanFails(site.Bare+site.Pinned("dictionary", "new", 2, `name = "d"`), `already has dictionary "d"`)
+	w.PlanFails(r.Pinned("dictionary", "new", 2, `name = "d"`), `already has dictionary "d"`)
 }
 
 func TestAnUnknownServiceIDIsNoChangeToAPinnedResource(t *testing.T) {
@@ -132,13 +137,12 @@ resource "terraform_data" "id" {
 }
 
 func TestCreateBeforeDestroyLosesNoPinnedObject(t *testing.T) {
-	w := acctest.New(t)
+	w, r := newDraft(t)
 	config := func(more string) string {
-		return site.Bare + site.Pinned("dictionary", "d", 1, `name = "d"; force_destroy = true; lifecycle { create_before_destroy = true }; `+more)
+		return r.Pinned("dictionary", "d", 1, `name = "d"; force_destroy = true; lifecycle { create_before_destroy = true }; `+more)
 	}
 	const address = "fastly_service_dictionary.d"
 	w.ApplyOnly(config("allow_overwrite = true"))
-	r := site.At(w, site.WWW)
 	pinnedFill(r)
 	want := r.PinnedDictionaries()
 	w.Must("apply", "-auto-approve", "-replace="+address)
@@ -154,9 +158,8 @@ func TestCreateBeforeDestroyLosesNoPinnedObject(t *testing.T) {
 }
 
 func TestAPinnedResourceStaysInStateWhenTheTokenCannotSeeItsService(t *testing.T) {
-	w := acctest.New(t)
-	r := site.MadeInTheUI(w, "www", "vcl")
-	w.ApplyOnly(strings.Replace(site.Pinned("dictionary", "d", 1, `name = "d"`), "fastly_service.www.id", `"`+r.ID+`"`, 1))
+	w, r := newDraft(t)
+	w.ApplyOnly(r.Pinned("dictionary", "d", 1, `name = "d"`))
 	w.Emulator().Inject(func(emulator.Request) *emulator.Fault {
 		return &emulator.Fault{Status: http.StatusNotFound, Body: `{"msg":"Record not found","detail":"Cannot find 'nil_class'"}`}
 	})

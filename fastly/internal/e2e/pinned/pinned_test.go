@@ -2,6 +2,7 @@ package pinned
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,7 +22,7 @@ func TestPinsAndLockedVersions(t *testing.T) {
 	extra := func(version int, name string) string {
 		return site.Pinned("snippet", "extra", version, fmt.Sprintf(`name = %q; type = "recv"; content = "#"`, name))
 	}
-	w.Apply(config(1, 80, extra(1, "extra")))
+	w.ApplyOnly(config(1, 80, extra(1, "extra")))
 	r := site.At(w, site.WWW)
 	assert.Equal(t, "false", w.State(site.WWW).Text("manage_versions"))
 	w.Do("PUT", r.Path("1")+"/activate")
@@ -29,8 +30,9 @@ func TestPinsAndLockedVersions(t *testing.T) {
 
 	w.Emulator().ResetRequests()
 	const nextStep = "is active or locked, and cannot change: clone it, then set version to the number of the clone"
-	assert.Contains(t, w.Plan(config(1, 443, extra(1, "extra"))).Text(), nextStep)
-	w.ApplyFails(config(1, 443, extra(1, "extra")), "Updating the backend failed", nextStep)
+	warnings, failure, _ := strings.Cut(w.ApplyFails(config(1, 443, extra(1, "extra"))).Text(), "Error: Updating the backend failed")
+	assert.Contains(t, warnings, nextStep)
+	assert.Contains(t, failure, nextStep)
 	w.ApplyFails(config(2, 443, extra(2, "extra")), "has no version 2: clone one")
 	assert.Empty(t, w.Writes())
 	assert.Equal(t, "80", w.State("fastly_service_backend.origin").Text("port"))
@@ -47,7 +49,7 @@ func TestPinsAndLockedVersions(t *testing.T) {
 	}, w.Writes(), "what is missing is created, and what matches is not written")
 	assert.Equal(t, "80", r.Live("backend").Text("a/b c", "port"))
 
-	w.Apply(config(2, 443, ""))
+	w.ApplyOnly(config(2, 443, ""))
 	assert.Empty(t, w.Get(r.Path("2")+"/snippet").Items())
 
 	w.Must("state", "rm", "fastly_service_backend.origin")
