@@ -16,7 +16,7 @@ stories=(
   rules/TestRule5WhatNeedsAnOrderIsRefused
   service/TestADomainMovesInOneApplyIfTheGapIsAccepted
   service/TestAnInterruptedCreateLeavesOneService
-  service/TestFiftyServicesUnderTheWriteLimit
+  service/TestParallelCreatesWaitForTheWriteLimit
   service/TestServiceLifecycle
   service/TestServicesInOnePlanShareTheLimit
 )

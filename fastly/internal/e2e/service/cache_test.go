@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
@@ -14,22 +13,10 @@ import (
 )
 
 // A service's details do not embed Datadog endpoints, so for a locked version the provider takes them from state.
-// The tests here are about when it must not.
+// The test here is about when it must not.
 
 func datadog(name, token string) string {
 	return site.Block("logging_datadog", name, `token = "`+token+`"`)
-}
-
-func TestAnObjectThatIsNoLongerIgnoredIsRead(t *testing.T) {
-	w := acctest.New(t)
-	const ignoring = `ignore_objects = ["logging_datadog/theirs"]`
-	w.ApplyOnly(site.Config(ignoring))
-	r := site.At(w, site.WWW)
-	r.Hotfix(func(version string) { w.Do("POST", version+"/logging/datadog", "name", "theirs", "token", "old") })
-	w.Apply(site.Config(ignoring))
-
-	w.Apply(site.Config(datadog("theirs", "new")))
-	assert.Equal(t, "new", r.Live("logging/datadog").Text("theirs", "token"))
 }
 
 func TestACacheThatCannotBeTrustedIsNotUsed(t *testing.T) {

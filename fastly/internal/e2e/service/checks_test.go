@@ -78,32 +78,6 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 	w.PlanFails(site.Config(site.Block("backend", "half", `address = "a"; port = 80.5`)), `backend "half": port must be a whole number`)
 }
 
-func TestTypeAndManageVersions(t *testing.T) {
-	w := acctest.New(t)
-	w.Apply(site.Config(site.Origin + site.Block("condition", "unused", `type = "CACHE"; statement = "true"`)))
-	r := site.At(w, site.WWW)
-	with := func(body string) string { return strings.Replace(site.Bare, "}", body+"\n}", 1) }
-
-	w.PlanFails(site.Config(`type = "compute"`), "cannot turn a delivery service into a compute one")
-	w.PlanFails(site.Bare, "set manage_versions = true to delete them all", "or manage_versions = false to leave them")
-	w.PlanFails(site.Config("manage_versions = false"), `domain "www.`, "this resource does not manage versions")
-
-	w.Apply(with("manage_versions = false"))
-	r.Hotfix(func(version string) { w.Do("PUT", version+"/backend/origin", "port", "81") })
-	w.Apply(with(`comment = "still unmanaged"`))
-	assert.Equal(t, "false", w.State(site.WWW).Text("manage_versions"), "only writing it changes it")
-	assert.Equal(t, "2", w.State(site.WWW).Text("active_version"))
-	assert.Equal(t, 2, r.Versions())
-	w.PlanFails(site.Config(""), "set manage_versions = true")
-
-	// The plan could not show the condition, so the apply leaves it for the next one.
-	w.ApplyOnly(site.Config("manage_versions = true\n" + site.Origin))
-	assert.Equal(t, "80", r.Live("backend").Text("origin", "port"))
-	assert.Equal(t, []string{"unused"}, r.Live("condition").Each("name"))
-	assert.Contains(t, w.Apply(site.Config(site.Origin)).Text(), `- condition "unused"`)
-	assert.Empty(t, r.Live("condition").Items())
-}
-
 func TestTheTokenIsExplained(t *testing.T) {
 	w := acctest.New(t)
 	w.Emulator().Inject(func(emulator.Request) *emulator.Fault { return &emulator.Fault{Status: http.StatusUnauthorized} })

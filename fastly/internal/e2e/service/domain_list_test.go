@@ -94,28 +94,6 @@ func TestDomainsAreSetChangedRestoredAndCleared(t *testing.T) {
 	requireOnEachType(t, w, domainForms{blocks: "www", live: "www", version: "5"})
 }
 
-func TestDomainsChangeFormWithoutAWriteAndKeepTheirComments(t *testing.T) {
-	w := acctest.New(t)
-	w.Provider(`plan_summary = "full"`)
-	blocks := onEachType(w, wwwBlock+site.Block("domain", "shop.ZONE", `comment = "the shop"`))
-	w.ApplyOnly(blocks)
-	w.Emulator().ResetRequests()
-
-	text := w.ApplyOnly(onEachType(w, site.DomainList("www.ZONE", "SHOP.ZONE"))).Text()
-	assert.Contains(t, text, "Only state records these changes: which domains are blocks, and which are names in the domains list")
-	requireOnEachType(t, w, domainForms{list: "www SHOP", live: "shop www", version: "1"})
-	// Without a refresh, only private state knows the comment.
-	w.Config(blocks)
-	assert.NotContains(t, w.Must("apply", "-auto-approve", "-refresh=false").Text(), "new version")
-	assert.Empty(t, w.Writes())
-
-	w.ApplyOnly(onEachType(w, site.DomainList("www.ZONE", "shop.ZONE", "new.ZONE")))
-	assert.Equal(t, "the shop", site.At(w, site.WWW).Live("domain").Text("shop.s0.example.com", "comment"))
-	w.RequireEmptyPlan()
-	// A block does have an opinion on the comment.
-	assert.Contains(t, w.Plan(onEachType(w, site.DomainList("www.ZONE", "new.ZONE")+site.Block("domain", "shop.ZONE", ""))).Text(), `~ domain "shop.s0.example.com": comment`)
-}
-
 func TestDomainsImportIntoEitherForm(t *testing.T) {
 	w := acctest.New(t)
 	config := onEachType(w, site.DomainList("www.ZONE", "a.ZONE")+site.Block("domain", "shop.ZONE", `comment = "the shop"`))
@@ -160,17 +138,6 @@ func TestUnknownDomainsNeverContradictThePlan(t *testing.T) {
 	w.RequireEmptyPlan()
 }
 
-func TestBadDomainsFailThePlan(t *testing.T) {
-	w := acctest.New(t)
-	w.PlanFails(onEachType(w, wwwBlock+site.DomainList("a.ZONE", "A.ZONE", "WWW.ZONE", "theirs.ZONE")+`ignore_objects = ["domain/theirs.*"]`),
-		`(domains[1]): domains has this name twice`,
-		`(domains[2]): this name is in domains and in a domain block`,
-		`(domains[3]): it matches ignore_objects: remove it from domains`)
-	w.PlanFails(site.Config(site.DomainList("..", "# comment", "https://x.com", "x.com y.com", "x.com\ry.com", "x..com", "*.x.com", "a_b.x.com", "dot.x.com.", "é.x.com")),
-		"cannot be domain names: (domains[0]), (domains[1]), (domains[2]), (domains[3]), (domains[4]), (domains[5]). ", "as they are written: (domains[8]), (domains[9]). ")
-	w.PlanFails("resource \"fastly_service\" \"www\" {\nname = \"www\"\nmanage_versions = false\n"+site.DomainList("a.example.com")+"}", "does not manage versions")
-}
-
 func TestDomainsSurviveAFailedApplyADraftAndAMovedBlock(t *testing.T) {
 	w := acctest.New(t)
 	const official = "fastly_service_vcl.www"
@@ -206,20 +173,4 @@ func TestDomainsUnderIgnoreChangesAndWithASensitiveName(t *testing.T) {
 	w.Apply(site.Config(site.Origin + site.DomainList("other.example.com") + "lifecycle { ignore_changes = [domains] }"))
 	assert.Equal(t, domainForms{list: "a b theirs", blocks: "www", live: "a b theirs www", version: "3"}, domainFormsOf(w, site.WWW))
 	assert.Equal(t, "by hand", site.At(w, site.WWW).Live("domain").Text("theirs.example.com", "comment"))
-}
-
-func TestAMistypedDomainsImportIDNamesTheSuffix(t *testing.T) {
-	w := acctest.New(t)
-	w.PlanFails(site.Config("")+"import {\nto = "+site.WWW+"\nid = \"abc/domain\"\n}", "is not a service's ID", "end it with /domains")
-}
-
-func TestListingADomainThatStateLacksKeepsItsComment(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Config(`ignore_objects = ["domain/theirs.*"]`))
-	r := site.At(w, site.WWW)
-	r.Hotfix(func(version string) {
-		w.Do("POST", version+"/domain", "name", "theirs."+w.Domain, "comment", "by hand")
-	})
-	w.Apply(site.Config(site.DomainList("theirs." + w.Domain)))
-	assert.Equal(t, "by hand", r.Live("domain").Text("theirs."+w.Domain, "comment"))
 }

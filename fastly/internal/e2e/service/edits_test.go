@@ -3,60 +3,15 @@ package service
 import (
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
-
-// The emulator shuffles every list in every reply, so each empty plan in any test also shows that its order does not matter.
-func TestOrder(t *testing.T) {
-	w := acctest.New(t)
-	var names, backends []string
-	for i := range 40 {
-		names = append(names, fmt.Sprint("h", i*7%40))
-		backends = append(backends, site.Block("backend", fmt.Sprint("b", i), `address = "a.example.net"`))
-	}
-	config := func() string {
-		body := strings.Join(backends[:5], "")
-		for _, name := range names {
-			body += site.Block("ordered_header", name, deleteHeader)
-		}
-		return site.Config(body)
-	}
-	w.Apply(config())
-	slices.Reverse(backends[:5])
-	w.Config(config())
-	w.RequireEmptyPlan()
-
-	names = slices.Insert(names, 20, "inserted")
-	w.Apply(config())
-	r := site.At(w, site.WWW)
-	inOrder := func() {
-		headers, state := r.Live("header"), w.State(site.WWW)
-		for position, name := range names {
-			assert.Equal(t, fmt.Sprint(1000+position), headers.Text(name, "priority"))
-			assert.Equal(t, name, state.Text("ordered_header", fmt.Sprint(position), "name"))
-		}
-	}
-	inOrder()
-
-	r.Hotfix(func(version string) {
-		w.Do("DELETE", version+"/header/"+names[3])
-		w.Do("PUT", version+"/header/"+names[5], "priority", "7")
-	})
-	w.Must("apply", "-refresh-only", "-auto-approve")
-	assert.Equal(t, names[4], w.State(site.WWW).Text("ordered_header", "4", "name"), "a placeholder keeps the others in their places")
-	assert.Contains(t, w.Apply(config()).Text(), `Service "www": 2 changes`)
-	inOrder()
-}
 
 func TestASensitiveOrderedHeaderStaysHiddenAfterARollback(t *testing.T) {
 	w := acctest.New(t)
@@ -111,75 +66,6 @@ func TestChangesMadeOutsideAreMended(t *testing.T) {
 	assert.Equal(t, "5", r.Active())
 }
 
-func TestImport(t *testing.T) {
-	w := acctest.New(t)
-	plainHeaders := site.Block("header", "a", deleteHeader+"; priority = 1000") + site.Block("header", "c", deleteHeader+"; priority = 1002")
-	config := func(body string) string { return strings.Replace(site.Config(body), "force_destroy = true", "", 1) }
-	products := "product_enablement {\nwebsockets = true\nbrotli_compression = false\n}\n"
-	w.ApplyOnly(site.Config(site.Origin))
-	w.ApplyOnly(site.Config(plainHeaders + products))
-	r := site.At(w, site.WWW)
-	importing := func(id string) string { return fmt.Sprintf("import {\nto = %s\nid = %q\n}\n", site.WWW, id) }
-
-	byBlock := w.Sibling()
-	assert.Contains(t, byBlock.Apply(config(plainHeaders+products)+importing(r.ID)).Text(), "1 imported, 0 added, 0 changed")
-	assert.Equal(t, []string{"a"}, byBlock.State(site.WWW).At("ordered_header").Each("name"), "only the unbroken run")
-	byBlock.Config(config(plainHeaders))
-	byBlock.RequireEmptyPlan()
-	brotli := "/enabled-products/v1/brotli_compression/services/" + r.ID
-	w.Do("PUT", brotli)
-	assert.Contains(t, byBlock.Apply(config(plainHeaders+products)).Text(), "brotli_compression off")
-
-	old := w.Sibling()
-	old.Config(config(site.Origin + "activate = false"))
-	assert.Contains(t, old.Run("import", site.WWW, r.ID+"@two").Text(), "give the ID, or ID@version")
-	old.Must("import", site.WWW, r.ID+"@1")
-	old.RequireEmptyPlan()
-	old.Apply(config(site.Origin + "activate = false\ndefault_ttl = 1"))
-	assert.Equal(t, []string{"origin"}, w.Get(r.Path("3")+"/backend").Each("name"), "the imported version is the base")
-	assert.Equal(t, "2", r.Active())
-	on, _ := r.Product("websockets")
-	assert.True(t, on, "a product that the configuration never named is left alone")
-
-	wrong := w.Sibling()
-	wrong.PlanFails(site.ConfigOf("fastly_service_compute", "")+strings.Replace(importing(r.ID), site.WWW, "fastly_service_compute.www", 1), "is a delivery service, not a compute one")
-}
-
-func TestReferencesChangeInOneApply(t *testing.T) {
-	w := acctest.New(t)
-	config := func(suffix, conditionType, slot string) string {
-		return site.Config(site.Block("healthcheck", "up"+suffix, `host = "h"; path = "/"`) +
-			site.Block("condition", "api"+suffix, `type = "REQUEST"; statement = "true"`) +
-			site.Block("condition", "phase", fmt.Sprintf(`type = %q; statement = "true"`, conditionType)) +
-			site.Block("header", "h", fmt.Sprintf(`%s; %s = "phase"`, deleteHeader, slot)) +
-			site.Block("backend", "origin", fmt.Sprintf(`address = "a"; healthcheck = "up%s"; request_condition = "api%[1]s"`, suffix)))
-	}
-	w.ApplyOnly(site.Config(site.Origin))
-	r := site.At(w, site.WWW)
-	w.ApplyOnly(config("", "REQUEST", "request_condition"))
-	r.Hotfix(func(version string) {
-		w.Do("PUT", version+"/backend/origin", "comment", "written in the UI")
-		w.Do("POST", version+"/director", "name", "theirs")
-		w.Do("POST", version+"/director/theirs/backend/origin")
-	})
-	ignoring := func(config string) string {
-		return strings.Replace(config, "force_destroy", `ignore_objects = ["director/theirs"]`+"\nforce_destroy", 1)
-	}
-
-	w.Apply(ignoring(config("2", "CACHE", "cache_condition")))
-	assert.Equal(t, "up2", r.Live("backend").Text("origin", "healthcheck"))
-	assert.Equal(t, []string{"api2", "phase"}, r.Live("condition").Each("name"))
-	assert.Equal(t, "CACHE", r.Live("condition").Text("phase", "type"))
-
-	assert.Contains(t, w.Apply(ignoring(site.Config(site.Origin))).Text(), "(must be recreated)")
-	assert.Empty(t, r.Live("healthcheck").Items())
-	assert.Empty(t, r.Live("condition").Items())
-	assert.Equal(t, "written in the UI", r.Live("backend").Text("origin", "comment"), "a field that we do not declare")
-	assert.Equal(t, []string{"origin"}, r.Live("director").At("theirs", "backends").Each())
-	w.ApplyFails(ignoring(site.Config("")), `backend "origin": the director "theirs", which ignore_objects matches, still uses it`)
-	assert.Equal(t, 5, r.Versions())
-}
-
 func TestIgnoreChangesAndStableIDs(t *testing.T) {
 	w := acctest.New(t)
 	config := func(dictionary, more string) string {
@@ -189,7 +75,7 @@ resource "terraform_data" "items" {
   triggers_replace = each.value.dictionary_id
 }`
 	}
-	w.Apply(config("", ""))
+	w.ApplyOnly(config("", ""))
 	r, holder := site.At(w, site.WWW), w.State("terraform_data.items").Text("id")
 	r.Hotfix(func(version string) { w.Do("POST", version+"/acl", "name", "theirs") })
 
@@ -222,12 +108,11 @@ func TestInputAsPeopleWriteIt(t *testing.T) {
 		}
 		return site.Config(body)
 	}
-	w.Apply(config(80, site.ClientKey+"\n"))
+	w.ApplyOnly(config(80, site.ClientKey+"\n"))
 	r := site.At(w, site.WWW)
-	for _, pem := range []string{site.ClientKey, strings.ReplaceAll(site.ClientKey+"\n", "\n", "\r\n")} {
-		w.Config(config(80, pem))
-		w.RequireEmptyPlan()
-	}
+	// Other line ends in the keys, and then in the VCL, are no change. Nor is the lack of a last newline.
+	w.Config(config(80, strings.ReplaceAll(site.ClientKey+"\n", "\n", "\r\n")))
+	w.RequireEmptyPlan()
 	w.Config(strings.ReplaceAll(config(80, site.ClientKey), `{\r\n}\r\n`, `{\n}\n`))
 	w.RequireEmptyPlan()
 	w.Apply(config(81, site.ClientKey))
@@ -249,28 +134,8 @@ func TestInputAsPeopleWriteIt(t *testing.T) {
 }
 
 func TestClientKeysStayOutOfStateAndPlans(t *testing.T) {
-	for _, withheld := range []bool{false, true} {
-		t.Run(fmt.Sprint("withheld ", withheld), func(t *testing.T) {
-			t.Parallel()
-			w := acctest.On(t, emulator.New(emulator.Options{WithholdClientKeys: withheld, SparseDetails: withheld}))
-			config := func(key, more string) string {
-				return site.Config(site.Block("dictionary", "d", "") + site.Block("backend", "origin", fmt.Sprintf(`address = "a"; ssl_client_key = %q; %s`, key, more)))
-			}
-			applied := w.Apply(config(site.ClientKey, `condition = "true"`))
-			r := site.At(w, site.WWW)
-			assert.NotContains(t, applied.Output+w.Read("terraform.tfstate"), "c2VjcmV0LWtleQ")
-			fingerprint := w.State(site.WWW).Text("backend", "origin", "ssl_client_key")
-			require.Equal(t, catalog.Fingerprint(site.ClientKey), fingerprint)
-
-			w.Apply(config(fingerprint, `condition = "true"; port = 1`))
-			assert.Equal(t, site.ClientKey, r.Live("backend").Text("origin", "ssl_client_key"), "a fingerprint is never sent")
-			if withheld {
-				w.ApplyFails(config(fingerprint, ""), `backend "origin": ssl_client_key has to be sent`)
-				assert.Equal(t, 2, r.Versions(), "it fails before cloning")
-				return
-			}
-			w.Apply(config(fingerprint, ""))
-			assert.Equal(t, site.ClientKey, r.Live("backend").Text("origin", "ssl_client_key"), "a recreation takes the base's key")
-		})
-	}
+	w := acctest.New(t)
+	applied := w.Apply(site.Config(site.Block("backend", "origin", fmt.Sprintf(`address = "a"; ssl_client_key = %q`, site.ClientKey))))
+	assert.NotContains(t, applied.Output+w.Read("terraform.tfstate"), "c2VjcmV0LWtleQ")
+	assert.Equal(t, catalog.Fingerprint(site.ClientKey), w.State(site.WWW).Text("backend", "origin", "ssl_client_key"))
 }

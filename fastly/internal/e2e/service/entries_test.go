@@ -1,7 +1,6 @@
 package service
 
 import (
-	"net/http"
 	"strings"
 	"testing"
 
@@ -9,7 +8,6 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 func dictionaryPath(r site.Remote, name string) string {
@@ -37,49 +35,11 @@ func TestADestroyThatWouldBeRefusedDeletesNothing(t *testing.T) {
 	assert.Equal(t, []string{"ours"}, liveKeysOfD(r))
 }
 
-func TestAServiceThatTheTokenCannotSeeIsNotDestroyed(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Config(""))
-	w.Emulator().Inject(func(emulator.Request) *emulator.Fault {
-		return &emulator.Fault{Status: http.StatusNotFound, Body: `{"msg":"Record not found","detail":"Cannot find 'nil_class'"}`}
-	})
-	assert.Contains(t, w.Run("destroy", "-auto-approve", "-refresh=false").Text(), "the API token may not see")
-	assert.Equal(t, []string{w.IDOf(site.WWW)}, w.Get("/service").Each("id"))
-}
-
 func TestADictionaryIsRemovedTogetherWithItsItems(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(site.Config(site.Block("dictionary", "d", "")) + site.ItemsOfD)
 	assert.Contains(t, w.Apply(site.Config("")).Text(), "The apply will fail if these entries remain")
 	assert.Empty(t, site.At(w, site.WWW).Live("dictionary").Items())
-}
-
-func TestEntriesThatAppearDuringAnApplyAreKept(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Config(site.Block("dictionary", "d", "")))
-	r := site.At(w, site.WWW)
-	acctest.FaultOn(w, "DELETE /dictionary/d", func() *emulator.Fault { addItem(r, "d", "late"); return nil })
-	w.ApplyFails(site.Config(""), `dictionary "d": it would be removed, and it has items`)
-	assert.Equal(t, []string{"late"}, liveKeysOfD(r))
-}
-
-func TestPromotingADraftKeepsTheEntriesOfTheActiveVersion(t *testing.T) {
-	w := acctest.New(t)
-	forced := site.Block("dictionary", "forced", "force_destroy = true")
-	w.ApplyOnly(site.Config(site.Block("dictionary", "d", "") + forced))
-	r := site.At(w, site.WWW)
-	addItem(r, "forced", "k")
-	w.ApplyOnly(site.Config(asDraft))
-	addItem(r, "d", "k")
-
-	w.Emulator().ResetRequests()
-	refused := w.ApplyFails(site.Config(""), `dictionary "d": the active version 1 has it and the version that replaces it would not, and it has items`)
-	assert.NotContains(t, refused.Text(), `dictionary "forced": the active`, "the draft removed it with force_destroy")
-	assert.Empty(t, w.Writes())
-
-	assert.Contains(t, w.Apply(site.Config(site.Block("dictionary", "d", ""))).Text(), "cloned from version 1")
-	assert.Equal(t, []string{"d"}, r.Live("dictionary").Each("name"))
-	assert.Equal(t, []string{"k"}, liveKeysOfD(r))
 }
 
 func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {

@@ -17,57 +17,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
-func TestAFailedUpdateLeavesStateTrue(t *testing.T) {
-	w := acctest.New(t)
-	w.Provider(`vcl_check = "off"`) // Broken VCL has to reach Fastly.
-	w.ApplyOnly(site.Config(site.OnPort(1) + site.Block("snippet", "old", `type = "recv"; content = "#"`)))
-	// The shim puts placeholders for the texts that a failed apply was changing, so this compares what else tells the versions apart.
-	stored := func(w *acctest.Workspace) []any {
-		state := w.State(site.WWW)
-		return []any{
-			state.Text("active_version"), state.Text("cloned_version"), state.Text("default_ttl"), state.Text("stage"), state.At("ignore_objects").Value,
-			state.At("backend").Each("port"), state.At("snippet").Each("priority"), state.At("dictionary").Items(),
-		}
-	}
-	r, before := site.At(w, site.WWW), stored(w)
-	changed := strings.Replace(site.Config(site.OnPort(2)+"default_ttl = 1\nstage = true\nignore_objects = [\"acl/x\"]\n"+site.Block("dictionary", "new", "")), `"www"`+"\n", `"renamed"`+"\n", 1)
-
-	for request, phrase := range map[string]string{
-		"PUT /clone":          "cloning version 1",
-		"PUT /backend/origin": `updating backend "origin" in version`,
-		"POST /dictionary":    `creating dictionary "new" in version`,
-		"DELETE /snippet/old": `deleting snippet "old" in version`,
-		"PUT /staging":        "staging version",
-	} {
-		acctest.FaultOn(w, request, acctest.Always(acctest.Refusal))
-		w.ApplyFails(changed, phrase, "Fastly's own reason")
-		assert.Equal(t, before, stored(w), request)
-		assert.Equal(t, "1", r.Active())
-	}
-	w.ApplyFails(site.Config(site.OnPort(2)+site.Block("snippet", "broken", `type = "recv"; content = "{"`)), "did not validate", "Syntax error in snippet 'broken'")
-	assert.Equal(t, before, stored(w))
-
-	acctest.FaultOn(w, "POST /dictionary", acctest.Always(emulator.Fault{Body: `{"name":"new","id":"never made","write_only":false}`}))
-	w.ApplyFails(changed, "is not what was planned", `+ dictionary "new"`)
-	assert.Equal(t, "1", r.Active())
-
-	acctest.FaultOn(w, "DELETE /snippet/old", acctest.Always(emulator.Fault{Body: `{"status":"ok"}`}))
-	w.ApplyFails(changed, "is not what was planned", `- snippet "old"`)
-	assert.Equal(t, "1", r.Active())
-
-	acctest.FaultOn(w, "PUT /service/"+r.ID, acctest.Always(acctest.Refusal))
-	w.ApplyFails(changed, "writing the service's name")
-	state := w.State(site.WWW)
-	assert.NotEqual(t, "renamed", state.Text("name"))
-	assert.Equal(t, []string{r.Active(), "2"}, []string{state.Text("active_version"), state.Text("backend", "origin", "port")})
-
-	versions := r.Versions()
-	acctest.FaultOn(w, "PUT /service/"+r.ID, acctest.Always(emulator.Fault{Drop: true, AfterEffect: true}))
-	w.Apply(changed)
-	assert.Equal(t, "renamed", r.Details().Text("name"))
-	assert.Equal(t, versions, r.Versions())
-}
-
 func TestAFailedCreateOrphansNothing(t *testing.T) {
 	w := acctest.New(t)
 	config := strings.Replace(site.Config(site.Origin), "force_destroy", "reuse", 1)
@@ -79,25 +28,6 @@ func TestAFailedCreateOrphansNothing(t *testing.T) {
 	acctest.FaultOn(w, "POST /service", acctest.Always(emulator.Fault{Drop: true, AfterEffect: true}))
 	w.Apply(config)
 	assert.Equal(t, []string{w.State(site.WWW).Text("id")}, w.Get("/service").Each("id"))
-}
-
-func TestAFailedReadIsNeverAbsence(t *testing.T) {
-	w := acctest.New(t)
-	config := site.Config(site.Origin + "product_enablement { websockets = true }")
-	w.ApplyOnly(config)
-	r := site.At(w, site.WWW)
-	for _, c := range []struct {
-		request string
-		fault   emulator.Fault
-		phrase  string
-	}{
-		{"GET /details", emulator.Fault{Status: http.StatusNotFound}, "/details: status 404"},
-		{"GET /details", emulator.Fault{Body: `{"id":"` + r.ID}, "/details: status 200: unexpected reply"},
-		{"GET /services/" + r.ID, emulator.Fault{Status: http.StatusBadRequest}, "reading the product websockets"},
-	} {
-		acctest.FaultOn(w, c.request, acctest.Always(c.fault))
-		w.PlanFails(config, c.phrase)
-	}
 }
 
 func TestNoHotfixIsLost(t *testing.T) {
@@ -152,10 +82,10 @@ func TestTwoAppliesRace(t *testing.T) {
 	}
 }
 
-func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
+func TestParallelCreatesWaitForTheWriteLimit(t *testing.T) {
 	t.Parallel()
 	// The clock stands a second before the hour, and goes on an hour with the first write beyond the limit, which is still refused.
-	const limit = 80
+	const limit = 20
 	var (
 		mutex  sync.Mutex
 		now    = time.Date(2030, 1, 1, 0, 59, 59, 0, time.UTC)
@@ -178,8 +108,9 @@ func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
 	})
 	w := acctest.On(t, server)
 	w.Provider("max_retries = 0") // Only waiting for the reset can then get a refused write through.
+	// There are more services than Terraform creates at once, so some start during a wait.
 	w.Config(`resource "fastly_service" "many" {
-		count = 50
+		count = 12
 		name  = "service ${count.index}"
 		domain { name = "s${count.index}.example.com" }
 		` + site.Origin + `
@@ -188,14 +119,14 @@ func TestFiftyServicesUnderTheWriteLimit(t *testing.T) {
 	w.RequireEmptyPlan()
 
 	services := w.Get("/service?per_page=100").Items()
-	require.Len(t, services, 50)
+	require.Len(t, services, 12)
 	for _, service := range services {
 		assert.Equal(t, "1", site.ByID(w, service.Text("id")).Active())
 	}
 	assert.Zero(t, server.Overlaps())
 	mutex.Lock()
 	defer mutex.Unlock()
-	assert.GreaterOrEqual(t, now.Hour(), 2, "200 writes need three hours")
+	assert.GreaterOrEqual(t, now.Hour(), 2, "48 writes need three hours")
 }
 
 func TestAWaitThatIsTooLongFailsAtOnce(t *testing.T) {

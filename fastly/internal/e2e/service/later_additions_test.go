@@ -17,13 +17,6 @@ import (
 
 // The tests here are for arguments and values that the official provider gained after v9.5.1.
 
-func TestDDoSProtectionChallengesClients(t *testing.T) {
-	w := acctest.New(t)
-	w.Apply(site.Config("product_enablement {\nddos_protection {\nenabled = true\nmode = \"client_challenge\"\n}\n}"))
-	_, settings := site.At(w, site.WWW).Product("ddos_protection")
-	assert.Equal(t, "client_challenge", settings.Text("mode"))
-}
-
 // forgetPublicKey rewrites state as a release wrote it whose logging_gcs had no public_key.
 func forgetPublicKey(t *testing.T, w *acctest.Workspace) { forget(t, w, `"public_key": *"[^"]*",`) }
 

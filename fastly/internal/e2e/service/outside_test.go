@@ -17,46 +17,6 @@ const (
 	wouldUndo = "the plan would undo changes made outside this resource"
 )
 
-func TestOutsideChangesAreRememberedUntilTheyAreUndone(t *testing.T) {
-	w := acctest.New(t)
-	config := func(body string) string { return site.ConfigOf("fastly_service_vcl", body) }
-	w.ApplyOnly(config(site.Refusing + site.OnPort(1) + datadog("logs", "first-secret")))
-	r := site.At(w, "fastly_service_vcl.www")
-	r.Hotfix(func(version string) {
-		w.Do("PUT", version, "comment", "Incident\n\x1b[2J 7")
-		w.Do("PUT", version+"/backend/origin", "address", "spare.example.net")
-		w.Do("PUT", version+"/logging/datadog/logs", "token", "second-secret")
-		w.Do("POST", version+"/snippet", "name", "block", "type", "recv", "dynamic", "0", "content", "# hotfix")
-	})
-	w.Must("apply", "-refresh-only", "-auto-approve")
-
-	merged := site.OnPort(2) + datadog("logs", "first-secret")
-	w.Emulator().ResetRequests()
-	const undoing = `Changes made outside this resource came with version 2 (comment shown with plan_summary = "full", updated 20`
-	refused := w.PlanFails(config(site.Refusing+merged), wouldUndo, undoing, `~ backend "origin": address - snippet "block" ~ logging_datadog "logs": token`,
-		"put them in the configuration", `overwrite_outside_change = "2"`).Text()
-	assert.NotRegexp(t, "spare|-secret|port 1|Incident", refused)
-	w.Provider(`plan_summary = "full"`)
-	refused = w.Run("plan", "-refresh=false").Text()
-	assert.Contains(t, refused, `address "spare.example.net" -> "origin.example.net"`)
-	assert.Contains(t, refused, wouldUndo)
-	assert.Contains(t, refused, `("Incident\n\x1b[2J 7", updated`)
-	assert.NotContains(t, refused, "-secret")
-	w.Provider("")
-
-	acctest.FaultOn(w, "PUT /activate", acctest.Always(acctest.Refusal))
-	w.ApplyFails(config(merged), "Fastly's own reason")
-	w.PlanFails(config(site.Refusing+merged), wouldUndo)
-	summary := w.ApplyOnly(config(merged)).Text()
-	assert.Contains(t, summary, undoing)
-	assert.Contains(t, summary, `token Edits to the configuration: ~ backend "origin": port 1 -> 2`)
-	assert.Empty(t, r.Live("snippet").Items())
-
-	// The same edits are the configuration's own once the hotfix has been undone.
-	w.ApplyOnly(config(site.Refusing + site.OnPort(2) + site.Block("snippet", "block", `type = "recv"; content = "#"`)))
-	assert.NotContains(t, w.Plan(config(site.Refusing+merged)).Text(), "outside this resource")
-}
-
 func TestAnUndoingThatIsUnknownInThePlanIsRefusedDuringApply(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(site.Config(site.Refusing + site.OnPort(1)))

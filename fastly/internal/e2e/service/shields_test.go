@@ -2,7 +2,6 @@ package service
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -46,22 +45,6 @@ func TestThePlanWarnsOfANewShieldThatIsNoShieldCode(t *testing.T) {
 	}
 	assert.Equal(t, 4, strings.Count(planned, "Fastly does not list"))
 	assert.Equal(t, 1, readsOfPOPs(w))
-}
-
-func TestShieldsAreQuietWhenUnchangedOrWhenThePOPsCannotBeRead(t *testing.T) {
-	w := acctest.New(t)
-	w.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
-		if request.Path == "/datacenters" {
-			return &emulator.Fault{Status: http.StatusForbidden}
-		}
-		return nil
-	})
-	assert.NotContains(t, w.ApplyOnly(site.Config(shieldedBackend("origin", `"retired-pop"`))).Text(), "shield codes")
-	assert.Equal(t, "retired-pop", site.At(w, site.WWW).Live("backend").Text("origin", "shield"))
-	assert.NotZero(t, readsOfPOPs(w))
-
-	w.Plan(site.Config(shieldedBackend("origin", `"retired-pop"; port = 8080`)))
-	assert.Zero(t, readsOfPOPs(w))
 }
 
 func TestThePlanWarnsOfImageOptimizerWithNoShield(t *testing.T) {

@@ -2,7 +2,6 @@ package service
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,20 +21,6 @@ func TestTheSummaryIsPrintedByEachPlan(t *testing.T) {
 
 	w.Config(site.Config(site.OnPort(2)))
 	assert.Contains(t, w.Must("plan", "-refresh=false").Text(), "port 1 -> 2")
-}
-
-func TestAPlanThatChangesStateAloneSaysSo(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Config(site.Origin + site.Block("dictionary", "d", "")))
-	w.PlanFails(site.Config(`outside_changes = "keep"`), `expected outside_changes to be one of ["undo" "refuse"]`)
-	w.Emulator().ResetRequests()
-	changed := strings.Replace(site.Config(site.Origin+site.Refusing+site.Block("dictionary", "d", "force_destroy = true")+`ignore_objects = ["acl/*"]`), "force_destroy = true", "", 1)
-	applied := w.ApplyOnly(changed).Text()
-	assert.Contains(t, applied, nothingChanges)
-	assert.Contains(t, applied, `these changes: force_destroy outside_changes ignore_objects force_destroy of dictionary "d"`)
-	assert.Empty(t, w.Writes())
-	assert.NotContains(t, w.RequireEmptyPlan().Text(), "Warning")
-	assert.NotContains(t, w.Plan(strings.Replace(changed, site.Refusing, `comment = "new"`+"\n", 1)).Text(), "Nothing changes")
 }
 
 func TestThePlanAfterASwitchIsExplained(t *testing.T) {

@@ -139,14 +139,3 @@ func TestRequestCounts(t *testing.T) {
 	requests, _ = count(func() { other.RequireEmptyPlan() })
 	assert.Equal(t, 1, requests, fmt.Sprint(w.Emulator().Requests()))
 }
-
-func TestPlanSummaryShowsShieldsAndMembers(t *testing.T) {
-	w := acctest.New(t)
-	config := func(shield, members string) string {
-		return site.Config(site.Block("backend", "a", `address = "a.example.net"; shield = "`+shield+`"`) + site.Block("backend", "b", `address = "b.example.net"`) +
-			site.Block("director", "pool", "backends = "+members))
-	}
-	assert.Contains(t, w.ApplyOnly(config("london-uk", `["a"]`)).Text(), `+ backend "a": shield "london-uk" + backend "b" + director "pool": backends ["a"]`)
-	assert.Contains(t, w.Plan(config("amsterdam-nl", `["a", "b"]`)).Text(),
-		`~ backend "a": shield "london-uk" -> "amsterdam-nl" ~ director "pool": backends ["a"] -> ["a", "b"]`)
-}

@@ -33,52 +33,55 @@ output "pool" { value = terraform_data.upstream.output.all }
 `
 
 func TestDynamicBlocksFromAModule(t *testing.T) {
-	for _, resourceType := range []string{"fastly_service", "fastly_service_vcl"} {
-		t.Run(resourceType, func(t *testing.T) {
-			w := acctest.New(t)
-			w.Write("origins/main.tf", originsModule)
-			config := func(generation int, backends string) string {
-				return fmt.Sprintf("module \"origins\" {\nsource = \"./origins\"\ngeneration = %d\n}\n", generation) + site.ConfigOf(resourceType, backends+
-					site.Block("dictionary", "kept", "")+
-					site.Block("director", "pool", `backends = [module.origins.backends[0].name]`))
-			}
-			const named = `dynamic "backend" {
-				for_each = module.origins.backends
-				content {
-					name           = backend.value.name
-					address        = backend.value.address
-					ssl_client_key = "a key"
-					condition      = "req.url ~ \"${backend.value.address}\""
-				}
-			}
-			`
-			const pool = `dynamic "backend" {
-				for_each = module.origins.pool
-				content {
-					name    = backend.key
-					address = backend.value
-				}
-			}
-			`
-			w.Config(config(1, named))
-			w.Must("get")
-			for i, c := range []struct {
-				backends string
-				names    []string
-			}{
-				{named, []string{"fixed", "origin-1"}},
-				{named, []string{"fixed", "origin-2"}},
-				{named + pool, []string{"fixed", "origin-3", "pool-3-0", "pool-3-1"}},
-				{named + pool, []string{"fixed", "origin-4", "pool-4-0", "pool-4-1"}},
-			} {
-				assert.Contains(t, w.Apply(config(i+1, c.backends)).Text(), "known after apply")
-				r := site.At(w, resourceType+".www")
-				assert.Equal(t, c.names, r.Live("backend").Each("name"))
-				assert.Equal(t, fmt.Sprintf("host%d.example.net", i+1), r.Live("backend").Text("fixed", "address"))
-				assert.Equal(t, []string{c.names[1]}, r.Live("director").At("pool", "backends").Each())
-				assert.Equal(t, i+1, r.Versions())
-			}
-		})
+	w := acctest.New(t)
+	w.Write("origins/main.tf", originsModule)
+	const named = `dynamic "backend" {
+		for_each = module.origins.backends
+		content {
+			name           = backend.value.name
+			address        = backend.value.address
+			ssl_client_key = "a key"
+			condition      = "req.url ~ \"${backend.value.address}\""
+		}
+	}
+	`
+	const pool = `dynamic "backend" {
+		for_each = module.origins.pool
+		content {
+			name    = backend.key
+			address = backend.value
+		}
+	}
+	`
+	resourceTypes := []string{"fastly_service", "fastly_service_vcl"}
+	config := func(generation int, backends string) string {
+		config := fmt.Sprintf("module \"origins\" {\nsource = \"./origins\"\ngeneration = %d\n}\n", generation)
+		for i, resourceType := range resourceTypes {
+			config += namedSite(resourceType, fmt.Sprint("site", i), backends+
+				site.Block("dictionary", "kept", "")+
+				site.Block("director", "pool", `backends = [module.origins.backends[0].name]`))
+		}
+		return config
+	}
+	w.Config(config(1, named))
+	w.Must("get")
+	for step, c := range []struct {
+		backends string
+		names    []string
+	}{
+		{named, []string{"fixed", "origin-1"}},
+		{named, []string{"fixed", "origin-2"}},
+		{named + pool, []string{"fixed", "origin-3", "pool-3-0", "pool-3-1"}},
+		{named + pool, []string{"fixed", "origin-4", "pool-4-0", "pool-4-1"}},
+	} {
+		assert.Contains(t, w.Apply(config(step+1, c.backends)).Text(), "known after apply")
+		for i, resourceType := range resourceTypes {
+			r := site.At(w, fmt.Sprint(resourceType, ".site", i))
+			assert.Equal(t, c.names, r.Live("backend").Each("name"), resourceType)
+			assert.Equal(t, fmt.Sprintf("host%d.example.net", step+1), r.Live("backend").Text("fixed", "address"), resourceType)
+			assert.Equal(t, []string{c.names[1]}, r.Live("director").At("pool", "backends").Each(), resourceType)
+			assert.Equal(t, step+1, r.Versions(), resourceType)
+		}
 	}
 }
 
@@ -89,13 +92,13 @@ func TestChecksWaitForUnknownNames(t *testing.T) {
 			site.Config(site.Block("backend", "origin", `address = "origin.example.net"; healthcheck = "up"`)+
 				"healthcheck {\nname = terraform_data.name.output\nhost = \"h\"\npath = \"/\"\n}")
 	}
-	w.Apply(config(1, "up"))
+	w.ApplyOnly(config(1, "up"))
 	r := site.At(w, site.WWW)
 	assert.Contains(t, w.Apply(config(2, "up")).Text(), "healthcheck (name known after apply)")
 	assert.Equal(t, 1, r.Versions(), "an unknown that turns out the same makes no version")
 
-	w.Plan(config(3, "down"))
-	w.ApplyFails(config(3, "down"), `backend "origin": healthcheck refers to the healthcheck "up", which is not declared`)
+	// The plan passes, because the apply starts.
+	w.ApplyFails(config(3, "down"), "terraform_data.name: Creation complete", `backend "origin": healthcheck refers to the healthcheck "up", which is not declared`)
 	assert.Equal(t, 1, r.Versions())
 }
 

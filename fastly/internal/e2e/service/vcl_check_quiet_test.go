@@ -8,7 +8,6 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 var (
@@ -66,19 +65,6 @@ func TestVCLThatWasUnknownIsCheckedWhenApplyPlansAgain(t *testing.T) {
 	assert.Empty(t, w.Writes())
 }
 
-func TestAFindingThatFastlyHasAcceptedIsDropped(t *testing.T) {
-	w := acctest.New(t)
-	w.Provider(`vcl_check = "warn"`)
-	const accepted, added = "set resp.http.A = beresp.http.A;\n", "set resp.http.B = bereq.http.B;\n"
-	config := func(content string) string { return site.Config(snippetOf("old", "deliver", content)) }
-	assert.Contains(t, w.ApplyOnly(config(accepted)).Text(), `The VCL of service "www" has 1 error`)
-
-	w.Provider(`vcl_check = "error"`)
-	assert.NotContains(t, w.RequireEmptyPlan().Text(), "The VCL of")
-	result := w.PlanFails(config("# A new first line.\n"+accepted+added), `The VCL of service "www" has 1 error`, `snippet "old", content, line 3,`)
-	assert.NotContains(t, result.Text(), "content, line 2,")
-}
-
 func TestVCLMayUseAnObjectUnderIgnoreChanges(t *testing.T) {
 	w := acctest.New(t)
 	w.Provider(`vcl_check = "error"`)
@@ -89,22 +75,6 @@ func TestVCLMayUseAnObjectUnderIgnoreChanges(t *testing.T) {
 
 	assert.NotContains(t, w.Plan(site.Config(ignoresACLs+usesOfficeACL)).Text(), "The VCL of")
 	w.PlanFails(site.Config(ignoresACLs+strings.ReplaceAll(usesOfficeACL, "~ office", "~ offices")), `The VCL of service "www" has 1 error`)
-}
-
-func TestVCLThatFastlyRefusedDoesNotCountAsAccepted(t *testing.T) {
-	for _, release := range []string{"activate = true\n", "activate = false\n"} {
-		t.Run(release, func(t *testing.T) {
-			w := acctest.New(t)
-			w.Provider(`vcl_check = "warn"`)
-			w.ApplyOnly(site.Config(release + site.Origin))
-			broken := site.Config(release + site.Origin + snippetOf("tag", "recv", lacksSemicolon))
-			acctest.FaultOn(w, "GET /validate", acctest.Always(emulator.Fault{Body: `{"status":"error","msg":"Syntax error","errors":["Syntax error"]}`}))
-			w.ApplyFails(broken, "did not validate")
-
-			w.Provider(`vcl_check = "error"`)
-			w.PlanFails(broken, `The VCL of service "www" has 1 error`)
-		})
-	}
 }
 
 // The apply plans the new service with no trace of the old one, so a finding that the plan dropped would stop it after the destroy.

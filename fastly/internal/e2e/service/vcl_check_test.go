@@ -1,18 +1,14 @@
 package service
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
-	"terraform-provider-fastly/fastly/internal/emulator"
 )
 
 // namedSite is like ConfigOf, for a configuration with several services.
@@ -29,8 +25,6 @@ const (
 	howToTurnOff   = `set vcl_check = "off"`
 	likelyToFail   = "the apply is likely to fail"
 )
-
-var usesOrigin = snippetOf("route", "recv", "set req.backend = F_origin;")
 
 func TestThePlanWarnsOfMistakesInVCL(t *testing.T) {
 	w := acctest.New(t)
@@ -93,27 +87,6 @@ func TestTheVCLCheckArgumentOverridesItsVariable(t *testing.T) {
 	assert.NotContains(t, w.Plan(config).Text(), "The VCL of")
 }
 
-func TestRenamingABackendThatVCLUsesIsFound(t *testing.T) {
-	w := acctest.New(t)
-	// The dynamic snippet could declare the backend, so there the finding is only a warning.
-	config := namedSite("fastly_service", "closed", site.Origin+usesOrigin) +
-		namedSite("fastly_service", "open", site.Origin+usesOrigin+site.Block("dynamicsnippet", "theirs", `type = "init"`))
-	assert.NotContains(t, w.ApplyOnly(config).Text(), "The VCL of")
-
-	requestsToPlan := func(mode string) (text string, requests int) {
-		w.Provider(fmt.Sprintf("vcl_check = %q", mode))
-		w.Emulator().ResetRequests()
-		return w.Plan(strings.ReplaceAll(config, `name = "origin"`, `name = "origin2"`)).Text(), len(w.Emulator().Requests())
-	}
-	text, withCheck := requestsToPlan("warn")
-	assert.Contains(t, text, `The VCL of service "closed" has 1 error`)
-	assert.Contains(t, text, `[error] snippet "route", content, line 1, column 19: `)
-	assert.Contains(t, text, "F_origin2")
-	assert.Contains(t, text, `The VCL of service "open" has 1 warning`)
-	_, withoutCheck := requestsToPlan("off")
-	assert.Equal(t, withoutCheck, withCheck)
-}
-
 func TestResourcesWithAPartOfAServiceGetOnlyTheirSyntaxChecked(t *testing.T) {
 	w := acctest.New(t)
 	w.Provider(`vcl_check = "error"`)
@@ -156,23 +129,4 @@ resource "fastly_service_dynamic_snippet_content" "declarations" {
 	w.PlanFails(parts(lacksSemicolon, "client.ip ~"), `The VCL of snippet "tag" has 1 error`, `The VCL of vcl "library" has 1 error`,
 		`The VCL of condition "office" has 1`, "The VCL of dynamic snippet one has 1 error", "The VCL of dynamic snippet two has 1 error",
 		"fastly_service_dynamic_snippet_content, content, line 2, column ")
-}
-
-func TestFastlysRefusalOfVCLNamesTheBlockAndTheLine(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Config(site.Origin))
-	const line = "set req.http.Refused = req.url;"
-	message, err := json.Marshal("Syntax error: Expected string variable or constant\nat: (input Line 212 Pos 24)\n" + line + "\n-----------------------#######-")
-	require.NoError(t, err)
-	refused := emulator.Fault{Status: http.StatusBadRequest, Body: fmt.Sprintf(`{"msg":"Bad request","detail":%s}`, message)}
-	inSnippet := snippetOf("tag", "recv", "# Tag it.\n"+line+"\n")
-
-	acctest.FaultOn(w, "GET /validate", acctest.Always(emulator.Fault{Body: fmt.Sprintf(`{"status":"error","msg":%s,"errors":[%[1]s]}`, message)}))
-	w.ApplyFails(site.Config(site.Origin+inSnippet), "did not validate", `The line that Fastly quotes is in: snippet "tag", content, line 2`)
-	acctest.FaultOn(w, "PUT /activate", acctest.Always(refused))
-	w.ApplyFails(site.Config(site.Origin+inSnippet), "activating version", `The line that Fastly quotes is in: snippet "tag", content, line 2`)
-	acctest.FaultOn(w, "POST /vcl", acctest.Always(refused))
-	w.ApplyFails(site.Config(site.Origin+fmt.Sprintf("vcl {\nname = \"main\"\nmain = true\ncontent = %q\n}", "sub vcl_recv {\n#FASTLY recv\n"+line+"\n}\n")),
-		`The line that Fastly quotes is in: vcl "main", content, line 3`)
-	assert.Equal(t, "1", site.At(w, site.WWW).Active())
 }

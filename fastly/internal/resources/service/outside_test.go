@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
@@ -37,14 +38,14 @@ func TestAServiceFollowsTheProviderUnlessItSaysOtherwise(t *testing.T) {
 func TestAServiceThatHasCaughtUpMayEditTheValueAgain(t *testing.T) {
 	a, r := created(t, "fastly_service", site+port80)
 	a.OutsideChanges = "refuse"
-	onPort := func(port string) string { return site + strings.Replace(port80, "80", port, 1) }
+	withPort := func(port string) string { return site + strings.Replace(port80, "80", port, 1) }
 	hotfixPort(a, 1, 81)
-	r.Plan(onPort("82")).Refused(wouldUndo)
+	r.Plan(withPort("82")).Refused(wouldUndo)
 	a.Writes()
-	r.Apply(onPort("81")).OK().Warns("changed_outside")
+	r.Apply(withPort("81")).OK().Warns("changed_outside")
 	assert.Empty(t, a.Writes())
-	assert.False(t, r.Plan(onPort("81")).Changes)
-	r.Converges(onPort("82"))
+	assert.False(t, r.Plan(withPort("81")).Changes)
+	r.Converges(withPort("82"))
 }
 
 func TestNamingAVersionOverwritesItOnce(t *testing.T) {
@@ -89,4 +90,57 @@ func TestACommentChangedAfterThePlanStopsARename(t *testing.T) {
 	a.ApplyUnplanned(r.To(renamed)).Fails("name or comment after the plan")
 	assert.Empty(t, a.Writes())
 	r.Converges(renamed + `comment = "theirs"`)
+}
+
+func TestOutsideChangesAreRememberedUntilTheyAreUndone(t *testing.T) {
+	s := newStory(t, "fastly_service_vcl")
+	const logs = `logging_datadog = [{ name = "logs", token = "first-secret" }], `
+	s.applyOnly(www + refusing + onPort(1) + logs)
+	s.hotfix("PUT ?comment=Incident%0A%1B[2J 7", "PUT /backend/origin?address=spare.example.net", "PUT /logging/datadog/logs?token=second-secret",
+		"POST /snippet?name=block&type=recv&dynamic=0&content=# hotfix")
+	// This refresh puts the hotfix in state, so the commands that follow have only the record of it.
+	s.plan(www + onPort(1) + logs)
+
+	merged := www + onPort(2) + logs
+	const undoing = `Changes made outside this resource came with version 2 (comment shown with plan_summary = "full", updated 20`
+	refused := s.planFails(merged+refusing, "the plan "+wouldUndo, undoing, `~ backend "origin": address - snippet "block" ~ logging_datadog "logs": token`,
+		"put them in the configuration", `overwrite_outside_change = "2"`)
+	assert.NotRegexp(t, "spare|-secret|port 1|Incident", refused)
+	s.PlanSummary = "full"
+	withoutRefresh := s.ApplyUnplanned(s.state.To(merged + refusing))
+	refused = s.fails(withoutRefresh, wouldUndo, `address "spare.example.net" -> "origin.example.net"`, `("Incident\n\x1b[2J 7", updated`)
+	assert.NotContains(t, refused, "-secret")
+	s.PlanSummary = configured.SummaryBrief
+
+	s.failOnce("PUT .*/activate", refusal)
+	s.applyFails(merged, "Fastly's own reason")
+	s.planFails(merged+refusing, wouldUndo)
+	summary := s.applyOnly(merged)
+	assert.Contains(t, summary, undoing)
+	assert.Contains(t, summary, `token Edits to the configuration: ~ backend "origin": port 1 -> 2`)
+	assert.Empty(t, s.liveNames("snippet"))
+
+	// The same edits are the configuration's own once the hotfix has been undone.
+	s.applyOnly(www + refusing + onPort(2) + snippet("block", "recv", "#"))
+	assert.NotContains(t, s.plan(merged+refusing), "outside this resource")
+}
+
+func TestAHotfixWithALowerNumberThanOurDraftIsSeen(t *testing.T) {
+	s := newStory(t, "fastly_service")
+	const base = www + `ignore_objects = ["snippet/theirs"], `
+	s.applyOnly(base + onPort(1))
+	s.send("PUT version/1/clone")
+	s.applyOnly(base + onPort(2) + asDraft)
+	require.Equal(t, "3", s.state.Get("cloned_version"))
+	for _, name := range []string{"theirs", "hotfix"} {
+		s.send("POST version/2/snippet?type=recv&dynamic=0&content=#&name=" + name)
+	}
+	s.send("PUT version/2/activate")
+	withoutRefresh := s.ApplyUnplanned(s.state.To(base + onPort(2)))
+	withoutRefresh.Warns("The active version has changed since the last refresh").Fails("version 2")
+	s.plan(base + onPort(2))
+
+	assert.Contains(t, s.apply(base+onPort(2)), `- snippet "hotfix"`)
+	assert.Equal(t, []string{"theirs"}, s.liveNames("snippet"))
+	assert.Equal(t, "2", s.live("backend/origin", "port"))
 }
