@@ -59,6 +59,9 @@ type Config struct {
 	// maxParallelRequests, and the second is not limited.
 	MaxParallelRequests, MaxRequestsPerMinute int
 
+	// Network is for tests, which may serve requests without a socket. By default the client has its own pool of connections.
+	Network http.RoundTripper
+
 	// LogRequest is called after every attempt. The status is 0 if no reply came.
 	LogRequest func(ctx context.Context, method, path string, status int, took time.Duration)
 	// LogLimitWait is called when a write is about to wait for the hourly limit to reset.
@@ -106,7 +109,7 @@ func New(config Config) (*Client, error) {
 		network.Protocols.SetHTTP2(true)
 	}
 	return &Client{config: config, http: &http.Client{
-		Transport: newTransport(network, config),
+		Transport: newTransport(cmp.Or[http.RoundTripper](config.Network, network), config),
 		// Fastly does not redirect. Following one could hand the token to another host, or turn a write into a read.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil

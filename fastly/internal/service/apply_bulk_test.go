@@ -53,6 +53,7 @@ var (
 		"logging_s3":     {object("s3", "bucket_name", "b", "s3_access_key", "access", "s3_secret_key", "secret")},
 		catalog.Products: {object("products", "origin_inspector", true)},
 	})
+	oldVersion, newVersion = versioned(before), versioned(after)
 )
 
 type hazard struct {
@@ -157,7 +158,7 @@ func TestACreateCanFailAtAnyRequest(t *testing.T) {
 		}
 		r.converge(before)
 		assert.Len(t, services(t, r), 1)
-		assert.Equal(t, versioned(before), versioned(r.live(r.state.ID)))
+		assert.Equal(t, oldVersion, versioned(r.live(r.state.ID)))
 	})
 }
 
@@ -166,14 +167,14 @@ func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
 	prepare := func(r *run) { require.NoError(r.t, r.apply(context.Background(), before)) }
 	sweep(t, prepare, func(ctx context.Context, r *run) error { return r.apply(ctx, after) }, func(t *testing.T, r *run, err error) {
 		live := r.live(r.state.ID)
-		require.Contains(t, []string{versioned(before), versioned(after)}, versioned(live), "wholly old or wholly new")
+		require.Contains(t, []string{oldVersion, newVersion}, versioned(live), "wholly old or wholly new")
 		require.Equal(t, versioned(live), versioned(r.state), "state says which")
 		require.Equal(t, live.Active, r.state.Active)
 		if err == nil {
-			require.Equal(t, versioned(after), versioned(live))
+			require.Equal(t, newVersion, versioned(live))
 		}
 		content := func(s model.State) string { return s.Blocks.One("dynamicsnippet")["content"].Text }
-		if versioned(live) == versioned(before) {
+		if versioned(live) == oldVersion {
 			assert.Equal(t, "www # old", live.Name()+" "+content(live), "what is live at once waits for the activation")
 			assert.True(t, live.Blocks.One(catalog.Products)["websockets"].Bool)
 		}
@@ -181,7 +182,7 @@ func TestAnUpdateCanFailAtAnyRequest(t *testing.T) {
 		if r.converge(after); err != nil {
 			live = r.live(r.state.ID)
 		}
-		assert.Equal(t, versioned(after), versioned(live))
+		assert.Equal(t, newVersion, versioned(live))
 		assert.Equal(t, "renamed # new", live.Name()+" "+content(live))
 		assert.Equal(t, after.Blocks[catalog.Products], live.Blocks[catalog.Products])
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http/httptest"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -33,14 +32,12 @@ func TestMain(m *testing.M) {
 type tester interface {
 	require.TestingT
 	Helper()
-	Cleanup(func())
 }
 
 // run does with the engine what Terraform does with the provider.
 type run struct {
 	t        tester
 	emulator *emulator.Server
-	url      string
 	engine   service.Engine
 	state    model.State
 	warnings []string
@@ -50,10 +47,10 @@ func newRun(t tester) *run { return newRunWith(t, emulator.Options{}) }
 
 func newRunWith(t tester, options emulator.Options) *run {
 	r := &run{t: t, emulator: emulator.New(options)}
-	listener := httptest.NewServer(r.emulator)
-	t.Cleanup(listener.Close)
-	r.url = listener.URL
-	client, err := api.New(api.Config{BaseURL: listener.URL, Token: "token", MaxRetries: 2, RetryWait: time.Microsecond, MaxParallelRequests: 4})
+	client, err := api.New(api.Config{
+		BaseURL: "http://127.0.0.1:1", Network: servicetest.Network{Handler: r.emulator},
+		Token: "token", MaxRetries: 2, RetryWait: time.Microsecond, MaxParallelRequests: 4,
+	})
 	require.NoError(t, err)
 	r.engine = service.Engine{Client: client, ListChanges: report.ListChanges, Warn: func(title, _ string) { r.warnings = append(r.warnings, title) }}
 	return r
