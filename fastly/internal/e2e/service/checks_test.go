@@ -50,10 +50,6 @@ func TestPlanChecksComeTogether(t *testing.T) {
 		`product_enablement: a delivery service has no fanout`,
 		`dynamicsnippet "ngwaf_init": it matches ignore_objects`,
 		`force_destroy and reuse`)
-
-	w.PlanFails(site.Config(site.Block("vcl", "a", `content = "#"; main = true`)+site.Block("vcl", "b", `content = "#"; main = true`)), `vcl "a" and vcl "b": only one vcl`)
-	w.PlanFails(site.Config(`type = "compute"`+"\ndefault_ttl = 1\n"+site.Block("gzip", "g", "")+site.Block("backend", "b", `address = "a"; condition = "true"`)),
-		`gzip "g": a compute service does not support this block`, `settings: a compute service does not support this block`, `backend "b": a compute service has no condition`)
 	assert.Empty(t, w.Emulator().Requests())
 }
 

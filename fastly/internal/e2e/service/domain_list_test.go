@@ -61,7 +61,7 @@ func requireOnEachType(t *testing.T, w *acctest.Workspace, want domainForms) {
 
 const wwwBlock = `domain { name = "www.ZONE" }` + "\n"
 
-func TestDomainsAreSetChangedRestoredAndCleared(t *testing.T) {
+func TestDomainsAreSetChangedAndCleared(t *testing.T) {
 	w := acctest.New(t)
 	w.Provider(`plan_summary = "full"`)
 	w.Emulator()
@@ -76,22 +76,10 @@ func TestDomainsAreSetChangedRestoredAndCleared(t *testing.T) {
 	assert.Contains(t, w.ApplyOnly(changed).Text(), `- domain "b.s0.example.com" + domain "d.s0.example.com" + domain "www.s0.example.com"`)
 	requireOnEachType(t, w, domainForms{list: "d c a", blocks: "www", live: "a c d www", version: "2"})
 
-	for i, typeName := range serviceTypeNames {
-		site.At(w, typeName+".www").Hotfix(func(version string) {
-			w.Do("DELETE", fmt.Sprintf("%s/domain/c.s%d.example.com", version, i))
-			w.Do("POST", version+"/domain", "name", fmt.Sprintf("added.s%d.example.com", i))
-		})
-	}
-	w.Must("apply", "-refresh-only", "-auto-approve")
-	requireOnEachType(t, w, domainForms{list: "d a added", blocks: "www", live: "a added d www", version: "3"})
-	w.PlanFails(strings.ReplaceAll(changed, "force_destroy", "outside_changes = \"refuse\"\nforce_destroy"), `- domain "added.s0.example.com"`, `+ domain "c.s2.example.com"`)
-	w.ApplyOnly(changed)
-	requireOnEachType(t, w, domainForms{list: "d c a", blocks: "www", live: "a c d www", version: "4"})
-
 	w.Apply(onEachType(w, wwwBlock+"domains = null"))
-	requireOnEachType(t, w, domainForms{list: "null", blocks: "www", live: "www", version: "5"})
+	requireOnEachType(t, w, domainForms{list: "null", blocks: "www", live: "www", version: "3"})
 	w.Apply(onEachType(w, wwwBlock+"domains = []"))
-	requireOnEachType(t, w, domainForms{blocks: "www", live: "www", version: "5"})
+	requireOnEachType(t, w, domainForms{blocks: "www", live: "www", version: "3"})
 }
 
 func TestDomainsImportIntoEitherForm(t *testing.T) {

@@ -29,7 +29,6 @@ func TestASensitiveOrderedHeaderStaysHiddenAfterARollback(t *testing.T) {
 
 func TestChangesMadeOutsideAreMended(t *testing.T) {
 	w := acctest.New(t)
-	w.ApplyOnly(site.Config(site.Origin))
 	w.ApplyOnly(site.Config(site.Production))
 	r := site.At(w, site.WWW)
 	inline := "/condition/" + url.PathEscape("tf-inline:backend:static:request_condition")
@@ -55,15 +54,6 @@ func TestChangesMadeOutsideAreMended(t *testing.T) {
 	assert.NotContains(t, r.Live("condition").Each("name"), "tf-inline:backend:gone:request_condition")
 	assert.Empty(t, r.Live("logging/syslog").Items())
 	assert.Equal(t, []string{"10"}, r.Live("rate-limiters").Each("rps_limit"), "Fastly lets rate limiters share a name")
-
-	w.Do("PUT", r.Path("1")+"/activate")
-	w.Apply(site.Config(site.Production))
-	assert.Equal(t, "5", r.Active(), "a rollback is mended in a new version")
-	assert.Equal(t, []string{"archive"}, r.Live("logging/s3").Each("name"))
-
-	w.Do("PUT", r.Path("5")+"/deactivate")
-	assert.Contains(t, w.Apply(site.Config(site.Production)).Text(), "version 5 will be activated")
-	assert.Equal(t, "5", r.Active())
 }
 
 func TestIgnoreChangesAndStableIDs(t *testing.T) {

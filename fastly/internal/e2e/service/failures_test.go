@@ -30,26 +30,6 @@ func TestAFailedCreateOrphansNothing(t *testing.T) {
 	assert.Equal(t, []string{w.State(site.WWW).Text("id")}, w.Get("/service").Each("id"))
 }
 
-func TestNoHotfixIsLost(t *testing.T) {
-	w := acctest.New(t)
-	w.ApplyOnly(site.Config(site.OnPort(1)))
-	r := site.At(w, site.WWW)
-	hotfix := func() *emulator.Fault {
-		r.Hotfix(func(version string) { w.Do("PUT", version+"/backend/origin", "port", "911") })
-		return nil
-	}
-	w.Config(site.Config(site.OnPort(2)))
-	w.Must("plan", "-out", "plan")
-	hotfix()
-	w.Emulator().ResetRequests()
-	assert.Contains(t, w.Run("apply", "plan").Text(), "version 2 was activated by someone else since the plan was made")
-	assert.Empty(t, w.Writes())
-
-	acctest.FaultOn(w, "GET /validate", hotfix)
-	w.ApplyFails(site.Config(site.OnPort(2)), "version 4 was activated by someone else", "ours was not activated")
-	assert.Equal(t, "911", r.Live("backend").Text("origin", "port"))
-}
-
 func TestTwoAppliesRace(t *testing.T) {
 	w := acctest.New(t)
 	w.ApplyOnly(site.Config(site.OnPort(1)))

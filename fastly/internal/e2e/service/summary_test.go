@@ -50,14 +50,6 @@ func TestPlanSummary(t *testing.T) {
 	w.Provider(`plan_summary = "off"`)
 	_, off := summary()
 	assert.Empty(t, off)
-
-	w.Provider("")
-	long := w.Plan(site.Config(`dynamic "acl" {
-		for_each = range(100)
-		content { name = "a${acl.value}" }
-	}`)).Text()
-	assert.Contains(t, long, `- logging_https "logs"`, "deletions are the last to be cut")
-	assert.Contains(t, long, "and 65 more: 65 to add")
 }
 
 func TestTheSummaryIsWhatApplyWrites(t *testing.T) {

@@ -62,16 +62,6 @@ func TestMoreDomainsThanTheLimitTakeSeveralApplies(t *testing.T) {
 	w.Apply(config(45))
 	assert.Equal(t, []string{r.ID}, w.Get("/service").Each("id"))
 	assert.Equal(t, []any{"1", 1, 46}, []any{r.Active(), r.Versions(), len(r.Live("domain").Items())})
-
-	// 11 writes remain of this hour. The update needs a clone, 40 domains and an activation.
-	w.ApplyFails(config(85), spent, "The apply needs about 42 writes", "The last apply left 11 writes until 03:00 UTC", "would have to wait about 50 min, which the provider's max_rate_limit_wait does not allow")
-	nextHour()
-	w.ApplyFails(config(85), spent, "40 changes, in the unfinished version 2", "which leaves about 31 writes")
-	assert.Equal(t, []any{"1", 46}, []any{r.Active(), len(r.Live("domain").Items())})
-	nextHour()
-	w.Apply(config(85))
-	assert.Equal(t, []any{"2", 2}, []any{r.Active(), r.Versions()})
-	assert.Len(t, r.Live("domain").Items(), 86)
 	assert.ElementsMatch(t, r.Live("domain").Each("name"), domainsSent(w), "each domain is sent once")
 }
 

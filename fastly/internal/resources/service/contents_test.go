@@ -70,3 +70,29 @@ func TestPromotingADraftKeepsTheEntriesOfTheActiveVersion(t *testing.T) {
 	assert.Equal(t, []string{"d"}, s.liveNames("dictionary"))
 	assert.Equal(t, []string{"k"}, s.liveKeys("d"))
 }
+
+func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
+	s := newStory(t, "fastly_service")
+	const base = www + `ignore_objects = ["snippet/theirs"], `
+	others := base + onPort(2) + `acl = [{ name = "a" }], dynamicsnippet = [{ name = "s", type = "recv" }], `
+	s.applyOnly(base + onPort(1) + `logging_datadog = [{ name = "old", token = "t" }]`)
+	s.applyOnly(others + dictionaryD)
+	dictionaryID, aclID, snippetID := s.state.Get("dictionary.0.dictionary_id"), s.state.Get("acl.0.acl_id"), s.state.Get("dynamicsnippet.0.snippet_id")
+	s.addItem("d", "k")
+	s.send("PUT version/1/activate")
+	// This refresh takes the containers out of state.
+	s.plan(others + dictionaryD)
+
+	assert.Contains(t, s.apply(others+dictionaryD), "cloned from version 2")
+	assert.Equal(t, []string{"k"}, s.liveKeys("d"))
+	assert.Equal(t, aclID, s.live("acl/a", "id"))
+	assert.Equal(t, snippetID, s.live("snippet/s", "id"))
+	assert.Empty(t, s.liveNames("logging/datadog"))
+
+	// A clone of our last version would now lack an object that is not ours.
+	s.send("PUT version/1/activate")
+	s.hotfix("POST /snippet?name=theirs&type=recv&dynamic=0&content=#")
+	s.planFails(others+dictionaryD, `dictionary "d": it would go live new and empty`, "from the ID "+dictionaryID)
+	s.applyOnly(others + `dictionary = [{ name = "d", force_destroy = true }]`)
+	assert.Equal(t, []string{"s", "theirs"}, s.liveNames("snippet"))
+}

@@ -2,10 +2,16 @@ package service
 
 import (
 	"fmt"
+	"net/url"
+	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"terraform-provider-fastly/fastly/internal/emulator"
 	"terraform-provider-fastly/fastly/internal/service/servicetest"
 )
 
@@ -60,4 +66,59 @@ func TestListingADomainThatStateLacksKeepsItsComment(t *testing.T) {
 	s.hotfix("POST /domain?name=theirs.example.com&comment=by hand")
 	s.apply(www + `domains = ["theirs.example.com"]`)
 	assert.Equal(t, "by hand", s.live("domain/theirs.example.com", "comment"))
+}
+
+func TestListedDomainsAreRestoredAfterAHotfix(t *testing.T) {
+	onEachType(t, func(t *testing.T, s story, base string) {
+		s.PlanSummary = "full"
+		const listed = `["d.x.com","c.x.com","a.x.com"]`
+		config := base + `domain = [{ name = "www.x.com" }], domains = ` + listed + ", "
+		s.applyOnly(config)
+		s.hotfix("DELETE /domain/c.x.com", "POST /domain?name=added.x.com")
+		s.plan(config)
+		assert.JSONEq(t, `["d.x.com","a.x.com","added.x.com"]`, s.state.Get("domains"))
+		assert.JSONEq(t, `[{"name":"www.x.com","comment":""}]`, s.state.Get("domain"))
+
+		s.planFails(config+refusing, `- domain "added.x.com"`, `+ domain "c.x.com"`)
+		s.apply(config)
+		assert.JSONEq(t, listed, s.state.Get("domains"))
+		assert.Equal(t, []string{"a.x.com", "c.x.com", "d.x.com", "www.x.com"}, s.liveNames("domain"))
+		assert.Equal(t, "3", s.active())
+	})
+}
+
+func TestAnUpdateWithMoreDomainsThanTheLimitTakesSeveralApplies(t *testing.T) {
+	var hour atomic.Int64
+	s := newStoryWith(t, "fastly_service_vcl", emulator.Options{WriteLimit: 20, Now: func() time.Time {
+		return time.Date(2030, 1, 1, int(hour.Load()), 10, 0, 0, time.UTC)
+	}})
+	const spent = "the hourly write limit is spent"
+	config := func(count int) string {
+		var names strings.Builder
+		for i := range count {
+			fmt.Fprintf(&names, `"d%d.example.com",`, i)
+		}
+		return www + onPort(80) + refusing + "domains = [" + names.String() + "]"
+	}
+	s.applyOnly(config(5))
+
+	// 11 writes remain of this hour. The update needs a clone, 40 domains and an activation.
+	s.applyFails(config(45), spent, "The apply needs about 42 writes", "The last apply left 11 writes until 01:00 UTC",
+		"would have to wait about 50 min, which the provider's max_rate_limit_wait does not allow")
+	hour.Add(1)
+	s.applyFails(config(45), spent, "40 changes, in the unfinished version 2", "which leaves about 31 writes")
+	assert.Equal(t, []any{"1", 6}, []any{s.active(), len(s.liveNames("domain"))})
+	hour.Add(1)
+	s.apply(config(45))
+	assert.Equal(t, []any{"2", 2, 46}, []any{s.active(), s.versionCount(), len(s.liveNames("domain"))})
+
+	var sent []string
+	for _, request := range s.Requests() {
+		if request.IsWrite() && strings.HasSuffix(request.Path, "/domain") {
+			form, err := url.ParseQuery(request.Body)
+			require.NoError(t, err)
+			sent = append(sent, form.Get("name"))
+		}
+	}
+	assert.ElementsMatch(t, s.liveNames("domain"), sent, "each domain is sent once")
 }

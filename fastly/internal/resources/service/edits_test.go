@@ -190,3 +190,11 @@ func TestThePlanRefusesNamesAndAddressesThatFastlyWould(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(refused, "must start with a letter"))
 	assert.Empty(t, s.Requests())
 }
+
+func TestThePlanRefusesBlocksThatDoNotFitTheService(t *testing.T) {
+	s := newStory(t, "fastly_service")
+	s.planFails(www+`vcl = [for name in ["a", "b"] : { name = name, content = "#", main = true }]`, `vcl "a" and vcl "b": only one vcl`)
+	s.planFails(compute+`default_ttl = 1, gzip = [{ name = "g" }], backend = [{ name = "b", address = "a", condition = "true" }]`,
+		`gzip "g": a compute service does not support this block`, `settings: a compute service does not support this block`, `backend "b": a compute service has no condition`)
+	assert.Empty(t, s.Requests())
+}

@@ -115,3 +115,18 @@ func TestAServiceThatTheTokenCannotSeeIsNotDestroyed(t *testing.T) {
 	require.True(t, s.state.Exists())
 	assert.Contains(t, s.Send("GET /service"), s.id())
 }
+
+func TestNoHotfixIsLost(t *testing.T) {
+	s := newStory(t, "fastly_service")
+	s.applyOnly(www + onPort(1))
+	hotfix := func() { s.hotfix("PUT /backend/origin?port=911") }
+	s.plan(www + onPort(2))
+	hotfix()
+	s.writes()
+	s.ApplyUnplanned(s.state.To(www + onPort(2))).Fails("version 2 was activated by someone else since the plan was made")
+	assert.Empty(t, s.writes())
+
+	servicetest.Before(s.Server, "GET .*/validate", hotfix)
+	s.applyFails(www+onPort(2), "version 4 was activated by someone else", "ours was not activated")
+	assert.Equal(t, "911", s.live("backend/origin", "port"))
+}

@@ -144,3 +144,22 @@ func TestAHotfixWithALowerNumberThanOurDraftIsSeen(t *testing.T) {
 	assert.Equal(t, []string{"theirs"}, s.liveNames("snippet"))
 	assert.Equal(t, "2", s.live("backend/origin", "port"))
 }
+
+func TestARollbackAndADeactivationAreMended(t *testing.T) {
+	s := newStory(t, "fastly_service")
+	s.applyOnly(www + onPort(80))
+	config := www + dictionaryD + `
+		healthcheck = [{ name = "up", host = "origin.example.net", path = "/up" }]
+		backend     = [{ name = "origin", address = "origin.example.net", healthcheck = "up", condition = "req.is_ssl" }]
+		logging_s3  = [{ name = "archive", bucket_name = "logs", s3_access_key = "AKIAEXAMPLE", s3_secret_key = "s3-secret" }]`
+	s.applyOnly(config)
+
+	s.send("PUT version/1/activate")
+	s.apply(config)
+	assert.Equal(t, "3", s.active(), "a rollback is mended in a new version")
+	assert.Equal(t, []string{"archive"}, s.liveNames("logging/s3"))
+
+	s.send("PUT version/3/deactivate")
+	assert.Contains(t, s.apply(config), "version 3 will be activated")
+	assert.Equal(t, "3", s.active())
+}

@@ -38,3 +38,15 @@ func TestOneNameOnTwoLoggingTypesIsWarnedOf(t *testing.T) {
 	plan := newStory(t, "fastly_service").plan(www + `logging_datadog = [{ name = "logs", token = "t" }], logging_syslog = [{ name = "logs", address = "a.example.net" }]`)
 	assert.Contains(t, plan, `logging_datadog "logs" and logging_syslog "logs" have the same name`)
 }
+
+func TestALongSummaryKeepsItsDeletions(t *testing.T) {
+	s := newStory(t, "fastly_service")
+	s.applyOnly(www + `logging_https = [{ name = "logs", url = "https://logs.example.net" }]`)
+	var acls strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&acls, `{ name = "a%d" },`, i)
+	}
+	long := s.plan(www + "acl = [" + acls.String() + "]")
+	assert.Contains(t, long, `- logging_https "logs"`)
+	assert.Contains(t, long, "and 61 more: 61 to add")
+}
