@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -105,13 +106,7 @@ func contentsThatExist() []ruleRow {
 	}
 }
 
-func contentsThatChangeHands() (rows []ruleRow) {
-	for name, arguments := range map[string]string{"a rename": "", "a rename with allow_overwrite": allowOverwrite} {
-		rows = append(rows, contentsRow(name, hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			w.ApplyOnly(all.config("x", oneAndTwo))
-			return ruleChange{Config: all.config("y", oneAndTwo, arguments), PlanRefuses: all.conflicts("moved block")}
-		}))
-	}
+func contentsThatChangeHands() []ruleRow {
 	replace := func(all holders) (flags []string) {
 		for _, h := range all {
 			flags = append(flags, "-replace="+h.instance("x"))
@@ -127,12 +122,16 @@ func contentsThatChangeHands() (rows []ruleRow) {
 			return nil
 		})
 	}
-	return append(rows,
-		contentsRow("a rename with an unknown ID", hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			w.ApplyOnly(all.config("x", justOne))
-			return ruleChange{Config: fixture.WithUnknownIDs(all.config("y", justOne), 1), PlanRefuses: []string{
-				"in the dictionary", "in the ACL", "in the config store", "in the Compute ACL", "in the KV store", "in the secret store",
-			}}
+	return []ruleRow{
+		contentsRow("a rename", hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			w.ApplyOnly(all.config("x", oneAndTwo))
+			return inTurn(
+				ruleChange{Name: "alone", Config: all.config("y", oneAndTwo), PlanRefuses: all.conflicts("moved block")},
+				ruleChange{Name: "with allow_overwrite", Config: all.config("y", oneAndTwo, allowOverwrite), PlanRefuses: all.conflicts("moved block")},
+				ruleChange{Name: "with an unknown ID", Config: fixture.WithUnknownIDs(all.config("y", oneAndTwo), 1), PlanRefuses: []string{
+					"in the dictionary", "in the ACL", "in the config store", "in the Compute ACL", "in the KV store", "in the secret store",
+				}},
+			)
 		}),
 		contentsRow("a rename with moved", nil, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", oneAndTwo))
@@ -142,13 +141,12 @@ func contentsThatChangeHands() (rows []ruleRow) {
 			w.ApplyOnly(all.config("x", justOne) + all.config("y", table{fixture.IP2: fixture.Allow}))
 			return ruleChange{Config: all.config("x", oneAndTwo), PlanRefuses: all.conflicts("moved block")}
 		}),
-		contentsRow("a move to another alias", isReadable, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+		contentsRow("a second resource that the first cannot see", isReadable, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", justOne))
-			return ruleChange{Config: all.config("y", justOne, otherAlias), PlanRefuses: all.failures(alreadyThere)}
-		}),
-		contentsRow("a second resource under -target", isReadable, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			w.ApplyOnly(all.config("x", justOne))
-			return ruleChange{Config: all.config("x", justOne) + all.config("y", justOne), Flags: all.each("-target=%s", "y"), PlanRefuses: all.failures(alreadyThere)}
+			return inTurn(
+				ruleChange{Name: "under another alias", Config: all.config("y", justOne, otherAlias), PlanRefuses: all.failures(alreadyThere)},
+				ruleChange{Name: "under -target", Config: all.config("x", justOne) + all.config("y", justOne), Flags: all.each("-target=%s", "y"), PlanRefuses: all.failures(alreadyThere)},
+			)
 		}),
 		contentsRow("a handover has no gap", hasManyKeys, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", oneAndTwo, skipDelete))
@@ -166,39 +164,70 @@ func contentsThatChangeHands() (rows []ruleRow) {
 			neverMissing(t, w, all)
 			return ruleChange{Config: all.config("x", table{fixture.IP1: fixture.Deny}, createsFirst, allowOverwrite), Flags: replace(all), Want: all.holding(table{fixture.IP1: fixture.Deny})}
 		}),
-	)
+	}
+}
+
+// importKeyOne writes the key one outside Terraform, and imports each container into the resource x of a configuration.
+func importKeyOne(w *acctest.Workspace, all holders, config string) {
+	all.put(fixture.IP1, fixture.Allow)
+	w.Config(config)
+	for _, h := range all {
+		w.Must("import", h.instance("x"), h.importID(fixture.IP1))
+	}
+}
+
+// keepState returns a function that brings back the present state of some of the resources named x, and forgets all others.
+func keepState(t *testing.T, w *acctest.Workspace) (restore func(holders)) {
+	kept := w.Read("terraform.tfstate")
+	return func(some holders) {
+		state := w.Parse([]byte(kept))
+		var resources []any
+		for _, h := range some {
+			resources = append(resources, state.At("resources", h.name+"_x").Value)
+		}
+		state.Value.(object)["resources"] = resources
+		writeState(t, w, state)
+	}
+}
+
+func writeState(t *testing.T, w *acctest.Workspace, state acctest.JSON) {
+	text, err := json.Marshal(state.Value)
+	require.NoError(t, err)
+	w.Write("terraform.tfstate", string(text))
 }
 
 func contentsOfOthers() []ruleRow {
 	theirs := table{fixture.OtherWritersIP: fixture.Deny}
-	importAll := func(w *acctest.Workspace, all holders, config string) {
-		all.put(fixture.IP1, fixture.Allow)
-		all.put(fixture.OtherWritersIP, fixture.Deny)
-		w.Config(config)
-		for _, h := range all {
-			w.Must("import", h.instance("x"), h.importID(fixture.IP1))
-		}
-	}
 	return []ruleRow{
-		contentsRow("an import and then a removal", nil, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			importAll(w, all, all.config("x", justOne))
-			return ruleChange{}
+		contentsRow("an import", nil, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			all.put(fixture.OtherWritersIP, fixture.Deny)
+			importKeyOne(w, all, all.config("x", justOne))
+			restore, many := keepState(t, w), all.where(hasManyKeys)
+			return inTurn(
+				ruleChange{Name: "and then a removal"},
+				ruleChange{Name: "by another release, whose state has the keys of others, and then a removal", Before: func() {
+					restore(all.where(hasModes))
+					asOtherRelease(t, w, func(attributes object) {
+						delete(attributes, "manage_items")
+						delete(attributes, "manage_entries")
+					})
+				}},
+				ruleChange{Name: "an apply and then a removal", Live: many.live, Want: many.holding(theirs), Before: func() {
+					restore(many)
+					w.Apply(many.config("x", justOne))
+					assert.Empty(t, w.Writes())
+				}},
+			)
 		}),
-		contentsRow("an import, an apply and then a removal", hasManyKeys, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			importAll(w, all, all.config("x", justOne))
-			w.Apply(all.config("x", justOne))
-			assert.Empty(t, w.Writes())
-			return ruleChange{Want: all.holding(theirs)}
-		}),
-		contentsRow("an import under ignore_changes, an apply and then a removal", hasOneResourceForAll, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			importAll(w, all, ignoringKeys(all))
+		contentsRow("an import and an apply under ignore_changes", hasOneResourceForAll, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
+			all.put(fixture.OtherWritersIP, fixture.Deny)
+			importKeyOne(w, all, ignoringKeys(all))
 			w.Apply(ignoringKeys(all))
-			return ruleChange{Want: all.holding(theirs)}
-		}),
-		contentsRow("an import under ignore_changes, which then goes", hasOneResourceForAll, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			importAll(w, all, ignoringKeys(all))
-			w.Apply(ignoringKeys(all))
-			return ruleChange{Config: all.config("x", justOne)}
+			restore := keepState(t, w)
+			return inTurn(
+				ruleChange{Name: "which then goes", Config: all.config("x", justOne)},
+				ruleChange{Name: "and then a removal", Before: func() { restore(all) }, Want: all.holding(theirs)},
+			)
 		}),
 		contentsRow("owning all under ignore_changes, then no mode, then a removal", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(ignoringKeys(all, "MANAGE = true"))
@@ -207,11 +236,7 @@ func contentsOfOthers() []ruleRow {
 			return ruleChange{Want: all.holding(theirs)}
 		}),
 		contentsRow("an import that matched, an apply and then a removal", hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			all.put(fixture.IP1, fixture.Allow)
-			w.Config(all.config("x", justOne))
-			for _, h := range all {
-				w.Must("import", h.instance("x"), h.importID(fixture.IP1))
-			}
+			importKeyOne(w, all, all.config("x", justOne))
 			w.Apply(all.config("x", justOne))
 			return ruleChange{Want: table{}}
 		}),
@@ -222,14 +247,6 @@ func contentsOfOthers() []ruleRow {
 			w.Apply(all.config("x", table{fixture.IP1: fixture.Allow, fixture.OtherWritersIP: fixture.Allow}))
 			w.Apply(all.config("x", table{fixture.IP1: fixture.Deny, fixture.OtherWritersIP: fixture.Allow}))
 			return ruleChange{Want: all.holding(theirs)}
-		}),
-		contentsRow("a removal with state from another release, which has the keys of others", hasModes, func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			importAll(w, all, all.config("x", justOne))
-			asOtherRelease(t, w, func(attributes object) {
-				delete(attributes, "manage_items")
-				delete(attributes, "manage_entries")
-			})
-			return ruleChange{}
 		}),
 		contentsRow("a destroy of a resource that owns all", func(h holder) bool { return hasModes(h) && hasManyKeys(h) }, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			w.ApplyOnly(all.config("x", justOne, "MANAGE = true"))
@@ -266,9 +283,7 @@ func asOtherRelease(t *testing.T, w *acctest.Workspace, edit func(attributes obj
 			edit(instance.At("attributes").Value.(object))
 		}
 	}
-	text, err := json.Marshal(state.Value)
-	require.NoError(t, err)
-	w.Write("terraform.tfstate", string(text))
+	writeState(t, w, state)
 }
 
 func contentsEdits() []ruleRow {
@@ -301,11 +316,11 @@ func contentsEdits() []ruleRow {
 		}),
 		contentsRow("a key leaves after an import that matched", hasManyKeys, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			all.put(fixture.IP1, fixture.Allow)
-			w.Config(all.config("x", justOne))
+			config := all.config("x", justOne)
 			for _, h := range all {
-				w.Must("import", h.instance("x"), h.importID(fixture.IP1))
+				config += fmt.Sprintf("import {\n to = %s\n id = %q\n}\n", h.instance("x"), h.importID(fixture.IP1))
 			}
-			w.Apply(all.config("x", justOne))
+			w.ApplyOnly(config)
 			return ruleChange{Config: all.config("x", table{}), Want: table{}}
 		}),
 		contentsRow("false writes once", hasModes, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {

@@ -27,14 +27,17 @@ const (
 	inWorkspace   = "workspace_id = fastly_ngwaf_workspace.parent.id; "
 	inService     = "service_id = fastly_service.parent.id; "
 	workspacePath = fixture.FirewallAPI + "/workspaces/{workspace_id}"
-	ordinaryNeeds = `resource "fastly_ngwaf_workspace" "parent" { name = "parent"; description = ""; mode = "log"; attack_signal_thresholds {} }
-		resource "fastly_service" "parent" { name = "parent"; activate = false }
-		resource "fastly_user" "parent" { login = "parent@example.com"; name = "Parent" }
-		data "fastly_tls_configuration" "platform" { tls_service = "PLATFORM" }
-		resource "fastly_tls_private_key" "parent" { name = "parent"; key_pem = file("key.pem") }
-		resource "fastly_tls_certificate" "parent" { certificate_body = file("certificate.pem"); depends_on = [fastly_tls_private_key.parent] }
-		`
 )
+
+// ordinaryParents are what the types refer to. Each comes before those that it refers to itself.
+var ordinaryParents = []struct{ address, config string }{
+	{"fastly_ngwaf_workspace.parent", `resource "fastly_ngwaf_workspace" "parent" { name = "parent"; description = ""; mode = "log"; attack_signal_thresholds {} }`},
+	{"fastly_service.parent", `resource "fastly_service" "parent" { name = "parent"; activate = false }`},
+	{"fastly_user.parent", `resource "fastly_user" "parent" { login = "parent@example.com"; name = "Parent" }`},
+	{"fastly_tls_configuration.platform", `data "fastly_tls_configuration" "platform" { tls_service = "PLATFORM" }`},
+	{"fastly_tls_certificate.parent", `resource "fastly_tls_certificate" "parent" { certificate_body = file("certificate.pem"); depends_on = [fastly_tls_private_key.parent] }`},
+	{"fastly_tls_private_key.parent", `resource "fastly_tls_private_key" "parent" { name = "parent"; key_pem = file("key.pem") }`},
+}
 
 var ordinaryTypes = []ordinaryType{
 	{"user", `login = "kim@example.com"; name = "old"`, "/user/{id}", [2]string{"old", "new"}, true},
@@ -119,7 +122,18 @@ func named(names ...string) func(ordinaryType) bool {
 }
 
 func (s ordinaryStory) config(label string, body func(ordinaryType) string) string {
-	return fixture.OnLines(ordinaryNeeds) + s.resources(label, body)
+	return s.parents() + s.resources(label, body)
+}
+
+// parents declares what the story's types refer to.
+func (s ordinaryStory) parents() (config string) {
+	resources := s.resources("x", asWritten)
+	for _, parent := range ordinaryParents {
+		if strings.Contains(resources+config, parent.address) {
+			config += fixture.OnLines(parent.config)
+		}
+	}
+	return config
 }
 
 func (s ordinaryStory) resources(label string, body func(ordinaryType) string) (config string) {
@@ -171,21 +185,21 @@ func init() {
 	identified := func(o ordinaryType) bool { return o.identified }
 	underAlias := func(o ordinaryType) string { return o.body + "; provider = fastly.other" }
 	addRows(createTakesNothing,
-		ordinaryRow("objects are renamed", identified, func(t *testing.T, s ordinaryStory) ruleChange {
-			return ruleChange{Config: s.config("y", asWritten), PlanRefuses: []string{"moved block"}, Then: func() {
-				moved := s.config("y", asWritten)
-				for _, o := range s.types {
-					moved += fmt.Sprintf("moved {\nfrom = %s\nto = fastly_%s.y\n}\n", o.address(), o.name)
-				}
-				assert.Contains(t, s.ApplyOnly(moved).Output, "0 added, 0 changed, 0 destroyed")
-			}}
-		}),
-		ordinaryRow("objects move to an alias", identified, func(_ *testing.T, s ordinaryStory) ruleChange {
+		ordinaryRow("objects exist", identified, func(t *testing.T, s ordinaryStory) ruleChange {
 			s.Alias()
-			return ruleChange{Config: s.config("y", underAlias), PlanRefuses: s.eachFails("y", "import it as a fastly_api_security_operation with the ID "+s.IDOf("fastly_api_security_operation.x"))}
-		}),
-		ordinaryRow("objects are doubled with unknown arguments", identified, func(_ *testing.T, s ordinaryStory) ruleChange {
-			return ruleChange{Config: s.config("x", asWritten) + lateIndex + s.resources("y", withUnknownArguments), ApplyRefuses: s.eachFails("y", "Fastly already has")}
+			return inTurn(
+				ruleChange{Name: "move to an alias", Config: s.config("y", underAlias),
+					PlanRefuses: s.eachFails("y", "import it as a fastly_api_security_operation with the ID "+s.IDOf("fastly_api_security_operation.x"))},
+				ruleChange{Name: "second resource with unknown arguments", Config: s.config("x", asWritten) + lateIndex + s.resources("second", withUnknownArguments),
+					ApplyRefuses: s.eachFails("second", "Fastly already has")},
+				ruleChange{Name: "rename", Config: s.config("y", asWritten) + lateIndex, PlanRefuses: []string{"moved block"}, Then: func() {
+					moved := s.config("y", asWritten) + lateIndex
+					for _, o := range s.types {
+						moved += fmt.Sprintf("moved {\nfrom = %s\nto = fastly_%s.y\n}\n", o.address(), o.name)
+					}
+					assert.Contains(t, s.ApplyOnly(moved).Output, "0 added, 0 changed, 0 destroyed")
+				}},
+			)
 		}),
 		ordinaryRow("objects replace themselves", func(o ordinaryType) bool { return o.identified || o.name == "ngwaf_virtual_patches" }, func(_ *testing.T, s ordinaryStory) ruleChange {
 			var flags []string
@@ -207,11 +221,12 @@ func init() {
 			s.ApplyOnly(config)
 			return ruleChange{Config: strings.Replace(config, `authentication" "x"`, `authentication" "y"`, 1), PlanRefuses: []string{"has another mutual authentication"}}
 		}),
-		ordinaryRow("patch is renamed", named("ngwaf_virtual_patches"), func(_ *testing.T, s ordinaryStory) ruleChange {
-			return ruleChange{Config: s.config("y", asWritten), PlanRefuses: []string{"Another fastly_ngwaf_virtual_patches in this plan", "moved block"}}
-		}),
-		ordinaryRow("patch gets a second resource", named("ngwaf_virtual_patches"), func(_ *testing.T, s ordinaryStory) ruleChange {
-			return ruleChange{Config: s.config("x", asWritten) + s.resources("y", edited), PlanRefuses: []string{"Another fastly_ngwaf_virtual_patches in this plan"}}
+		ordinaryRow("patch", named("ngwaf_virtual_patches"), func(_ *testing.T, s ordinaryStory) ruleChange {
+			const another = "Another fastly_ngwaf_virtual_patches in this plan"
+			return inTurn(
+				ruleChange{Name: "is renamed", Config: s.config("y", asWritten), PlanRefuses: []string{another, "moved block"}},
+				ruleChange{Name: "gets a second resource", Config: s.config("x", asWritten) + s.resources("y", edited), PlanRefuses: []string{another}},
+			)
 		}),
 	)
 
@@ -219,7 +234,7 @@ func init() {
 		path := s.paths["ngwaf_workspace"]
 		s.DoJSON("POST", path+"/rules", fixture.BlockingRuleJSON("workspace", s.IDOf("fastly_ngwaf_workspace.x"), "/theirs"))
 		s.DoJSON("POST", path+"/redactions", object{"field": "theirs", "type": "request_header"})
-		return ruleChange{Config: fixture.OnLines(ordinaryNeeds), ApplyRefuses: []string{"rules (1), redactions (1)", "force_destroy = true"}, Then: func() {
+		return ruleChange{Config: s.parents(), ApplyRefuses: []string{"rules (1), redactions (1)", "force_destroy = true"}, Then: func() {
 			s.ApplyOnly(s.config("x", func(o ordinaryType) string { return o.body + "; force_destroy = true" }))
 			s.Destroy()
 			assert.Empty(t, s.Get(fixture.FirewallAPI+"/workspaces").At("data").Items())
@@ -305,25 +320,26 @@ func init() {
 			}}
 		}),
 	)
-	for name, body := range (table{"no body": " ", "a proxy's page": "<html>Not Found</html>"}) {
-		for command, flags := range map[string][]string{"refresh": {}, "destroy": {"-destroy", "-refresh=false"}} {
-			addRows(successMeansLive, ordinaryRow(command+" meets a 404 with "+name, everyType, func(t *testing.T, s ordinaryStory) ruleChange {
-				s.answer(emulator.Fault{Status: http.StatusNotFound, Body: body}, func(r emulator.Request) bool {
+	addRows(successMeansLive, ordinaryRow("objects seem to be gone", everyType, func(t *testing.T, s ordinaryStory) ruleChange {
+		areRemembered := func() {
+			for _, o := range s.types {
+				assert.NotEmpty(t, s.IDOf(o.address()), "state has forgotten %s", o.address())
+			}
+		}
+		var refreshes, destroys []ruleChange
+		for _, reply := range []struct{ name, body string }{{"no body", " "}, {"a proxy's page", "<html>Not Found</html>"}} {
+			notFound := func() {
+				s.answer(emulator.Fault{Status: http.StatusNotFound, Body: reply.body}, func(r emulator.Request) bool {
 					return slices.ContainsFunc(s.types, func(o ordinaryType) bool { return s.paths[o.name] == r.Path })
 				})
-				change := ruleChange{Config: s.config("x", asWritten), Flags: flags, PlanRefuses: s.eachFails("x")}
-				if command == "destroy" {
-					change.PlanRefuses, change.ApplyRefuses = nil, []string{"status 404"}
-				}
-				change.Then = func() {
-					for _, o := range s.types {
-						assert.NotEmpty(t, s.IDOf(o.address()), "state has forgotten %s", o.address())
-					}
-				}
-				return change
-			}))
+			}
+			refreshes = append(refreshes, ruleChange{Name: "a refresh meets a 404 with " + reply.name, Before: notFound,
+				Config: s.config("x", asWritten), PlanRefuses: s.eachFails("x"), Then: areRemembered})
+			destroys = append(destroys, ruleChange{Name: "a destroy meets a 404 with " + reply.name, Before: notFound,
+				Config: s.config("x", asWritten), Flags: []string{"-destroy", "-refresh=false"}, ApplyRefuses: []string{"status 404"}, Then: areRemembered})
 		}
-	}
+		return inTurn(slices.Concat(refreshes, destroys)...)
+	}))
 
 	// Fastly's answer to these deletes is not known, so it may carry them out.
 	deletesAnyway := func(s ordinaryStory) {
@@ -352,13 +368,15 @@ func init() {
 				id := s.DoJSON("POST", fixture.WorkspaceRulesPath(workspace), rule).Text("id")
 				deletesAnyway(s)
 				s.Emulator().ResetRequests()
-				return ruleChange{Config: fixture.OnLines(ordinaryNeeds), ApplyRefuses: []string{"the rule " + id + " still uses it"}, Then: func() { assert.Empty(t, s.Writes()) }}
+				return ruleChange{Config: s.parents(), ApplyRefuses: []string{"the rule " + id + " still uses it"}, Then: func() { assert.Empty(t, s.Writes()) }}
 			}),
 	)
 
 	const hidden = "hunter2"
 	addRows(onlyHarmlessIsPrinted,
-		ordinaryRow("values are invalid", everyType, func(_ *testing.T, s ordinaryStory) ruleChange {
+		ordinaryRow("values are invalid", named("dns_zone"), func(_ *testing.T, s ordinaryStory) ruleChange {
+			// Terraform stops when it validates the configuration, so the other types need not be in state.
+			s.types = ordinaryTypes
 			// The locals keep the text out of the lines that Terraform quotes.
 			invalid := strings.NewReplacer(`"full"`, "local.text", `"get"`, "local.text", `"Z.example"`, "local.text", `"A.example.com"`, "local.text",
 				`"old.example.net"`, "local.text", `"equals"`, "local.text", `"5m"`, "local.text", "limit = 10", "limit = local.number")

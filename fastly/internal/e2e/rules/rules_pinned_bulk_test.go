@@ -101,6 +101,11 @@ func (all pinnedSamples) each(format func(pinnedSample) string) (texts []string)
 	return texts
 }
 
+// addresses has the address of each resource under a label, after a prefix such as "-target=".
+func (all pinnedSamples) addresses(prefix, label string) []string {
+	return all.each(func(s pinnedSample) string { return prefix + s.typeName() + "." + label })
+}
+
 // phrases puts the label of each object in a format.
 func (all pinnedSamples) phrases(format string) []string {
 	return all.each(func(s pinnedSample) string { return fmt.Sprintf(format, s.kind.Label(s.object)) })
@@ -138,10 +143,10 @@ func filledPinnedContainers(w *acctest.Workspace) pinnedSamples {
 	return full
 }
 
-// pinnedRow is a story that starts with an object of every type, under the label "old".
-func pinnedRow(name string, change func(*testing.T, *acctest.Workspace, pinnedSamples) ruleChange) ruleRow {
+// pinnedRow is a story that starts with an object of every type that it keeps, under the label "old".
+func pinnedRow(name string, keep func(*catalog.Kind) bool, change func(*testing.T, *acctest.Workspace, pinnedSamples) ruleChange) ruleRow {
 	return ruleRow{"pinned " + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
-		all := everyPinnedType(w)
+		all := everyPinnedType(w).only(keep)
 		w.ApplyOnly(all.config("old", ""))
 		w.Emulator().ResetRequests()
 		c := change(t, w, all)
@@ -152,6 +157,17 @@ func pinnedRow(name string, change func(*testing.T, *acctest.Workspace, pinnedSa
 	}}
 }
 
+func everyKind(*catalog.Kind) bool { return true }
+
+func kindNamed(name string) func(*catalog.Kind) bool {
+	return func(kind *catalog.Kind) bool { return kind.Name == name }
+}
+
+// canBeRenamed leaves out a link, which Fastly also knows by its store.
+func canBeRenamed(kind *catalog.Kind) bool {
+	return kind.HasNames() && kind.Name != catalog.ResourceLink
+}
+
 const (
 	pinnedTaken     = "already has %s, and this resource does not manage it"
 	pinnedHandover  = "%s: one resource gives up"
@@ -159,74 +175,50 @@ const (
 )
 
 func init() {
-	type arrange = func(*testing.T, *acctest.Workspace, pinnedSamples) ruleChange
-	for name, change := range map[string]arrange{
-		"move to another alias": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("new", "provider = fastly.other"), Flags: []string{"-refresh=false"},
-				PlanRefuses: append(all.phrases(pinnedTaken), "moved block", "import it", "allow_overwrite = true")}
-		},
-		"second resource under -target": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("old", "") + all.config("new", ""), PlanRefuses: all.phrases(pinnedTaken),
-				Flags: all.each(func(s pinnedSample) string { return "-target=" + s.typeName() + ".new" })}
-		},
-		"second resource with allow_overwrite": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("old", "") + all.config("new", pinnedOverwrite, "version"), PlanRefuses: all.phrases("%s: another resource declares the same")}
-		},
-		"new address with allow_overwrite": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("new", pinnedOverwrite), PlanRefuses: all.removable().phrases(pinnedHandover)}
-		},
-		"new address with an unknown service and version": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("new", "", "service_id", "version"), Flags: []string{"-parallelism=1"}, PlanRefuses: all.removable().phrases(pinnedHandover)}
-		},
-		"create that the plan cannot check": func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("old", "") + all.config("new", "", "service_id"), ApplyRefuses: all.phrases(pinnedTaken)}
-		},
-		"rename to a name that exists": func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
-			others := all.named().only(func(kind *catalog.Kind) bool { return kind.Name != catalog.ResourceLink }).renamed()
-			w.Sibling().ApplyOnly(others.config("theirs", ""))
-			return ruleChange{Config: others.config("old", ""), PlanRefuses: others.phrases(pinnedTaken)}
-		},
-		"handover with no gap": func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
-			w.Must(append([]string{"state", "rm"}, all.each(func(s pinnedSample) string { return s.typeName() + ".old" })...)...)
-			// A gzip rule is made again, which is the only way to be sure that it has the lists that Fastly fills in.
-			all = all.only(func(kind *catalog.Kind) bool { return kind.Name != "gzip" })
-			return ruleChange{Config: all.config("new", pinnedOverwrite+"provider = fastly.other"), Live: all.live, Then: func() { assert.Empty(t, w.Writes()) }}
-		},
-		"replacement": func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
-			return ruleChange{Config: all.config("old", ""), Live: all.names, Flags: all.each(func(s pinnedSample) string { return "-replace=" + s.typeName() + ".old" }),
+	addRows(createTakesNothing, pinnedRow("objects exist", everyKind, func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+		others := all.only(canBeRenamed).renamed()
+		// A gzip rule is made again, which is the only way to be sure that it has the lists that Fastly fills in.
+		handed := all.only(func(kind *catalog.Kind) bool { return kind.Name != "gzip" })
+		return inTurn(
+			ruleChange{Name: "move to another alias", Config: all.config("new", "provider = fastly.other"), Flags: []string{"-refresh=false"},
+				PlanRefuses: append(all.phrases(pinnedTaken), "moved block", "import it", "allow_overwrite = true")},
+			ruleChange{Name: "second resource under -target", Config: all.config("old", "") + all.config("new", ""), Flags: all.addresses("-target=", "new"),
+				PlanRefuses: all.phrases(pinnedTaken)},
+			ruleChange{Name: "second resource with allow_overwrite", Config: all.config("old", "") + all.config("new", pinnedOverwrite, "version"),
+				PlanRefuses: all.phrases("%s: another resource declares the same")},
+			ruleChange{Name: "new address with allow_overwrite", Config: all.config("new", pinnedOverwrite), PlanRefuses: all.removable().phrases(pinnedHandover)},
+			ruleChange{Name: "new address with an unknown service and version", Config: all.config("new", "", "service_id", "version"), Flags: []string{"-parallelism=1"},
+				PlanRefuses: all.removable().phrases(pinnedHandover)},
+			ruleChange{Name: "create that the plan cannot check", Config: all.config("old", "") + all.config("new", "", "service_id"), ApplyRefuses: all.phrases(pinnedTaken)},
+			ruleChange{Name: "replacement", Before: w.Emulator().ResetRequests, Config: all.config("old", ""), Flags: all.addresses("-replace=", "old"), Live: all.names,
 				Then: func() {
 					assert.Greater(t, len(w.Writes()), len(all))
 					w.RequireEmptyPlan()
-				}}
-		},
-	} {
-		addRows(createTakesNothing, pinnedRow(name, change))
-	}
+				}},
+			ruleChange{Name: "rename to a name that exists", Before: func() { w.Sibling().ApplyOnly(others.config("theirs", "")) },
+				Config: others.config("old", ""), PlanRefuses: others.phrases(pinnedTaken)},
+			ruleChange{Name: "handover with no gap",
+				Before: func() {
+					w.Must(append([]string{"state", "rm"}, all.addresses("", "old")...)...)
+					w.Emulator().ResetRequests()
+				},
+				Config: handed.config("new", pinnedOverwrite+"provider = fastly.other"), Live: handed.live, Then: func() { assert.Empty(t, w.Writes()) }},
+		)
+	}))
 
-	for name, change := range map[string]func(pinnedSamples) ruleChange{
-		"removal": func(pinnedSamples) ruleChange { return ruleChange{ApplyRefuses: []string{}} },
-		"rename":  func(full pinnedSamples) ruleChange { return ruleChange{Config: full.renamed().config("old", "")} },
-		"replacement": func(full pinnedSamples) ruleChange {
-			return ruleChange{Config: full.config("old", ""), Flags: full.each(func(s pinnedSample) string { return "-replace=" + s.typeName() + ".old" })}
-		},
-	} {
-		addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned " + name + " of a container", func(t *testing.T, w *acctest.Workspace) ruleChange {
-			full := filledPinnedContainers(w)
-			c := change(full)
-			if phrases := append(full.phrases("%s: it would be removed"), "force_destroy = true"); c.ApplyRefuses != nil {
-				c.ApplyRefuses = phrases
-			} else {
-				c.PlanRefuses = phrases
-			}
-			c.Live = full.live
-			c.Then = func() {
+	addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned containers have contents", func(t *testing.T, w *acctest.Workspace) ruleChange {
+		full := filledPinnedContainers(w)
+		phrases := append(full.phrases("%s: it would be removed"), "force_destroy = true")
+		return inTurn(
+			ruleChange{Name: "rename", Config: full.renamed().config("old", ""), PlanRefuses: phrases, Live: full.live},
+			ruleChange{Name: "replacement", Config: full.config("old", ""), Flags: full.addresses("-replace=", "old"), PlanRefuses: phrases, Live: full.live},
+			ruleChange{Name: "removal", ApplyRefuses: phrases, Live: full.live, Then: func() {
 				w.ApplyOnly(full.config("old", "force_destroy = true"))
 				w.ApplyOnly("")
 				assert.Equal(t, table{"acl": "[]", "dictionary": "[]", "dynamicsnippet": "[]"}, full.names())
-			}
-			return c
-		}})
-	}
+			}},
+		)
+	}})
 	addRows(deleteRemovesOnlyDeclared, ruleRow{"pinned removal of a snippet that is live", func(_ *testing.T, w *acctest.Workspace) ruleChange {
 		full := filledPinnedContainers(w)
 		r := full[0].service
@@ -251,7 +243,7 @@ func init() {
 		}})
 	}
 	addRows(successMeansLive, ruleRow{"pinned package that changes after the plan", func(t *testing.T, w *acctest.Workspace) ruleChange {
-		code := everyPinnedType(w).only(func(kind *catalog.Kind) bool { return kind.Name == catalog.Package })
+		code := everyPinnedType(w).only(kindNamed(catalog.Package))
 		w.ApplyOnly(code.config("old", ""))
 		return ruleChange{Config: code.config("old", ""), Live: code.live, Then: func() {
 			before := code.live()
@@ -278,21 +270,32 @@ resource "fastly_service_dictionary_items" "d" {
 		return ruleChange{Config: site.Bare, Live: r.PinnedDictionaries, PlanRefuses: []string{"active version", "uses it"}}
 	}})
 
-	addRows(unknownIsNoChange, pinnedRow("service_id, version and name", func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+	addRows(unknownIsNoChange, pinnedRow("service_id, version and name", everyKind, func(t *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 		return ruleChange{Config: all.config("old", "", "service_id", "version", "name"), Then: func() { assert.Empty(t, w.Writes()) }}
 	}))
 
 	addRows(successMeansLive,
-		pinnedRow("delete that Fastly drops", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+		pinnedRow("objects are removed", everyKind, func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 			w.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
 				if r.Method != "DELETE" {
 					return nil
 				}
 				return &emulator.Fault{Status: 200, Body: `{"status":"ok"}`}
 			})
-			return ruleChange{Config: all.only(func(kind *catalog.Kind) bool { return !kind.HasNames() }).config("old", ""), ApplyRefuses: all.named().phrases("%s is still there")}
+			lockAndClone := func() {
+				w.Emulator().Inject(nil)
+				for _, r := range []site.Remote{all[0].service, all.only(kindNamed(catalog.Package))[0].service} {
+					w.Do("PUT", r.Path("2")+"/lock")
+					w.Do("PUT", r.Path("2")+"/clone")
+				}
+			}
+			return inTurn(
+				ruleChange{Name: "with a delete that Fastly drops", Config: all.only(func(kind *catalog.Kind) bool { return !kind.HasNames() }).config("old", ""),
+					ApplyRefuses: all.named().phrases("%s is still there")},
+				ruleChange{Name: "from a locked version with a later draft", Before: lockAndClone, PlanRefuses: all.removable().phrases("the draft 3 still has %s")},
+			)
 		}),
-		pinnedRow("update that Fastly drops", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+		pinnedRow("update that Fastly drops", kindNamed(catalog.Backend), func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 			acctest.FaultOn(w, "PUT /backend/backend_0", acctest.Always(emulator.Fault{Status: 200, Body: `{"name":"backend_0","port":8080}`}))
 			config := strings.Replace(all.config("old", ""), `name = "backend_0"`, "name = \"backend_0\"\nport = 8080", 1)
 			return ruleChange{Config: config, ApplyRefuses: []string{`backend "backend_0" has another port`}}
@@ -307,27 +310,18 @@ resource "fastly_service_dictionary_items" "d" {
 				w.Destroy()
 			}}
 		}},
-		pinnedRow("replacement in a locked version", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
+		pinnedRow("replacement in a locked version", kindNamed(catalog.Backend), func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
 			w.Do("PUT", all[0].service.Path("2")+"/lock")
 			return ruleChange{Config: all.config("old", ""), Flags: []string{"-replace=fastly_service_backend.old"}, PlanRefuses: []string{"is active or locked"}}
-		}),
-		pinnedRow("removal from a locked version with a later draft", func(_ *testing.T, w *acctest.Workspace, all pinnedSamples) ruleChange {
-			for _, r := range map[string]site.Remote{"delivery": all[0].service, "compute": all.only(func(k *catalog.Kind) bool { return k.Only == catalog.Compute })[0].service} {
-				w.Do("PUT", r.Path("2")+"/lock")
-				w.Do("PUT", r.Path("2")+"/clone")
-			}
-			return ruleChange{PlanRefuses: all.removable().phrases("the draft 3 still has %s")}
 		}),
 	)
 
 	addRows(orderIsRefused,
-		pinnedRow("name that a rename gives up", func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			named := all.named().only(func(kind *catalog.Kind) bool { return kind.Name != catalog.ResourceLink })
+		pinnedRow("name that a rename gives up", canBeRenamed, func(_ *testing.T, _ *acctest.Workspace, named pinnedSamples) ruleChange {
 			return ruleChange{Config: named.renamed().config("old", "") + named.config("new", pinnedOverwrite),
 				PlanRefuses: named.each(func(s pinnedSample) string { return s.object.Name() + `": one resource gives up` })}
 		}),
-		pinnedRow("store that passes to another link", func(_ *testing.T, _ *acctest.Workspace, all pinnedSamples) ruleChange {
-			links := all.only(func(kind *catalog.Kind) bool { return kind.Name == catalog.ResourceLink })
+		pinnedRow("store that passes to another link", kindNamed(catalog.ResourceLink), func(_ *testing.T, _ *acctest.Workspace, links pinnedSamples) ruleChange {
 			return ruleChange{Config: links.renamed().config("new", ""), PlanRefuses: []string{"one resource gives up a name or a link"}}
 		}),
 	)

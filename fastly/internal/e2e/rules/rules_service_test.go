@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/acctest"
+	"terraform-provider-fastly/fastly/internal/acctest/fixture"
 	"terraform-provider-fastly/fastly/internal/acctest/site"
 	"terraform-provider-fastly/fastly/internal/emulator"
 )
@@ -26,23 +26,45 @@ const (
 	laterDomain = `resource "terraform_data" "later" { input = "moving.example.com" }` + "\n"
 )
 
-// domainRow is a change that has to be refused. The steps are the way out, and each of them has to leave the domain served.
-func domainRow(name, before, after, refusal string, steps ...string) ruleRow {
+// domainChange is a change that has to be refused. The steps are the way out, and each of them has to leave the domain served.
+type domainChange struct {
+	name, after, refusal string
+	steps                []string
+}
+
+func refusedWith(name, after, refusal string, steps ...string) domainChange {
+	return domainChange{name, after, refusal, steps}
+}
+
+func (c domainChange) in(t *testing.T, w *acctest.Workspace) ruleChange {
+	return ruleChange{Name: c.name, Config: c.after, PlanRefuses: []string{c.refusal}, Live: func() table { return site.ServedDomains(w) }, Then: func() {
+		for _, step := range c.steps {
+			if label, forgets := strings.CutPrefix(step, "state rm "); forgets {
+				w.Must("state", "rm", label)
+				continue
+			}
+			w.Apply(step)
+			served := site.ServedDomains(w)
+			assert.NotEmpty(t, served["classic moving.example.com"]+served["versionless moving.example.com"])
+		}
+	}}
+}
+
+// domainRows tries several changes to one configuration. Only the last may have steps.
+func domainRows(name, before string, changes ...domainChange) ruleRow {
 	return ruleRow{"domain: " + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
 		w.Alias()
 		w.ApplyOnly(before)
-		return ruleChange{Config: after, PlanRefuses: []string{refusal}, Live: func() table { return site.ServedDomains(w) }, Then: func() {
-			for _, step := range steps {
-				if label, forgets := strings.CutPrefix(step, "state rm "); forgets {
-					w.Must("state", "rm", label)
-					continue
-				}
-				w.Apply(step)
-				served := site.ServedDomains(w)
-				assert.NotEmpty(t, served["classic moving.example.com"]+served["versionless moving.example.com"])
-			}
-		}}
+		var turns []ruleChange
+		for _, change := range changes {
+			turns = append(turns, change.in(t, w))
+		}
+		return inTurn(turns...)
 	}}
+}
+
+func domainRow(name, before, after, refusal string, steps ...string) ruleRow {
+	return domainRows(name, before, refusedWith("is refused", after, refusal, steps...))
 }
 
 func init() {
@@ -50,13 +72,18 @@ func init() {
 	for _, resourceType := range []string{"fastly_service", "fastly_service_vcl"} {
 		giver, receiver := serviceNamed(resourceType, "www", site.MovingDomain), func(body string) string { return serviceNamed(resourceType, "shop", body) }
 		emptied := serviceNamed(resourceType, "www", "domains = []")
-		addRows(orderIsRefused,
-			domainRow("a block moves between two of "+resourceType, giver+receiver(""), emptied+receiver(site.MovingDomain), elsewhere),
-			domainRow("a listed name moves to another alias of "+resourceType, giver+receiver(otherAlias), emptied+receiver(otherAlias+"\n"+site.DomainList(moving)), elsewhere),
-			domainRow("a "+resourceType+" is renamed", giver, receiver(site.MovingDomain), elsewhere))
+		addRows(orderIsRefused, domainRows("two of "+resourceType, giver+receiver(""),
+			refusedWith("a block moves between them", emptied+receiver(site.MovingDomain), elsewhere),
+			refusedWith("a listed name moves to another alias", emptied+receiver(otherAlias+"\n"+site.DomainList(moving)), elsewhere),
+			refusedWith("the one with the block is renamed", serviceNamed(resourceType, "renamed", site.MovingDomain)+receiver(""), elsewhere)))
 	}
 	classic, bare := plainService("www", site.MovingDomain), plainService("www", "domains = []")
 	own, unlinked, link := site.Versionless("a", moving, site.ToWWW), site.Versionless("a", moving, ""), site.LinkOf("a", "")
+	// Activating a domain block makes a record of its name. A fastly_domain that is created in the same apply has to wait for that,
+	// or the record may come between its look for one and its write.
+	unlinkedAfter := func(service string) string {
+		return site.Versionless("a", moving, "depends_on = [fastly_service."+service+"]")
+	}
 	toShop := site.Versionless("a", moving, "service_id = fastly_service.shop.id")
 	const overwrite, pinnedOnly = "allow_overwrite = true\n", "resource \"fastly_service\" \"pinned\" { name = \"pinned\" }\n"
 	pinnedDomain := fmt.Sprintf("resource \"fastly_service_domain\" \"a\" {\nservice_id = fastly_service.pinned.id\nversion = 1\nname = %q\n}\n", moving)
@@ -73,31 +100,37 @@ func init() {
 		}})
 	}
 	addRows(orderIsRefused,
-		domainRow("an unknown name moves", classic, bare+laterDomain+plainService("shop", "domains = [terraform_data.later.output]"), "not known until apply"),
+		domainRows("a block", classic,
+			refusedWith("moves under an unknown name", bare+laterDomain+plainService("shop", "domains = [terraform_data.later.output]"), "not known until apply"),
+			refusedWith("becomes a fastly_domain", bare+own, gap, classic+own, bare+own)),
 		domainRow("a block becomes a pinned resource of another service", classic+pinnedOnly, bare+pinnedOnly+pinnedDomain, elsewhere),
 		ruleRow{"domain: it moves to a service that is not active", func(_ *testing.T, w *acctest.Workspace) ruleChange {
 			w.ApplyOnly(bare + own + plainService("shop", "activate = false"))
 			return ruleChange{Config: bare + toShop + plainService("shop", "activate = false"), ApplyRefuses: []string{"has no active version"}, Live: func() table { return site.ServedDomains(w) }}
 		}},
-		domainRow("a block becomes a fastly_domain", classic, bare+own, gap, classic+own, bare+own),
-		domainRow("a block becomes a link", classic+unlinked, bare+unlinked+link, gap, classic+unlinked+link, bare+unlinked+link),
-		domainRow("a fastly_domain becomes a block", bare+own, classic, gap, classic+own, classic),
-		domainRow("a link becomes a block", bare+unlinked+link, classic+unlinked, gap),
-		domainRow("a link becomes service_id, with allow_overwrite", bare+unlinked+link, bare+site.Versionless("a", moving, site.ToWWW+overwrite), gap),
-		domainRow("a fastly_domain is renamed, with allow_overwrite", bare+own, bare+site.Versionless("b", moving, site.ToWWW+overwrite), gap),
+		domainRow("a block becomes a link", classic+unlinkedAfter("www"), bare+unlinked+link, gap, classic+unlinked+link, bare+unlinked+link),
+		domainRows("a fastly_domain", bare+own,
+			refusedWith("is renamed, with allow_overwrite", bare+site.Versionless("b", moving, site.ToWWW+overwrite), gap),
+			refusedWith("becomes a block", classic, gap, classic+own, classic)),
+		domainRows("a link", bare+unlinked+link,
+			refusedWith("becomes a block", classic+unlinked, gap),
+			refusedWith("becomes service_id, with allow_overwrite", bare+site.Versionless("a", moving, site.ToWWW+overwrite), gap)),
 		domainRow("a fastly_domain leaves a service that is destroyed", bare+own, plainService("shop", "")+toShop, gap, bare+plainService("shop", "")+toShop, plainService("shop", "")+toShop))
 	addRows(createTakesNothing,
-		domainRow("a block is added that another service has", classic, classic+plainService("shop", site.MovingDomain), elsewhere),
-		domainRow("a block is added that is linked to another service", bare+own, bare+own+plainService("shop", site.MovingDomain), elsewhere),
-		domainRow("a link becomes service_id", bare+unlinked+link, bare+own, linked,
-			"state rm fastly_domain_service_link.a", bare+site.Versionless("a", moving, site.ToWWW+overwrite), bare+own),
-		domainRow("service_id becomes a link", bare+own, bare+unlinked+link, linked,
-			"state rm fastly_domain.a", bare+site.Versionless("a", moving, overwrite)+site.LinkOf("a", overwrite), bare+unlinked+link),
 		domainRow("a fastly_domain is linked past the service that has the block", classic+plainService("shop", ""), classic+plainService("shop", "")+toShop, "as a classic domain",
 			classic+plainService("shop", "")+own, bare+plainService("shop", "")+own, bare+plainService("shop", "")+toShop),
-		domainRow("a link is made past the service that has the block", bare+plainService("shop", site.MovingDomain)+unlinked, bare+plainService("shop", site.MovingDomain)+unlinked+link, "as a classic domain"),
-		domainRow("a fastly_domain is renamed under another alias", bare+own, bare+site.Versionless("b", moving, site.ToWWW+otherAlias), linked),
-		domainRow("a link is renamed under another alias", bare+unlinked+link, bare+unlinked+site.LinkOf("b", otherAlias), linked))
+		domainRow("a block is added that another service has", classic, classic+plainService("shop", site.MovingDomain), elsewhere),
+		domainRow("a link is made past the service that has the block", bare+plainService("shop", site.MovingDomain)+unlinkedAfter("shop"),
+			bare+plainService("shop", site.MovingDomain)+unlinked+link, "as a classic domain"),
+		domainRows("a fastly_domain", bare+own,
+			refusedWith("is added to another service as a block", bare+own+plainService("shop", site.MovingDomain), elsewhere),
+			refusedWith("is renamed under another alias", bare+site.Versionless("b", moving, site.ToWWW+otherAlias), linked),
+			refusedWith("gives its service_id to a link", bare+unlinked+link, linked,
+				"state rm fastly_domain.a", bare+site.Versionless("a", moving, overwrite)+site.LinkOf("a", overwrite), bare+unlinked+link)),
+		domainRows("a link", bare+unlinked+link,
+			refusedWith("is renamed under another alias", bare+unlinked+site.LinkOf("b", otherAlias), linked),
+			refusedWith("becomes service_id", bare+own, linked,
+				"state rm fastly_domain_service_link.a", bare+site.Versionless("a", moving, site.ToWWW+overwrite), bare+own)))
 	addRows(deleteRemovesOnlyDeclared,
 		domainRow("the configuration has neither form", classic, plainService("www", ""), "set domains = [] to delete them"),
 		ruleRow{"domain: an import finds a link that the configuration lacks", func(_ *testing.T, w *acctest.Workspace) ruleChange {
@@ -135,41 +168,48 @@ func dynamicSnippet(name, arguments string) string {
 
 func init() {
 	const declared, undeclared = `content = "# ours"`, "content that its configuration did not declare"
-	for name, after := range map[string]string{"removed": "", "renamed": dynamicSnippet("t", declared)} {
-		addRows(deleteRemovesOnlyDeclared, ruleRow{"service: a dynamic snippet that someone edited is " + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
-			w.ApplyOnly(site.Config(dynamicSnippet("s", declared)))
+	addRows(deleteRemovesOnlyDeclared,
+		ruleRow{"service: dynamic snippets that someone edited", func(t *testing.T, w *acctest.Workspace) ruleChange {
+			both := func(arguments string) string {
+				return site.Config(dynamicSnippet("a", arguments) + dynamicSnippet("b", arguments))
+			}
+			w.ApplyOnly(both(declared))
 			r := site.At(w, site.WWW)
-			writeSnippet(r, "s", "# hunter2")
-			return ruleChange{Config: site.Config(after), PlanRefuses: []string{undeclared}, Hidden: []string{"hunter2"}, Live: func() table { return liveSnippets(r) }, Then: func() {
-				w.ApplyOnly(site.Config(dynamicSnippet("s", declared+"; force_destroy = true")))
-				w.Apply(site.Config(after))
-				assert.NotContains(t, liveSnippets(r), "s")
-			}}
-		}})
-	}
-	for name, c := range map[string][2]string{"removed": {"", undeclared}, "emptied": {dynamicSnippet("s", `content = ""`), "has never declared its content"}} {
-		addRows(deleteRemovesOnlyDeclared, ruleRow{"service: an imported dynamic snippet is " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
+			writeSnippet(r, "a", "# hunter2")
+			writeSnippet(r, "b", "# hunter2")
+			refused := func(name, blocks string) ruleChange {
+				return ruleChange{Name: name, Config: site.Config(blocks), PlanRefuses: []string{undeclared}, Hidden: []string{"hunter2"}, Live: func() table { return liveSnippets(r) }}
+			}
+			return inTurn(
+				refused("one is removed", dynamicSnippet("b", declared)),
+				refused("one is renamed", dynamicSnippet("a", declared)+dynamicSnippet("c", declared)),
+				ruleChange{Name: "force_destroy allows both", Before: func() { w.ApplyOnly(both(declared + "; force_destroy = true")) },
+					Config: site.Config(dynamicSnippet("c", declared)), Live: func() table { return liveSnippets(r) }, Want: table{"c": "# ours"}},
+			)
+		}},
+		ruleRow{"service: an imported dynamic snippet", func(_ *testing.T, w *acctest.Workspace) ruleChange {
 			w.ApplyOnly(site.Config(dynamicSnippet("s", "")))
 			r := site.At(w, site.WWW)
 			writeSnippet(r, "s", "# theirs")
 			w.Must("state", "rm", site.WWW)
 			w.Must("import", site.WWW, r.ID)
-			return ruleChange{Config: site.Config(c[0]), PlanRefuses: []string{c[1]}, Live: func() table { return liveSnippets(r) }}
+			live := func() table { return liveSnippets(r) }
+			return inTurn(
+				ruleChange{Name: "is removed", Config: site.Config(""), PlanRefuses: []string{undeclared}, Live: live},
+				ruleChange{Name: "is emptied", Config: site.Config(dynamicSnippet("s", `content = ""`)), PlanRefuses: []string{"has never declared its content"}, Live: live},
+			)
 		}})
-	}
-	for name, c := range map[string]struct {
-		after string
-		want  table
-	}{
-		"an empty content empties a dynamic snippet":        {dynamicSnippet("s", `content = ""`), table{"s": ""}},
-		"a content that is left out leaves a snippet alone": {dynamicSnippet("s", "priority = 5"), table{"s": "# ours"}},
-		"a snippet that has only what it declared goes":     {"", table{}},
-	} {
-		addRows(successMeansLive, ruleRow{"service: " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
-			w.ApplyOnly(site.Config(dynamicSnippet("s", declared)))
-			return ruleChange{Config: site.Config(c.after), Live: func() table { return liveSnippets(site.At(w, site.WWW)) }, Want: c.want}
-		}})
-	}
+	addRows(successMeansLive, ruleRow{"service: a dynamic snippet", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		emptied, leftAlone, going := dynamicSnippet("a", `content = ""`), dynamicSnippet("b", "priority = 5"), dynamicSnippet("c", declared)
+		w.ApplyOnly(site.Config(dynamicSnippet("a", declared) + dynamicSnippet("b", declared) + going))
+		live := func() table { return liveSnippets(site.At(w, site.WWW)) }
+		return inTurn(
+			ruleChange{Name: "is emptied by an empty content", Config: site.Config(emptied + dynamicSnippet("b", declared) + going),
+				Live: live, Want: table{"a": "", "b": "# ours", "c": "# ours"}},
+			ruleChange{Name: "is left alone if content is left out", Config: site.Config(emptied + leftAlone + going), Live: live},
+			ruleChange{Name: "goes if it has only what it declared", Config: site.Config(emptied + leftAlone), Live: live, Want: table{"a": "", "b": "# ours"}},
+		)
+	}})
 	addRows(deleteRemovesOnlyDeclared, ruleRow{"service: the official provider's empty content is no edit", func(t *testing.T, w *acctest.Workspace) ruleChange {
 		config := site.ConfigOf("fastly_service_vcl", dynamicSnippet("s", `content = ""`))
 		w.ApplyOnly(config)
@@ -177,72 +217,83 @@ func init() {
 		writeSnippet(r, "s", "# theirs")
 		state := w.Parse([]byte(w.Read("terraform.tfstate")))
 		delete(state.At("resources", "0", "instances", "0").Value.(object), "private")
-		official, err := json.Marshal(state.Value)
-		require.NoError(t, err)
-		w.Write("terraform.tfstate", string(official))
+		writeState(t, w, state)
 		return ruleChange{Config: strings.Replace(config, "domain {", site.Origin+"domain {", 1), Live: func() table { return liveSnippets(r) }}
 	}})
 }
 
-func init() {
-	const lookup = `table.contains(d, "k")`
-	dictionary, acl := site.Block("dictionary", "d", ""), site.Block("acl", "d", "")
-	for name, c := range map[string]struct{ container, user string }{
-		"a dictionary that a snippet":         {dictionary, site.Block("snippet", "s", fmt.Sprintf(`type = "recv"; content = %q`, "if ("+lookup+") { esi;}"))},
-		"a dictionary that a dynamic snippet": {dictionary, dynamicSnippet("s", fmt.Sprintf("content = %q", "if ("+lookup+") { esi;}"))},
-		"a dictionary that a header":          {dictionary, site.Block("header", "h", `type = "request"; action = "set"; destination = "http.A"; source = "table.lookup(d, req.url)"`)},
-		"an ACL that a condition":             {acl, site.Block("condition", "c", `type = "REQUEST"; statement = "client.ip ~ d"`)},
-	} {
-		addRows(orderIsRefused, ruleRow{"service: " + name + " uses is removed with its entries", func(t *testing.T, w *acctest.Workspace) ruleChange {
-			entries, path := site.ItemsOfD, "/dictionary/%s/items"
-			if c.container == acl {
-				entries, path = `resource "fastly_service_acl_entries" "d" {
-					service_id = fastly_service.www.id
-					acl_id     = one(fastly_service.www.acl).acl_id
-					entry { ip = "192.0.2.1" }
-				}`, "/acl/%s/entries"
-			}
-			w.ApplyOnly(site.Config(c.container+c.user) + entries)
-			r, kind := site.At(w, site.WWW), strings.Split(path, "/")[1]
-			path = "/service/" + r.ID + fmt.Sprintf(path, r.Live(kind).Text("d", "id"))
-			return ruleChange{
-				Config: site.Config(""), PlanRefuses: []string{"the active version uses it", "first stop using it"},
-				Live: func() table {
-					return table{"entries": fmt.Sprint(len(w.Get(path).Items())), "version": r.Active()}
-				},
-				Then: func() {
-					w.ApplyOnly(site.Config(strings.Replace(c.container, "}", "force_destroy = true\n}", 1)+c.user) + entries)
-					w.PlanFails(site.Config(""), "first stop using it")
-					w.ApplyOnly(site.Config(c.container+site.Block("snippet", "note", `type = "recv"; content = "# table.lookup(d, req.url)"`)) + entries)
-					w.Apply(site.Config(""))
-					assert.Empty(t, r.Live(kind).Items())
-				},
-			}
-		}})
-	}
+// containersInUse has a container for each kind of block that can use one. It is named for that block.
+var containersInUse = []struct{ kind, name, user string }{
+	{"dictionary", "of_snippet", site.Block("snippet", "s", `type = "recv"; content = "if (table.contains(of_snippet, \"k\")) { esi;}"`)},
+	{"dictionary", "of_dynamic", dynamicSnippet("d", `content = "if (table.contains(of_dynamic, \"k\")) { esi;}"`)},
+	{"dictionary", "of_header", site.Block("header", "h", `type = "request"; action = "set"; destination = "http.A"; source = "table.lookup(of_header, req.url)"`)},
+	{"acl", "of_condition", site.Block("condition", "c", `type = "REQUEST"; statement = "client.ip ~ of_condition"`)},
 }
 
 func init() {
-	// Fastly answers each of these writes with a success, and drops it.
-	for name, c := range map[string]struct{ before, after, write, reply, refusal string }{
-		"snippet content": {dynamicSnippet("s", `content = "# a"`), dynamicSnippet("s", `content = "# b"`), `^PUT /service/\w+/snippet/`, `{"content":"# b"}`, "the content that was sent"},
-		"comment":         {`comment = "a"`, `comment = "b"`, `^PUT /service/\w+$`, `{"comment":"b"}`, "what was sent"},
-		"version_comment": {`version_comment = "a"`, `version_comment = "b"`, `^PUT .*/version/1$`, `{"comment":"b"}`, "what was sent"},
-		"product":         {"", "product_enablement { websockets = true }", `^PUT /enabled-products`, `{"product":{}}`, "does not read back"},
-		"backend":         {site.OnPort(1), site.OnPort(2), `^PUT .*/backend/origin`, `{"name":"origin","port":1}`, "is not what was planned"},
-	} {
-		addRows(successMeansLive, ruleRow{"service: a dropped write of a " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
-			w.ApplyOnly(site.Config(c.before))
-			w.Emulator().Inject(func(request emulator.Request) *emulator.Fault {
-				if regexp.MustCompile(c.write).MatchString(request.Method + " " + request.Path) {
-					return &emulator.Fault{Status: http.StatusOK, Body: c.reply}
+	addRows(orderIsRefused, ruleRow{"service: containers in use are removed with their entries", func(t *testing.T, w *acctest.Workspace) ruleChange {
+		var containers, forced, users, notes string
+		entries := "locals { www = fastly_service.www }\n"
+		var phrases []string
+		for _, c := range containersInUse {
+			containers, forced, users = containers+site.Block(c.kind, c.name, ""), forced+site.Block(c.kind, c.name, "force_destroy = true"), users+c.user
+			notes += site.Block("snippet", c.name, `type = "recv"; content = "# table.lookup(`+c.name+`, req.url)"`)
+			resource, entry := "fastly_service_dictionary_items", `ownership = "declared"; items = { ours = "1" }`
+			if c.kind == "acl" {
+				resource, entry = "fastly_service_acl_entries", `entry { ip = "192.0.2.1" }`
+			}
+			entries += fixture.OnLines(fmt.Sprintf(`resource %q %q { service_id = local.www.id; %[3]s_id = one([for c in local.www.%[3]s : c.%[3]s_id if c.name == %[2]q]); %[4]s }`,
+				resource, c.name, c.kind, entry))
+			phrases = append(phrases, fmt.Sprintf("%s %q: it would be removed or recreated, the active version uses it", c.kind, c.name))
+		}
+		w.ApplyOnly(site.Config(containers+users) + entries)
+		r, paths := site.At(w, site.WWW), table{}
+		for _, c := range containersInUse {
+			paths[c.name] = fmt.Sprintf("/service/%s/%s/%s/%s", r.ID, c.kind, r.Live(c.kind).Text(c.name, "id"), table{"dictionary": "items", "acl": "entries"}[c.kind])
+		}
+		live := func() table {
+			held := table{"version": r.Active()}
+			for name, path := range paths {
+				held[name] = fmt.Sprint(len(w.Get(path).Items()))
+			}
+			return held
+		}
+		return ruleChange{Config: site.Config(""), PlanRefuses: append(phrases, "first stop using it"), Live: live, Then: func() {
+			w.ApplyOnly(site.Config(forced+users) + entries)
+			// Either the service or the resource with the entries reports each container.
+			refusal := w.PlanFails(site.Config("")).Text()
+			assert.Equal(t, len(containersInUse), strings.Count(refusal, "first stop using it"), refusal)
+			w.ApplyOnly(site.Config(containers+notes) + entries)
+			w.Apply(site.Config(""))
+			assert.Empty(t, append(r.Live("dictionary").Items(), r.Live("acl").Items()...))
+		}}
+	}})
+}
+
+func init() {
+	addRows(successMeansLive, ruleRow{"service: Fastly answers a write with a success, and drops it", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		body := "comment = \"a\"\nversion_comment = \"v\"\n" + dynamicSnippet("s", `content = "# a"`) + site.OnPort(1)
+		w.ApplyOnly(site.Config(body))
+		r := site.At(w, site.WWW)
+		dropped := func(name, after, write, reply, refusal string) ruleChange {
+			drop := func(request emulator.Request) *emulator.Fault {
+				if regexp.MustCompile(write).MatchString(request.Method + " " + request.Path) {
+					return &emulator.Fault{Status: http.StatusOK, Body: reply}
 				}
 				return nil
-			})
-			r := site.At(w, site.WWW)
-			return ruleChange{Config: site.Config(c.after), ApplyRefuses: []string{c.refusal}, Live: func() table { return table{"version": r.Active()} }}
-		}})
-	}
+			}
+			return ruleChange{Name: name, Before: func() { w.Emulator().Inject(drop) }, Config: site.Config(after),
+				ApplyRefuses: []string{refusal}, Live: func() table { return table{"version": r.Active()} }}
+		}
+		edited := func(from, to string) string { return strings.Replace(body, from, to, 1) }
+		return inTurn(
+			dropped("snippet content", edited("# a", "# b"), `^PUT /service/\w+/snippet/`, `{"content":"# b"}`, "the content that was sent"),
+			dropped("comment", edited(`"a"`, `"b"`), `^PUT /service/\w+$`, `{"comment":"b"}`, "what was sent"),
+			dropped("version_comment", edited(`"v"`, `"b"`), `^PUT .*/version/1$`, `{"comment":"b"}`, "what was sent"),
+			dropped("product", body+"product_enablement { websockets = true }", `^PUT /enabled-products`, `{"product":{}}`, "does not read back"),
+			dropped("backend", edited("port = 1", "port = 2"), `^PUT .*/backend/origin`, `{"name":"origin","port":1}`, "is not what was planned"),
+		)
+	}})
 	for name, hash := range map[string]string{"no hash": "", "another kind of hash": `source_code_hash = filesha512("app.tar.gz")`} {
 		addRows(successMeansLive, ruleRow{"service: a package with " + name + " is rebuilt after the plan", func(t *testing.T, w *acctest.Workspace) ruleChange {
 			config := site.Config(fmt.Sprintf("type = \"compute\"\npackage {\nfilename = %q\n%s\n}", w.Package("app.tar.gz", "first"), hash))
@@ -264,23 +315,19 @@ func init() {
 }
 
 func init() {
-	for name, c := range map[string]struct{ names, plan, apply string }{
-		"is no name":            {names: `"https://hunter2.example.com"`, plan: "domains[0]"},
-		"is given twice":        {names: `"hunter2.example.com", null, "hunter2.example.com"`, plan: "domains[2]"},
-		"is on another service": {names: `"hunter2.example.org"`, plan: "domains[0]"},
-		"is refused by Fastly":  {names: `"hunter2.example.com"`, apply: "creating domain (domains[0])"},
-	} {
-		addRows(onlyHarmlessIsPrinted, ruleRow{"service: a sensitive domain " + name, func(_ *testing.T, w *acctest.Workspace) ruleChange {
-			other := serviceNamed("fastly_service", "other", `domains = sensitive(["hunter2.example.org"])`)
-			w.ApplyOnly(site.Config("") + other)
-			change := ruleChange{Config: site.Config("domains = sensitive(["+c.names+"])") + other, Hidden: []string{"hunter2"}, Live: func() table { return site.ServedDomains(w) }}
-			if c.plan != "" {
-				change.PlanRefuses = []string{c.plan}
-				return change
-			}
-			acctest.FaultOn(w, "POST /domain", acctest.Always(emulator.Fault{Status: http.StatusBadRequest, Body: `{"msg":"Bad request","detail":"Domain 'hunter2.example.com' is owned by another customer"}`}))
-			change.ApplyRefuses = []string{c.apply}
-			return change
-		}})
-	}
+	addRows(onlyHarmlessIsPrinted, ruleRow{"service: a sensitive domain", func(_ *testing.T, w *acctest.Workspace) ruleChange {
+		other := serviceNamed("fastly_service", "other", `domains = sensitive(["hunter2.example.org"])`)
+		w.ApplyOnly(site.Config("") + other)
+		acctest.FaultOn(w, "POST /domain", acctest.Always(emulator.Fault{Status: http.StatusBadRequest, Body: `{"msg":"Bad request","detail":"Domain 'hunter2.example.com' is owned by another customer"}`}))
+		adding := func(names string, c ruleChange) ruleChange {
+			c.Config, c.Hidden, c.Live = site.Config("domains = sensitive(["+names+"])")+other, []string{"hunter2"}, func() table { return site.ServedDomains(w) }
+			return c
+		}
+		return inTurn(
+			adding(`"https://hunter2.example.com"`, ruleChange{Name: "is no name", PlanRefuses: []string{"domains[0]"}}),
+			adding(`"hunter2.example.com", null, "hunter2.example.com"`, ruleChange{Name: "is given twice", PlanRefuses: []string{"domains[2]"}}),
+			adding(`"hunter2.example.org"`, ruleChange{Name: "is on another service", PlanRefuses: []string{"domains[0]"}}),
+			adding(`"hunter2.example.com"`, ruleChange{Name: "is refused by Fastly", ApplyRefuses: []string{"creating domain (domains[0])"}}),
+		)
+	}})
 }

@@ -23,10 +23,10 @@ func everyStore(name, arguments string) (config string) {
 }
 
 // storesRow starts a story with a store of each type in state, and gives it the holders, whose resources refer to those stores.
-func storesRow(name string, arrange func(t *testing.T, w *acctest.Workspace, all holders) ruleChange) ruleRow {
+func storesRow(name, arguments string, arrange func(t *testing.T, w *acctest.Workspace, all holders) ruleChange) ruleRow {
 	return ruleRow{"stores/" + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
 		w.NeedsTerraform("1.11.0")
-		w.ApplyOnly(everyStore(`"data"`, ""))
+		w.ApplyOnly(everyStore(`"data"`, arguments))
 		all := holdersOf(w, holderIDs{
 			config: w.IDOf("fastly_configstore.x"), kv: w.IDOf("fastly_kvstore.x"), secret: w.IDOf("fastly_secretstore.x"), computeACL: w.IDOf("fastly_compute_acl.x"),
 		}).where(func(h holder) bool { return storeOf[h.name] != "" })
@@ -56,39 +56,39 @@ func init() {
 			return left
 		}
 	}
-	for name, arguments := range map[string]string{"one alias": "", "another alias": otherAlias} {
-		addRows(createTakesNothing, storesRow("a resource is renamed under "+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			w.Alias()
-			w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
-			all.put(fixture.OtherWritersIP, fixture.Deny)
-			return ruleChange{Config: strings.ReplaceAll(everyStore(`"data"`, "force_destroy = true\n"+arguments), `"x"`, `"y"`), PlanRefuses: []string{"moved block"}}
-		}))
-	}
+	const forced = "force_destroy = true"
+	addRows(createTakesNothing, storesRow("a resource is renamed", forced, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+		w.Alias()
+		all.put(fixture.OtherWritersIP, fixture.Deny)
+		renamed := func(arguments string) string {
+			return strings.ReplaceAll(everyStore(`"data"`, arguments), `"x"`, `"y"`)
+		}
+		return inTurn(
+			ruleChange{Name: "under one alias", Config: renamed(forced), PlanRefuses: []string{"moved block"}},
+			ruleChange{Name: "under another alias", Config: renamed(forced + "\n" + otherAlias), PlanRefuses: []string{"moved block"}},
+		)
+	}))
 	addRows(deleteRemovesOnlyDeclared,
-		storesRow("a rename", func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
+		storesRow("they have the keys of others", "", func(t *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			all.put(fixture.OtherWritersIP, fixture.Deny)
-			return ruleChange{Config: everyStore(`"renamed"`, ""), PlanRefuses: eachStore("force_destroy"), Then: func() {
-				w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
-				assert.Contains(t, w.Apply(everyStore(`"renamed"`, "force_destroy = true")).Text(), "deleted with it")
-				fixture.RequireStoresNamed(t, w, "renamed")
-			}}
-		}),
-		storesRow("-replace", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
-			all.put(fixture.OtherWritersIP, fixture.Deny)
-			change := ruleChange{Config: everyStore(`"data"`, ""), PlanRefuses: eachStore("force_destroy")}
+			var replace []string
 			for address := range fixture.StorePaths {
-				change.Flags = append(change.Flags, "-replace="+address)
+				replace = append(replace, "-replace="+address)
 			}
-			return change
+			return inTurn(
+				ruleChange{Name: "-replace", Config: everyStore(`"data"`, ""), Flags: replace, PlanRefuses: eachStore("force_destroy")},
+				// The plan refuses a KV store, which would keep the apply from reaching the others.
+				ruleChange{Name: "a removal", Config: `resource "fastly_kvstore" "x" { name = "data" }`, ApplyRefuses: []string{
+					"the config store still has contents", "the secret store still has contents", "the Compute ACL still has contents",
+				}},
+				ruleChange{Name: "a rename", Config: everyStore(`"renamed"`, ""), PlanRefuses: eachStore("force_destroy"), Then: func() {
+					w.ApplyOnly(everyStore(`"data"`, forced))
+					assert.Contains(t, w.Apply(everyStore(`"renamed"`, forced)).Text(), "deleted with it")
+					fixture.RequireStoresNamed(t, w, "renamed")
+				}},
+			)
 		}),
-		storesRow("a removal", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
-			all.put(fixture.OtherWritersIP, fixture.Deny)
-			// The plan refuses a KV store, which would keep the apply from reaching the others.
-			return ruleChange{Config: `resource "fastly_kvstore" "x" { name = "data" }`, ApplyRefuses: []string{
-				"the config store still has contents", "the secret store still has contents", "the Compute ACL still has contents",
-			}}
-		}),
-		storesRow("a destroy of everything", func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+		storesRow("a destroy of everything", "", func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
 			var links string
 			for name, store := range storeOf {
 				links += site.Block("resource_link", name, "resource_id = "+store+".x.id")
@@ -99,23 +99,21 @@ func init() {
 			return ruleChange{Config: config, Flags: []string{"-destroy"}, Live: storesLeft(w), Want: table{}}
 		}),
 	)
-	addRows(unknownIsNoChange, storesRow("an unknown name", func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-		w.ApplyOnly(everyStore(`"data"`, "force_destroy = true"))
+	addRows(unknownIsNoChange, storesRow("an unknown name", forced, func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
 		all.put(fixture.OtherWritersIP, fixture.Deny)
-		return ruleChange{Config: everyStore("terraform_data.late.output", "force_destroy = true") + `resource "terraform_data" "late" { input = "data" }`}
+		return ruleChange{Config: everyStore("terraform_data.late.output", forced) + `resource "terraform_data" "late" { input = "data" }`}
 	}))
-	addRows(successMeansLive, storesRow("a new location", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
+	addRows(successMeansLive, storesRow("a new location", "", func(_ *testing.T, _ *acctest.Workspace, all holders) ruleChange {
 		all.put(fixture.IP1, fixture.Allow)
 		return ruleChange{
 			Config:      strings.Replace(everyStore(`"data"`, ""), `"fastly_kvstore" "x" {`, `"fastly_kvstore" "x" {`+"\n"+`location = "EU"`, 1),
 			PlanRefuses: []string{"A KV store cannot move"},
 		}
 	}))
-	for name, flags := range map[string][]string{"removed": nil, "destroyed": {"-destroy"}} {
-		addRows(orderIsRefused, storesRow("a linked store is "+name, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
-			w.ApplyOnly(everyStore(`"data"`, "force_destroy = true") + all.config("x", oneAndTwo))
-			fixture.LinkStoresOutside(w, "fastly_configstore.x", "fastly_kvstore.x", "fastly_secretstore.x", "fastly_compute_acl.x")
-			return ruleChange{Flags: flags, PlanRefuses: []string{"links to the config store", "links to the KV store", "links to the secret store", "links to the Compute ACL"}}
-		}))
-	}
+	addRows(orderIsRefused, storesRow("a linked store", forced, func(_ *testing.T, w *acctest.Workspace, all holders) ruleChange {
+		w.ApplyOnly(everyStore(`"data"`, forced) + all.config("x", oneAndTwo))
+		fixture.LinkStoresOutside(w, "fastly_configstore.x", "fastly_kvstore.x", "fastly_secretstore.x", "fastly_compute_acl.x")
+		links := []string{"links to the config store", "links to the KV store", "links to the secret store", "links to the Compute ACL"}
+		return inTurn(ruleChange{Name: "is removed", PlanRefuses: links}, ruleChange{Name: "is destroyed", Flags: []string{"-destroy"}, PlanRefuses: links})
+	}))
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"flag"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,6 +35,9 @@ type ruleRow struct {
 
 // ruleChange is one command, and what has to be true after it.
 type ruleChange struct {
+	// Name is for a change that is given to inTurn, and Before, which is optional, prepares it when its turn comes.
+	Name   string
+	Before func()
 	Config string
 	// Flags are given to the plan, as in "-refresh=false" or "-destroy".
 	Flags []string
@@ -47,7 +51,13 @@ type ruleChange struct {
 	Hidden []string
 	// Then, which is optional, goes on with the story, such as by taking the way out that an error names.
 	Then func()
+
+	turns []ruleChange
 }
+
+// inTurn has several changes share a row's setup, which often costs more than they do. Each is a subtest, and starts where the
+// last one ended, so those that are refused go first. One that has no Live has the row's.
+func inTurn(changes ...ruleChange) ruleChange { return ruleChange{turns: changes} }
 
 var ruleRows = map[rule][]ruleRow{}
 
@@ -76,31 +86,60 @@ func testRule(t *testing.T, r rule) {
 }
 
 func (c ruleChange) check(t *testing.T, w *acctest.Workspace) {
+	if c.turns == nil {
+		c.try(t, w)
+	}
+	for _, turn := range c.turns {
+		if turn.Live == nil {
+			turn.Live = c.Live
+		}
+		t.Run(turn.Name, func(t *testing.T) { turn.try(t, w) })
+	}
+}
+
+func (c ruleChange) try(t *testing.T, w *acctest.Workspace) {
+	if c.Before != nil {
+		c.Before()
+	}
 	if c.Want == nil {
 		c.Want = c.Live()
 		require.NotEmpty(t, c.Want, "a story that starts with nothing live cannot show that nothing is lost")
 	}
 	w.Config(c.Config)
-	result := w.Run(append([]string{"plan", "-out=rule.tfplan"}, c.Flags...)...)
-	output := result.Output
-	if c.PlanRefuses == nil {
-		require.Zero(t, result.Status, result.Output)
-		result = w.Run("apply", "rule.tfplan")
-		output += result.Output
-	}
+	result := c.run(t, w)
 	refusal := slices.Concat(c.PlanRefuses, c.ApplyRefuses)
-	require.Equal(t, refusal != nil, result.Status != 0, output)
+	require.Equal(t, refusal != nil, result.Status != 0, result.Output)
+	if c.ApplyRefuses != nil {
+		require.Contains(t, result.Text(), "will perform the following actions", "the plan should succeed")
+	}
+	_, errorText, _ := strings.Cut(result.Text(), "Error: ")
 	for _, phrase := range refusal {
-		assert.Contains(t, result.Text(), phrase)
+		assert.Contains(t, errorText, phrase)
 	}
 	for _, text := range c.Hidden {
-		assert.NotContains(t, output, text)
+		assert.NotContains(t, result.Output, text)
 	}
-	require.Equal(t, c.Want, c.Live(), output)
+	require.Equal(t, c.Want, c.Live(), result.Output)
 	if refusal == nil && c.Flags == nil {
 		w.RequireEmptyPlan()
 	}
 	if c.Then != nil {
 		c.Then()
 	}
+}
+
+// run plans the change, and applies it unless the plan has to refuse it.
+func (c ruleChange) run(t *testing.T, w *acctest.Workspace) acctest.Result {
+	switch {
+	case c.PlanRefuses != nil:
+		return w.Run(append([]string{"plan"}, c.Flags...)...)
+	case c.Hidden == nil:
+		return w.Run(append([]string{"apply", "-auto-approve"}, c.Flags...)...)
+	}
+	// One command for both would not print a warning of the apply that has the title of one in the plan.
+	plan := w.Run(append([]string{"plan", "-out=rule.tfplan"}, c.Flags...)...)
+	require.Zero(t, plan.Status, plan.Output)
+	result := w.Run("apply", "rule.tfplan")
+	result.Output = plan.Output + result.Output
+	return result
 }

@@ -266,7 +266,7 @@ func (k *contentsWalk) reach(layout contentsLayout, extra string, flags ...strin
 	want := layout.declared()
 	maps.Copy(want, k.theirs)
 	require.Equal(k.t, want, k.all.live(), result.Output)
-	k.RequireEmptyPlan()
+	k.requireSettled(result, flags)
 }
 
 // tryAndGoBack applies a layout that would lose data unless it is refused, and then the last one again.

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -44,6 +46,13 @@ func (k walker) randomFlags() (flags []string) {
 		}
 	}
 	return flags
+}
+
+// requireSettled requires an empty plan after an apply, unless that apply began with one.
+func (k walker) requireSettled(apply acctest.Result, flags []string) {
+	if slices.Contains(flags, "-refresh=false") || !strings.Contains(apply.Output, "No changes. Your infrastructure matches") {
+		k.RequireEmptyPlan()
+	}
 }
 
 // run applies, and calls look before every write and at the end. If it disturbs, every other run meets a fault or Ctrl-C at a random write.

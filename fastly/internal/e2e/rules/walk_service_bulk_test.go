@@ -116,7 +116,7 @@ func (k *walk) take(step walkStep) {
 		}
 		result = k.applyAndCheck(false)
 	}
-	k.RequireEmptyPlan()
+	k.walker.requireSettled(result, nil) // This walk always refreshes.
 	if k.config.activate {
 		require.Subset(k.t, slices.Concat(slices.Collect(maps.Values(k.liveData()))...), k.config.declaredData(), "what is declared is live")
 	}
