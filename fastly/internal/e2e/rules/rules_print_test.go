@@ -95,34 +95,53 @@ func init() {
 		return ruleChange{Config: config, Want: table{"content": "# ours"}, Live: func() table { return table{"content": r.Live("snippet/s").Text("content")} }}
 	}})
 
-	for name, c := range map[string]struct {
-		collection, kind, argument, value string
-		form                              []string
-	}{
-		"health check's header": {"healthcheck", "healthcheck", "headers", `["Authorization: hunter"]`, []string{"host", "h", "path", "/", "headers[]", "Authorization: hunter"}},
-		"health check's query":  {"healthcheck", "healthcheck", "path", "/up?k=hunter", []string{"host", "h", "path", "/up?k=hunter"}},
-		"request header":        {"header", "header", "source", `"hunter"`, []string{"type", "request", "action", "set", "dst", "http.X-Key", "src", `"hunter"`}},
-		"logging URL":           {"logging/https", "logging_https", "url", "https://logs.example.net/hunter", []string{"url", "https://logs.example.net/hunter"}},
-	} {
-		addRows(onlyHarmlessIsPrinted, ruleRow{"export: " + name, func(t *testing.T, w *acctest.Workspace) ruleChange {
-			r := site.MadeInTheUI(w, "www", "vcl")
-			w.Do("POST", r.Path("1")+"/"+c.collection, append(c.form, "name", "it")...)
-			w.Do("PUT", r.Path("1")+"/activate")
-			printed := printedBy(t, w, "export --out exported "+r.ID)
-			assert.NotContains(t, fmt.Sprint(printed, acctest.FilesIn(t, w.Dir+"/exported")), "hunter")
-			printedBy(t, w, "export --keep-text --out kept "+r.ID)
-			assert.Contains(t, w.Read("kept/service-www.tf"), "hunter")
-			w.Env = []string{"TF_VAR_www_it_" + c.argument + "=" + c.value}
-			return ruleChange{Config: w.Read("exported/service-www.tf"), Hidden: []string{"hunter"},
-				Live: func() table { return table{"live": r.Live(c.collection).Text()} },
-				Then: func() {
-					w.NeedsTerraform("1.15.0")
-					for address, id := range map[string]string{site.WWW: r.ID, "fastly_service_" + c.kind + ".it": r.ID + "/1/it"} {
-						adopter, result := acctest.GenerateConfig(w, address, id)
-						assert.NotContains(t, adopter.Read("generated.tf")+result.Output, "hunter")
-						assert.NotZero(t, result.Status, "an apply would overwrite the credential")
-					}
-				}}
-		}})
+	addRows(onlyHarmlessIsPrinted, ruleRow{"export", arrangeExport})
+}
+
+// credentials has the places where a credential is ordinary text. Each is in the service that is named for it.
+var credentials = []struct {
+	service, collection, kind, argument, value string
+	form                                       []string
+}{
+	{"probe", "healthcheck", "healthcheck", "headers", `["Authorization: hunter"]`, []string{"host", "h", "path", "/", "headers[]", "Authorization: hunter"}},
+	{"query", "healthcheck", "healthcheck", "path", "/up?k=hunter", []string{"host", "h", "path", "/up?k=hunter"}},
+	{"request", "header", "header", "source", `"hunter"`, []string{"type", "request", "action", "set", "dst", "http.X-Key", "src", `"hunter"`}},
+	{"logging", "logging/https", "logging_https", "url", "https://logs.example.net/hunter", []string{"url", "https://logs.example.net/hunter"}},
+}
+
+func arrangeExport(t *testing.T, w *acctest.Workspace) ruleChange {
+	var ids, config string
+	services := map[string]site.Remote{}
+	for _, c := range credentials {
+		r := site.MadeInTheUI(w, c.service, "vcl")
+		w.Do("POST", r.Path("1")+"/"+c.collection, append(c.form, "name", "it")...)
+		w.Do("PUT", r.Path("1")+"/activate")
+		services[c.service], ids = r, ids+" "+r.ID
 	}
+	printed := printedBy(t, w, "export --out exported"+ids)
+	assert.NotContains(t, fmt.Sprint(printed, acctest.FilesIn(t, w.Dir+"/exported")), "hunter")
+	printedBy(t, w, "export --keep-text --out kept"+ids)
+	for _, c := range credentials {
+		assert.Contains(t, w.Read("kept/service-"+c.service+".tf"), "hunter")
+		config += w.Read("exported/service-" + c.service + ".tf")
+		w.Env = append(w.Env, "TF_VAR_"+c.service+"_it_"+c.argument+"="+c.value)
+	}
+	live := func() table {
+		held := table{}
+		for _, c := range credentials {
+			held[c.service] = services[c.service].Live(c.collection).Text()
+		}
+		return held
+	}
+	return ruleChange{Config: config, Hidden: []string{"hunter"}, Live: live, Then: func() {
+		w.NeedsTerraform("1.15.0")
+		for _, c := range credentials {
+			service := services[c.service].ID
+			for address, id := range map[string]string{site.WWW: service, "fastly_service_" + c.kind + ".it": service + "/1/it"} {
+				adopter, result := acctest.GenerateConfig(w, address, id)
+				assert.NotContains(t, adopter.Read("generated.tf")+result.Output, "hunter")
+				assert.NotZero(t, result.Status, "an apply of %s would overwrite the credential of %s", address, c.service)
+			}
+		}
+	}}
 }
