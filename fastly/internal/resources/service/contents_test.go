@@ -80,8 +80,8 @@ func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
 	dictionaryID, aclID, snippetID := s.state.Get("dictionary.0.dictionary_id"), s.state.Get("acl.0.acl_id"), s.state.Get("dynamicsnippet.0.snippet_id")
 	s.addItem("d", "k")
 	s.send("PUT version/1/activate")
-	// This refresh takes the containers out of state.
-	s.plan(others + dictionaryD)
+	// This takes the containers out of state.
+	s.refresh(others + dictionaryD)
 
 	assert.Contains(t, s.apply(others+dictionaryD), "cloned from version 2")
 	assert.Equal(t, []string{"k"}, s.liveKeys("d"))
