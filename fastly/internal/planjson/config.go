@@ -1,7 +1,6 @@
 package planjson
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +41,17 @@ func (o *Outcome) configOf(resource *Resource) tfjson.ConfigResource {
 			}
 		}
 	}
-	return *cmp.Or(o.configured[module][resource.Type+"."+resource.Name], &tfjson.ConfigResource{})
+	configured := o.configured[module][resource.Type+"."+resource.Name]
+	if configured == nil {
+		return tfjson.ConfigResource{}
+	}
+	// The instances of a resource follow one another.
+	if configured != o.lastConfigured {
+		o.lastConfigured, o.lastArguments = configured, o.document.argumentsOf(configured)
+	}
+	whole := *configured
+	whole.Expressions = o.lastArguments
+	return whole
 }
 
 // Derivation is what a plan's configuration shows of where an argument's value comes from. The JSON has only the references

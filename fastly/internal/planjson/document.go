@@ -32,6 +32,9 @@ type Document struct {
 	Values    stateValues
 	Version   int
 	Resources []storedResource
+
+	// arguments has the Expressions of each resource in Config. Decoded, they take more memory than the rest of the outline.
+	arguments map[*tfjson.ConfigResource]encoded
 }
 
 // IsPlan tells a plan from a state.
@@ -134,11 +137,33 @@ func DecodeDocument(content []byte) (_ *Document, ok bool) {
 		*into = content[end-len(value) : end]
 		return err
 	}
-	var document Document
+	document := Document{arguments: map[*tfjson.ConfigResource]encoded{}}
+	keepArguments := func(decoder *jsontext.Decoder, into *tfjson.ConfigResource) error {
+		outline := struct {
+			*tfjson.ConfigResource
+			Expressions encoded `json:"expressions"`
+		}{ConfigResource: into}
+		err := json.UnmarshalDecode(decoder, &outline)
+		document.arguments[into] = outline.Expressions
+		return err
+	}
 	err := json.Unmarshal(content, &document, lenient,
-		json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFromFunc(keepText), json.UnmarshalFromFunc(decodeExpression))))
+		json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFromFunc(keepText), json.UnmarshalFromFunc(keepArguments), expressions)))
 	return &document, err == nil
 }
+
+// argumentsOf decodes the expressions of a resource in Config. If they are not in Terraform's form, it has none, and so nothing is traced to them.
+func (d *Document) argumentsOf(resource *tfjson.ConfigResource) (arguments map[string]*tfjson.Expression) {
+	if json.Unmarshal(d.arguments[resource], &arguments, forArguments) != nil {
+		return nil
+	}
+	return arguments
+}
+
+var (
+	expressions  = json.UnmarshalFromFunc(decodeExpression)
+	forArguments = json.JoinOptions(lenient, json.WithUnmarshalers(expressions))
+)
 
 // decodeExpression takes the place of the type's own method, which reads the text again at each level of blocks.
 func decodeExpression(decoder *jsontext.Decoder, into *tfjson.Expression) error {

@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -39,6 +40,7 @@ type Arguments struct {
 }
 
 // Arguments reads the configuration of a resource. The official provider marks more than this one.
+// One goroutine may call it while another uses its earlier results.
 func (o *Outcome) Arguments(resource *Resource, isOfficial bool) *Arguments {
 	return &Arguments{outcome: o, resource: resource, isOfficial: isOfficial, config: o.configOf(resource)}
 }
@@ -152,12 +154,18 @@ func (o *Outcome) markedTexts() []string {
 		}
 	}
 	if o.document != nil {
+		inState := map[string]*StateResource{}
 		for _, resource := range o.document.State() {
 			add(resource.Values, resource.SensitiveValues)
+			inState[resource.Address] = resource
 		}
 		for _, resource := range o.document.ResourceChanges {
-			if resource != nil && resource.Change != nil {
-				add(resource.Change.After, resource.Change.AfterSensitive)
+			if resource == nil || resource.Change == nil {
+				continue
+			}
+			after, marks := resource.Change.After, resource.Change.AfterSensitive
+			if stored := inState[resource.Address]; stored == nil || !bytes.Equal(after, stored.Values) || !bytes.Equal(marks, stored.SensitiveValues) {
+				add(after, marks)
 			}
 		}
 	}
@@ -186,7 +194,7 @@ type textSet []string
 
 func newTextSet(texts []string) textSet {
 	slices.Sort(texts)
-	set := textSet{}
+	set := make(textSet, 0, len(texts))
 	for _, text := range texts {
 		if len(set) == 0 || !strings.HasPrefix(text, set[len(set)-1]) {
 			set = append(set, text)

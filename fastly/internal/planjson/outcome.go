@@ -28,6 +28,9 @@ type Outcome struct {
 	configured map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource
 	secrets    textSet
 	unmarked   unmarkedTexts
+	// lastArguments are the decoded expressions of lastConfigured.
+	lastConfigured *tfjson.ConfigResource
+	lastArguments  map[string]*tfjson.Expression
 }
 
 // Resource is one instance of a managed resource.
@@ -74,7 +77,7 @@ func (d *Document) Outcome() *Outcome {
 	resources.addChanges(d.ResourceChanges)
 	resources.addUnchanged(d)
 	if outcome.Failed {
-		resources.addUnplanned("", outcome.config)
+		resources.addUnplanned(d, "", outcome.config)
 	}
 	outcome.Resources = slices.SortedFunc(maps.Values(resources), func(a, b *Resource) int { return cmp.Compare(a.Address, b.Address) })
 	return outcome
@@ -124,7 +127,7 @@ func (s resourceSet) addChanges(changes []*ResourceChange) {
 }
 
 // addUnplanned adds what the configuration says of the resources that a failed plan did not come to.
-func (s resourceSet) addUnplanned(module string, config *tfjson.ConfigModule) {
+func (s resourceSet) addUnplanned(document *Document, module string, config *tfjson.ConfigModule) {
 	if config == nil {
 		return
 	}
@@ -142,9 +145,10 @@ func (s resourceSet) addUnplanned(module string, config *tfjson.ConfigModule) {
 			instances = []*Resource{s.add(module, configured.Type, configured.Name, nil, NewValue(nil, nil, nil))}
 			instances[0].Unplanned = true
 		}
+		arguments := document.argumentsOf(configured)
 		for _, resource := range instances {
 			if resource.Unplanned {
-				resource.Value = resource.Value.withConstants(configured.Expressions)
+				resource.Value = resource.Value.withConstants(arguments)
 			}
 		}
 	}
@@ -165,7 +169,7 @@ func (s resourceSet) addUnplanned(module string, config *tfjson.ConfigModule) {
 			instances[child] = true
 		}
 		for instance := range instances {
-			s.addUnplanned(instance, call.Module)
+			s.addUnplanned(document, instance, call.Module)
 		}
 	}
 }

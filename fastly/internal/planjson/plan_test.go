@@ -93,6 +93,8 @@ func TestValuesAndExpressionsReadAsWithTheStandardDecoder(t *testing.T) {
 		require.NoError(t, err)
 		before, _ := Sides(got.ResourceChanges[0].Change)
 		assert.True(t, before.Equal(NewValue(want.ResourceChanges[0].Change.Before, nil, nil)), value)
+		configured := got.Config.RootModule.Resources[0]
+		configured.Expressions = got.argumentsOf(configured)
 		assert.Equal(t, want.Config.RootModule, got.Config.RootModule)
 	}
 }

@@ -183,7 +183,13 @@ func (e encoded) decodeMembers(wanted func(name string) bool) *node {
 		return &node{}
 	}
 	r := readers.Get().(*reader)
-	defer readers.Put(r)
+	defer func() {
+		// A reader that has met a large map would keep room for it.
+		if cap(r.open) < 4096 {
+			r.source = ""
+			readers.Put(r)
+		}
+	}()
 	r.source = string(e)
 	r.decoder.Reset(bytes.NewBuffer(e), lenient)
 	return new(r.next(wanted))

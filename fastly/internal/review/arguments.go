@@ -308,7 +308,9 @@ func sameValue(old, next planjson.Value) bool {
 }
 
 // canonical gives equal values the same text. The SDK does not tell null from false, 0 or an empty value, so all of those give "".
-func canonical(value planjson.Value) string { return string(appendCanonical(nil, value)) }
+func canonical(value planjson.Value) string {
+	return string(appendCanonical(make([]byte, 0, 512), value))
+}
 
 func appendCanonical(to []byte, value planjson.Value) []byte {
 	switch {

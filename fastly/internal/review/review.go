@@ -22,9 +22,8 @@ import (
 func Plan(plan *planjson.Document, schemas Schemas, showText bool) report.Report {
 	whole := newWholePlan(plan)
 	var result report.Report
-	for r := range whole.decodeChanged() {
+	for r := range whole.decodeChanged(schemas) {
 		r.showsText = showText
-		whole.join(r, schemas)
 		r.describe()
 		if !r.StateOnly {
 			r.warnOfRemovedDomains()

@@ -20,7 +20,7 @@ func (d describer) digest(fields []*catalog.Field) string {
 	if d.Object().IsUnknown() || d.Object()[catalog.NameField].Unknown {
 		return ""
 	}
-	text := appendText(nil, d.Object().Name())
+	text := appendText(make([]byte, 0, 256), d.Object().Name())
 	for _, field := range fields {
 		before, after := d.Before[field.Name], d.After[field.Name]
 		switch {
@@ -49,6 +49,9 @@ func appendValue(to []byte, value catalog.Value) []byte {
 		to = appendText(to, text)
 	}
 	to = binary.AppendVarint(strconv.AppendBool(to, value.Block == nil), int64(len(value.Block)))
+	if value.Block == nil {
+		return to
+	}
 	for _, name := range slices.Sorted(maps.Keys(value.Block)) {
 		to = appendValue(appendText(to, name), value.Block[name])
 	}
@@ -69,6 +72,9 @@ func (r Report) withoutRepeats() Report {
 		blockOf[i] = resourceBlock(resource.Address)
 		uses[resource.Address]++
 		blocks[blockOf[i]]++
+	}
+	if len(blocks) == len(r.Resources) {
+		return r
 	}
 	var groups [][]Resource
 	positions := map[[sha256.Size]byte]int{}
@@ -108,6 +114,9 @@ func (r Report) withoutRepeats() Report {
 
 // resourceBlock returns an address without the names of its module calls and without its keys.
 func resourceBlock(address string) string {
+	if !strings.Contains(address, "[") && !strings.Contains(address, "module.") {
+		return address
+	}
 	steps := addressStep.FindAllString(address, -1)
 	for i, step := range steps {
 		if step[0] == '[' {
