@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// maxBlocks bounds one service. A logging endpoint takes tens of kilobytes to check however short its JSON is, because of its
-// default format. website/docs/guides/limits.md lists the limit.
+// maxBlocks bounds one service. A block takes kilobytes to check however short its JSON is, and a logging endpoint's default format
+// tens of kilobytes to simulate. website/docs/guides/limits.md lists the limit.
 const maxBlocks = 50_000
 
 // CheckBlocks refuses a document in which a service has too many blocks to hold in memory. The name is that of its file.

@@ -169,6 +169,15 @@ func TestASecretIsFoundAnywhereInAText(t *testing.T) {
 	}
 }
 
+func TestAValueThatAChangeKeepsIsReadAgainIfItsMarksDiffer(t *testing.T) {
+	plan, err := Decode("plan", []byte(header+`,"prior_state":{"values":{"root_module":{"resources":[
+		{"address":"a","values":{"x":"kept"},"sensitive_values":true},{"address":"b","values":{"x":"old"},"sensitive_values":true},{"address":"c","values":{"x":"newly marked"}}]}}},
+		"resource_changes":[{"address":"a","change":{"after":{"x":"kept"},"after_sensitive":true}},{"address":"b","change":{"after":{"x":"new"},"after_sensitive":true}},
+		{"address":"c","change":{"after":{"x":"newly marked"},"after_sensitive":true}}]}`))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"kept", "old", "new", "newly marked"}, ConfigurationOf(plan).markedTexts())
+}
+
 func TestSecretsAreTheMarkedTextsOfStateAndOfChanges(t *testing.T) {
 	plan, err := Decode("plan", []byte(header+`,"prior_state":{"values":{"root_module":{"child_modules":[{"resources":[
 		{"values":{"a":"plain","b":[{"c":"old","d":"plain"}]},"sensitive_values":{"b":[{"c":true}]}}]}]}}},

@@ -36,6 +36,14 @@ func HasUnknownScope(resource Value) bool {
 	return servicevalue.HasUnknownScope(resource)
 }
 
+// EngineState is PinnedState for a pinned resource, and otherwise ServiceState.
+func EngineState(resourceType string, resource Value) model.State {
+	if kinds := PinnedKinds(resourceType); kinds != nil {
+		return PinnedState(kinds, resource)
+	}
+	return ServiceState(resourceType, resource)
+}
+
 // ServiceState converts one side of a change to a service.
 // The domains of the list get no comments, which are in private state.
 func ServiceState(resourceType string, resource Value) model.State {

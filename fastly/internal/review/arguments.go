@@ -352,7 +352,7 @@ func (r *resource) listOtherArguments() {
 	}
 	key := listedKey{resourceType: r.Type}
 	if planjson.IsService(r.Type) {
-		key.serviceType = r.serviceState(r.after).Type
+		key.serviceType = r.state(r.after).Type
 	}
 	if r.plan.listedPaths[key] == nil {
 		r.plan.listedPaths[key] = listedPaths(key.resourceType, key.serviceType)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ownership"
@@ -106,26 +107,19 @@ func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) contents {
 	if blocks.IsUnknown() || slices.ContainsFunc(blocks.Elements(), planjson.Value.IsUnknown) || comments.IsUnknown() {
 		return contentsOf(kind, catalog.UnknownObject())
 	}
-	var objects []catalog.Object
+	entries := make([]aclEntry, 0, blocks.Len()+comments.Len())
 	for _, block := range blocks.Elements() {
 		ip, subnet := block.Member("ip"), block.Member("subnet")
-		name := catalog.Value{Text: aclEntryName(ip.Text(), subnet.Text()), Unknown: ip.IsUnknown() || subnet.IsUnknown()}
-		objects = append(objects, block.Object(kind.Fields).With(catalog.NameField, name))
+		entries = append(entries, aclEntry{name: aclEntryName(ip.Text(), subnet.Text()), isUnknown: ip.IsUnknown() || subnet.IsUnknown(), isBlock: true, value: block})
 	}
-	var secretComments []int
 	for key, comment := range comments.Members() {
 		ip, subnet, negated := catalog.SplitACLKey(key)
-		if comment.IsSensitive() {
-			secretComments = append(secretComments, len(objects))
-		}
-		objects = append(objects, catalog.Object{
-			catalog.NameField: {Text: aclEntryName(ip, subnet)}, negatedField.Name: {Bool: negated}, commentField.Name: textOf(comment),
-		})
+		entries = append(entries, aclEntry{name: aclEntryName(ip, subnet), isNegated: negated, value: comment})
 	}
-	dropFullSubnets(objects)
-	keys := make([]string, len(objects))
-	for i, object := range objects {
-		keys[i] = kind.Key(object)
+	dropFullSubnets(entries)
+	keys := make([]string, len(entries))
+	for i, entry := range entries {
+		keys[i] = entry.name
 	}
 	switch {
 	case m.hasWhole(blockName):
@@ -133,11 +127,30 @@ func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) contents {
 	case m.hasWhole(mapName):
 		markWhole(kind, keys, mapName, m)
 	default:
-		for _, i := range secretComments {
-			m.addField(kind.Name, keys[i], &commentField)
+		for _, entry := range entries {
+			if !entry.isBlock && entry.value.IsSensitive() {
+				m.addField(kind.Name, entry.name, &commentField)
+			}
 		}
 	}
-	return contentsOf(kind, objects...)
+	keyOf := func(i int) (string, bool) { return entries[i].name, !entries[i].isUnknown }
+	object := func(i int) catalog.Object { return entries[i].object(kind) }
+	return contents{model.NewListing(len(entries), keyOf, object), len(entries), object}
+}
+
+type aclEntry struct {
+	name string
+	// value is the block, or else the comment in the map. isUnknown is about the name.
+	value                         planjson.Value
+	isBlock, isNegated, isUnknown bool
+}
+
+func (e aclEntry) object(kind *catalog.Kind) catalog.Object {
+	name := catalog.Value{Text: e.name, Unknown: e.isUnknown}
+	if e.isBlock {
+		return e.value.Object(kind.Fields).With(catalog.NameField, name)
+	}
+	return catalog.Object{catalog.NameField: name, negatedField.Name: {Bool: e.isNegated}, commentField.Name: textOf(e.value)}
 }
 
 func aclEntryName(ip, subnet string) string {
@@ -146,14 +159,19 @@ func aclEntryName(ip, subnet string) string {
 }
 
 // dropFullSubnets names a single address in one way, as the provider does, unless the ACL has an entry for each spelling.
-func dropFullSubnets(entries []catalog.Object) {
-	names := map[string]bool{}
+func dropFullSubnets(entries []aclEntry) {
+	addresses := map[string]bool{}
 	for _, entry := range entries {
-		names[entry.Name()] = true
+		if !strings.Contains(entry.name, "/") {
+			addresses[entry.name] = true
+		}
 	}
-	for _, entry := range entries {
-		if prefix, err := netip.ParsePrefix(entry.Name()); err == nil && prefix.IsSingleIP() && !names[prefix.Addr().String()] {
-			entry[catalog.NameField] = catalog.Value{Text: prefix.Addr().String()}
+	for i, entry := range entries {
+		if addresses[entry.name] {
+			continue
+		}
+		if prefix, err := netip.ParsePrefix(entry.name); err == nil && prefix.IsSingleIP() && !addresses[prefix.Addr().String()] {
+			entries[i].name = prefix.Addr().String()
 		}
 	}
 }

@@ -31,13 +31,12 @@ func (r *resource) describeContents(c container) {
 		r.warn(report.DataLoss, "The dynamic snippet is emptied.")
 	}
 	drift := model.DriftOf(slices.Collect(model.EachChange(c.kind, read(r.beforeRefresh).Listing, read(r.afterRefresh).Listing)))
-	aclChanges := r.listContents(model.EachChange(c.kind, before.Listing, after.Listing), drift)
+	r.listContents(c, model.EachChange(c.kind, before.Listing, after.Listing), drift)
 	changes := r.Changes
 	if r.Outcome = r.fate(); len(changes) > 0 {
 		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", words.Count(len(changes), "change"))
 	}
 	r.warnOfWrites(c)
-	r.warnOfWiderACL(c, aclChanges)
 	if before.count > 0 && len(after.Unnamed) > 0 && !skipsDelete(r.after) {
 		r.warn(report.DataLoss, "Some keys may be deleted, which is not known until apply.")
 	}
@@ -93,8 +92,8 @@ func (r *resource) warnOfMove(c container, before contents) {
 }
 
 // listContents leaves out the deletions that only take a key out of this resource's state. There may be very many changes,
-// so it returns only those of an ACL, which are judged together.
-func (r *resource) listContents(changes iter.Seq[model.Change], drift model.Drift) (ofACL []model.Change) {
+// so it does all that needs their objects, and keeps none.
+func (r *resource) listContents(c container, changes iter.Seq[model.Change], drift model.Drift) {
 	next := r.terms(r.after)
 	deletes := r.deletesWhatItLeaves() || (managesAll(r.after) || next.Mode == ownership.ModeUnknown) && !next.SkipsDelete
 	staying := 0
@@ -104,14 +103,12 @@ func (r *resource) listContents(changes iter.Seq[model.Change], drift model.Drif
 			staying++
 			continue
 		}
-		if r.listChange(change, drift); strings.HasSuffix(r.Type, "_acl_entries") {
-			ofACL = append(ofACL, change)
-		}
+		r.listChange(change, drift)
+		r.warnOfWiderACL(c, change)
 	}
 	if staying > 0 {
 		r.Notes = slices.Insert(r.Notes, 0, fmt.Sprintf("It stops managing %s, which will stay at Fastly.", words.Count(staying, "key")))
 	}
-	return ofACL
 }
 
 // deletesWhatItLeaves reports whether the keys in state are deleted once the configuration no longer has them.

@@ -133,7 +133,7 @@ func (r *resource) servedBy(side planjson.Value) (served []domain) {
 	case side.IsNull():
 	case planjson.IsService(r.Type):
 		r.marks.addBlocks(kind)
-		objects = r.serviceState(side).Blocks[kind.Name]
+		objects = r.state(side).Blocks[kind.Name]
 	case r.Type == pinnedDomainType:
 		r.marks.addAttributes(kind)
 		objects = []catalog.Object{side.Object(kind.Fields)}

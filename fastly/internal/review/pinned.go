@@ -21,7 +21,7 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 		return
 	}
 	between := func(before, after planjson.Value) []model.Change {
-		return model.ChangesBetween(planjson.PinnedState(kinds, before), planjson.PinnedState(kinds, after))
+		return model.ChangesBetween(r.state(before), r.state(after))
 	}
 	changes := between(r.before, r.after)
 	if r.Action == replace || r.Action == update && r.changesKnownText("service_id") {
@@ -33,8 +33,8 @@ func (r *resource) describePinned(kinds catalog.Kinds) {
 		drift = between(r.beforeRefresh, r.afterRefresh)
 	}
 	r.list(changes, drift)
-	r.warnOfLostContents(changes, planjson.PinnedState(kinds, r.before).Blocks, planjson.PinnedState(kinds, r.after).Blocks)
-	r.warnOfWeakerBlocks(changes, planjson.PinnedState(kinds, r.before), planjson.PinnedState(kinds, r.after))
+	r.warnOfLostContents(changes, r.state(r.before).Blocks, r.state(r.after).Blocks)
+	r.warnOfWeakerBlocks(changes, r.state(r.before), r.state(r.after))
 	r.warnOfImmediateFields()
 
 	switch moves := r.Action == update && (r.changesKnownText("service_id") || r.before.GetInt("version") != r.after.GetInt("version")); {

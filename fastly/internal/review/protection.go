@@ -37,13 +37,11 @@ func (r *resource) warnOfWeakerBlocks(changes []model.Change, prior, planned mod
 }
 
 // warnOfWiderACL applies the rules in harm/acl.go to contents. A new ACL has no traffic to harm.
-func (r *resource) warnOfWiderACL(c container, changes []model.Change) {
+func (r *resource) warnOfWiderACL(c container, change model.Change) {
 	if !strings.HasSuffix(r.Type, "_acl_entries") || r.Action == create && r.after.Member(c.idArgument).IsUnknown() {
 		return
 	}
-	for _, change := range changes {
-		r.warnOfFindings(change, harm.InACLEntry(change))
-	}
+	r.warnOfFindings(change, harm.InACLEntry(change))
 }
 
 func (r *resource) warnOfFindings(change model.Change, findings []harm.Finding) {

@@ -107,6 +107,14 @@ func newResource(plan *wholePlan, planned *planjson.ResourceChange, drift *planj
 	return r
 }
 
+// state converts one side of a service or a pinned resource, once.
+func (r *resource) state(side planjson.Value) model.State {
+	if _, has := r.states[side]; !has {
+		r.states[side] = planjson.EngineState(r.Type, side)
+	}
+	return r.states[side]
+}
+
 func (r *resource) note(format string, arguments ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, arguments...))
 }

@@ -13,18 +13,10 @@ import (
 	"terraform-provider-fastly/fastly/internal/words"
 )
 
-// serviceState converts one of the resource's own sides, once.
-func (r *resource) serviceState(side planjson.Value) model.State {
-	if _, has := r.states[side]; !has {
-		r.states[side] = planjson.ServiceState(r.Type, side)
-	}
-	return r.states[side]
-}
-
 // checkVCL leaves the states that it converts for the description.
 func (r *resource) checkVCL() {
 	if r.Action != noOp && !r.after.IsNull() {
-		r.vclFindings = vclcheck.NewFindings(r.Type, r.before, r.after, func(_ string, side planjson.Value) model.State { return r.serviceState(side) })
+		r.vclFindings = vclcheck.NewFindings(r.Type, r.before, r.after, func(_ string, side planjson.Value) model.State { return r.state(side) })
 	}
 }
 
@@ -41,8 +33,8 @@ func (r *resource) describeService() {
 		return
 	}
 	// A domain that moves from a block to the list keeps its comment.
-	prior := r.serviceState(r.before)
-	planned := r.serviceState(r.after).WithListedComments(prior.Blocks.DomainComments())
+	prior := r.state(r.before)
+	planned := r.state(r.after).WithListedComments(prior.Blocks.DomainComments())
 	if r.Version = r.plannedVersion(planned); !r.Version.New {
 		// With no new version, a domain that moves from the list to a block already has that block's comment.
 		prior = prior.WithListedComments(planned.Blocks.DomainComments())
@@ -51,7 +43,7 @@ func (r *resource) describeService() {
 	if r.Action != update {
 		prior = model.InitialState(planned)
 	} else if r.hasDrift() {
-		drift = model.ChangesBetween(r.serviceState(r.beforeRefresh), r.serviceState(r.afterRefresh))
+		drift = model.ChangesBetween(r.state(r.beforeRefresh), r.state(r.afterRefresh))
 		if r.wasActivatedByFailedApply() {
 			drift = model.Where(drift, func(change model.Change) bool { return change.Kind.Versionless })
 		}

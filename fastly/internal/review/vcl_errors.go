@@ -44,10 +44,8 @@ func (r *resource) warnOfUnknownVCL() {
 	switch kinds := planjson.PinnedKinds(r.Type); {
 	case r.Type == snippetContentType && r.after.Member("content").IsUnknown():
 		r.warn(report.VCLUnchecked, unchecked, "its content")
-	case kinds != nil:
-		planned = planjson.PinnedState(kinds, r.after)
-	case planjson.IsService(r.Type):
-		planned = r.serviceState(r.after)
+	case kinds != nil || planjson.IsService(r.Type):
+		planned = r.state(r.after)
 	}
 	if planned.Type == catalog.Compute || !planned.ManagesVersions {
 		return

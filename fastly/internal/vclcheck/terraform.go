@@ -32,7 +32,7 @@ func (r *Result) addPlanOrState(name string, content []byte) error {
 	}
 	for _, resource := range planjson.Managed(document.ResourceChanges) {
 		before, after := planjson.Sides(resource.Change)
-		r.add(resource.Address, resource.Type, NewFindings(resource.Type, before, after, planjson.ServiceState), before, after)
+		r.add(resource.Address, resource.Type, NewFindings(resource.Type, before, after, planjson.EngineState), before, after)
 	}
 	return nil
 }
@@ -46,13 +46,13 @@ func (r *Result) addState(state *planjson.Document) error {
 		if values.HasPlaceholder() {
 			return fmt.Errorf("a failed apply left placeholders in the state of %s, so check a plan instead: %s", resource.Address, planjson.HowToSave)
 		}
-		r.add(resource.Address, resource.Type, NewFindings(resource.Type, planjson.Value{}, values, planjson.ServiceState), values)
+		r.add(resource.Address, resource.Type, NewFindings(resource.Type, planjson.Value{}, values, planjson.EngineState), values)
 	}
 	return nil
 }
 
 // NewFindings returns the findings that a resource has after a change, and did not have before it.
-// With stateOf, which does what planjson.ServiceState does, a caller can give the states that it already has.
+// With stateOf, which does what planjson.EngineState does, a caller can give the states that it already has.
 func NewFindings(resourceType string, before, after planjson.Value, stateOf func(string, planjson.Value) model.State) []checker.Finding {
 	kinds := planjson.PinnedKinds(resourceType)
 	if kinds == nil && !planjson.IsService(resourceType) && resourceType != snippetContentType {
@@ -70,7 +70,7 @@ func NewFindings(resourceType string, before, after planjson.Value, stateOf func
 	case resourceType == snippetContentType:
 		return check.VCLChange{Before: snippetContent(before), After: snippetContent(after)}.NewFindings(checker.Syntax)
 	}
-	prior, planned := planjson.PinnedState(kinds, before), planjson.PinnedState(kinds, after)
+	prior, planned := stateOf(resourceType, before), stateOf(resourceType, after)
 	prior.Type, planned.Type = catalog.Delivery, catalog.Delivery
 	return changeOf(prior, planned).NewFindings(checker.Syntax)
 }

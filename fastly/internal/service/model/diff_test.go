@@ -250,3 +250,19 @@ func TestEachChangeMakesObjectsOnlyWhenTheirTurnComes(t *testing.T) {
 	assert.Equal(t, 1, made)
 	assert.Equal(t, "delete backend/, create backend/a, update backend/b port, create backend/c, delete backend/d", describe(slices.Collect(changes)))
 }
+
+func TestTheLastObjectOfANameIsTheOneListed(t *testing.T) {
+	listing := model.ListingOf(kind("domain"), []catalog.Object{object("b.com"), object("a.com"), catalog.UnknownObject(), object("B.com")})
+	assert.Equal(t, []string{"a.com", "b.com"}, listing.Keys)
+	assert.Equal(t, "B.com", listing.Object(1).Name())
+	assert.Len(t, listing.Unnamed, 1)
+}
+
+func TestCommentsGoToTheListedDomainsOfACopy(t *testing.T) {
+	original := state(one("domain", "block.com"))
+	original.AddDomainList(model.DomainList{IsSet: true, Names: []string{"Listed.com"}}, nil)
+	changed := original.WithListedComments(map[string]string{"block.com": "a", "listed.com": "b"})
+	assert.Equal(t, map[string]string{"listed.com": "b"}, changed.Blocks.DomainComments())
+	assert.Len(t, changed.Blocks["domain"], 2)
+	assert.Empty(t, original.Blocks.DomainComments())
+}

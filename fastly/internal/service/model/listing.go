@@ -1,9 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"iter"
-	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
@@ -19,17 +20,37 @@ type Listing struct {
 	Unnamed []catalog.Object
 }
 
+// NewListing takes objects in any order, by their positions. Of those that have the same key, the last one counts.
+func NewListing(count int, keyOf func(position int) (key string, isKnown bool), object func(position int) catalog.Object) (listing Listing) {
+	if count == 0 {
+		return listing
+	}
+	type keyed struct {
+		key      string
+		position int
+	}
+	named := make([]keyed, 0, count)
+	for i := range count {
+		if key, isKnown := keyOf(i); isKnown {
+			named = append(named, keyed{key, i})
+		} else {
+			listing.Unnamed = append(listing.Unnamed, object(i))
+		}
+	}
+	slices.SortFunc(named, func(a, b keyed) int { return cmp.Or(strings.Compare(a.key, b.key), b.position-a.position) })
+	named = slices.CompactFunc(named, func(a, b keyed) bool { return a.key == b.key })
+	listing.Keys = make([]string, len(named))
+	for i := range named {
+		listing.Keys[i] = named[i].key
+	}
+	listing.Object = func(i int) catalog.Object { return object(named[i].position) }
+	return listing
+}
+
 // ListingOf lists objects that already exist.
 func ListingOf(kind *catalog.Kind, objects []catalog.Object) Listing {
-	if len(objects) == 0 {
-		return Listing{}
-	}
-	named := ByKey(kind, objects)
-	keys := slices.Sorted(maps.Keys(named))
-	return Listing{
-		Keys: keys, Object: func(position int) catalog.Object { return named[keys[position]] },
-		Unnamed: Where(objects, func(object catalog.Object) bool { return !HasKnownName(kind, object) }),
-	}
+	keyOf := func(i int) (string, bool) { return kind.Key(objects[i]), HasKnownName(kind, objects[i]) }
+	return NewListing(len(objects), keyOf, func(i int) catalog.Object { return objects[i] })
 }
 
 // EachChange yields what Diff would return for a kind that has no references and no unique fields, but for DeleteFirst.
