@@ -97,7 +97,7 @@ func (w *Workspace) Replay(requests []RecordedRequest) *strings.Replacer {
 	return strings.NewReplacer(oldAndNew...)
 }
 
-var madeUpMembers = []string{"id", "digest", "customer_id", "integration_id", "access_key"}
+var madeUpMembers = []string{"id", "digest", "customer_id", "integration_id", "access_key", "secret_id"}
 
 // idsIn finds the IDs and digests in a reply. An element of a list is placed by its name if it has one, because the emulator shuffles lists.
 func (w *Workspace) idsIn(reply *httptest.ResponseRecorder) map[string]string {
