@@ -76,7 +76,7 @@ func (p *wholePlan) decode(planned *planjson.ResourceChange) *resource {
 // decodeChanged sends, in order, the resources that a report has. Another goroutine does all that needs no other resource,
 // which is about half of the work. It stays only a little ahead, so that few are in memory at once. The caller has to receive them all.
 func (p *wholePlan) decodeChanged(schemas Schemas) <-chan *resource {
-	decoded := make(chan *resource, 8)
+	decoded := make(chan *resource, 2)
 	go func() {
 		defer close(decoded)
 		for _, planned := range p.changes {
