@@ -148,7 +148,7 @@ func TestTwoResourcesOfAPlanThatNeedAnOrder(t *testing.T) {
 	active.ID, active.Active = "S", 1
 	destroy := func(e service.Engine) error { return e.PlanDestroy(t.Context(), active) }
 	drop := func(e service.Engine) error {
-		return e.ReviewDomains(t.Context(), active, service.Proposal{}, model.ChangesOfKind(model.DomainKind(), active.Blocks["domain"], nil))
+		return e.ReviewDomains(t.Context(), active, service.Proposal{}, servicetest.ChangesOfKind(model.DomainKind(), active.Blocks["domain"], nil))
 	}
 	keep := func(e service.Engine) error { return e.KeepService("S") }
 	for name, c := range map[string]struct {

@@ -6,11 +6,6 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 )
 
-// ChangesOfKind compares two lists of objects by name. The kind need not be one of the catalog's.
-func ChangesOfKind(kind *catalog.Kind, before, after []catalog.Object) []Change {
-	return Diff(catalog.Kinds{kind}, Blocks{kind.Name: before}, Blocks{kind.Name: after})
-}
-
 // ChangesBetween is the one diff that a plan shows and an apply carries out.
 func ChangesBetween(prior, planned State) []Change {
 	owned := planned.Scope(prior.Blocks)

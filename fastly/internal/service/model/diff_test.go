@@ -209,7 +209,7 @@ func TestWhichEditsOfVCLKeepAHotfix(t *testing.T) {
 	old, evil := when("Old", deny), when("Evil", deny)
 	kind := catalog.For(catalog.Delivery).Get("snippet")
 	edit := func(before, after string) []model.Change {
-		return model.ChangesOfKind(kind, []catalog.Object{object("s", "content", before)}, []catalog.Object{object("s", "content", after)})
+		return servicetest.ChangesOfKind(kind, []catalog.Object{object("s", "content", before)}, []catalog.Object{object("s", "content", after)})
 	}
 	for name, c := range map[string]struct {
 		base, hotfix string

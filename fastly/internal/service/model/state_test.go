@@ -183,7 +183,7 @@ func TestWhatAnImportLeavesOptional(t *testing.T) {
 		assert.Equal(t, c.still, model.StillImported(imported, imported, state(c.config)))
 	}
 
-	removal := model.ChangesOfKind(kind("dynamicsnippet"), imported.Blocks["dynamicsnippet"], nil)
+	removal := servicetest.ChangesOfKind(kind("dynamicsnippet"), imported.Blocks["dynamicsnippet"], nil)
 	assert.Empty(t, imported.WithDeclaredContent(removal)[0].Before["content"].Text)
 	assert.Equal(t, "# live", state().WithDeclaredContent(removal)[0].Before["content"].Text)
 

@@ -107,3 +107,8 @@ func Package(t *testing.T, code string) string {
 	require.NoError(t, errors.Join(archive.Close(), zipped.Close()))
 	return base64.StdEncoding.EncodeToString(packed.Bytes())
 }
+
+// ChangesOfKind compares two lists of objects by name.
+func ChangesOfKind(kind *catalog.Kind, before, after []catalog.Object) []model.Change {
+	return model.Diff(catalog.Kinds{kind}, model.Blocks{kind.Name: before}, model.Blocks{kind.Name: after})
+}

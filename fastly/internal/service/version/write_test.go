@@ -217,7 +217,7 @@ func TestASnippetsContentIsReadBack(t *testing.T) {
 		before := object("s", "content", "old", "snippet_id", a.Send("POST version/1/snippet?name=s&type=recv&dynamic=1&content=old")["id"])
 		result := model.State{ID: a.ID, Blocks: model.Blocks{"dynamicsnippet": {before}}}
 		servicetest.Fail(a.Server, lost, emulator.Fault{Body: `{"status":"ok"}`})
-		err := WriteSnippets(t.Context(), a.Client, result, model.ChangesOfKind(kindNamed("dynamicsnippet"), []catalog.Object{before}, []catalog.Object{object("s", "content", "new")}))
+		err := WriteSnippets(t.Context(), a.Client, result, servicetest.ChangesOfKind(kindNamed("dynamicsnippet"), []catalog.Object{before}, []catalog.Object{object("s", "content", "new")}))
 		assert.Equal(t, want == "old", err != nil, err)
 		assert.Equal(t, want, result.Blocks.One("dynamicsnippet")["content"].Text)
 	}
