@@ -28,7 +28,8 @@ func TestAUserAndTheirAccessAreCreatedOnce(t *testing.T) {
 
 	a.Send("DELETE /service-authorizations/" + authorization.Get("id"))
 	a.Send("DELETE /user/${user}")
-	a.Plan(authorization.To(removed), r.To(removed)).OK()
+	authorization.Refresh().OK()
+	r.Refresh().OK()
 	assert.Equal(t, []bool{false, false}, []bool{authorization.Exists(), r.Exists()})
 }
 

@@ -90,12 +90,14 @@ func TestStateOfTheOfficialProviderPlansNothing(t *testing.T) {
 	for _, user := range []string{``, `user_id = "someone"`} {
 		r := a.Stored(keyType, aKey+`id = k, access_token = "token", expires_at = "", user_id = "someone"`)
 		assert.False(t, r.Plan(aKey+user).OK().Changes)
+		r.Refresh().OK()
 		assert.Equal(t, "token", r.Get("access_token"))
 	}
 	r := a.Resource(keyType)
 	r.Apply(aKey + `user_id = "someone"`).OK().Warns("ignores this argument")
 	assert.Equal(t, "someone", r.Get("user_id"))
 	assert.False(t, r.Plan(aKey+`user_id = "another"`).OK().Changes)
+	r.Refresh().OK()
 	assert.NotEqual(t, "someone", r.Get("user_id"))
 }
 

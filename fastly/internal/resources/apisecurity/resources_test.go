@@ -73,7 +73,7 @@ func TestObjectsLeaveStateOnlyWithAServiceThatIsKnownToBeGone(t *testing.T) {
 		r.Plan(config).Fails("the API token may not see this service")
 		a.Inject(nil)
 		a.Send("DELETE /service/${service}")
-		r.Plan(config).OK()
+		r.Refresh().OK()
 		assert.False(t, r.Exists(), resourceType)
 		a.Read("fastly_api_security_operations", "service_id = service").Fails("Reading the API operations failed").Fails("status 404")
 	}

@@ -195,7 +195,7 @@ func TestALinkMayFollowAReplacedDomainAndLeavesStateOnceUnlinked(t *testing.T) {
 	link := a.Create(linkType, `domain_id = domain, service_id = blue`)
 	a.Plan(r.Replace(www), link.To(`domain_id = unknown, service_id = blue`)).OK()
 	a.Send(`PATCH /domain-management/v1/domains/${domain} {"service_id":null}`)
-	link.Plan(removed).OK()
+	link.Refresh().OK()
 	assert.False(t, link.Exists())
 }
 

@@ -134,13 +134,14 @@ func TestContentsOfADeletedContainerLeaveState(t *testing.T) {
 				config := c.enforced("old", ip1)
 				r := c.Create(c.resourceType, config)
 				c.Fail("GET", "", emulator.Fault{Status: 403})
-				r.Plan(config).Fails("403")
+				r.Refresh().Fails("403")
 				assert.True(t, r.Exists(), "an error is not an absence")
 				c.Inject(nil)
 
 				c.deleteOld()
 				if refreshes {
 					assert.True(t, r.Plan(config).OK().Changes)
+					r.Refresh().OK()
 				} else {
 					c.ApplyUnplanned(r.To(removed)).OK()
 				}

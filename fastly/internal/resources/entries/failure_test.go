@@ -165,6 +165,8 @@ func TestARefreshShowsDriftOnlyInAModeThatUndoesIt(t *testing.T) {
 		r := a.Create(itemsType, items(`items = { a = 1 }, `+mode))
 		a.Send("PUT " + itemsPath + "/a item_value=9")
 		r.Plan(removed).OK()
+		assert.JSONEq(t, `{"a":"1"}`, r.Get("items"), "a plan stores nothing")
+		r.Refresh().OK()
 		assert.JSONEq(t, want, r.Get("items"))
 	}
 }

@@ -99,6 +99,6 @@ func TestKVItemsAreEditedMovedAndLeaveWithTheirStore(t *testing.T) {
 
 	r.Apply("store_id = second, items = {}").OK()
 	a.Send("DELETE /resources/stores/kv/${second}")
-	r.Plan("store_id = first, items = {}").OK()
+	r.Refresh().OK()
 	assert.False(t, r.Exists())
 }

@@ -67,6 +67,7 @@ func TestAHotfixOfEachTypeIsProtectedUntilItIsNamed(t *testing.T) {
 			}
 			hotfix()
 			overwrite := overwriting(t, r.Apply(row.config).Refused(row.says).Hides("s3cret", "h0tfix", "192.0.2"))
+			r.Refresh().OK()
 			assert.Equal(t, overwrite, overwriting(t, r.Apply(row.config)), "the refresh is in state now")
 			r.Plan(row.config+`, outside_changes = "undo"`).OK().Warns("undoes changes made outside").Hides("s3cret", "h0tfix", "192.0.2")
 			r.Apply(row.config + `, overwrite_outside_change = "another"`).Refused(wouldUndo)
@@ -86,6 +87,7 @@ func TestTheGuardStopsOnceTheConfigurationHasCaughtUp(t *testing.T) {
 		config := func(value int) string { return items(fmt.Sprintf("items = { a = %d }, %s", value, mode)) }
 		r := a.Create(itemsType, config(1))
 		a.Send("PUT " + itemsPath + "/a item_value=9")
+		r.Refresh().OK()
 		r.Apply(config(2)).Refused(wouldUndo)
 		r.Apply(items("items = {}, " + mode)).Refused("- delete 1 key")
 		r.Apply(strings.Replace(config(1), "first", "second", 1)).Refused(wouldUndo)
@@ -132,6 +134,7 @@ func TestWithoutTheGuardCatchingUpPlansNothing(t *testing.T) {
 	r := a.Create(itemsType, items(`manage_items = true, items = { a = 1 }`))
 	a.Send("PUT " + itemsPath + "/a item_value=9")
 	assert.False(t, r.Plan(items(`manage_items = true, items = { a = 9 }`)).OK().Warns("").Changes)
+	r.Refresh().OK()
 	r.Plan(items(`manage_items = true, items = { a = 1 }, outside_changes = "refuse"`)).Refused(wouldUndo)
 }
 
@@ -144,6 +147,7 @@ func TestAHotfixAfterThePlanStopsTheApply(t *testing.T) {
 
 	config += overwriting(t, r.Plan(config))
 	r.Plan(config).OK()
+	r.Refresh().OK()
 	a.Send("PUT " + itemsPath + "/a item_value=9")
 	a.ApplyUnplanned(r.To(config)).Fails("its plan did not see")
 	r.Plan(config).Refused(wouldUndo)
@@ -169,6 +173,7 @@ func TestTheNameOfAChangeNeedsStateToGuess(t *testing.T) {
 	for range 2 {
 		r := a.Stored(itemsType, config+`, id = "${service}/${first}"`)
 		r.Plan(config).Refused("run terraform apply -refresh-only")
+		r.Refresh().OK()
 		names = append(names, overwriting(t, r.Plan(config)))
 	}
 	assert.NotEqual(t, names[0], names[1])

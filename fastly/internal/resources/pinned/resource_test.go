@@ -82,7 +82,7 @@ func TestAnObjectIsImportedDestroyedAndThenMissed(t *testing.T) {
 	imported.Import("${service}/1/origin").OK()
 	assert.False(t, imported.Plan(inDraft).OK().Changes)
 	imported.Apply(removed).OK()
-	r.Plan(inDraft).OK()
+	r.Refresh().OK()
 	assert.False(t, r.Exists())
 }
 

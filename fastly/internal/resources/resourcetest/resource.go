@@ -76,31 +76,48 @@ func (r *Resource) Converges(config string) {
 	require.False(r.account.t, again.Changes, "state: %s\nplan:  %s", r.Get(""), again.Planned.Get(""))
 }
 
-// Plan validates, refreshes and plans the resources in the order given. The refresh stays in state.
-func (a *Account) Plan(changes ...Change) *Result { return a.plan(slices.Clone(changes)) }
-
-// plan notes in the changes which of them are replacements.
-func (a *Account) plan(changes []Change) *Result {
-	a.restart()
-	result := &Result{t: a.t}
-	for i, c := range changes {
-		if c.resource.validate(c.config, result) && c.resource.refresh(result) {
-			if _, private, replaces := c.resource.plan(c, result); replaces {
-				changes[i].replacement = private
-			}
-		}
-	}
+// Refresh reads the resource into its state, as terraform apply -refresh-only does.
+func (r *Resource) Refresh() *Result {
+	r.account.restart()
+	result := &Result{t: r.account.t}
+	r.refresh(result)
 	return result
 }
 
-// Apply is Plan and then ApplyUnplanned, if the plan is accepted. The warnings are those of both. A replacement destroys first.
+// Plan validates, refreshes and plans the resources in the order given. Like terraform plan, it leaves state as it is, so that its
+// refresh cannot mend what an apply has stored wrongly.
+func (a *Account) Plan(changes ...Change) *Result {
+	result, _ := a.plan(changes)
+	return result
+}
+
+// plan returns the changes with a refreshed copy of each resource, and with a note in those that are replacements.
+func (a *Account) plan(changes []Change) (*Result, []Change) {
+	a.restart()
+	result, planned := &Result{t: a.t}, slices.Clone(changes)
+	for i := range planned {
+		c := &planned[i]
+		if c.resource = new(*c.resource); c.resource.validate(c.config, result) && c.resource.refresh(result) {
+			if _, private, replaces := c.resource.plan(*c, result); replaces {
+				c.replacement = private
+			}
+		}
+	}
+	return result, planned
+}
+
+// Apply is Plan and then, if the plan is accepted, ApplyUnplanned on the refreshed state. The warnings are those of both.
+// A replacement destroys first.
 func (a *Account) Apply(changes ...Change) *Result {
-	changes = slices.Clone(changes)
-	planned := a.plan(changes)
+	planned, refreshed := a.plan(changes)
 	if planned.Errors != "" {
 		return planned
 	}
-	result := a.ApplyUnplanned(changes...)
+	for i, c := range changes {
+		*c.resource = *refreshed[i].resource
+		refreshed[i].resource = c.resource
+	}
+	result := a.ApplyUnplanned(refreshed...)
 	result.Warnings, result.Replaces = planned.Warnings+result.Warnings, planned.Replaces
 	return result
 }

@@ -81,7 +81,7 @@ func TestUndoingARollbackBringsBackTheEntries(t *testing.T) {
 	s.addItem("d", "k")
 	s.send("PUT version/1/activate")
 	// This takes the containers out of state.
-	s.refresh(others + dictionaryD)
+	s.state.Refresh().OK()
 
 	assert.Contains(t, s.apply(others+dictionaryD), "cloned from version 2")
 	assert.Equal(t, []string{"k"}, s.liveKeys("d"))

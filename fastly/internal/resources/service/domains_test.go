@@ -75,7 +75,7 @@ func TestListedDomainsAreRestoredAfterAHotfix(t *testing.T) {
 		config := base + `domain = [{ name = "www.x.com" }], domains = ` + listed + ", "
 		s.applyOnly(config)
 		s.hotfix("DELETE /domain/c.x.com", "POST /domain?name=added.x.com")
-		s.refresh(config)
+		s.state.Refresh().OK()
 		assert.JSONEq(t, `["d.x.com","a.x.com","added.x.com"]`, s.state.Get("domains"))
 		assert.JSONEq(t, `[{"name":"www.x.com","comment":""}]`, s.state.Get("domain"))
 

@@ -37,7 +37,7 @@ func TestOrderedHeadersKeepTheirOrder(t *testing.T) {
 	inOrder()
 
 	s.hotfix("DELETE /header/"+names[3], "PUT /header/"+names[5]+"?priority=7")
-	s.refresh(config())
+	s.state.Refresh().OK()
 	assert.Equal(t, names[4], s.state.Get("ordered_header.4.name"), "a placeholder keeps the others in their places")
 	assert.Contains(t, s.apply(config()), `Service "www": 2 changes`)
 	inOrder()

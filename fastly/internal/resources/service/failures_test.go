@@ -120,7 +120,7 @@ func TestNoHotfixIsLost(t *testing.T) {
 	s := newStory(t, "fastly_service")
 	s.applyOnly(www + onPort(1))
 	hotfix := func() { s.hotfix("PUT /backend/origin?port=911") }
-	s.refresh(www + onPort(2))
+	s.state.Refresh().OK()
 	hotfix()
 	s.writes()
 	s.ApplyUnplanned(s.state.To(www + onPort(2))).Fails("version 2 was activated by someone else since the plan was made")

@@ -99,7 +99,7 @@ func TestOutsideChangesAreRememberedUntilTheyAreUndone(t *testing.T) {
 	s.hotfix("PUT ?comment=Incident%0A%1B[2J 7", "PUT /backend/origin?address=spare.example.net", "PUT /logging/datadog/logs?token=second-secret",
 		"POST /snippet?name=block&type=recv&dynamic=0&content=# hotfix")
 	// This refresh puts the hotfix in state, so the commands that follow have only the record of it.
-	s.refresh(www + onPort(1) + logs)
+	s.state.Refresh().OK()
 
 	merged := www + onPort(2) + logs
 	const undoing = `Changes made outside this resource came with version 2 (comment shown with plan_summary = "full", updated 20`
@@ -138,7 +138,7 @@ func TestAHotfixWithALowerNumberThanOurDraftIsSeen(t *testing.T) {
 	s.send("PUT version/2/activate")
 	withoutRefresh := s.ApplyUnplanned(s.state.To(base + onPort(2)))
 	withoutRefresh.Warns("The active version has changed since the last refresh").Fails("version 2")
-	s.refresh(base + onPort(2))
+	s.state.Refresh().OK()
 
 	assert.Contains(t, s.apply(base+onPort(2)), `- snippet "hotfix"`)
 	assert.Equal(t, []string{"theirs"}, s.liveNames("snippet"))

@@ -87,7 +87,7 @@ func TestOnlyADeletedServiceLeavesState(t *testing.T) {
 	r.Plan(site).Fails("404")
 	a.Inject(nil)
 	a.Send("DELETE /service/${service}")
-	r.Plan(site).OK()
+	r.Refresh().OK()
 	assert.False(t, r.Exists())
 }
 

@@ -79,21 +79,9 @@ func (s story) applyOnly(config string) string {
 	return oneLine(s.state.Apply(config).OK())
 }
 
-// planOnCopy leaves state as it is, as terraform plan does. Otherwise its refresh would mend what an apply has stored wrongly.
-func (s story) planOnCopy(config string) *resourcetest.Result {
-	state := *s.state
-	return state.Plan(config)
-}
-
-// refresh plans and keeps the refresh in state, as a saved plan or apply -refresh-only does.
-func (s story) refresh(config string) {
-	s.t.Helper()
-	s.state.Plan(config).OK()
-}
-
 func (s story) requireEmptyPlan(config string) string {
 	s.t.Helper()
-	result := s.planOnCopy(config).OK()
+	result := s.state.Plan(config).OK()
 	require.False(s.t, result.Changes, "the plan should be empty: %s", result.Warnings)
 	return oneLine(result)
 }
@@ -101,14 +89,14 @@ func (s story) requireEmptyPlan(config string) string {
 // plan requires that a configuration plans some change.
 func (s story) plan(config string) string {
 	s.t.Helper()
-	result := s.planOnCopy(config).OK()
+	result := s.state.Plan(config).OK()
 	require.True(s.t, result.Changes, "the plan should have changes")
 	return oneLine(result)
 }
 
 func (s story) planFails(config string, phrases ...string) string {
 	s.t.Helper()
-	return s.fails(s.planOnCopy(config), phrases...)
+	return s.fails(s.state.Plan(config), phrases...)
 }
 
 func (s story) applyFails(config string, phrases ...string) string {

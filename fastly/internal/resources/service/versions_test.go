@@ -50,7 +50,7 @@ func TestDraftsAndStaging(t *testing.T) {
 	assert.Equal(t, "1", s.live("backend/origin", "port"))
 
 	promoted := www + onPort(3) + stage
-	s.refresh(promoted)
+	s.state.Refresh().OK()
 	s.send("PUT version/4/backend/origin?port=99")
 	s.fails(s.ApplyUnplanned(s.state.To(promoted)), "someone changed version 4 after the plan was made", `backend "origin": port 3 -> 99`)
 	s.send("PUT version/4/backend/origin?port=3")

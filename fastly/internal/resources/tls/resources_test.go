@@ -149,7 +149,7 @@ func TestAnActivationIsCreatedWithItsConfigurationAndMutualAuthentication(t *tes
 	// Fastly's recorded replies leave the mutual authentication out of an activation.
 	a.Fail("GET", r.Get("id"), emulator.Fault{Body: `{"data":{"id":"` + r.Get("id") + `","type":"tls_activation","attributes":{}}}`})
 	a.Resource(mutualType).Apply(`cert_bundle = first, activation_ids = ["` + r.Get("id") + `"]`).Refused("is attached to " + a.Vars["mutual"])
-	r.Plan(removed).OK()
+	r.Refresh().OK()
 	assert.Equal(t, a.Vars["mutual"], r.Get(mutualArgument))
 }
 
