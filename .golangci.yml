@@ -64,6 +64,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/api/carryover$
             - terraform-provider-fastly/fastly/internal/api/jsonapi$
             - terraform-provider-fastly/fastly/internal/api/wire$
+            - terraform-provider-fastly/fastly/internal/parallel$
             - terraform-provider-fastly/fastly/internal/words$
           deny: *ours
         vcl-syntax:

@@ -171,6 +171,7 @@ func TestTheSummaryHasEachArgumentOfEachType(t *testing.T) {
 			check := func(actions tfjson.Actions, before, after any, showText bool, wanted ...string) {
 				content, err := json.Marshal(tfjson.Plan{
 					FormatVersion: "1.2", PlannedValues: &tfjson.StateValues{},
+					Config: &tfjson.Config{RootModule: &tfjson.ConfigModule{Resources: []*tfjson.ConfigResource{{Address: resourceType + ".a", Expressions: next.config}}}},
 					ResourceChanges: []*tfjson.ResourceChange{{Address: "a.a", Mode: tfjson.ManagedResourceMode, Type: resourceType, Name: "a", Change: &tfjson.Change{
 						Actions: actions, Before: before, After: after, BeforeSensitive: old.marks, AfterSensitive: next.marks,
 					}}},
@@ -178,7 +179,6 @@ func TestTheSummaryHasEachArgumentOfEachType(t *testing.T) {
 				require.NoError(t, err)
 				plan, err := planjson.Decode("plan", content)
 				require.NoError(t, err)
-				plan.Config.RootModule = &tfjson.ConfigModule{Resources: []*tfjson.ConfigResource{{Address: resourceType + ".a", Expressions: next.config}}}
 				result := review.Plan(plan, schemas, showText)
 				var asJSON strings.Builder
 				require.NoError(t, result.WriteJSON(&asJSON))

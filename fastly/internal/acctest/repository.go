@@ -27,7 +27,7 @@ func FilesIn(t testing.TB, dir string) map[string]string {
 }
 
 // CopyExample returns a workspace that has a folder of examples. A whole example uses the built binary,
-// and the many small ones of the reference pages use the test binary, which is quicker.
+// and one from a reference page uses the test binary, which is quicker.
 func CopyExample(t *testing.T, folder string) *Workspace {
 	w := New(t)
 	w.Emulator()

@@ -46,7 +46,7 @@ func (s *Server) upgrade(ctx context.Context, request *tfprotov5.UpgradeResource
 	if resource.UpgradeBlocks == nil && (resource.LargeArguments == nil || len(request.RawState.JSON) == 0) {
 		return s.GRPCProviderServer.UpgradeResourceState(ctx, request)
 	}
-	ctx, call := s.newCall(ctx, request.TypeName)
+	_, call := s.newCall(ctx, request.TypeName)
 	defer finish(call, &response, &err)
 	var stored map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(request.RawState.JSON))

@@ -17,6 +17,8 @@ type workload struct {
 	script func(*run)
 }
 
+func (load workload) tenth() int { return (load.large + 5) / 10 }
+
 var workloads = slices.Concat(resourceWorkloads, functionWorkloads, subcommandWorkloads)
 
 // choice says how to run a workload.
@@ -62,18 +64,21 @@ func BenchmarkQuick(b *testing.B) {
 	runAll(b, 1, choices)
 }
 
-// BenchmarkAll runs every workload at both sizes, without and with the API's latency.
+// BenchmarkAll runs every workload at both sizes, without and with the API's latency. It also runs a tenth of the large size, to show the growth.
 func BenchmarkAll(b *testing.B) {
 	var choices []choice
 	for _, load := range workloads {
 		for _, size := range []int{load.small, load.large} {
 			choices = append(choices, choice{workload: load.name, size: size}, choice{workload: load.name, size: size, latency: true})
 		}
+		if load.tenth() != load.small {
+			choices = append(choices, choice{workload: load.name, size: load.tenth(), noBaseline: terraformSteps})
+		}
 	}
 	runAll(b, 3, choices)
 }
 
-// runAll runs each choice under a name such as backends,large,latency, and prints the table and the ranking.
+// runAll runs each choice under a name such as backends,large,latency, and prints the table, the ranking and the growth.
 func runAll(b *testing.B, repeats int, choices []choice) {
 	var rows []row
 	for _, chosen := range choices {
@@ -84,6 +89,8 @@ func runAll(b *testing.B, repeats int, choices []choice) {
 			size = "small"
 		case load.large:
 			size = "large"
+		case load.tenth():
+			size = "tenth"
 		}
 		input := fmt.Sprint(withCommas(chosen.size), " ", load.unit)
 		if chosen.latency {
@@ -91,10 +98,11 @@ func runAll(b *testing.B, repeats int, choices []choice) {
 		}
 		b.Run(load.name+","+size+","+pace, func(b *testing.B) {
 			load.script(newRun(b, chosen, repeats, func(measured row) {
-				measured.input = input
+				measured.input, measured.workload = input, load.name
+				measured.isLarge, measured.isTenth = chosen.size == load.large, chosen.size == load.tenth()
 				rows = append(rows, measured)
 			}))
 		})
 	}
-	fmt.Print("\n", table(rows), "\nFurthest from the floor first:\n\n", ranking(rows), "\n")
+	fmt.Print("\n", table(rows), "\nFurthest from the floor first:\n\n", ranking(rows), "\n", growth(rows))
 }

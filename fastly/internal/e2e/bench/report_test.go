@@ -13,8 +13,10 @@ import (
 
 // row is the measurement of one step.
 type row struct {
-	input, step string
-	latency     bool
+	workload, input, step string
+	latency               bool
+	// These say whether the size is the workload's large one, or a tenth of that.
+	isLarge, isTenth bool
 	usage
 	// floor is the time without the provider's own work, or zero if that was not measured.
 	floor time.Duration
@@ -47,6 +49,23 @@ func ranking(rows []row) string {
 		fmt.Fprintf(&text, "%+8.2f s %6.1f times  %s: %s\n", (r.elapsed - r.floor).Seconds(), float64(r.elapsed)/float64(r.floor), r.input, r.step)
 	}
 	return text.String()
+}
+
+// growth compares each large input with a tenth of it, without latency. It is empty unless both were run.
+func growth(rows []row) string {
+	var text strings.Builder
+	for _, large := range rows {
+		for _, tenth := range rows {
+			if large.isLarge && tenth.isTenth && !large.latency && !tenth.latency && large.workload == tenth.workload && large.step == tenth.step {
+				fmt.Fprintf(&text, "%6.1f %6.1f %6.1f  %s: %s\n", float64(large.elapsed)/float64(tenth.elapsed), float64(large.cpu)/float64(tenth.cpu),
+					float64(large.peakBytes)/float64(tenth.peakBytes), large.input, large.step)
+			}
+		}
+	}
+	if text.Len() == 0 {
+		return ""
+	}
+	return "Ten times the input multiplies the time, the provider's CPU and its memory by:\n\n" + text.String() + "\n"
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }

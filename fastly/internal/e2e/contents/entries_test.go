@@ -106,10 +106,10 @@ func numberedItems(count int, value string) string {
 	return fmt.Sprintf(`{ for n in flatten([for a in range(%d) : range(a * 100, a * 100 + 100)]) : format("k%%05d", n) => %s }`, count/100, value)
 }
 
-func (c containers) refuseNthWrite(number int32) {
+func (c containers) refuseSecondWrite() {
 	var writes atomic.Int32
 	c.Emulator().Inject(func(r emulator.Request) *emulator.Fault {
-		if r.IsWrite() && writes.Add(1) == number {
+		if r.IsWrite() && writes.Add(1) == 2 {
 			return &emulator.Fault{Status: http.StatusBadRequest, Body: `{"msg": "no room for hunter2"}`}
 		}
 		return nil
@@ -118,14 +118,14 @@ func (c containers) refuseNthWrite(number int32) {
 
 func TestStateRecordsWhatAFailedBatchWrote(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.refuseNthWrite(2)
+	c.refuseSecondWrite()
 	failed := c.ApplyFails(c.itemsConfig("x", fixture.OwnDeclared+"\nitems = "+numberedItems(1100, `"hunter2"`)), "no room for [secret]")
 	assert.NotContains(t, failed.Text(), "for hunter2")
 	assert.Len(t, c.State(entriesAddresses[0]).At("items").Keys(), 1000)
 	assert.Len(t, c.Writes(), 2)
 	c.ApplyOnly(c.Read("main.tf"))
 
-	c.refuseNthWrite(2)
+	c.refuseSecondWrite()
 	c.ApplyFails(c.itemsConfig("x", fixture.OwnDeclared+"\nitems = "+numberedItems(1100, `"new"`)), "no room")
 	items := c.State(entriesAddresses[0]).At("items")
 	assert.Equal(t, []string{"new", "(hidden by the provider: old text 1)"}, []string{items.Text("k00999"), items.Text("k01000")})
@@ -191,7 +191,7 @@ func TestValuesNotKnownUntilApply(t *testing.T) {
 
 func TestAHalfWrittenCreateIsFinishedAlthoughItIsTainted(t *testing.T) {
 	c := newContainers(acctest.New(t))
-	c.refuseNthWrite(2)
+	c.refuseSecondWrite()
 	config := c.aclConfig(writeOnce + `
 		entries = merge([for i in range(2) : { for j in range(501) : cidrhost("10.${i}.0.0/16", j) => "" }]...)`)
 	c.ApplyFails(config, "no room")

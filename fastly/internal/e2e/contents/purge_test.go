@@ -30,7 +30,7 @@ func TestPurgeFollowsItsArguments(t *testing.T) {
 	c.Apply(config(1))
 	assert.ElementsMatch(t, []string{byKeys, byKeys, byKeys + "_all"}, c.Writes())
 
-	c.refuseNthWrite(2)
+	c.refuseSecondWrite()
 	c.ApplyFails(config(2), "no room")
 	c.Emulator().ResetRequests()
 	c.ApplyOnly(config(2))

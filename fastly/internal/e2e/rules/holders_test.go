@@ -236,7 +236,7 @@ func (all holders) each(format string, names ...string) (texts []string) {
 }
 
 // instance returns the address of the resource that has the key one.
-func (h holder) instance(name string) string { //nolint:unparam // It takes the name that config is given.
+func (h holder) instance(name string) string {
 	return h.address(name) + map[bool]string{true: `["` + fixture.IP1 + `"]`}[h.perKey]
 }
 

@@ -5,6 +5,7 @@ package subcommands
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -132,7 +133,7 @@ func TestVerdictsOnAService(t *testing.T) {
 	a.judge(t, judgedService, []verdict{{"an undone edit of an item", "undoes_outside_change", "port = 443", "port = 8443", "/a"}})
 	a.Provider(`outside_changes = "refuse"`)
 	caughtUp := strings.Replace(judgedService, "port = 443", "port = 8443", 1)
-	items := caughtUp[strings.Index(caughtUp, `resource "fastly_service_dictionary_items"`):]
+	items := regexp.MustCompile(`(?s)resource "fastly_service_dictionary_items".*`).FindString(caughtUp)
 	a.judge(t, caughtUp, []verdict{{"the edited item's resource removed", "data_loss undoes_outside_change", items, "", "/a"}})
 }
 
