@@ -55,8 +55,6 @@ type Collection[T Object] struct {
 	// MissMayBeNotFound is set if a Filter that selects nothing may give a 404, even one with no body. The API has to refuse
 	// duplicates itself, because that 404 could also be a proxy's.
 	MissMayBeNotFound bool
-	// RefuseDuplicates makes Create return an AlreadyExistsError, and send nothing, if a matching object exists.
-	RefuseDuplicates bool
 	// Verify rejects a reply to Get that has an ID but lacks something else that is essential.
 	Verify func(T) error
 }

@@ -12,13 +12,8 @@ import (
 	"time"
 )
 
-// maxSharedListAge is how long creates keep using one list of a collection that has no filter.
+// maxSharedListAge is how long a list may stand for what is there before a create.
 const maxSharedListAge = time.Minute
-
-// AlreadyExistsError is what Create returns for a duplicate if the collection has RefuseDuplicates.
-type AlreadyExistsError struct{ ID string }
-
-func (e AlreadyExistsError) Error() string { return "it already exists, with the ID " + e.ID }
 
 // Create creates an object exactly once, and returns it.
 //
@@ -26,9 +21,10 @@ func (e AlreadyExistsError) Error() string { return "it already exists, with the
 // collection instead, and takes an object as its own if it matches, was not there before, and is not older than
 // the POST. It repeats the POST only if there is no such object, and fails if there are several.
 //
-// To know what was there before, Create lists the objects that Filter selects. Without a filter, creates share one
-// list, so that creating n objects does not read the whole collection n times. An object that another client adds
-// after that list was read is then told apart by its created_at alone, so objects that have none share no list.
+// To know what was there before, Create lists the objects that Filter selects, unless Find or FindDuplicate has just done
+// so, as when Terraform plans again during an apply. Without a filter, creates share one list, so that creating n objects
+// does not read the whole collection n times. An object that another client adds after a list was read is told apart
+// by its created_at alone, so creates of objects that have none share no list.
 func (c Collection[T]) Create(ctx context.Context, client *Client, object T) (created T, err error) {
 	request, err := c.withBody(Request{Method: http.MethodPost, Path: c.Path}, "", object)
 	if err != nil {
@@ -41,12 +37,15 @@ func (c Collection[T]) Create(ctx context.Context, client *Client, object T) (cr
 	}
 	defer unlock()
 
-	existing, err := c.existingMatches(ctx, client, object)
-	if err != nil {
-		return created, err
+	existing, isShared := c.sharedMatches(client, object)
+	if !isShared {
+		if existing, err = c.Find(ctx, client, object); err != nil {
+			return created, err
+		}
 	}
-	if c.RefuseDuplicates && len(existing) > 0 {
-		return created, AlreadyExistsError{existing[0].ObjectID()}
+	if len(c.filterFor(object)) > 0 {
+		// Such a list is cheap to read again, so it serves one create.
+		defer client.sharedLists.Delete(c.listKey(object))
 	}
 
 	var body json.RawMessage
@@ -61,14 +60,17 @@ func (c Collection[T]) Create(ctx context.Context, client *Client, object T) (cr
 	}
 	client.created.Store(c.ObjectPath(created.ObjectID()), true)
 	if !bytes.Contains(body, []byte(`"created_at"`)) {
-		client.sharedLists.Delete(c.Path)
+		client.sharedLists.Delete(c.listKey(object))
 	}
 	return created, nil
 }
 
 func (c Collection[T]) lockCreates(ctx context.Context, client *Client, object T) (unlock func(), err error) {
-	return client.Lock(ctx, "create "+c.Path+"?"+c.filterFor(object).Encode())
+	return client.Lock(ctx, "create "+c.listKey(object))
 }
+
+// listKey names the list in which an object is looked for.
+func (c Collection[T]) listKey(object T) string { return c.Path + "?" + c.filterFor(object).Encode() }
 
 // FindDuplicate returns the ID of an object that matches object, or an empty string. It shares its list with Create.
 func (c Collection[T]) FindDuplicate(ctx context.Context, client *Client, object T) (string, error) {
@@ -77,18 +79,25 @@ func (c Collection[T]) FindDuplicate(ctx context.Context, client *Client, object
 		return "", err
 	}
 	defer unlock()
-	c.RefuseDuplicates = true
-	existing, err := c.existingMatches(ctx, client, object)
+	// Only a fresh list can show a duplicate, because a replacement may have deleted a match since.
+	if matches, isShared := c.sharedMatches(client, object); isShared && len(matches) == 0 {
+		return "", nil
+	}
+	existing, err := c.Find(ctx, client, object)
 	if len(existing) == 0 {
 		return "", err
 	}
 	return existing[0].ObjectID(), err
 }
 
-// Find lists the objects that match object now.
+// Find lists the objects that match object now, and keeps the list for Create.
 func (c Collection[T]) Find(ctx context.Context, client *Client, object T) ([]T, error) {
 	listed, err := c.List(ctx, client, c.filterFor(object))
-	return c.matchesAmong(listed, object), c.unlessMiss(err)
+	if err := c.unlessMiss(err); err != nil {
+		return nil, err
+	}
+	client.sharedLists.Store(c.listKey(object), sharedList[T]{listed, time.Now()})
+	return c.matchesAmong(listed, object), nil
 }
 
 // unlessMiss drops the error of a filtered list if it only says that nothing matches.
@@ -110,31 +119,20 @@ func (c Collection[T]) matchesAmong(listed []T, object T) []T {
 	return slices.DeleteFunc(slices.Clone(listed), func(other T) bool { return !c.Matches(object, other) })
 }
 
-// sharedList is a whole collection as it was at one time.
+// sharedList is a collection, or what a filter selects of it, as it was at one time.
 type sharedList[T any] struct {
 	objects []T
 	readAt  time.Time
 }
 
-// existingMatches returns the matching objects that were there before the create. The caller holds the lock for creates.
-func (c Collection[T]) existingMatches(ctx context.Context, client *Client, object T) ([]T, error) {
-	if len(c.filterFor(object)) > 0 {
-		return c.Find(ctx, client, object)
+// sharedMatches returns the matching objects of a recent list, and whether there is such a list.
+func (c Collection[T]) sharedMatches(client *Client, object T) (matches []T, isShared bool) {
+	stored, _ := client.sharedLists.Load(c.listKey(object))
+	shared, found := stored.(sharedList[T])
+	if !found || time.Since(shared.readAt) >= maxSharedListAge {
+		return nil, false
 	}
-	stored, _ := client.sharedLists.Load(c.Path)
-	if shared, found := stored.(sharedList[T]); found && time.Since(shared.readAt) < maxSharedListAge {
-		matches := c.matchesAmong(shared.objects, object)
-		// A refusal needs a fresh list, because a replacement may have deleted the match since.
-		if len(matches) == 0 || !c.RefuseDuplicates {
-			return matches, nil
-		}
-	}
-	listed, err := c.List(ctx, client, nil)
-	if err != nil {
-		return nil, err
-	}
-	client.sharedLists.Store(c.Path, sharedList[T]{listed, time.Now()})
-	return c.matchesAmong(listed, object), nil
+	return c.matchesAmong(shared.objects, object), true
 }
 
 // findCreated looks for the object that a POST with a lost reply would have left.

@@ -51,7 +51,7 @@ func TestManyCreatesListTheCollectionOnce(t *testing.T) {
 	assert.Equal(t, 50, a.countSent(http.MethodPost, ""))
 	assert.Equal(t, 1, a.countSent(http.MethodGet, ""))
 
-	a.client.sharedLists.Store(configStores.Path, sharedList[namedObject]{readAt: time.Now().Add(-maxSharedListAge)})
+	a.client.sharedLists.Store(configStores.listKey(namedObject{}), sharedList[namedObject]{readAt: time.Now().Add(-maxSharedListAge)})
 	a.create(configStores, "late")
 	assert.Equal(t, 2, a.countSent(http.MethodGet, ""), "an old list is read again")
 }
@@ -114,16 +114,31 @@ func TestCreateDoesNotChooseBetweenTwoNewObjects(t *testing.T) {
 	assert.Len(t, a.shops(), 2)
 }
 
-func TestDuplicateIsRefusedOnlyWhileItExists(t *testing.T) {
+func TestADuplicateIsFoundOnlyWhileItExists(t *testing.T) {
 	a := newAccount(t, emulator.Options{})
-	unique := servicesByName
-	unique.RefuseDuplicates = true
 	existing := a.addService("shop")
-	assert.Equal(t, AlreadyExistsError{existing}, errorOf(unique.Create(t.Context(), a.client, namedObject{Name: "shop"})))
-	assert.Zero(t, a.countSent(http.MethodPost, ""))
+	for _, want := range []string{existing, ""} {
+		found, err := servicesByName.FindDuplicate(t.Context(), a.client, namedObject{Name: "shop"})
+		require.NoError(t, err)
+		assert.Equal(t, want, found)
+		a.Do(http.MethodDelete, Path("service", existing), nil)
+	}
+}
 
-	require.NoError(t, unique.Delete(t.Context(), a.client, existing))
-	assert.NotEqual(t, existing, a.create(unique, "shop"))
+func TestAFilteredLookUpServesOneCreate(t *testing.T) {
+	a := newAccount(t, emulator.Options{})
+	filtered := configStores
+	filtered.Filter = func(sent namedObject) url.Values { return url.Values{"name": {sent.Name}} }
+	filtered.MissMayBeNotFound = true
+	duplicate := func() string {
+		id, err := filtered.FindDuplicate(t.Context(), a.client, namedObject{Name: "a"})
+		require.NoError(t, err)
+		return id
+	}
+	assert.Empty(t, duplicate())
+	id := a.create(filtered, "a")
+	assert.Equal(t, 1, a.countSent(http.MethodGet, ""))
+	assert.Equal(t, id, duplicate())
 }
 
 func TestWritesWaitForTheCollectionsLockKey(t *testing.T) {

@@ -2,6 +2,7 @@ package domain
 
 import (
 	"encoding/json"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,6 +80,46 @@ func TestTheApplyChecksAgainThatADomainIsUnused(t *testing.T) {
 		a.ApplyUnplanned(r.To(config)).Fails("Creating the domain").Fails("already linked")
 		assert.False(t, r.Exists())
 	}
+}
+
+// duringTheCreate does something just before Fastly gets the first POST of a domain, to which it then applies the fault.
+func duringTheCreate(a *resourcetest.Account, fault *emulator.Fault, do func()) {
+	var done atomic.Bool
+	a.Inject(func(r emulator.Request) *emulator.Fault {
+		if !r.IsWrite() || r.Path != domains.Path || done.Swap(true) {
+			return nil
+		}
+		do()
+		return fault
+	})
+}
+
+func TestARecordThatAppearsDuringTheCreateIsTakenOnlyIfUnused(t *testing.T) {
+	const config = `fqdn = "draft.example.net", description = "ours", service_id = draft`
+	for _, fault := range []*emulator.Fault{nil, {Drop: true}} {
+		a := withServices(t)
+		duringTheCreate(a, fault, func() { a.Send("PUT /service/${draft}/version/1/activate") })
+		r := a.Resource(domainType)
+		r.Converges(config)
+		a.Vars["domain"] = r.Get("id")
+		assert.Equal(t, domain{Description: "ours", ServiceID: nullable(a.Vars["draft"])}, live(t, a, "domain").editable())
+
+		duringTheCreate(a, fault, func() { record(a); relink(a, "blue") })
+		r = a.Resource(domainType)
+		r.Apply(www + `service_id = green`).Fails("already linked")
+		assert.False(t, r.Exists())
+		assert.Equal(t, domain{Description: "theirs", ServiceID: nullable(a.Vars["blue"])}, live(t, a, "domain").editable())
+	}
+}
+
+func TestARefusalOfACreateIsReportedIfThereIsNoRecord(t *testing.T) {
+	withServices(t).Resource(domainType).Apply(www + `service_id = "missing"`).Fails("service was not found")
+}
+
+func TestTheApplyOfANewDomainLooksForItOnce(t *testing.T) {
+	a := withServices(t)
+	a.ApplyUnplanned(a.Resource(domainType).To(www)).OK()
+	assert.Len(t, a.Requests(), 3, "a look-up, the write and its read-back")
 }
 
 func TestSomeoneElsesLinkIsNotUndone(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -194,16 +195,29 @@ func createDomain(ctx context.Context, client *api.Client, d *schema.ResourceDat
 	if shim.Ledger(ctx).Record(ledger.Write, createdDomains, wanted.FQDN).Written != nil {
 		return errors.New("another resource in this configuration also creates this domain: remove one of the two")
 	}
-	refusing := domains
-	refusing.RefuseDuplicates = true
-	err := crud.Create(ctx, client, d, refusing, wanted)
-	exists, isDuplicate := errors.AsType[api.AlreadyExistsError](err)
-	if !isDuplicate {
+	id, err := domains.FindDuplicate(ctx, client, wanted)
+	if err != nil {
 		return err
 	}
+	if id == "" {
+		// After a lost reply, a record with other values is not the result of this request.
+		exact := domains
+		exact.Matches = func(sent, listed domain) bool {
+			return domains.Matches(sent, listed) && listed.editable() == sent.editable()
+		}
+		refusal := crud.Create(ctx, client, d, exact, wanted)
+		if !api.IsRefusal(refusal, http.StatusBadRequest) {
+			return refusal
+		}
+		// A service's activation may have made the record since the look-up. Fastly refuses a duplicate with a 400.
+		existing, err := findDomain(ctx, client, wanted.FQDN)
+		if id = existing.ID; id == "" {
+			return errors.Join(refusal, err)
+		}
+	}
 	// Saving the ID after a failure would taint the resource, and replacing it would delete the record.
-	if err = writeDomain(ctx, client, d, exists.ID, true); err == nil {
-		d.SetId(exists.ID)
+	if err = writeDomain(ctx, client, d, id, true); err == nil {
+		d.SetId(id)
 	}
 	return err
 }
