@@ -133,8 +133,17 @@ func servicesOf(paths ...routingPath) (ids []string) {
 }
 
 func completeRoutingConfig(ctx context.Context, client *api.Client, found routingConfig) (routingConfig, error) {
-	found, err := routingAPI{client, found.ID}.withLivePaths(ctx, found)
-	switch call := shim.CallFrom(ctx); {
+	call, remote := shim.CallFrom(ctx), routingAPI{client, found.ID}
+	// This is the read-back of an apply that has published paths.
+	if prior, wanted := pathsOf(call.Prior), pathsOf(call.Planned); call.Planned.Exists() && !diffPaths(prior, wanted).isEmpty() {
+		live, err := remote.awaitLive(ctx, wanted)
+		if err == nil {
+			shim.Ledger(ctx).Record(ledger.Write, service.LinkedServices, servicesOf(prior...)...)
+		}
+		return live, err
+	}
+	found, err := remote.withLivePaths(ctx, found)
+	switch {
 	case err != nil || !found.hasDraft:
 	case found.State == stateActiveWithDraft && call.Prior.GetString("name", "") == "" && !call.Planned.Exists():
 		err = errors.New("it has a draft, which may hide the paths that are live. Activate or discard the draft at Fastly, and then import it")
@@ -206,10 +215,7 @@ func updateRoutingConfig(ctx context.Context, client *api.Client, d *schema.Reso
 			}
 		}
 	}
-	if err = remote.publish(ctx, live.paths, wanted); err == nil {
-		shim.Ledger(ctx).Record(ledger.Write, service.LinkedServices, servicesOf(prior...)...)
-	}
-	return err
+	return remote.publish(ctx, live.paths, wanted)
 }
 
 // deleteRoutingConfig sends one write, so a config that Fastly will not delete goes on routing as it did.

@@ -151,14 +151,14 @@ var (
 	errNotLive = errors.New("the draft was activated, but Fastly goes on reporting other paths or rules. Run terraform plan to see them")
 )
 
-// publish takes a config that has no draft from its live paths to the wanted ones, in one activation.
+// publish takes a config that has no draft from its live paths to the wanted ones, in one activation. awaitLive reads them back.
 func (r routingAPI) publish(ctx context.Context, live, wanted []routingPath) error {
 	own := diffPaths(live, wanted)
 	if own.isEmpty() {
 		return nil
 	}
 	// The diff shows whether a new path's rule was written although its reply was lost. After any other such write, the draft is started again.
-	if err := r.client.RetryRefusal(ctx, api.MayHaveTakenEffect, func() error {
+	return r.client.RetryRefusal(ctx, api.MayHaveTakenEffect, func() error {
 		err := r.writeDraft(ctx, live, own)
 		if err == nil {
 			err = r.activate(ctx, live, own)
@@ -167,16 +167,19 @@ func (r routingAPI) publish(ctx context.Context, live, wanted []routingPath) err
 			return err
 		}
 		return r.abandonDraft(context.WithoutCancel(ctx), own, err)
-	}); err != nil {
-		return err
-	}
-	return r.client.RetryRefusal(ctx, func(err error) bool { return errors.Is(err, errNotLive) }, func() error {
-		found, err := r.read(ctx)
+	})
+}
+
+// awaitLive reads the config until Fastly reports the paths that were published.
+func (r routingAPI) awaitLive(ctx context.Context, wanted []routingPath) (found routingConfig, err error) {
+	err = r.client.RetryRefusal(ctx, func(err error) bool { return errors.Is(err, errNotLive) }, func() (err error) {
+		found, err = r.read(ctx)
 		if err == nil && (found.hasDraft || !diffPaths(found.paths, wanted).isEmpty()) {
 			return errNotLive
 		}
 		return err
 	})
+	return found, err
 }
 
 func (r routingAPI) writeDraft(ctx context.Context, live []routingPath, own routingDiff) error {

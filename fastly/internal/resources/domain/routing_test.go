@@ -3,6 +3,7 @@ package domain
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -304,4 +305,12 @@ func TestAServiceThatSeveralPathsMoveToIsReportedOnce(t *testing.T) {
 	r.Converges(routes("/a blue", "/b blue"))
 	result := r.Apply(routes(`/a "missing"`, `/b "missing"`)).Fails("action_value")
 	assert.Equal(t, 1, strings.Count(result.Errors, "Cannot find service"))
+}
+
+func TestAnApplyReadsAnUnchangedPathOnceBeforeItsWritesAndOnceAfter(t *testing.T) {
+	a, r := withConfig(t, emulator.Options{})
+	a.ResetRequests()
+	a.ApplyUnplanned(r.To(routes("/a green? blue?", "/b blue"))).OK()
+	reads := slices.DeleteFunc(a.Requests(), func(r emulator.Request) bool { return !strings.HasSuffix(r.Path, a.Vars["a"]+"/rules") })
+	assert.Len(t, reads, 2)
 }
