@@ -76,7 +76,8 @@ type Client struct {
 	limit       writeLimit
 	locks       sync.Map // A semaphore for each lock's name.
 	created     sync.Map // The paths of the services and other objects that this client has created.
-	sharedLists sync.Map // A sharedList for each collection's path. See Collection.Create.
+	sharedLists sync.Map // A sharedList for each collection's path and filter. See Collection.Create.
+	customerID  string   // CustomerID fills this in, under its lock.
 }
 
 // New returns a client. It refuses a base URL that would expose the token.

@@ -9,7 +9,7 @@ import (
 
 // userListing leaves out invitations, which cannot be imported.
 var userListing = crud.Listing{IDFormat: "{id}", List: func(ctx context.Context, client *api.Client, within crud.Within) ([]crud.Found, error) {
-	customerID, err := currentCustomerID(ctx, client)
+	customerID, err := client.CustomerID(ctx)
 	if err != nil {
 		return nil, err
 	}

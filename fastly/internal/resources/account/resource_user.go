@@ -17,12 +17,11 @@ import (
 )
 
 type user struct {
-	ID         string `json:"id,omitempty"`
-	Login      string `json:"login,omitempty"`
-	Name       string `json:"name"`
-	Role       string `json:"role"`
-	CustomerID string `json:"customer_id,omitempty"`
-	DeletedAt  string `json:"deleted_at,omitempty"`
+	ID        string `json:"id,omitempty"`
+	Login     string `json:"login,omitempty"`
+	Name      string `json:"name"`
+	Role      string `json:"role"`
+	DeletedAt string `json:"deleted_at,omitempty"`
 }
 
 func (u user) ObjectID() string { return u.ID }
@@ -88,7 +87,7 @@ func planUser(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 }
 
 func findUser(ctx context.Context, client *api.Client, key unique.Key) (string, error) {
-	customerID, err := currentCustomerID(ctx, client)
+	customerID, err := client.CustomerID(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -97,15 +96,8 @@ func findUser(ctx context.Context, client *api.Client, key unique.Key) (string, 
 
 func normalizeLogin(login string) string { return strings.ToLower(strings.TrimSpace(login)) }
 
-// currentCustomerID returns the ID of the account that the token belongs to.
-func currentCustomerID(ctx context.Context, client *api.Client) (string, error) {
-	var current user
-	err := client.Do(ctx, api.Request{Path: "/current_user", Verify: func() error { return api.Expect(current.ID != "", "the user's ID") }}, &current)
-	return current.CustomerID, err
-}
-
 func createUser(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
-	customerID, err := currentCustomerID(ctx, client)
+	customerID, err := client.CustomerID(ctx)
 	if err != nil {
 		return err
 	}
@@ -220,7 +212,7 @@ func switchToUserIfAccepted(ctx context.Context, client *api.Client, d *schema.R
 	if err != nil {
 		return crud.MaskNotFound(err)
 	}
-	customerID, err := currentCustomerID(ctx, client)
+	customerID, err := client.CustomerID(ctx)
 	if err != nil {
 		return crud.MaskNotFound(err)
 	}

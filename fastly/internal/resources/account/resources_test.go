@@ -85,3 +85,9 @@ func TestOnlyARefusalLeadsToAnInvitation(t *testing.T) {
 	a.Resource(userType).Apply(alice).Fails("409")
 	assert.Len(t, a.Writes(), 1)
 }
+
+func TestNewUsersShareTheAccountsIDAndOneList(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.ApplyUnplanned(a.Resource(userType).To(alice), a.Resource(userType).To(`login = "sam@example.com", name = "Sam"`)).OK()
+	assert.Len(t, a.Requests(), 2+2*2, "each user adds a write and its read-back")
+}
