@@ -31,8 +31,8 @@ const (
 	discoveredOperationsPath = apiSecurityPath + "/discovered-operations"
 )
 
-// pagesOfOperations counts from 0, as API security is known to.
-var pagesOfOperations = rest.Paging{DefaultLimit: 100, MaxLimit: 100, TakesPage: true}.Page
+// pagesOfOperations counts from 0, as API security is known to. The highest limit is the reference's.
+var pagesOfOperations = rest.Paging{DefaultLimit: 100, MaxLimit: 1000, TakesPage: true}.Page
 
 var apiOperations = rest.Collection{
 	Path: operationsPath, CheckOwner: checkServiceIsLive, Paging: pagesOfOperations,

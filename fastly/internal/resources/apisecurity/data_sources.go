@@ -34,7 +34,7 @@ func dataSourceDiscoveredOperations() crud.Resource {
 	return operationList{
 		noun:        "the discovered API operations",
 		description: "Lists the API operations that API Discovery has found in a service's traffic. An operation has to match every filter that is set.",
-		collection:  api.Collection[operation]{Path: servicePath + "/discovered-operations", Paging: api.PagesFromZero},
+		collection:  api.Collection[operation]{Path: servicePath + "/discovered-operations", Paging: api.PagesFromZero, ListQuery: largestPage},
 		filterName:  "status",
 		filter:      crud.OneOf(crud.OptionalString("List only the operations that have this status."), "DISCOVERED", "SAVED", "IGNORED"),
 		flatten:     func(operation) crud.Values { return nil },

@@ -34,9 +34,13 @@ func (o operation) DisplayName() string { return o.Method + " " + o.Domain + o.P
 
 const servicePath = "/api-security/v1/services/{service_id}"
 
+// largestPage asks for the most objects that Fastly's reference allows in a page of these lists. The default is 100.
+var largestPage = url.Values{"limit": {"1000"}}
+
 var operations = api.Collection[operation]{
 	Path:          servicePath + "/operations",
 	Paging:        api.PagesFromZero,
+	ListQuery:     largestPage,
 	LockKey:       "{service_id}",
 	PatchReplaces: true,
 	Filter: func(sent operation) url.Values {

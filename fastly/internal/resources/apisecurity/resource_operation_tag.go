@@ -28,6 +28,7 @@ func (t tag) ObjectID() string { return t.ID }
 var tags = api.Collection[tag]{
 	Path:          servicePath + "/tags",
 	Paging:        api.PagesFromZero,
+	ListQuery:     largestPage,
 	LockKey:       "{service_id}",
 	PatchReplaces: true,
 	Matches:       func(sent, listed tag) bool { return listed.Name == sent.Name },

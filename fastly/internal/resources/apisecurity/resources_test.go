@@ -101,3 +101,17 @@ func TestALimitCountsCharacters(t *testing.T) {
 	assert.NoError(t, atMostCharacters(2)("éé"))
 	assert.Error(t, atMostCharacters(2)("abc"))
 }
+
+func TestOperationsAndTagsAreListedInLargePages(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.MakeService("service")
+	for i := range 101 {
+		a.Send(fmt.Sprintf(`POST %s {"method":"GET","domain":"example.com","path":"/%d"}`, operationsPath, i))
+		a.Send(fmt.Sprintf(`POST %s {"name":"tag%d"}`, tagsPath, i))
+	}
+	for _, dataSource := range []string{operationType + "s", tagType + "s"} {
+		a.ResetRequests()
+		assert.Equal(t, "101", a.Read(dataSource, "service_id = service").OK().Planned.Get("total"))
+		assert.Len(t, a.Requests(), 1, dataSource)
+	}
+}

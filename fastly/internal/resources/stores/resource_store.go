@@ -31,6 +31,7 @@ type storeType struct {
 	noun, description          string
 	path                       string
 	paging                     api.Paging
+	listQuery                  url.Values
 	encoding                   api.Encoding
 	filtersByName, hasLocation bool
 	// someKeys returns the keys in a store. A KV store may have millions, so there it returns only the first page.
@@ -57,6 +58,8 @@ var (
 	secretStores = storeType{
 		noun: "secret store", description: "A secret store, which holds credentials that Compute services read.",
 		path: "/resources/stores/secret", paging: api.CursorPaging, filtersByName: true, someKeys: entries.SecretNames, forceDestroyIsNew: true,
+		// Fastly's reference gives 100 as the default, but recorded pages have 10.
+		listQuery: url.Values{"limit": {"100"}},
 	}
 	computeACLs = storeType{
 		noun: "Compute ACL", description: "An ACL in which Compute services look up IP addresses.",
@@ -66,11 +69,12 @@ var (
 
 func (t storeType) collection() api.Collection[store] {
 	collection := api.Collection[store]{
-		Path:     t.path,
-		Paging:   t.paging,
-		Encoding: t.encoding,
-		Matches:  func(sent, listed store) bool { return listed.Name == sent.Name },
-		Verify:   func(found store) error { return api.Expect(found.Name != "", "a name") },
+		Path:      t.path,
+		Paging:    t.paging,
+		ListQuery: t.listQuery,
+		Encoding:  t.encoding,
+		Matches:   func(sent, listed store) bool { return listed.Name == sent.Name },
+		Verify:    func(found store) error { return api.Expect(found.Name != "", "a name") },
 	}
 	if t.filtersByName {
 		collection.Filter = func(sent store) url.Values { return url.Values{"name": {sent.Name}} }

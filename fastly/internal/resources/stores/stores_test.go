@@ -145,3 +145,12 @@ func TestAStoreIsCreatedWhetherAMissIsEmptyOrNotFound(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretStoresAreListedInLargePages(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	for i := range 100 {
+		a.Send(fmt.Sprintf(`POST /resources/stores/secret {"name":"store%d"}`, i))
+	}
+	assert.Contains(t, a.Read("fastly_secretstores", "").OK().Planned.Get("stores"), "store99")
+	assert.Len(t, a.Requests(), 1)
+}
