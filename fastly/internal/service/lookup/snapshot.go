@@ -41,8 +41,18 @@ const parallelVersions = 8
 // ReadSnapshots reads versions of one service in parallel, and returns them by number. It reads a repeated one once.
 func ReadSnapshots(ctx context.Context, client *api.Client, details api.Details, numbers ...int) (map[int]Snapshot, error) {
 	snapshots := map[int]Snapshot{}
-	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(numbers))), parallelVersions) {
+	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
+	for batch := range slices.Chunk(numbers, parallelVersions) {
 		read, err := parallel.Map(ctx, batch, func(ctx context.Context, number int) (Snapshot, error) {
+			details := details
+			// A version's details stand for about 15 lists. The other lists have to wait for them, which does not pay for only two versions.
+			if len(numbers) > 2 && details.VersionDetails(number) == nil {
+				expanded, err := client.Details(ctx, details.ID, number)
+				if err != nil {
+					return Snapshot{}, err
+				}
+				details.Requested = expanded.Requested
+			}
 			return readSnapshot(ctx, client, details, number)
 		})
 		if err != nil {
