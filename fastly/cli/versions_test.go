@@ -182,14 +182,15 @@ func TestVersionsReadsOnlyWhatItLists(t *testing.T) {
 	require.Len(t, listed.Versions, 12)
 	assert.Equal(t, []string{"active", "previous"}, []string{listed.Versions[10].State, listed.Versions[11].State})
 
-	backendReads := map[string]int{}
+	reads := map[string]int{}
 	for _, request := range h.Requests() {
-		if strings.HasSuffix(request.Path, "/backend") {
-			backendReads[request.Path]++
-			assert.Equal(t, 1, backendReads[request.Path], request.Path)
+		assert.False(t, strings.HasSuffix(request.Path, "/backend"), "a version's details embed its backends")
+		if strings.HasSuffix(request.Path, "/logging/s3") {
+			reads[request.Path]++
+			assert.Equal(t, 1, reads[request.Path], request.Path)
 		}
 	}
-	assert.Len(t, backendReads, 10, "the service's details embed the backends of the active and the latest version")
+	assert.Len(t, reads, 12)
 	t.Log(len(h.Requests()), "requests")
-	assert.LessOrEqual(t, len(h.Requests()), 12*50)
+	assert.LessOrEqual(t, len(h.Requests()), 12*35)
 }

@@ -60,7 +60,7 @@ func TestCreatingManyStoresDoesNotListThemAllEachTime(t *testing.T) {
 	assert.Contains(t, w.ApplyOnly(config).Output, "48 added")
 	unfilteredLists := map[string]int{}
 	for _, request := range w.Emulator().Requests() {
-		if !request.IsWrite() && request.Query == "" {
+		if !request.IsWrite() && !strings.Contains(request.Query, "name=") {
 			unfilteredLists[request.Path]++
 		}
 	}
@@ -72,7 +72,7 @@ func TestCreatingManyStoresDoesNotListThemAllEachTime(t *testing.T) {
 
 func TestKVStoreLocationAndEveryPageOfStores(t *testing.T) {
 	w := acctest.New(t)
-	counts := map[string]int{"configstore": 3, "kvstore": 1001, "secretstore": 11, "compute_acl": 3}
+	counts := map[string]int{"configstore": 3, "kvstore": 1001, "secretstore": 101, "compute_acl": 3}
 	var lists string
 	for kind, count := range counts {
 		for i := range count {

@@ -42,7 +42,7 @@ func TestAPISecurityWritesToOneServiceDoNotOverlap(t *testing.T) {
 	assert.Len(t, w.Writes(), 8)
 }
 
-func TestAPISecurityDataSourcesFilterAndReadEveryPage(t *testing.T) {
+func TestAPISecurityDataSourcesFilterAndList(t *testing.T) {
 	w := newAPIInventory(t)
 	var paths []string
 	for i := range 101 {

@@ -105,13 +105,13 @@ func TestALimitCountsCharacters(t *testing.T) {
 func TestOperationsAndTagsAreListedInLargePages(t *testing.T) {
 	a := resourcetest.New(t, Types())
 	a.MakeService("service")
-	for i := range 101 {
+	for i := range 1001 {
 		a.Send(fmt.Sprintf(`POST %s {"method":"GET","domain":"example.com","path":"/%d"}`, operationsPath, i))
 		a.Send(fmt.Sprintf(`POST %s {"name":"tag%d"}`, tagsPath, i))
 	}
 	for _, dataSource := range []string{operationType + "s", tagType + "s"} {
 		a.ResetRequests()
-		assert.Equal(t, "101", a.Read(dataSource, "service_id = service").OK().Planned.Get("total"))
-		assert.Len(t, a.Requests(), 1, dataSource)
+		assert.Equal(t, "1001", a.Read(dataSource, "service_id = service").OK().Planned.Get("total"))
+		assert.Len(t, a.Requests(), 2, dataSource)
 	}
 }
