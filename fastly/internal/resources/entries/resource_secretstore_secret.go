@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"sync"
@@ -75,7 +76,8 @@ func secretStorePath(id string) string { return api.Path("resources", "stores", 
 // SecretNames returns the names of all the secrets in a store.
 func SecretNames(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
 	type listed struct{ Name string }
-	all, err := api.List[listed](ctx, client, api.Request{Path: secretStorePath(storeID) + "/secrets"}, api.CursorPaging)
+	// Fastly's reference gives 100 as the default, but recorded pages have 10.
+	all, err := api.List[listed](ctx, client, api.Request{Path: secretStorePath(storeID) + "/secrets", Query: url.Values{"limit": {"100"}}}, api.CursorPaging)
 	return crud.Map(all, func(s listed) string { return s.Name }), err
 }
 

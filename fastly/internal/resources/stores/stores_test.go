@@ -154,3 +154,12 @@ func TestSecretStoresAreListedInLargePages(t *testing.T) {
 	assert.Contains(t, a.Read("fastly_secretstores", "").OK().Planned.Get("stores"), "store99")
 	assert.Len(t, a.Requests(), 1)
 }
+
+func TestTheSecretsOfAStoreAreListedInLargePages(t *testing.T) {
+	a, r := filled(t, "fastly_secretstore", `name = "s"`)
+	for i := range 99 {
+		a.Send(fmt.Sprintf(`POST /resources/stores/secret/${store}/secrets {"name":"secret%d","secret":"YQ=="}`, i))
+	}
+	a.ApplyUnplanned(r.To(removed)).Fails("still has contents")
+	assert.Len(t, a.Requests(), 1)
+}
