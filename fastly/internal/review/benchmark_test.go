@@ -95,6 +95,31 @@ var shapes = map[string]func(g *generator, scale int){
 			g.addService("", true, 5)
 		}
 	},
+	"new items beside a sensitive map": func(g *generator, scale int) {
+		items, secrets := object{}, object{}
+		for range 2500 * scale {
+			items[g.word()] = "/new/" + g.word()
+		}
+		for range 500 {
+			secrets[g.word()] = g.word()
+		}
+		g.add("", itemsType, nil, object{"id": unknownValue, "dictionary_id": unknownValue, "items": items}, nil)
+		g.add("", "fastly_configstore_entries", nil, object{"id": unknownValue, "store_id": unknownValue, "entries": secrets}, object{"entries": true})
+	},
+	"new ACL entries": func(g *generator, scale int) {
+		entries := object{}
+		for i := range 2500 * scale {
+			entries[fmt.Sprintf("10.%d.%d.0/24", i/256, i%256)] = g.word()
+		}
+		g.add("", "fastly_service_acl_entries", nil, object{"id": unknownValue, "acl_id": unknownValue, "entries": entries}, nil)
+	},
+	"pinned backends": func(g *generator, scale int) {
+		service := g.word()
+		for range 400 * scale {
+			old := object{"id": g.word(), "service_id": service, "version": 2, "name": g.word(), "address": g.word() + ".example.net", "port": 443}
+			g.add("", "fastly_service_backend", old, with(old, "port", 8443), nil)
+		}
+	},
 	"few services change": func(g *generator, scale int) {
 		for i := range 100 * scale {
 			g.addService("", i%100 == 0, 5)
@@ -188,7 +213,7 @@ func (g *generator) addService(module string, changes bool, rules int) {
 	g.add(module, "fastly_service_vcl", old, next, object{"logging_datadog": true})
 }
 
-// add takes a nil next for a resource that does not change.
+// add takes a nil old for a new resource, and a nil next for one that does not change.
 func (g *generator) add(module, resourceType string, old, next, marked object) {
 	action, name := update, g.word()
 	if next == nil {
@@ -208,11 +233,13 @@ func (g *generator) add(module, resourceType string, old, next, marked object) {
 	if module != "" {
 		local = with(with(local, "address", "module."+module+"."+resourceType+"."+name), "module_address", "module."+module)
 	}
-	g.prior[module] = append(g.prior[module], with(with(local, "values", before), "sensitive_values", marks))
+	change := object{"actions": []string{create}, "before": nil, "after": after, "after_unknown": unknown, "before_sensitive": false, "after_sensitive": marks}
+	if old != nil {
+		change["actions"], change["before"], change["before_sensitive"] = []string{action}, before, marks
+		g.prior[module] = append(g.prior[module], with(with(local, "values", before), "sensitive_values", marks))
+	}
 	g.planned[module] = append(g.planned[module], with(with(local, "values", after), "sensitive_values", marks))
-	g.changes = append(g.changes, with(local, "change", object{
-		"actions": []string{action}, "before": before, "after": after, "after_unknown": unknown, "before_sensitive": marks, "after_sensitive": marks,
-	}))
+	g.changes = append(g.changes, with(local, "change", change))
 }
 
 // complete adds the attributes that are left out, and also returns a tree of marks with none in it.
@@ -247,7 +274,7 @@ func expressionsOf(values object) object {
 				nested = append(nested, expressionsOf(block))
 			}
 			expressions[name] = nested
-		} else if slices.Contains([]string{"items", "token", "content", "format"}, name) {
+		} else if slices.Contains([]string{"items", "entries", "token", "content", "format"}, name) {
 			expressions[name] = object{"references": []string{"local." + name}}
 		} else if name != "id" && value != unknownValue {
 			expressions[name] = object{"constant_value": value}
