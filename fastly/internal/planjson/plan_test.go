@@ -113,6 +113,32 @@ func randomJSON(random *rand.Rand, depth int, leaves ...string) string {
 	return fmt.Sprintf(map[int]string{1: "[%s]", 2: "{ %s }"}[form], strings.Join(parts, ", "))
 }
 
+// withUnknowns takes the tree in which a plan has true in the place of what is unknown.
+func withUnknowns(known cty.Value, unknown any) cty.Value {
+	ofElements, _ := unknown.([]any)
+	ofMembers, _ := unknown.(map[string]any)
+	switch {
+	case unknown == true:
+		return cty.DynamicVal
+	case known.Type().IsTupleType():
+		elements := known.AsValueSlice()
+		for i := range min(len(elements), len(ofElements)) {
+			elements[i] = withUnknowns(elements[i], ofElements[i])
+		}
+		return cty.TupleVal(elements)
+	case known.Type().IsObjectType():
+		members := map[string]cty.Value{}
+		maps.Copy(members, known.AsValueMap())
+		for name, marks := range ofMembers {
+			if member, has := members[name]; has || marks == true {
+				members[name] = withUnknowns(member, marks)
+			}
+		}
+		return cty.ObjectVal(members)
+	}
+	return known
+}
+
 func TestAValueReadsAsTheProviderWouldReadIt(t *testing.T) {
 	var requireSame func(want cty.Value, got Value, content string)
 	requireSame = func(want cty.Value, got Value, content string) {
@@ -129,7 +155,7 @@ func TestAValueReadsAsTheProviderWouldReadIt(t *testing.T) {
 				requireSame(element, got.Elements()[i], content)
 			}
 		default:
-			require.True(t, want.RawEquals(got.Cty()), content)
+			require.Equal(t, shim.Attributes{Value: want}.Primitive(), got.Primitive(), content)
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))
@@ -139,7 +165,7 @@ func TestAValueReadsAsTheProviderWouldReadIt(t *testing.T) {
 		var trees [2]any
 		require.NoError(t, json.Unmarshal([]byte("["+after+","+unknown+"]"), &trees))
 		_, got := Sides(&Change{After: encoded(after), AfterUnknown: encoded(unknown)})
-		requireSame(shim.FromJSON(trees[0], trees[1]), got, after+" with "+unknown)
+		requireSame(withUnknowns(shim.FromJSON(trees[0]), trees[1]), got, after+" with "+unknown)
 		require.True(t, got.Equal(NewValue(trees[0], trees[1], nil)), after)
 	}
 }

@@ -3,6 +3,7 @@ package planjson
 import (
 	"strings"
 	"sync"
+
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/servicevalue"
@@ -50,12 +51,8 @@ func ServiceState(resourceType string, resource Value) model.State {
 	if resource.IsNull() {
 		return model.State{}
 	}
-	// Most kinds have no blocks, which is the same as null.
-	attributes := resource.attributes(func(name string, member Value) bool {
-		return !member.IsList() || member.Len() > 0 || name == model.DomainsArgument
-	})
 	// A provider has accepted the plan, so a value that does not suit its field here only reads as empty.
-	state, _ := servicevalue.State(attributes, fixedTypes[resourceType], nil)
+	state, _ := servicevalue.State(resource, fixedTypes[resourceType], nil)
 	if state.Type != catalog.Compute {
 		state.Type = catalog.Delivery
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-cty/cty"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -180,46 +179,21 @@ func (v Value) GetInt(name string) int {
 
 // Object converts one block, or those attributes of a resource that are among the fields. A value that does not suit its field reads as empty.
 func (v Value) Object(fields catalog.Fields) catalog.Object {
-	object, _ := v.attributes(func(name string, _ Value) bool { return fields.Get(name) != nil }).Object(fields)
+	object, _ := shim.ObjectOf(v, fields)
 	return object
 }
 
-// Cty returns the value as the provider would be sent it, except that the types come from the JSON, and an object lacks its null attributes.
-func (v Value) Cty() cty.Value { return v.attributes(nil).Value }
-
-// attributes converts only the wanted attributes of an object. With nil, all are.
-func (v Value) attributes(wanted func(name string, member Value) bool) shim.Attributes {
-	converted := cty.NullVal(cty.DynamicPseudoType)
+// Primitive returns a string, a bool or a *big.Float, or nil for any other value.
+func (v Value) Primitive() any {
 	switch {
-	case v.IsUnknown():
-		converted = cty.DynamicVal
-	case v.IsBool():
-		converted = cty.BoolVal(v.True())
-	case v.IsNumber():
-		converted = cty.NumberFloatVal(v.Number())
 	case v.node.is(text):
-		converted = cty.StringVal(v.Text())
-	case v.IsList():
-		elements := make([]cty.Value, len(v.node.parts))
-		for i := range elements {
-			elements[i] = Value{node: &v.node.parts[i]}.Cty()
-		}
-		converted = cty.TupleVal(elements)
-	case v.IsObject():
-		// Counting first spares the map from growing, and from room for what is left out.
-		kept := make([]*node, 0, 64)
-		for name, member := range (Value{node: v.node}).Members() {
-			if !member.IsNull() && (wanted == nil || wanted(name, member)) {
-				kept = append(kept, member.node)
-			}
-		}
-		members := make(map[string]cty.Value, len(kept))
-		for _, member := range kept {
-			members[member.name] = Value{node: member}.Cty()
-		}
-		converted = cty.ObjectVal(members)
+		return v.node.text
+	case v.IsBool():
+		return v.True()
+	case v.IsNumber():
+		return big.NewFloat(v.Number())
 	}
-	return shim.Attributes{Value: converted}
+	return nil
 }
 
 // withConstants returns a resource's value with the arguments that its configuration writes as constants. Where there was no

@@ -6,15 +6,22 @@ import (
 	"slices"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
-	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/service/model"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
+// Resource is a service's configuration, plan or state: a shim.Attributes, or a value in a plan's JSON.
+type Resource[V any] interface {
+	shim.Value[V]
+	GetString(name, fallback string) string
+	GetBool(name string, fallback bool) bool
+	GetInt(name string) int
+}
+
 // State converts a service's configuration, plan or state. The fixedType is AnyType for fastly_service.
 // The domains of the list, whose comments are in private state, get those that domainComments has.
-func State(a shim.Attributes, fixedType catalog.ServiceType, domainComments map[string]string) (model.State, error) {
-	blocks, err := a.Blocks(catalog.For(fixedType))
+func State[V Resource[V]](a V, fixedType catalog.ServiceType, domainComments map[string]string) (model.State, error) {
+	blocks, err := shim.BlocksOf(a, catalog.For(fixedType))
 	state := model.State{
 		ID: a.GetString("id", ""), Type: catalog.ServiceType(a.GetString("type", string(fixedType))), Blocks: blocks,
 		OwnsAllKinds: fixedType == catalog.AnyType, ManagesVersions: a.GetBool("manage_versions", true), Ignore: IgnoredObjects(a),
@@ -34,15 +41,25 @@ func HasUnknownScope(a interface{ AnyUnknown(names ...string) bool }) bool {
 }
 
 // IgnoredObjects returns a service's ignore_objects in order, or nil if any of them is unknown.
-func IgnoredObjects(a shim.Attributes) model.Patterns {
-	if a.AnyUnknown("ignore_objects") {
+func IgnoredObjects[V Resource[V]](a V) model.Patterns {
+	patterns := a.Member("ignore_objects")
+	if patterns.HasUnknown() {
 		return nil
 	}
-	return slices.Sorted(slices.Values(crud.KnownStrings(a.Get("ignore_objects"))))
+	return slices.Sorted(slices.Values(knownTexts(patterns)))
 }
 
 // DomainList returns a service's argument domains.
-func DomainList(a shim.Attributes) model.DomainList {
-	const name = model.DomainsArgument
-	return model.DomainList{IsSet: !a.Get(name).IsNull(), Names: crud.KnownStrings(a.Get(name)), HasUnknown: a.AnyUnknown(name)}
+func DomainList[V Resource[V]](a V) model.DomainList {
+	domains := a.Member(model.DomainsArgument)
+	return model.DomainList{IsSet: !domains.IsNull(), Names: knownTexts(domains), HasUnknown: domains.HasUnknown()}
+}
+
+func knownTexts[V shim.Value[V]](list V) (texts []string) {
+	for _, element := range list.Elements() {
+		if text, isText := element.Primitive().(string); isText {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }

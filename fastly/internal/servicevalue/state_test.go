@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -12,10 +13,10 @@ import (
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
-func attributesOf(t *testing.T, known, unknown string) shim.Attributes {
-	var trees [2]any
-	require.NoError(t, json.Unmarshal([]byte("["+known+","+unknown+"]"), &trees))
-	return shim.Attributes{Value: shim.FromJSON(trees[0], trees[1])}
+func attributesOf(t *testing.T, content string) shim.Attributes {
+	var tree any
+	require.NoError(t, json.Unmarshal([]byte(content), &tree))
+	return shim.Attributes{Value: shim.FromJSON(tree)}
 }
 
 func TestAServicesOwnArguments(t *testing.T) {
@@ -31,13 +32,14 @@ func TestAServicesOwnArguments(t *testing.T) {
 			ID: "S", Stage: true, Active: 1, Cloned: 3, Staged: 2},
 	} {
 		for _, fixedType := range []catalog.ServiceType{catalog.AnyType, catalog.Compute} {
-			state, err := State(attributesOf(t, "{"+members+"}", "null"), fixedType, nil)
+			state, err := State(attributesOf(t, "{"+members+"}"), fixedType, nil)
 			require.NoError(t, err)
 			state.Blocks, want.Type, want.OwnsAllKinds = nil, fixedType, fixedType == catalog.AnyType
 			assert.Equal(t, want, state, members)
 		}
 	}
-	partly := attributesOf(t, `{"domains":["a",null],"ignore_objects":["a",null]}`, `{"domains":[false,true],"ignore_objects":[false,true]}`)
+	list := cty.ListVal([]cty.Value{cty.StringVal("a"), cty.UnknownVal(cty.String)})
+	partly := shim.Attributes{Value: cty.ObjectVal(map[string]cty.Value{"domains": list, "ignore_objects": list})}
 	assert.Equal(t, model.DomainList{IsSet: true, Names: []string{"a"}, HasUnknown: true}, DomainList(partly))
 	assert.Nil(t, IgnoredObjects(partly))
 }

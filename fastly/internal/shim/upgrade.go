@@ -57,7 +57,7 @@ func (s *Server) upgrade(ctx context.Context, request *tfprotov5.UpgradeResource
 	maps.Copy(stored, added)
 
 	if resource.UpgradeBlocks != nil {
-		blocks, err := Attributes{FromJSON(stored, nil)}.Blocks(call.kinds)
+		blocks, err := Attributes{FromJSON(stored)}.Blocks(call.kinds)
 		if err != nil {
 			return nil, fmt.Errorf("reading the state of %s: %w", request.TypeName, err)
 		}
@@ -107,5 +107,5 @@ func storedValue(stored any, valueType cty.Type) (_ cty.Value, err error) {
 		}
 		return cty.ObjectVal(values), nil
 	}
-	return convert.Convert(FromJSON(stored, nil), valueType)
+	return convert.Convert(FromJSON(stored), valueType)
 }

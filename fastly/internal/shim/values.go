@@ -21,60 +21,93 @@ type Blocks = map[string][]catalog.Object
 
 func present(value cty.Value) bool { return value.IsKnown() && !value.IsNull() }
 
-// FromJSON converts a value in a stored state or a saved plan. A plan gives a second tree, with true in the place of what is unknown.
-// The types come from the JSON, because decoding with the schema's type takes several times as long, and refuses any attribute
-// that a release of the official provider has and this one lacks, or has with another type.
-func FromJSON(known, unknown any) cty.Value {
-	if unknown == true {
-		return cty.DynamicVal
-	}
-	switch known := known.(type) {
+// FromJSON converts a value in a stored state. The types come from the JSON, because decoding with the schema's type takes several
+// times as long, and refuses any attribute that a release of the official provider has and this one lacks, or has with another type.
+func FromJSON(stored any) cty.Value {
+	switch stored := stored.(type) {
 	case string:
-		return cty.StringVal(known)
+		return cty.StringVal(stored)
 	case json.Number:
-		return cty.StringVal(known.String()) // The field that has it parses it, with no loss of precision.
+		return cty.StringVal(stored.String()) // The field that has it parses it, with no loss of precision.
 	case float64:
-		return cty.NumberFloatVal(known)
+		return cty.NumberFloatVal(stored)
 	case bool:
-		return cty.BoolVal(known)
+		return cty.BoolVal(stored)
 	case []any:
-		unknowns, elements := make([]any, len(known)), make([]cty.Value, len(known))
-		given, _ := unknown.([]any)
-		copy(unknowns, given)
-		for i := range known {
-			elements[i] = FromJSON(known[i], unknowns[i])
-		}
-		return cty.TupleVal(elements)
+		return cty.TupleVal(crud.Map(stored, FromJSON))
 	case map[string]any:
-		attributes := make(map[string]cty.Value, len(known))
-		unknowns, _ := unknown.(map[string]any)
-		for name, member := range known {
-			attributes[name] = FromJSON(member, unknowns[name])
-		}
-		for name, member := range unknowns {
-			if member == true {
-				attributes[name] = cty.DynamicVal
-			}
+		attributes := make(map[string]cty.Value, len(stored))
+		for name, member := range stored {
+			attributes[name] = FromJSON(member)
 		}
 		return cty.ObjectVal(attributes)
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-// Blocks returns the objects of the given kinds. It reports the first value that does not suit its field, and converts all the others.
-func (a Attributes) Blocks(kinds catalog.Kinds) (blocks Blocks, err error) {
-	if !a.Exists() {
+// Value is what the conversion needs of a Terraform value, whose parts are of the same type V. The provider has Attributes,
+// and the subcommands have the values in a plan's JSON, which would take longer to make into Attributes than to convert.
+type Value[V any] interface {
+	IsNull() bool
+	IsUnknown() bool
+	// HasUnknown reports whether the value, or anything in it, is unknown.
+	HasUnknown() bool
+	// Member returns an attribute of an object, or null.
+	Member(name string) V
+	// Elements returns the elements of a list or a set in a new slice, or nil for any other value.
+	Elements() []V
+	// Primitive returns a string, a bool or a *big.Float, or nil for any other value.
+	Primitive() any
+}
+
+// IsUnknown implements Value.
+func (a Attributes) IsUnknown() bool { return !a.IsKnown() }
+
+// HasUnknown implements Value.
+func (a Attributes) HasUnknown() bool { return !a.IsWhollyKnown() }
+
+// Member implements Value.
+func (a Attributes) Member(name string) Attributes { return Attributes{a.Get(name)} }
+
+// Elements implements Value.
+func (a Attributes) Elements() []Attributes {
+	if t := a.Type(); !a.Exists() || !t.IsListType() && !t.IsSetType() && !t.IsTupleType() {
+		return nil
+	}
+	return crud.Map(a.AsValueSlice(), func(element cty.Value) Attributes { return Attributes{element} })
+}
+
+// Primitive implements Value.
+func (a Attributes) Primitive() any {
+	switch t := a.Type(); {
+	case !a.Exists():
+	case t == cty.String:
+		return a.AsString()
+	case t == cty.Bool:
+		return a.True()
+	case t == cty.Number:
+		return a.AsBigFloat()
+	}
+	return nil
+}
+
+// Blocks is BlocksOf for the provider's own values.
+func (a Attributes) Blocks(kinds catalog.Kinds) (Blocks, error) { return BlocksOf(a, kinds) }
+
+// BlocksOf returns a resource's objects of the given kinds. It reports the first value that does not suit its field, and converts all the others.
+func BlocksOf[V Value[V]](resource V, kinds catalog.Kinds) (blocks Blocks, err error) {
+	if resource.IsNull() || resource.IsUnknown() {
 		return Blocks{}, nil
 	}
 	blocks = make(Blocks, len(kinds))
 	for _, kind := range kinds {
-		elements := elementsOf(a.Get(kind.Name))
+		elements := elementsOf(resource.Member(kind.Name))
 		if kind.Shape == catalog.TopLevel {
-			elements = []cty.Value{a.Value}
+			elements = []V{resource}
 		}
 		blocks[kind.Name] = nil
 		for _, element := range elements {
-			object, invalid := Attributes{element}.Object(kind.Fields)
+			object, invalid := ObjectOf(element, kind.Fields)
 			if invalid != nil && err == nil {
 				err = fmt.Errorf("%s: %w", kind.Label(object), invalid)
 			}
@@ -89,57 +122,57 @@ func (a Attributes) Blocks(kinds catalog.Kinds) (blocks Blocks, err error) {
 }
 
 // elementsOf leaves out null elements, as the SDK does. A collection that is unknown has one unknown element.
-func elementsOf(collection cty.Value) []cty.Value {
-	switch t := collection.Type(); {
-	case !collection.IsKnown():
-		return []cty.Value{cty.DynamicVal}
-	case collection.IsNull() || !t.IsListType() && !t.IsSetType() && !t.IsTupleType():
-		return nil
+func elementsOf[V Value[V]](collection V) []V {
+	if collection.IsUnknown() {
+		return []V{collection}
 	}
-	return slices.DeleteFunc(collection.AsValueSlice(), cty.Value.IsNull)
+	return slices.DeleteFunc(collection.Elements(), V.IsNull)
 }
 
-// Object converts one block, or those attributes of a resource that are among the fields.
-func (a Attributes) Object(fields catalog.Fields) (object catalog.Object, err error) {
-	if !a.IsKnown() {
+// ObjectOf converts one block, or those attributes of a resource that are among the fields.
+func ObjectOf[V Value[V]](block V, fields catalog.Fields) (object catalog.Object, err error) {
+	if block.IsUnknown() {
 		return catalog.UnknownObject(), nil
 	}
-	// A block in JSON may have far fewer attributes than its kind has fields, and room for them all takes kilobytes.
-	size := 0
-	if a.Type().IsObjectType() {
-		size = min(len(fields), len(a.Type().AttributeTypes()))
+	// Most attributes are null, and room for them all in the object would take kilobytes.
+	type argument struct {
+		field *catalog.Field
+		value V
 	}
-	object = make(catalog.Object, size)
+	given := make([]argument, 0, 48)
 	for i := range fields {
-		field := &fields[i]
-		if attribute := a.Get(field.Name); !attribute.IsNull() {
-			value, invalid := valueOf(field, attribute)
-			if err = cmp.Or(err, invalid); field.Type != catalog.Block || !value.Empty() {
-				object[field.Name] = value
-			}
+		if attribute := block.Member(fields[i].Name); !attribute.IsNull() {
+			given = append(given, argument{&fields[i], attribute})
+		}
+	}
+	object = make(catalog.Object, len(given))
+	for _, each := range given {
+		value, invalid := valueOf(each.field, each.value)
+		if err = cmp.Or(err, invalid); each.field.Type != catalog.Block || !value.Empty() {
+			object[each.field.Name] = value
 		}
 	}
 	return object, err
 }
 
-func valueOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, err error) {
-	switch t := attribute.Type(); {
-	case field.Type == catalog.Block:
+func valueOf[V Value[V]](field *catalog.Field, attribute V) (value catalog.Value, err error) {
+	if field.Type == catalog.Block {
 		return blockOf(field, attribute)
-	case !attribute.IsWhollyKnown():
+	}
+	if attribute.HasUnknown() {
 		return catalog.Unknown, nil
-	case t == cty.String:
-		value, err = field.FromJSON(attribute.AsString())
-	case t == cty.Bool:
-		value, err = field.FromJSON(attribute.True())
-	case t == cty.Number:
-		whole, accuracy := attribute.AsBigFloat().Int64()
+	}
+	switch primitive := attribute.Primitive().(type) {
+	case nil:
+		value, err = field.FromJSON(crud.Map(elementsOf(attribute), V.Primitive))
+	case *big.Float:
+		whole, accuracy := primitive.Int64()
 		if accuracy != big.Exact {
 			return value, fmt.Errorf("%s must be a whole number", field.Name)
 		}
 		value, err = field.FromJSON(strconv.FormatInt(whole, 10))
 	default:
-		value, err = field.FromJSON(crud.Map(elementsOf(attribute), textOrNil))
+		value, err = field.FromJSON(primitive)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", field.Name, err)
@@ -147,20 +180,13 @@ func valueOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, er
 	return value, err
 }
 
-func textOrNil(element cty.Value) any {
-	if element.Type() != cty.String {
-		return nil
-	}
-	return element.AsString()
-}
-
-func blockOf(field *catalog.Field, attribute cty.Value) (value catalog.Value, err error) {
+func blockOf[V Value[V]](field *catalog.Field, attribute V) (value catalog.Value, err error) {
 	switch elements := elementsOf(attribute); {
-	case len(elements) > 0 && !elements[0].IsKnown():
+	case len(elements) > 0 && elements[0].IsUnknown():
 		value = catalog.Unknown
 	case len(elements) > 0:
-		value.Block, err = Attributes{elements[0]}.Object(field.Fields)
-	case attribute.RawEquals(cty.True):
+		value.Block, err = ObjectOf(elements[0], field.Fields)
+	case attribute.Primitive() == true:
 		value.Block = catalog.BlockStoredAsTrue()
 	}
 	return value, err

@@ -1,7 +1,6 @@
 package shim
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"testing"
@@ -16,32 +15,40 @@ import (
 
 var object = servicetest.Object
 
-func attributesOf(t *testing.T, known, unknown string) Attributes {
-	var trees [2]any
-	require.NoError(t, json.Unmarshal([]byte("["+known+","+cmp.Or(unknown, "null")+"]"), &trees))
-	return Attributes{FromJSON(trees[0], trees[1])}
+// attributesOf takes the text "?" for an unknown value.
+func attributesOf(t *testing.T, content string) Attributes {
+	var tree any
+	require.NoError(t, json.Unmarshal([]byte(content), &tree))
+	value, err := cty.Transform(FromJSON(tree), func(_ cty.Path, part cty.Value) (cty.Value, error) {
+		if part.RawEquals(cty.StringVal("?")) {
+			return cty.DynamicVal, nil
+		}
+		return part, nil
+	})
+	require.NoError(t, err)
+	return Attributes{value}
 }
 
 func TestBlocksBecomeObjects(t *testing.T) {
 	for name, c := range map[string]struct {
-		kind, known, unknown string
-		want                 catalog.Object
-		err                  string
+		kind, given string
+		want        catalog.Object
+		err         string
 	}{
-		"null is left out":        {"backend", `[{"name":"a","port":null,"weight":0}]`, "null", object("a", "weight", 0), ""},
-		"a flag":                  {"backend", `[{"name":"a","use_ssl":true}]`, "null", object("a", "use_ssl", true), ""},
-		"a nested block":          {catalog.Products, `[{"name":"a","ngwaf":[{"enabled":true}]}]`, "null", object("a", "ngwaf", catalog.Object{"enabled": {Bool: true}}), ""},
-		"an unknown nested block": {catalog.Products, `[{"name":"a"}]`, `[{"ngwaf":true}]`, object("a", "ngwaf", catalog.Unknown), ""},
-		"a null block":            {"backend", `[null,{"name":"a"}]`, "null", object("a"), ""},
-		"an unknown value":        {"backend", `[{"name":"a"}]`, `[{"port":true}]`, object("a", "port", catalog.Unknown), ""},
-		"an unknown element":      {"director", `[{"name":"a","backends":["b",null]}]`, `[{"backends":[false,true]}]`, object("a", "backends", catalog.Unknown), ""},
-		"one unknown block":       {"backend", `[{"name":"a"},null]`, "[false,true]", catalog.UnknownObject(), ""},
-		"unknown blocks":          {"backend", "null", "true", catalog.UnknownObject(), ""},
-		"a fraction":              {"backend", `[{"name":"a","port":1.5}]`, "null", object("a", "port", 0), `backend "a": port must be a whole number`},
-		"a product as a flag": {catalog.Products, `[{"name":"a","ngwaf":false,"bot_management":true}]`, "null",
+		"null is left out":        {"backend", `[{"name":"a","port":null,"weight":0}]`, object("a", "weight", 0), ""},
+		"a flag":                  {"backend", `[{"name":"a","use_ssl":true}]`, object("a", "use_ssl", true), ""},
+		"a nested block":          {catalog.Products, `[{"name":"a","ngwaf":[{"enabled":true}]}]`, object("a", "ngwaf", catalog.Object{"enabled": {Bool: true}}), ""},
+		"an unknown nested block": {catalog.Products, `[{"name":"a","ngwaf":"?"}]`, object("a", "ngwaf", catalog.Unknown), ""},
+		"a null block":            {"backend", `[null,{"name":"a"}]`, object("a"), ""},
+		"an unknown value":        {"backend", `[{"name":"a","port":"?"}]`, object("a", "port", catalog.Unknown), ""},
+		"an unknown element":      {"director", `[{"name":"a","backends":["b","?"]}]`, object("a", "backends", catalog.Unknown), ""},
+		"one unknown block":       {"backend", `[{"name":"a"},"?"]`, catalog.UnknownObject(), ""},
+		"unknown blocks":          {"backend", `"?"`, catalog.UnknownObject(), ""},
+		"a fraction":              {"backend", `[{"name":"a","port":1.5}]`, object("a", "port", 0), `backend "a": port must be a whole number`},
+		"a product as a flag": {catalog.Products, `[{"name":"a","ngwaf":false,"bot_management":true}]`,
 			object("a", "bot_management", catalog.Object{"enabled": {Bool: true}, "contentguard": {Text: "off"}}), ""},
 	} {
-		blocks, err := attributesOf(t, fmt.Sprintf("{%q:%s}", c.kind, c.known), fmt.Sprintf("{%q:%s}", c.kind, c.unknown)).Blocks(catalog.Kinds{servicetest.Kind(c.kind)})
+		blocks, err := attributesOf(t, fmt.Sprintf("{%q:%s}", c.kind, c.given)).Blocks(catalog.Kinds{servicetest.Kind(c.kind)})
 		servicetest.AssertError(t, err, c.err, name)
 		assert.Equal(t, []catalog.Object{c.want}, blocks[c.kind], name)
 	}

@@ -198,7 +198,7 @@ func TestGeneratedConfigurationHasAPlaceholderForACredential(t *testing.T) {
 
 func TestMessagesGivePositionsForListedDomains(t *testing.T) {
 	listing := func(names ...any) shim.Attributes {
-		return shim.Attributes{Value: shim.FromJSON(map[string]any{"domains": names}, nil)}
+		return shim.Attributes{Value: shim.FromJSON(map[string]any{"domains": names})}
 	}
 	redact := domainRedactor(&shim.Call{Prior: listing("old.com"), Planned: listing("a.COM ", "*.b.com", nil), Config: listing()})
 	assert.Equal(t, `(domains[0]), /domain/(domains[1]), "taken: (domains[0] in state)" and other.com`,

@@ -3,10 +3,8 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
-
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/go-cty/cty/convert"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planjson"
@@ -152,11 +150,14 @@ func (h holder) containersIn(outcome *planjson.Outcome) (containers []container)
 
 func textOf(value planjson.Value) simulate.Text {
 	// A constant in a configuration may be a number or a boolean, which Terraform converts.
-	text, err := convert.Convert(value.Cty(), cty.String)
-	if err != nil || !text.IsKnown() || text.IsNull() {
+	switch primitive := value.Primitive().(type) {
+	case nil:
 		return simulate.Text{Unknown: !value.IsNull(), Sensitive: value.IsSensitive()}
+	case *big.Float:
+		return simulate.Text{Value: primitive.Text('f', -1), Sensitive: value.IsSensitive()}
+	default:
+		return simulate.Text{Value: fmt.Sprint(primitive), Sensitive: value.IsSensitive()}
 	}
-	return simulate.Text{Value: text.AsString(), Sensitive: value.IsSensitive()}
 }
 
 func dictionaryIn(inputs simulate.Inputs, name, note string) simulate.Dictionary {
