@@ -245,6 +245,9 @@ func (r *reader) nextCollection(of kind, end jsontext.Kind, wanted func(name str
 			continue
 		}
 		part := r.next(nil).named(name)
+		if len(r.open) == cap(r.open) {
+			r.open = slices.Grow(r.open, len(r.open)) // For a long slice, append adds only a quarter.
+		}
 		r.open = append(r.open, part)
 	}
 	_, _ = r.decoder.ReadToken()

@@ -27,7 +27,7 @@ type reader func(kind *catalog.Kind, side planjson.Value, m marks) contents
 // contents is what a resource holds on one side of a change.
 type contents struct {
 	model.Listing
-	// count and at give the objects in the order in which the resource has them.
+	// count and at give the objects in the order in which the resource has them. Each may overwrite the last, as in a Listing.
 	count int
 	at    func(position int) catalog.Object
 }
@@ -93,8 +93,10 @@ func fromMap(attribute string) reader {
 		if whole {
 			markWhole(kind, keys, attribute, m)
 		}
+		reused := catalog.Object{}
 		item := func(i int) catalog.Object {
-			return catalog.Object{catalog.NameField: {Text: keys[i]}, valueField.Name: textOf(values[i])}
+			reused[catalog.NameField], reused[valueField.Name] = catalog.Value{Text: keys[i]}, textOf(values[i])
+			return reused
 		}
 		return contents{model.Listing{Keys: keys, Object: item}, len(keys), item}
 	}
@@ -134,7 +136,16 @@ func fromACLEntries(kind *catalog.Kind, side planjson.Value, m marks) contents {
 		}
 	}
 	keyOf := func(i int) (string, bool) { return entries[i].name, !entries[i].isUnknown }
-	object := func(i int) catalog.Object { return entries[i].object(kind) }
+	reused := catalog.Object{}
+	object := func(i int) catalog.Object {
+		entry := entries[i]
+		name := catalog.Value{Text: entry.name, Unknown: entry.isUnknown}
+		if entry.isBlock {
+			return entry.value.Object(kind.Fields).With(catalog.NameField, name)
+		}
+		reused[catalog.NameField], reused[negatedField.Name], reused[commentField.Name] = name, catalog.Value{Bool: entry.isNegated}, textOf(entry.value)
+		return reused
+	}
 	return contents{model.NewListing(len(entries), keyOf, object), len(entries), object}
 }
 
@@ -143,14 +154,6 @@ type aclEntry struct {
 	// value is the block, or else the comment in the map. isUnknown is about the name.
 	value                         planjson.Value
 	isBlock, isNegated, isUnknown bool
-}
-
-func (e aclEntry) object(kind *catalog.Kind) catalog.Object {
-	name := catalog.Value{Text: e.name, Unknown: e.isUnknown}
-	if e.isBlock {
-		return e.value.Object(kind.Fields).With(catalog.NameField, name)
-	}
-	return catalog.Object{catalog.NameField: name, negatedField.Name: {Bool: e.isNegated}, commentField.Name: textOf(e.value)}
 }
 
 func aclEntryName(ip, subnet string) string {

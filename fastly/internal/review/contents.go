@@ -3,6 +3,7 @@ package review
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,8 +31,14 @@ func (r *resource) describeContents(c container) {
 		after = contentsOf(c.kind, catalog.Object{})
 		r.warn(report.DataLoss, "The dynamic snippet is emptied.")
 	}
-	drift := model.DriftOf(slices.Collect(model.EachChange(c.kind, read(r.beforeRefresh).Listing, read(r.afterRefresh).Listing)))
-	r.listContents(c, model.EachChange(c.kind, before.Listing, after.Listing), drift)
+	var drift []model.Change
+	for change := range model.EachChange(c.kind, read(r.beforeRefresh).Listing, read(r.afterRefresh).Listing) {
+		change.Before, change.After = maps.Clone(change.Before), maps.Clone(change.After)
+		drift = append(drift, change)
+	}
+	// Growing a long list step by step would allocate five times its size.
+	r.Changes = slices.Grow(r.Changes, max(before.count, after.count))
+	r.listContents(c, model.EachChange(c.kind, before.Listing, after.Listing), model.DriftOf(drift))
 	changes := r.Changes
 	if r.Outcome = r.fate(); len(changes) > 0 {
 		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", words.Count(len(changes), "change"))

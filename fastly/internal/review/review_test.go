@@ -74,6 +74,21 @@ func TestTheDangersOfAPlan(t *testing.T) {
 	}
 }
 
+func TestEachItemThatChangedOutsideIsToldApart(t *testing.T) {
+	for resourceType, contents := range map[string]string{
+		itemsType:                    owned + `"manage_items":true,"items":{"10.0.0.1":%q,"10.0.0.2":%q,"10.0.0.3":%q}`,
+		"fastly_service_acl_entries": owned + `"manage_entries":true,"entries":{"10.0.0.1":%q,"10.0.0.2":%q,"10.0.0.3":%q}`,
+	} {
+		stored, live, planned := fmt.Sprintf(contents, "a", "b", "c"), fmt.Sprintf(contents, "x", "b", "y"), fmt.Sprintf(contents, "a", "new", "c")
+		result := reviewed(t, change(resourceType, update, live, planned, ""), change(resourceType, update, stored, live, ""), true)
+		var got []string
+		for _, each := range result.Resources[0].Changes {
+			got = append(got, fmt.Sprintf("%s %v>%v %t", each.Name, each.Fields[0].Before, each.Fields[0].After, each.UndoesOutside))
+		}
+		assert.Equal(t, []string{"10.0.0.1 x>a true", "10.0.0.2 b>new false", "10.0.0.3 y>c true"}, got, resourceType)
+	}
+}
+
 func TestOldTextIsShownOnRequestAndMarkedTextNever(t *testing.T) {
 	backends := func(before, after, marks string) string {
 		return change("fastly_service_vcl", update, origin(before), origin(after), newVersion+marks)

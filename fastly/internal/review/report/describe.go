@@ -49,19 +49,24 @@ type describer struct {
 
 func (d describer) describe() Change {
 	described := Change{Action: actions[d.Action], Kind: d.Kind.Name, Fields: []Field{}}
+	isNamed := d.Kind.HasNames() && d.Action != model.Undecided
+	var hiddenName Hidden
+	if isNamed {
+		hiddenName = d.hides(d.Change, catalog.NameField)
+	}
 	switch object := d.Object(); {
 	case object.IsUnknown():
 		described.Label = d.Kind.Name + " " + unknownValue
 		if d.Kind.Path != "" || d.Kind.Versionless {
 			described.Label = d.Kind.Name + " blocks " + unknownValue
 		}
-	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == Sensitive:
+	case hiddenName == Sensitive:
 		described.Label = d.Kind.Name + " (sensitive name)"
-	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == OldText:
+	case hiddenName == OldText:
 		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (old name hidden)", true
-	case d.Kind.HasNames() && d.Action != model.Undecided && d.hides(d.Change, catalog.NameField) == PossiblySensitive:
+	case hiddenName == PossiblySensitive:
 		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (name hidden)", true
-	case d.Kind.HasNames() && d.Action != model.Undecided:
+	case isNamed:
 		described.Name = catalog.HideURLPasswords(object.Name())
 		described.Label = model.Label(d.Kind, catalog.Object{catalog.NameField: {Text: described.Name}})
 	case d.Kind.Name == catalog.Package && d.After["filename"].Text != "" && d.hides(d.Change, "filename") != Sensitive:

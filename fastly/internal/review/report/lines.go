@@ -65,12 +65,9 @@ const (
 )
 
 func (l layout) changeLines(change Change) []line {
-	var fields []string
-	var together, apart []line
-	for _, field := range change.Fields {
-		text, diff := l.fieldText(field), l.diffLines(field.Diff)
-		fields, together = append(fields, text), append(together, diff...)
-		apart = append(append(apart, line{text: text, nested: true}), diff...)
+	fields := make([]string, len(change.Fields))
+	for i, field := range change.Fields {
+		fields[i] = l.fieldText(field)
 	}
 	var remark string
 	switch {
@@ -78,18 +75,24 @@ func (l layout) changeLines(change Change) []line {
 		remark = " (has another ID, and so other contents)"
 	case change.Action == Recreate:
 		remark = " (must be recreated)"
-	case change.Action == Update && fields == nil:
+	case change.Action == Update && len(fields) == 0:
 		remark = ": saved again, to follow what it refers to"
 	case change.Action != Update && change.UndoesOutside:
 		remark = undoesOutside
 	}
-	head := line{sign: signs[change.Action], text: change.Label + remark}
-	oneLine := change.Label + ": " + strings.Join(fields, ", ") + remark
-	if fields == nil || l.width > 0 && len(fields) > 1 && len(oneLine) > l.width {
-		return append([]line{head}, apart...)
+	head := change.Label + ": " + strings.Join(fields, ", ") + remark
+	isApart := len(fields) == 0 || l.width > 0 && len(fields) > 1 && len(head) > l.width
+	if isApart {
+		head = change.Label + remark
 	}
-	head.text = oneLine
-	return append([]line{head}, together...)
+	lines := []line{{sign: signs[change.Action], text: head}}
+	for i, field := range change.Fields {
+		if isApart {
+			lines = append(lines, line{text: fields[i], nested: true})
+		}
+		lines = append(lines, l.diffLines(field.Diff)...)
+	}
+	return lines
 }
 
 func (l layout) fieldText(field Field) string {

@@ -10,11 +10,11 @@ import (
 )
 
 // Listing has the objects of one kind in the order in which they are compared. An object takes most of a kilobyte however little
-// it holds, so a listing of many items can make each one only when its turn comes.
+// it holds, so a listing of many items can fill in one object again and again.
 type Listing struct {
 	// Keys are the canonical names that are known, sorted and each once.
 	Keys []string
-	// Object returns the object of the key at a position.
+	// Object returns the object of the key at a position. It may overwrite the one that it returned before.
 	Object func(position int) catalog.Object
 	// Unnamed has the objects whose names are not known until apply.
 	Unnamed []catalog.Object
@@ -54,6 +54,7 @@ func ListingOf(kind *catalog.Kind, objects []catalog.Object) Listing {
 }
 
 // EachChange yields what Diff would return for a kind that has no references and no unique fields, but for DeleteFirst.
+// The objects of a change may last only until the next change.
 func EachChange(kind *catalog.Kind, before, after Listing) iter.Seq[Change] {
 	return func(yield func(Change) bool) {
 		for _, change := range compareByKey(kind, before, after) {
