@@ -16,7 +16,7 @@ func (r *resource) warnOfWeakerBlocks(changes []model.Change, prior, planned mod
 	from, to := harm.NewVersion(prior.Expanded), harm.NewVersion(planned.Expanded)
 	if !planjson.IsService(r.Type) {
 		// The conditions of a pinned resource may be other resources.
-		service := r.plan.pinnedServices()[r.pinnedServiceID()]
+		service := r.plan.pinnedService(r.pinnedServiceID())
 		from, to = service.before, service.after
 	}
 	undecided := map[*catalog.Kind]bool{}
@@ -57,25 +57,29 @@ func (r *resource) pinnedServiceID() string {
 	return cmp.Or(r.before.Member("service_id").Text(), r.after.Member("service_id").Text())
 }
 
-func pinnedServicesOf(resources iter.Seq[*resource]) map[string]pinnedService {
+func byPinnedService(resources iter.Seq[*resource]) map[string][]*resource {
 	byService := map[string][]*resource{}
 	for r := range resources {
 		byService[r.pinnedServiceID()] = append(byService[r.pinnedServiceID()], r)
 	}
-	services := map[string]pinnedService{}
-	for id, pinned := range byService {
-		version := func(side func(*resource) planjson.Value) harm.Version {
-			return harm.NewVersion(func() model.Blocks {
-				all := model.Blocks{}
-				for _, r := range pinned {
-					for kind, blocks := range planjson.PinnedState(planjson.PinnedKinds(r.Type), side(r)).Expanded() {
-						all[kind] = append(all[kind], blocks...)
-					}
+	return byService
+}
+
+// pinnedService decodes no resource until a rule looks at other blocks than the one that changes, which few do.
+func (p *wholePlan) pinnedService(id string) pinnedService {
+	version := func(side func(*resource) planjson.Value) harm.Version {
+		return harm.NewVersion(func() model.Blocks {
+			all := model.Blocks{}
+			for _, r := range p.pinnedResources()[id] {
+				for kind, blocks := range planjson.PinnedState(planjson.PinnedKinds(r.Type), side(r)).Expanded() {
+					all[kind] = append(all[kind], blocks...)
 				}
-				return all
-			})
-		}
-		services[id] = pinnedService{version(func(r *resource) planjson.Value { return r.before }), version(func(r *resource) planjson.Value { return r.after })}
+			}
+			return all
+		})
 	}
-	return services
+	if _, has := p.pinnedServices[id]; !has {
+		p.pinnedServices[id] = pinnedService{version(func(r *resource) planjson.Value { return r.before }), version(func(r *resource) planjson.Value { return r.after })}
+	}
+	return p.pinnedServices[id]
 }

@@ -27,7 +27,9 @@ type wholePlan struct {
 	markedKinds    func() map[string]bool
 	tlsServers     func() map[string][]*resource
 	listUses       func() map[string][]string
-	pinnedServices func() map[string]pinnedService
+	// pinnedResources and pinnedServices are by the ID of the service.
+	pinnedResources func() map[string][]*resource
+	pinnedServices  map[string]pinnedService
 }
 
 // newWholePlan goes by a resource's type, because teams install this provider under addresses of their own.
@@ -50,7 +52,7 @@ func newWholePlan(plan *planjson.Document) *wholePlan {
 	p.markedKinds = fromResources(p, isPinned, markedKindsOf)
 	p.tlsServers = fromResources(p, serves, serversOfNames)
 	p.listUses = fromResources(p, mayUseLists, usesOfLists)
-	p.pinnedServices = fromResources(p, isPinned, pinnedServicesOf)
+	p.pinnedResources, p.pinnedServices = fromResources(p, isPinned, byPinnedService), map[string]pinnedService{}
 	return p
 }
 

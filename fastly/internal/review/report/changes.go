@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -42,26 +44,31 @@ func listChanges(changes []model.Change, full bool) string {
 }
 
 // mostImportant returns as many changes as there is room for, in their order, and a sentence that counts the rest.
-// Deletions are the last to be left out, because they matter more than additions.
-func mostImportant(changes []Change, room int) (shown []Change, rest string) {
+// Deletions are the last to be left out, because they matter more than additions. The sequence can be read only once.
+func mostImportant(changes []Change, room int) (shown iter.Seq[Change], rest string) {
 	if len(changes) <= room {
-		return changes, ""
+		return slices.Values(changes), ""
 	}
-	cut, fits := map[Action]int{}, make([]bool, len(changes))
-	for _, action := range []Action{Delete, Recreate, Update, Undecided, Create} {
-		for i, change := range changes {
-			if change.Action == action && room > 0 {
-				fits[i], room = true, room-1
-			} else if change.Action == action {
-				cut[action]++
+	order := []Action{Delete, Recreate, Update, Undecided, Create}
+	counts := make([]int, len(order))
+	for i := range changes {
+		counts[slices.Index(order, changes[i].Action)]++
+	}
+	left, fitting, cut := room, map[Action]int{}, map[Action]int{}
+	for i, action := range order {
+		fitting[action] = min(counts[i], left)
+		cut[action], left = counts[i]-fitting[action], left-fitting[action]
+	}
+	shown = func(yield func(Change) bool) {
+		for i, count := 0, 0; count < room; i++ {
+			if action := changes[i].Action; fitting[action] > 0 {
+				fitting[action]--
+				if count++; !yield(changes[i]) {
+					return
+				}
 			}
 		}
 	}
-	for i, change := range changes {
-		if fits[i] {
-			shown = append(shown, change)
-		}
-	}
 	return shown, fmt.Sprintf("and %d more: %d to add, %d to change, %d to recreate, %d to remove, %d known after apply",
-		len(changes)-len(shown), cut[Create], cut[Update], cut[Recreate], cut[Delete], cut[Undecided])
+		len(changes)-room, cut[Create], cut[Update], cut[Recreate], cut[Delete], cut[Undecided])
 }

@@ -46,7 +46,7 @@ func layoutOf(resource Resource) layout {
 func (l layout) lines(changes []Change) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		shown, rest := mostImportant(changes, l.maxChanges)
-		for _, change := range shown {
+		for change := range shown {
 			for _, each := range l.changeLines(change) {
 				if !yield(each) {
 					return

@@ -102,7 +102,7 @@ func Diff(kinds catalog.Kinds, before, after Blocks) []Change {
 		}
 	}
 	for _, kind := range kinds {
-		if !kind.Versionless {
+		if !kind.Versionless && len(before[kind.Name])+len(after[kind.Name]) > 0 {
 			d.diffKind(kind, before[kind.Name], after[kind.Name])
 		}
 	}
