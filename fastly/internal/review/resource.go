@@ -63,6 +63,8 @@ type resource struct {
 	hasKeysFromFastly bool
 	// markedKinds is set for an action, and has the kinds that are marked in a pinned resource.
 	markedKinds map[string]bool
+	// isAlone is true if no other resource has the same type and name, in any module.
+	isAlone bool
 	// pinsWereChecked is true of a service once a pinned resource has warned of its active version.
 	pinsWereChecked bool
 }
@@ -171,7 +173,11 @@ func (r *resource) list(changes, drift []model.Change) {
 }
 
 func (r *resource) listChange(change model.Change, outside model.Drift) {
-	described := report.Describe(change, r.hides)
+	describe := report.Describe
+	if r.isAlone {
+		describe = report.DescribeAlone
+	}
+	described := describe(change, r.hides)
 	markUndoing(outside, change, &described)
 	r.Changes = append(r.Changes, described)
 	if reason := r.marks.explain(change); reason != "" && !slices.Contains(r.Notes, reason) {
@@ -195,7 +201,7 @@ func (r *resource) suggestDiff(serviceID string, from, to int) {
 }
 
 func (r *resource) label(change model.Change) string {
-	return report.Describe(model.Change{Kind: change.Kind, Action: model.Update, Before: change.Before, After: change.After}, r.hides).Label
+	return report.DescribeAlone(model.Change{Kind: change.Kind, Action: model.Update, Before: change.Before, After: change.After}, r.hides).Label
 }
 
 // maxListed keeps a danger to one sentence. The list of changes has the rest.

@@ -81,9 +81,14 @@ func (p *wholePlan) decodeChanged(schemas Schemas) <-chan *resource {
 	decoded := make(chan *resource, 2)
 	go func() {
 		defer close(decoded)
+		instances := map[[2]string]int{}
+		for _, planned := range p.changes {
+			instances[[2]string{planned.Type, planned.Name}]++
+		}
 		for _, planned := range p.changes {
 			if !planned.Change.Actions.NoOp() || planned.Change.Importing != nil || planned.PreviousAddress != "" {
 				r := p.decode(planned)
+				r.isAlone = instances[[2]string{planned.Type, planned.Name}] == 1
 				p.join(r, schemas)
 				r.checkVCL()
 				decoded <- r

@@ -37,6 +37,14 @@ func HidesAllText(_ model.Change, field string) Hidden {
 
 // Describe returns all that may be shown of a change.
 func Describe(change model.Change, hides Hides) Change {
+	d := describer{change, commandDetail, hides, &lastEdit{}}
+	described := d.describe()
+	described.digest = d.digest(d.fieldsToShow())
+	return described
+}
+
+// DescribeAlone is Describe for a change that no other resource can repeat, which spares its digest.
+func DescribeAlone(change model.Change, hides Hides) Change {
 	return describer{change, commandDetail, hides, &lastEdit{}}.describe()
 }
 
@@ -76,11 +84,7 @@ func (d describer) describe() Change {
 	default:
 		described.Label = model.Label(d.Kind, object)
 	}
-	shown := d.fieldsToShow()
-	if d.detail == commandDetail {
-		described.digest = d.digest(shown)
-	}
-	for _, field := range shown {
+	for _, field := range d.fieldsToShow() {
 		before, after := d.Before[field.Name], d.After[field.Name]
 		var fields []Field
 		if hidden := d.hides(d.Change, field.Name); d.Kind.Name == catalog.Products && hidden != Sensitive {
@@ -131,7 +135,7 @@ func (d describer) field(field *catalog.Field, before, after catalog.Value, hidd
 		hidden = ""
 	}
 	isCredential := field.HoldsSecret(before) || field.HoldsSecret(after)
-	hasLines := field.IsVCL || d.detail == commandDetail && !isCredential && hidden != Sensitive && strings.Contains(before.Text+after.Text, "\n")
+	hasLines := field.IsVCL || d.detail == commandDetail && !isCredential && hidden != Sensitive && (strings.Contains(before.Text, "\n") || strings.Contains(after.Text, "\n"))
 	if hasLines && !after.Unknown {
 		before, after = field.Canonical(before), field.Canonical(after)
 		described.Lines = countLines(d.edit.between(before.Text, after.Text))

@@ -22,10 +22,13 @@ type line struct {
 }
 
 func (l line) indented() string {
-	if l.nested {
+	switch {
+	case l.nested:
 		return "      " + l.sign + l.text
+	case l.sign == "":
+		return "  " + l.text
 	}
-	return "  " + strings.TrimLeft(l.sign+" "+l.text, " ")
+	return "  " + l.sign + " " + l.text
 }
 
 // layout turns changes into lines, for the plan's warning, for plain text and for Markdown alike.

@@ -26,6 +26,23 @@ func TestMarkdownCutsResourcesBeforeDangers(t *testing.T) {
 	assert.Less(t, max(len(few), len(many)), 65_536)
 }
 
+func TestDeletionsAreTheLastChangesToBeLeftOut(t *testing.T) {
+	var changes []Change
+	for i, action := range []Action{Create, Update, Delete, Undecided, Update, Recreate, Delete} {
+		changes = append(changes, Change{Action: action, Label: fmt.Sprint(i)})
+	}
+	for room, want := range []string{"", "2", "26", "256", "1256", "12456", "123456", "0123456"} {
+		shown, _ := mostImportant(changes, room)
+		var labels string
+		for change := range shown {
+			labels += change.Label
+		}
+		assert.Equal(t, want, labels)
+	}
+	_, rest := mostImportant(changes, 4)
+	assert.Equal(t, "and 3 more: 1 to add, 1 to change, 0 to recreate, 0 to remove, 1 known after apply", rest)
+}
+
 func TestMarkdownNeedsNoLongDelimiter(t *testing.T) {
 	name := strings.Repeat("`", 300)
 	markdown := Report{Resources: []Resource{{Address: name, Changes: []Change{{Action: Create, Label: name}}}}}.Markdown()
