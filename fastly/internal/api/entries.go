@@ -44,3 +44,13 @@ func (c *Client) ACLEntries(ctx context.Context, path string) ([]ACLEntry, error
 
 // IsReservedKey reports whether Terraform's SDK uses key to store the size of a map or a list, so that a map in state cannot have it.
 func IsReservedKey(key string) bool { return key == "%" || key == "#" }
+
+// SecretNames lists the secrets at path. It asks for pages of 100, which Fastly's reference gives as the default, because
+// recorded replies have pages of 10.
+func (c *Client) SecretNames(ctx context.Context, path string) (names []string, err error) {
+	secrets, err := List[struct{ Name string }](ctx, c, Request{Path: path, Query: url.Values{"limit": {"100"}}}, CursorPaging)
+	for _, secret := range secrets {
+		names = append(names, secret.Name)
+	}
+	return names, err
+}

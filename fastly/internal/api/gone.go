@@ -50,7 +50,7 @@ func (c *call) confirmBareNotFound(ctx context.Context) error {
 // isListed looks for the key or the secret that the segments name, or else for the object that they start with.
 func (c *call) isListed(ctx context.Context, collection string, paging Paging, segments []string) (bool, error) {
 	type object struct {
-		ID, Name  string
+		ID        string
 		AccessKey string `json:"access_key"`
 	}
 	if len(segments) != 3 || segments[1] != "keys" && segments[1] != "secrets" {
@@ -60,8 +60,8 @@ func (c *call) isListed(ctx context.Context, collection string, paging Paging, s
 	name, _ := url.PathUnescape(segments[2])
 	request := Request{Path: path.Dir(c.Path)}
 	if segments[1] == "secrets" {
-		secrets, err := List[object](ctx, c.client, request, paging)
-		return slices.ContainsFunc(secrets, func(o object) bool { return o.Name == name }), err
+		names, err := c.client.SecretNames(ctx, request.Path)
+		return slices.Contains(names, name), err
 	}
 	// Keys are sorted, so a key is the first of those that start with it.
 	var body json.RawMessage

@@ -3,6 +3,7 @@ package configured
 
 import (
 	"context"
+	"sync"
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
@@ -30,6 +31,8 @@ type Provider struct {
 	OutsideChanges string
 	Versions       pinned.VersionCache
 	Account        service.AccountCache
+	// WriteOnlyDictionaries has, for each dictionary that was found to be write-only, the path at which Fastly shows its digest.
+	WriteOnlyDictionaries sync.Map
 }
 
 // From returns the provider that serves a resource's current call.

@@ -61,8 +61,14 @@ func canBeInState(_ string, e entry) bool { return !api.IsReservedKey(e.key) }
 
 // carryOut reads the container and writes to it under a lock, so that no other resource shifts the pages that are being read.
 func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c change) (*remote, outcome, error) {
+	unsettled := keysOnly(shim.PrivateState[privateState](ctx).Unsettled)
+	if t.readsByKey() && c.prior.mode.IsEnforced() {
+		// The refresh has read every key. One that someone has changed since then stays as it is, for the next plan to show.
+		c.written = t.missingOrChanged(c.written, c.held.without(unsettled))
+	}
 	touched := union(c.removed, c.written)
 	r := t.remote(client, c.container, union(c.held, c.next.entries, touched))
+	r.willWrite = true
 	if needsIDs := shim.CallFrom(ctx).Planned.AnyUnknown(aclBlocks); len(touched) == 0 && !needsIDs && c.prior.exists && !c.moves {
 		return r, outcome{}, nil
 	}
@@ -72,15 +78,15 @@ func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c chang
 			return r, outcome{}, err
 		}
 	}
-	unlock, err := client.Lock(ctx, api.Path("contents", c.container.Service, c.container.ID))
-	if err != nil {
-		return r, outcome{}, err
-	}
-	defer unlock()
-	if !r.writeOnly {
-		if err := r.open(ctx, touched, c.held.alsoIn(touched)); err != nil {
+	if !t.locksOnlyWrites {
+		unlock, err := client.Lock(ctx, api.Path("contents", c.container.Service, c.container.ID))
+		if err != nil {
 			return r, outcome{}, err
 		}
+		defer unlock()
+	}
+	if err := r.readBeforeWrite(ctx, c, touched); err != nil {
+		return r, outcome{}, err
 	}
 	if t.checkWrite != nil && len(c.written) > 0 {
 		if err := t.checkWrite(r); err != nil {
@@ -98,7 +104,7 @@ func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c chang
 		return r, outcome{}, errors.New(t.existsAlready(ctx, c.container, t.describe(ctx, taken.identities())))
 	}
 	if r.writeOnly {
-		r.current = c.held.without(keysOnly(shim.PrivateState[privateState](ctx).Unsettled))
+		r.current = c.held.without(unsettled)
 	}
 	before := r.existing(c.added)
 	result, err := r.apply(ctx, r.operations(c.written, mustBeNew, c.removed))
@@ -111,6 +117,20 @@ func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c chang
 		maps.DeleteFunc(result.unsettled, func(name string, _ operation) bool { return before.has(name) })
 	}
 	return r, result, err
+}
+
+// readBeforeWrite finds out what the container has of the keys that a change touches.
+func (r *remote) readBeforeWrite(ctx context.Context, c change, touched entries) error {
+	switch {
+	case r.writeOnly:
+		return nil
+	case r.readsByKey() && !c.next.exists:
+		// A destroy deletes its keys whatever they hold, and these stores take the delete of a key that they lack.
+		err := r.open(ctx, nil, nil)
+		r.current = keysOnly(touched.identities())
+		return err
+	}
+	return r.open(ctx, touched, c.held.alsoIn(touched))
 }
 
 // withIDs returns the entries with the IDs that Fastly has given to those that were written, or that the plan had none for.

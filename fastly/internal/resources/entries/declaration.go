@@ -39,7 +39,7 @@ type privateState struct {
 	Outside keyHashes `json:"outside,omitempty"`
 	// Salt goes into the value of overwrite_outside_change.
 	Salt outside.Salt `json:"salt,omitempty"`
-	// JustRead is set by an import that has read every value, for the refresh that Terraform sends straight after it and that clears it.
+	// JustRead is set by an import that has read the container, for the refresh that Terraform sends straight after it and that clears it.
 	JustRead bool `json:"just_read,omitempty"`
 
 	// The rest is only ever in a plan.

@@ -59,7 +59,7 @@ func (t *resourceType) listInStore(ctx context.Context, client *api.Client, with
 }
 
 func (t *resourceType) hasEntries(ctx context.Context, client *api.Client, in container.Ref) (bool, error) {
-	if t.someKeys != nil {
+	if t.readsByKey() {
 		keys, err := t.someKeys(ctx, client, in.ID)
 		return len(keys) > 0, err
 	}

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
@@ -109,26 +108,26 @@ func (c change) comparable(private privateState) entries {
 }
 
 // planOutside warns of a plan that undoes changes made outside the resource, or refuses it.
-func (t *resourceType) planOutside(ctx context.Context, client *api.Client, c change, private privateState) error {
+func (r *remote) planOutside(ctx context.Context, c change, private privateState) error {
 	if c.moves {
 		// The new container gets the whole configuration, which undoes as much as writing all of it to the old one would.
 		c.next.container = c.prior.container
-		c = t.newChange(c.prior, c.next, private)
+		c = r.newChange(c.prior, c.next, private)
 		c.written = c.next.entries
+		r = r.remoteForPlan(ctx, r.client, c, private)
 	}
-	if t.isUnreadable || len(c.written)+len(c.removed) == 0 {
+	if r.isUnreadable || len(c.written)+len(c.removed) == 0 {
 		return nil
 	}
 	current := c.held
 	// Only a resource that enforces its entries has had them refreshed.
-	if expected := c.comparable(private); !c.prior.mode.IsEnforced() && len(expected) > 0 && !client.IsUnavailable() {
-		r := t.remote(client, c.container, union(c.held, c.next.entries))
+	if expected := c.comparable(private); !c.prior.mode.IsEnforced() && len(expected) > 0 && !r.client.IsUnavailable() {
 		if err := r.open(ctx, union(c.written, c.removed), expected); err != nil || r.writeOnly {
 			return crud.IgnoreNotFound(err)
 		}
 		current = r.current
 	}
-	call, u := shim.CallFrom(ctx), t.undoneBy(ctx, c, current, private)
+	call, u := shim.CallFrom(ctx), r.undoneBy(ctx, c, current, private)
 	switch {
 	case len(u.keys()) == 0:
 	case outside.Refuses(ctx, call.Config) && !u.overwrite.IsIn(call.Config):
@@ -136,12 +135,12 @@ func (t *resourceType) planOutside(ctx context.Context, client *api.Client, c ch
 		if c.prior.mode.IsEnforced() {
 			keep = "put them in the configuration. terraform plan -refresh-only shows them, or else terraform state show does."
 		}
-		if _, isSecret := t.form.(writeOnlyForm); isSecret {
+		if _, isSecret := r.form.(writeOnlyForm); isSecret {
 			keep = "put the new value in " + valueArgument + ", and then overwrite them. Fastly does not show a secret, so the two cannot be compared."
 		}
-		call.Refuse("The plan would undo changes made outside this resource", t.listUndone(ctx, c.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
+		call.Refuse("The plan would undo changes made outside this resource", r.listUndone(ctx, c.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
 	default:
-		shim.Warn(ctx, undoesOutside, t.listUndone(ctx, c.container, u))
+		shim.Warn(ctx, undoesOutside, r.listUndone(ctx, c.container, u))
 	}
 	return nil
 }

@@ -71,13 +71,23 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 	if isReplaced || !t.claim(ctx, c, private) {
 		return nil
 	}
-	if err := t.explain(ctx, crud.Client(meta), c, private); err != nil {
+	r := t.remoteForPlan(ctx, crud.Client(meta), c, private)
+	if err := r.explain(ctx, c, private); err != nil {
 		return err
 	}
-	if err := t.planOutside(ctx, crud.Client(meta), c, private); err != nil {
+	if err := r.planOutside(ctx, c, private); err != nil {
 		return err
 	}
-	return t.checkAdditions(ctx, c, meta)
+	return r.checkAdditions(ctx, c, meta)
+}
+
+// remoteForPlan returns the remote that the checks of one plan share, so that the container is listed once at most.
+// It is not listed at all if the usual import has just put the whole of it in state.
+func (t *resourceType) remoteForPlan(ctx context.Context, client *api.Client, c change, private privateState) *remote {
+	r := t.remote(client, c.container, union(c.held, c.next.entries))
+	r.current = c.held
+	r.isRead = t.importer == nil && c.prior.exists && !c.moves && shim.Ledger(ctx).Find(justImported, string(private.Salt)).Written != nil
+	return r
 }
 
 func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error {
@@ -96,7 +106,7 @@ func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error
 	if replaces != "" || !t.claim(ctx, c, private) {
 		return nil
 	}
-	return t.checkAdditions(ctx, c, meta)
+	return t.remoteForPlan(ctx, crud.Client(meta), c, private).checkAdditions(ctx, c, meta)
 }
 
 // planEntries plans the arguments that hold the entries, and reports whether they change.
@@ -149,22 +159,21 @@ func isSet(value shim.Attributes, name string) bool {
 }
 
 // checkAdditions refuses to add what Fastly already has. Reading Fastly covers what no ledger can: other aliases, -target and other states.
-func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) error {
-	if t.checkPlan != nil {
-		if err := t.checkPlan(ctx, t, c, meta); err != nil {
+func (r *remote) checkAdditions(ctx context.Context, c change, meta any) error {
+	if r.checkPlan != nil {
+		if err := r.checkPlan(ctx, r.resourceType, c, meta); err != nil {
 			return err
 		}
 	}
-	added, client := c.added.without(t.handedOver(ctx, c.container, c.added)), crud.Client(meta)
+	added := c.added.without(r.handedOver(ctx, c.container, c.added))
 	// Terraform plans again during the apply, when all of this is known.
-	if len(c.added) == 0 || !t.IsKnown(c.container) {
+	if len(c.added) == 0 || !r.IsKnown(c.container) {
 		return nil
 	}
-	r := t.remote(client, c.container, c.next.entries)
-	if len(added) == 0 || c.next.allowOverwrite || c.next.mode == ownership.ModeUnknown || client.IsUnavailable() {
+	if len(added) == 0 || c.next.allowOverwrite || c.next.mode == ownership.ModeUnknown || r.client.IsUnavailable() {
 		// No key is looked for, but the container may still be unfit. The apply reports a failure to read it.
-		if t.checkWrite != nil && r.checkExists(ctx) == nil {
-			return t.checkWrite(r)
+		if r.checkWrite != nil && r.checkExists(ctx) == nil {
+			return r.checkWrite(r)
 		}
 		return nil
 	}
@@ -172,13 +181,13 @@ func (t *resourceType) checkAdditions(ctx context.Context, c change, meta any) e
 		// The apply reports a container that is still missing then.
 		return crud.IgnoreNotFound(err)
 	}
-	if t.checkWrite != nil {
-		if err := t.checkWrite(r); err != nil {
+	if r.checkWrite != nil {
+		if err := r.checkWrite(r); err != nil {
 			return err
 		}
 	}
 	if taken := r.existing(added); len(taken) > 0 {
-		shim.CallFrom(ctx).Refuse("This resource would take over contents that exist", t.existsAlready(ctx, c.container, t.describe(ctx, taken.identities())))
+		shim.CallFrom(ctx).Refuse("This resource would take over contents that exist", r.existsAlready(ctx, c.container, r.describe(ctx, taken.identities())))
 	}
 	return nil
 }
@@ -222,37 +231,35 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 }
 
 // explain says where an update does something other than what its diff shows.
-func (t *resourceType) explain(ctx context.Context, client *api.Client, c change, private privateState) error {
+func (r *remote) explain(ctx context.Context, c change, private privateState) error {
 	if !private.StateOnly {
 		if kept := c.held.without(c.next.entries).without(c.removed); len(kept) > 0 && !c.next.hasUnknownKeys {
-			shim.Warn(ctx, "Contents stay in "+t.Noun, fmt.Sprintf("This apply does not delete %s from %s, which Terraform will no longer manage. A resource deletes only what it has declared, "+
-				"and nothing with skip_delete.", t.describe(ctx, kept.identities()), c.container.ID))
+			shim.Warn(ctx, "Contents stay in "+r.Noun, fmt.Sprintf("This apply does not delete %s from %s, which Terraform will no longer manage. A resource deletes only what it has declared, "+
+				"and nothing with skip_delete.", r.describe(ctx, kept.identities()), c.container.ID))
 		}
 		if unseen := c.removed.without(c.held); len(unseen) > 0 {
 			shim.Warn(ctx, "This apply finishes one that failed", fmt.Sprintf("It deletes %s from %s %s that the last apply may have left there.",
-				t.describe(ctx, unseen.identities()), t.Noun, c.container.ID))
+				r.describe(ctx, unseen.identities()), r.Noun, c.container.ID))
 		}
 	}
-	if left := t.leftBehind(c.prior, c.next, private); c.moves && len(left) > 0 {
-		shim.Warn(ctx, "The contents of "+t.Noun+" move", fmt.Sprintf("The apply writes the new contents first, and then deletes %s from %s, unless live traffic or a rollback needs that one.",
-			t.describe(ctx, left.identities()), c.prior.container.ID))
+	if left := r.leftBehind(c.prior, c.next, private); c.moves && len(left) > 0 {
+		shim.Warn(ctx, "The contents of "+r.Noun+" move", fmt.Sprintf("The apply writes the new contents first, and then deletes %s from %s, unless live traffic or a rollback needs that one.",
+			r.describe(ctx, left.identities()), c.prior.container.ID))
 	}
 	startsEnforcing := c.next.mode.IsEnforced() && !c.prior.mode.IsEnforced() && !c.moves
 	if !private.StateOnly && !startsEnforcing {
 		return nil
 	}
-	r := t.remote(client, c.container, union(c.held, c.next.entries))
-	r.current = c.held
 	if err := r.open(ctx, r.names, nil); err != nil {
 		return crud.IgnoreNotFound(err)
 	}
-	differing := t.missingOrChanged(c.next.entries.where(func(_ string, e entry) bool { return !e.isOpaque }), r.current)
+	differing := r.missingOrChanged(c.next.entries.where(func(_ string, e entry) bool { return !e.isOpaque }), r.current)
 	if private.StateOnly {
-		t.warnOfRecording(ctx, c, union(differing, c.held.without(c.next.entries).alsoIn(r.current)))
-	} else if unseen := differing.without(t.missingOrChanged(c.next.entries, c.held)); len(unseen) > 0 {
-		shim.Warn(ctx, "Changes to "+t.Noun+" at Fastly will be overwritten", fmt.Sprintf(
+		r.warnOfRecording(ctx, c, union(differing, c.held.without(c.next.entries).alsoIn(r.current)))
+	} else if unseen := differing.without(r.missingOrChanged(c.next.entries, c.held)); len(unseen) > 0 {
+		shim.Warn(ctx, "Changes to "+r.Noun+" at Fastly will be overwritten", fmt.Sprintf(
 			"The apply restores %s that someone changed or deleted in %s. The diff does not show that, because the resource was not refreshed until now.",
-			t.describe(ctx, unseen.identities()), c.container.ID))
+			r.describe(ctx, unseen.identities()), c.container.ID))
 	}
 	return nil
 }

@@ -9,10 +9,14 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
+
+// justImported has the salt of each resource that this run has imported. Two may import one container, and they have the same ID.
+var justImported = ledger.Scope{Kind: "import that has just been read"}
 
 func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schema.ResourceData) error {
 	call, private := shim.CallFrom(ctx), shim.PrivateState[privateState](ctx)
@@ -21,6 +25,7 @@ func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schem
 	private.Salt, private.JustRead = private.Salt.OrNew(ctx), false
 	shim.SetPrivateState(ctx, private)
 	if isFresh {
+		shim.Ledger(ctx).Record(ledger.Write, justImported, string(private.Salt))
 		return nil
 	}
 	if private.Failed {
@@ -100,6 +105,8 @@ func (t *resourceType) startImport(ctx context.Context, client *api.Client, d *s
 	if err := crud.SetAll(d, values); err != nil {
 		return err
 	}
+	// An import reads all that a refresh would, unless the type leaves that to a refresh of its own.
+	shim.SetPrivateState(ctx, privateState{JustRead: t.refresher == nil})
 	if t.importer != nil {
 		return t.importer(ctx, t, client, d)
 	}

@@ -11,6 +11,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/parallel"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 )
 
@@ -26,6 +27,10 @@ type remote struct {
 	// writeOnly is set for a dictionary that cannot be read, so that current comes only from state and from this operation's writes.
 	writeOnly bool
 	infoPath  string // It is set with writeOnly.
+	// isRead is true if current is what Fastly has shown in this run.
+	isRead bool
+	// willWrite is true in an apply, which relies on no earlier call's word that the container exists or is write-only.
+	willWrite bool
 }
 
 func (t *resourceType) remote(client *api.Client, in container.Ref, names entries) *remote {
@@ -43,6 +48,10 @@ func (r *remote) whileCheckingService(ctx context.Context, read func(context.Con
 	if r.in.Service == "" {
 		return read(ctx)
 	}
+	// A write-only dictionary shows the same to each of its items, so the refreshes and plans of one run share a look at it.
+	if !r.willWrite && r.recallWriteOnly(ctx) {
+		return nil
+	}
 	var readErr error
 	serviceErr := parallel.Run(ctx,
 		func(ctx context.Context) error { return crud.CheckService(ctx, r.client, r.in.Service) },
@@ -50,17 +59,39 @@ func (r *remote) whileCheckingService(ctx context.Context, read func(context.Con
 			readErr = read(ctx)
 			return nil
 		})
-	return cmp.Or(serviceErr, readErr)
+	err := cmp.Or(serviceErr, readErr)
+	if err == nil && r.writeOnly {
+		configured.From(ctx).WriteOnlyDictionaries.Store(r.in, r.infoPath)
+	}
+	return err
+}
+
+// recallWriteOnly sets writeOnly, and returns true, if an earlier call has found the container to be a write-only dictionary.
+func (r *remote) recallWriteOnly(ctx context.Context) bool {
+	infoPath, found := configured.From(ctx).WriteOnlyDictionaries.Load(r.in)
+	if found {
+		r.writeOnly, r.infoPath = true, infoPath.(string)
+	}
+	return found
 }
 
 // open reads the container, and doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
+// A list of the whole container that this remote has already read serves again, unless it is in doubt.
 func (r *remote) open(ctx context.Context, keys, expected entries) error {
-	return r.whileCheckingService(ctx, func(ctx context.Context) error {
+	isAsExpected := func() bool {
+		return r.writeOnly || len(r.missingOrChanged(expected, r.current).where(r.isContradicted)) == 0
+	}
+	if r.isRead && !r.readsByKey() && isAsExpected() {
+		return nil
+	}
+	err := r.whileCheckingService(ctx, func(ctx context.Context) error {
 		return r.reread(ctx, staleReadWaits, func() (bool, error) {
 			err := r.load(ctx, keys)
-			return r.writeOnly || len(r.missingOrChanged(expected, r.current).where(r.isContradicted)) == 0, err
+			return isAsExpected(), err
 		})
 	})
+	r.isRead = err == nil
+	return err
 }
 
 // isContradicted is for an entry that the last read did not confirm. It is false if the entry is there, but cannot be compared.
@@ -90,6 +121,10 @@ func (r *remote) ignoreIfWriteOnly(ctx context.Context, refusal error) error {
 	failure, refused := errors.AsType[*api.Error](refusal)
 	if !refused || r.Collection != "dictionary" || failure.Status/100 != 4 {
 		return refusal
+	}
+	// Fastly still refuses, for a reason that is known. After a 404, the dictionary may have gone since.
+	if !api.IsNotFound(refusal) && r.recallWriteOnly(ctx) {
+		return nil
 	}
 	details, err := r.client.Details(ctx, r.in.Service, 0)
 	if err != nil {

@@ -55,6 +55,8 @@ type resourceType struct {
 	// batches splits operations into requests, of which up to parallel are sent at once. By default a batch has 1,000, and they go in turn.
 	batches  func([]operation) [][]operation
 	parallel int
+	// locksOnlyWrites is true if send takes the container's write lock, and no write can disturb the reads of another resource.
+	locksOnlyWrites bool
 	// isDelayed is true if Fastly applies a batch some time after it has accepted it.
 	isDelayed bool
 	// isUnreadable is true if Fastly shows nothing of an entry, so that no change made outside Terraform can be seen.
@@ -95,6 +97,9 @@ func (t *resourceType) resource() crud.Resource {
 	resource.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{t.validate}
 	return crud.WithListing(resource, t.listing())
 }
+
+// readsByKey is true if list reads only the keys that it is given, with a request for each.
+func (t *resourceType) readsByKey() bool { return t.someKeys != nil }
 
 func (t *resourceType) subject() string { return "the contents of " + t.Noun }
 

@@ -89,7 +89,6 @@ func importKVItems(ctx context.Context, t *resourceType, client *api.Client, d *
 	}
 	d.SetId(id)
 	t.form.write(shim.CallFrom(ctx), shim.Attributes{}, all)
-	shim.SetPrivateState(ctx, privateState{JustRead: true})
 	return d.Set("store_id", id)
 }
 

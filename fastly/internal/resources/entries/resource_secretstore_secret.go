@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"sync"
@@ -33,7 +32,7 @@ var secret = &resourceType{
 	description: "A secret in a secret store. The value is a write-only argument, so it is saved in neither the plan nor state. " +
 		"That needs Terraform or OpenTofu 1.11 or later.",
 	idFormat: "{store_id}/{name}", form: writeOnlyForm{keyArgument: "name", idAttribute: "digest"}, attributes: secretAttributes,
-	list: readSecrets, someKeys: SecretNames, send: sendSecret,
+	list: readSecrets, someKeys: SecretNames, send: sendSecret, locksOnlyWrites: true,
 	batches: func(all []operation) [][]operation { return slices.Collect(slices.Chunk(all, 1)) },
 	importer: func(_ context.Context, t *resourceType, _ *api.Client, d *schema.ResourceData) error {
 		return crud.SplitID(d, t.idFormat)
@@ -75,10 +74,7 @@ func secretStorePath(id string) string { return api.Path("resources", "stores", 
 
 // SecretNames returns the names of all the secrets in a store.
 func SecretNames(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
-	type listed struct{ Name string }
-	// Fastly's reference gives 100 as the default, but recorded pages have 10.
-	all, err := api.List[listed](ctx, client, api.Request{Path: secretStorePath(storeID) + "/secrets", Query: url.Values{"limit": {"100"}}}, api.CursorPaging)
-	return crud.Map(all, func(s listed) string { return s.Name }), err
+	return client.SecretNames(ctx, secretStorePath(storeID)+"/secrets")
 }
 
 func readSecrets(ctx context.Context, r *remote, names []string) (found []entry, err error) {
@@ -96,10 +92,10 @@ func readSecrets(ctx context.Context, r *remote, names []string) (found []entry,
 
 func sendSecret(ctx context.Context, r *remote, batch []operation) error {
 	op, value := batch[0], base64.StdEncoding.EncodeToString([]byte(writeOnlyValue(ctx)))
-	request := api.Request{Method: http.MethodPut, Path: r.Path(r.in) + "/secrets", JSON: api.Record{"name": op.key, "secret": value}, Idempotent: true}
+	request := api.Request{Method: http.MethodPut, Path: r.Path(r.in) + "/secrets", JSON: api.Record{"name": op.key, "secret": value}, Idempotent: true, LockKey: r.in.ID}
 	switch op.verb {
 	case opDelete:
-		return crud.IgnoreNotFound(kv.HideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key)})))
+		return crud.IgnoreNotFound(kv.HideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key), LockKey: r.in.ID})))
 	case opCreate:
 		request.Method, request.Idempotent = http.MethodPost, false
 		request.TookEffect = func(ctx context.Context) (bool, error) {

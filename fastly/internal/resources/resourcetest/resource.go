@@ -148,6 +148,16 @@ func (r *Resource) Import(id string) *Result {
 	return r.importBy(&tfprotov5.ImportResourceStateRequest{TypeName: r.name, ID: r.account.expand(id)})
 }
 
+// PlanImport is Plan with an import block, for which one process of the provider imports the object and plans it.
+func (r *Resource) PlanImport(id, config string) *Result {
+	imported := new(*r)
+	result := imported.Import(id)
+	if change := imported.To(config); result.Errors == "" && imported.validate(change.config, result) {
+		imported.plan(change, result)
+	}
+	return result
+}
+
 func (r *Resource) importBy(request *tfprotov5.ImportResourceStateRequest) *Result {
 	a, result := r.account, &Result{t: r.account.t}
 	a.restart()
