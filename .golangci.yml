@@ -322,7 +322,7 @@ linters:
             - terraform-provider-fastly/fastly/internal/parallel$
           deny: *ours
         entries-parts:
-          files: ["!$test", "**/fastly/internal/resources/entries/container/*.go", "**/fastly/internal/resources/entries/kv/*.go"]
+          files: ["!$test", "**/fastly/internal/resources/entries/container/*.go", "**/fastly/internal/resources/entries/contents/*.go", "**/fastly/internal/resources/entries/kv/*.go"]
           list-mode: lax
           allow:
             - terraform-provider-fastly/fastly/internal/api$

@@ -33,7 +33,7 @@ func liveACL(t *testing.T, a *resourcetest.Account, acl string) (all []string) {
 	var listed []api.ACLEntry
 	require.NoError(t, json.Unmarshal([]byte(a.Send("GET /service/${service}/acl/${"+acl+"}/entries")), &listed))
 	for _, e := range listed {
-		all = append(all, entryOfACL(e).keyInMap()+"="+e.Comment)
+		all = append(all, keyInMap(entryOfACL(e))+"="+e.Comment)
 	}
 	return all
 }

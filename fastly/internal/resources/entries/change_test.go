@@ -10,20 +10,21 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 )
 
 // declaring reads entries such as "a=1 b=2".
 func declaring(t *resourceType, text string) declaration {
-	var all []entry
+	var all []contents.Entry
 	for pair := range strings.FieldsSeq(text) {
 		key, value, _ := strings.Cut(pair, "=")
 		key, subnet, _ := strings.Cut(key, "/")
-		all = append(all, entry{key: key, subnet: subnet, value: value})
+		all = append(all, contents.Entry{Key: key, Subnet: subnet, Value: value})
 	}
-	return declaration{exists: true, container: container.Ref{Service: "service", ID: "old"}, entries: t.index(all)}
+	return declaration{exists: true, container: container.Ref{Service: "service", ID: "old"}, entries: t.Index(all)}
 }
 
-func names(all entries) string { return strings.Join(all.identities(), " ") }
+func names(all contents.Entries) string { return strings.Join(all.Identities(), " ") }
 
 func TestWhatAnUpdateAddsWritesAndRemoves(t *testing.T) {
 	for name, row := range map[string]struct {
@@ -57,15 +58,15 @@ func TestWhatAnUpdateAddsWritesAndRemoves(t *testing.T) {
 
 func TestAnotherSpellingOfARangeIsNoChange(t *testing.T) {
 	c := aclEntries.newChange(declaring(aclEntries, "10.0.0.1=a 2001:DB8::/32=b"), declaring(aclEntries, "10.0.0.1/32=a 2001:db8::1/32=b"), privateState{})
-	assert.Empty(t, union(c.added, c.written, c.removed))
+	assert.Empty(t, contents.Union(c.added, c.written, c.removed))
 }
 
 func TestDeletesAreSentLastAndANewKeyIsCreated(t *testing.T) {
 	r := dictionaryItems.remote(nil, container.Ref{}, nil)
 	r.current = declaring(dictionaryItems, "a=1 b=1 c=1").entries
 	var sent []string
-	for _, op := range r.operations(declaring(dictionaryItems, "b=1 c=2 d=1").entries, nil, keysOnly([]string{"a", "missing"})) {
-		sent = append(sent, op.verb+" "+op.key)
+	for _, op := range r.operations(declaring(dictionaryItems, "b=1 c=2 d=1").entries, nil, contents.KeysOnly([]string{"a", "missing"})) {
+		sent = append(sent, op.verb+" "+op.Key)
 	}
 	assert.Equal(t, []string{"update c", "create d", "delete a"}, sent)
 }
@@ -111,7 +112,7 @@ func TestTheFirstUpdateOfAnotherReleasesStateOnlyRecords(t *testing.T) {
 }
 
 func TestOnlyUpdatesShareAKVBatch(t *testing.T) {
-	large := operation{verb: opUpdate, entry: entry{value: strings.Repeat("x", kvBatchBytes)}}
+	large := operation{verb: opUpdate, Entry: contents.Entry{Value: strings.Repeat("x", kvBatchBytes)}}
 	operations := append(slices.Repeat([]operation{{verb: opUpdate}}, kvBatchItems+1), operation{verb: opCreate}, operation{verb: opCreate}, large, operation{verb: opDelete})
 	var batches []string
 	for _, batch := range kvBatches(operations) {
@@ -121,13 +122,13 @@ func TestOnlyUpdatesShareAKVBatch(t *testing.T) {
 }
 
 func TestAKeyIsSentInOneSpelling(t *testing.T) {
-	assert.Equal(t, entry{key: "10.0.0.0/8", value: "ALLOW"}, computeACLEntries.normalize(entry{key: " 10.1.2.3/8", value: "allow"}))
-	assert.Equal(t, entry{key: "2001:db8::1", subnet: "64"}, aclEntries.normalize(entry{key: "2001:DB8:0::1", subnet: "064"}))
+	assert.Equal(t, contents.Entry{Key: "10.0.0.0/8", Value: "ALLOW"}, computeACLEntries.Normalize(contents.Entry{Key: " 10.1.2.3/8", Value: "allow"}))
+	assert.Equal(t, contents.Entry{Key: "2001:db8::1", Subnet: "64"}, aclEntries.Normalize(contents.Entry{Key: "2001:DB8:0::1", Subnet: "064"}))
 }
 
 func TestARefreshDropsTheSpellingOfAnEntryWhoseNegationChanged(t *testing.T) {
 	r := aclEntries.remote(nil, container.Ref{}, nil)
-	r.current = entries{"a": {key: "10.0.0.1", negated: true}, "b": {key: "10.0.0.2"}}
-	refreshed := r.spelledAs(entries{"a": {key: "10.0.0.1", mapKey: "10.0.0.1"}, "b": {key: "10.0.0.2", mapKey: "10.0.0.2/32"}, "gone": {}})
-	assert.Equal(t, []string{"a b", "!10.0.0.1", "10.0.0.2/32"}, []string{names(refreshed), refreshed["a"].keyInMap(), refreshed["b"].keyInMap()})
+	r.current = contents.Entries{"a": {Key: "10.0.0.1", Negated: true}, "b": {Key: "10.0.0.2"}}
+	refreshed := r.spelledAs(contents.Entries{"a": {Key: "10.0.0.1", MapKey: "10.0.0.1"}, "b": {Key: "10.0.0.2", MapKey: "10.0.0.2/32"}, "gone": {}})
+	assert.Equal(t, []string{"a b", "!10.0.0.1", "10.0.0.2/32"}, []string{names(refreshed), keyInMap(refreshed["a"]), keyInMap(refreshed["b"])})
 }

@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -16,7 +17,7 @@ const declared = "declared"
 type declaration struct {
 	exists                     bool
 	container                  container.Ref
-	entries                    entries
+	entries                    contents.Entries
 	hasUnknownKeys             bool
 	mode                       ownership.Mode
 	origin                     ownership.Origin
@@ -52,10 +53,10 @@ type privateState struct {
 
 // declaredIn reads a plan or a state.
 func (t *resourceType) declaredIn(value shim.Attributes) declaration {
-	known, hasUnknownKeys := t.form.read(value)
+	known, hasUnknownKeys := t.form.Read(value)
 	d := declaration{
 		exists: value.Exists(), container: container.Ref{Service: value.GetString(serviceArgument, ""), ID: value.GetString(t.IDArgument, "")},
-		entries: t.index(known), hasUnknownKeys: hasUnknownKeys,
+		entries: t.Index(known), hasUnknownKeys: hasUnknownKeys,
 		// An unknown permission is given in the plan, and asked for again during the apply.
 		allowOverwrite: value.GetBool(allowOverwrite, value.AnyUnknown(allowOverwrite)),
 	}

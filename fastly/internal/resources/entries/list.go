@@ -10,6 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/service/lookup"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
@@ -64,5 +65,5 @@ func (t *resourceType) hasEntries(ctx context.Context, client *api.Client, in co
 		return len(keys) > 0, err
 	}
 	all, err := t.list(ctx, t.remote(client, in, nil), nil)
-	return slices.ContainsFunc(all, func(e entry) bool { return !e.isVacant }), err
+	return slices.ContainsFunc(all, func(e contents.Entry) bool { return !e.IsVacant }), err
 }

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -36,7 +37,7 @@ func (h keyHashes) set() map[string]bool {
 	return set
 }
 
-func (h keyHashes) with(added, removed entries) keyHashes {
+func (h keyHashes) with(added, removed contents.Entries) keyHashes {
 	set := h.set()
 	for name := range added {
 		set[hashOf(name)] = true
@@ -48,23 +49,25 @@ func (h keyHashes) with(added, removed entries) keyHashes {
 }
 
 // changedSince returns those of held that current lacks, or has with other content. Of a secret, Fastly shows only a digest.
-func (t *resourceType) changedSince(held, current entries) entries {
-	if _, isSecret := t.form.(writeOnlyForm); !isSecret {
-		return t.missingOrChanged(held, current)
+func (t *resourceType) changedSince(held, current contents.Entries) contents.Entries {
+	if _, isSecret := t.form.(contents.WriteOnlyForm); !isSecret {
+		return t.MissingOrChanged(held, current)
 	}
-	return held.where(func(name string, e entry) bool { return !current.has(name) || e.id != "" && e.id != current[name].id })
+	return held.Where(func(name string, e contents.Entry) bool {
+		return !current.Has(name) || e.ID != "" && e.ID != current[name].ID
+	})
 }
 
 // recordOutside notes the keys that a refresh changes in state, which then no longer shows that someone else changed them.
-func (t *resourceType) recordOutside(ctx context.Context, held, refreshed entries) {
+func (t *resourceType) recordOutside(ctx context.Context, held, refreshed contents.Entries) {
 	call, private := shim.CallFrom(ctx), shim.PrivateState[privateState](ctx)
 	// An unsettled key may have been written by the apply that failed.
-	changed := union(t.changedSince(held, refreshed), refreshed.without(held)).without(keysOnly(private.Unsettled))
+	changed := contents.Union(t.changedSince(held, refreshed), refreshed.Without(held)).Without(contents.KeysOnly(private.Unsettled))
 	if t.isUnreadable || len(changed) == 0 {
 		return
 	}
 	// A key that someone added and deleted again is forgotten, so that the record does not grow for ever under ignore_changes.
-	private.Outside = private.Outside.with(changed, keysOnly(private.Undeclared).without(refreshed))
+	private.Outside = private.Outside.with(changed, contents.KeysOnly(private.Undeclared).Without(refreshed))
 	shim.SetPrivateState(ctx, private)
 	if outside.Refuses(ctx, call.Prior) {
 		outside.SetChanged(ctx, true)
@@ -73,38 +76,38 @@ func (t *resourceType) recordOutside(ctx context.Context, held, refreshed entrie
 
 // undoing has the keys with which a change would undo what someone did outside the resource, by what it does to them.
 type undoing struct {
-	overwritten, restored, deleted entries
+	overwritten, restored, deleted contents.Entries
 	overwrite                      outside.Overwrite
 }
 
-func (u undoing) keys() entries { return union(u.overwritten, u.restored, u.deleted) }
+func (u undoing) keys() contents.Entries { return contents.Union(u.overwritten, u.restored, u.deleted) }
 
 // undoneBy compares a change with what the container holds. A value that is not known yet is checked during the apply.
-func (t *resourceType) undoneBy(ctx context.Context, c change, current entries, private privateState) undoing {
+func (t *resourceType) undoneBy(ctx context.Context, c change, current contents.Entries, private privateState) undoing {
 	recorded, unrecorded := private.Outside.set(), t.changedSince(c.comparable(private), current)
-	isOutside := func(name string, _ entry) bool {
-		return unrecorded.has(name) || len(recorded) > 0 && recorded[hashOf(name)]
+	isOutside := func(name string, _ contents.Entry) bool {
+		return unrecorded.Has(name) || len(recorded) > 0 && recorded[hashOf(name)]
 	}
-	written := t.missingOrChanged(c.written, current).where(func(name string, e entry) bool { return !e.isOpaque && isOutside(name, e) })
-	u := undoing{overwritten: written.alsoIn(current), restored: written.without(current), deleted: c.removed.alsoIn(current).where(isOutside)}
+	written := t.MissingOrChanged(c.written, current).Where(func(name string, e contents.Entry) bool { return !e.IsOpaque && isOutside(name, e) })
+	u := undoing{overwritten: written.AlsoIn(current), restored: written.Without(current), deleted: c.removed.AlsoIn(current).Where(isOutside)}
 	var seen []string
-	for _, name := range u.keys().identities() {
-		e := t.normalize(current[name])
-		if e.isOpaque {
-			e.value = e.id
+	for _, name := range u.keys().Identities() {
+		e := t.Normalize(current[name])
+		if e.IsOpaque {
+			e.Value = e.ID
 		}
-		seen = append(seen, name, e.value, strconv.FormatBool(current.has(name)), strconv.FormatBool(e.negated))
+		seen = append(seen, name, e.Value, strconv.FormatBool(current.Has(name)), strconv.FormatBool(e.Negated))
 	}
 	u.overwrite = outside.OverwriteOf(ctx, private.Salt.Digest(ctx, seen))
 	return u
 }
 
 // comparable returns the entries that the change touches, and of which state says what Fastly last had.
-func (c change) comparable(private privateState) entries {
+func (c change) comparable(private privateState) contents.Entries {
 	if c.prior.origin == ownership.FromOtherRelease && !c.prior.mode.IsEnforced() {
-		return entries{}
+		return contents.Entries{}
 	}
-	return c.held.alsoIn(union(c.written, c.removed)).without(keysOnly(private.Unsettled))
+	return c.held.AlsoIn(contents.Union(c.written, c.removed)).Without(contents.KeysOnly(private.Unsettled))
 }
 
 // planOutside warns of a plan that undoes changes made outside the resource, or refuses it.
@@ -122,7 +125,7 @@ func (r *remote) planOutside(ctx context.Context, c change, private privateState
 	current := c.held
 	// Only a resource that enforces its entries has had them refreshed.
 	if expected := c.comparable(private); !c.prior.mode.IsEnforced() && len(expected) > 0 && !r.client.IsUnavailable() {
-		if err := r.open(ctx, union(c.written, c.removed), expected); err != nil || r.writeOnly {
+		if err := r.open(ctx, contents.Union(c.written, c.removed), expected); err != nil || r.writeOnly {
 			return crud.IgnoreNotFound(err)
 		}
 		current = r.current
@@ -135,8 +138,8 @@ func (r *remote) planOutside(ctx context.Context, c change, private privateState
 		if c.prior.mode.IsEnforced() {
 			keep = "put them in the configuration. terraform plan -refresh-only shows them, or else terraform state show does."
 		}
-		if _, isSecret := r.form.(writeOnlyForm); isSecret {
-			keep = "put the new value in " + valueArgument + ", and then overwrite them. Fastly does not show a secret, so the two cannot be compared."
+		if _, isSecret := r.form.(contents.WriteOnlyForm); isSecret {
+			keep = "put the new value in " + contents.ValueArgument + ", and then overwrite them. Fastly does not show a secret, so the two cannot be compared."
 		}
 		call.Refuse("The plan would undo changes made outside this resource", r.listUndone(ctx, c.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
 	default:
@@ -149,7 +152,7 @@ const undoesOutside = "This plan undoes changes made outside this resource"
 
 // warnOfDeletedOutside is planOutside for a destroy. It does not refuse, because a resource that has left the configuration
 // has no place for overwrite_outside_change.
-func (t *resourceType) warnOfDeletedOutside(ctx context.Context, prior declaration, deleted entries, private privateState) {
+func (t *resourceType) warnOfDeletedOutside(ctx context.Context, prior declaration, deleted contents.Entries, private privateState) {
 	if u := t.undoneBy(ctx, change{removed: deleted}, prior.entries, private); len(u.deleted) > 0 {
 		shim.Warn(ctx, undoesOutside, t.listUndone(ctx, prior.container, u)+"\n\nTo keep them, give the resource a removed block with destroy = false.")
 	}
@@ -174,10 +177,10 @@ func (t *resourceType) listUndone(ctx context.Context, in container.Ref, u undoi
 	text := fmt.Sprintf("Someone changed %s %s. The apply would:\n", t.Noun, in.ID)
 	for _, line := range []struct {
 		format string
-		keys   entries
+		keys   contents.Entries
 	}{{"~ overwrite %s that someone wrote", u.overwritten}, {"+ bring back %s that someone deleted", u.restored}, {"- delete %s that someone wrote", u.deleted}} {
 		if len(line.keys) > 0 {
-			text += "\n  " + fmt.Sprintf(line.format, t.describe(ctx, line.keys.identities()))
+			text += "\n  " + fmt.Sprintf(line.format, t.describe(ctx, line.keys.Identities()))
 		}
 	}
 	return text + t.howToSeeKeys(ctx)

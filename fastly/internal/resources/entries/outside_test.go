@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
@@ -180,9 +181,9 @@ func TestTheNameOfAChangeNeedsStateToGuess(t *testing.T) {
 }
 
 func TestTheRecordOfManyLongKeysIsSmall(t *testing.T) {
-	all := entries{}
+	all := contents.Entries{}
 	for i := range 25000 {
-		all[fmt.Sprintf("%0256d", i)] = entry{}
+		all[fmt.Sprintf("%0256d", i)] = contents.Entry{}
 	}
 	record := keyHashes{}.with(all, nil)
 	stored, err := json.Marshal(privateState{Outside: record})

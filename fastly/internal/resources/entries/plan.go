@@ -15,8 +15,10 @@ import (
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
+	"terraform-provider-fastly/fastly/internal/words"
 )
 
 // plan is the resource's CustomizeDiff.
@@ -59,7 +61,7 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 	imported := call.Prior.Get(importedAttribute)
 	switch {
 	case imported.RawEquals(cty.False):
-	case call.Config.AnyUnknown(slices.Concat(t.settings(), t.form.arguments())...):
+	case call.Config.AnyUnknown(slices.Concat(t.settings(), t.form.Arguments())...):
 		imported = cty.UnknownVal(cty.Bool)
 	case !saysNothing && (records || edited || crud.PlansChange(d, t.settings()...)):
 		imported = cty.False
@@ -84,7 +86,7 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 // remoteForPlan returns the remote that the checks of one plan share, so that the container is listed once at most.
 // It is not listed at all if the usual import has just put the whole of it in state.
 func (t *resourceType) remoteForPlan(ctx context.Context, client *api.Client, c change, private privateState) *remote {
-	r := t.remote(client, c.container, union(c.held, c.next.entries))
+	r := t.remote(client, c.container, contents.Union(c.held, c.next.entries))
 	r.current = c.held
 	r.isRead = t.importer == nil && c.prior.exists && !c.moves && shim.Ledger(ctx).Find(justImported, string(private.Salt)).Written != nil
 	return r
@@ -97,9 +99,9 @@ func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error
 	// The destroy of a replacement is given this private state. It leaves alone what the new object declares, which the create then takes.
 	private, replaces := shim.PrivateState[privateState](ctx), call.Replaces()
 	if withKeyHidden(replaces, t.idFormat) == t.id(call.Config) || replaces != "" && !t.IsKnown(c.container) {
-		private.Successor = c.next.entries.identities()
+		private.Successor = c.next.entries.Identities()
 	} else if replaces == "" {
-		private.Successor = t.handedOver(ctx, c.container, c.added).identities()
+		private.Successor = t.handedOver(ctx, c.container, c.added).Identities()
 	}
 	shim.SetPrivateState(ctx, private)
 	// The first plan of a replacement has made the checks.
@@ -118,37 +120,39 @@ func (t *resourceType) planEntries(ctx context.Context, c change, ignoresEdits, 
 		like = call.Prior
 	}
 	isBlocks := isACL && !usesMap(like)
-	before := t.matchedTo(wanted, c.prior.entries)
-	differs := func(all entries) bool { return len(all) != len(before) || len(t.missingOrChanged(all, before)) > 0 }
+	before := t.MatchedTo(wanted, c.prior.entries)
+	differs := func(all contents.Entries) bool {
+		return len(all) != len(before) || len(t.MissingOrChanged(all, before)) > 0
+	}
 	edited = !c.prior.exists || c.next.hasUnknownKeys || isACL && usesMap(like) != usesMap(call.Prior) || differs(wanted)
 
 	// The plan that Terraform makes during the apply may keep the entries in state, and may not contradict this one.
 	mayIgnoreEdits := c.next.mode == ownership.ModeUnknown || c.next.mode == ownership.WritesOnce && mayMove && !c.moves
-	isUnknown := like.AnyUnknown(t.form.largeArguments()...) && c.prior.exists && (edited || isACL && hasBlocks(like) != hasBlocks(call.Prior))
+	isUnknown := like.AnyUnknown(t.form.LargeArguments()...) && c.prior.exists && (edited || isACL && hasBlocks(like) != hasBlocks(call.Prior))
 	switch {
 	case c.next.hasUnknownKeys && isBlocks, isUnknown, c.prior.exists && mayIgnoreEdits && differs(t.declaredIn(like).entries):
-		for _, name := range t.form.arguments() {
+		for _, name := range t.form.Arguments() {
 			if !isACL || isSet(like, name) || isSet(call.Prior, name) {
 				shim.PlanUnknown(ctx, name)
 			}
 		}
 		return true
 	case !edited && (!isBlocks || !mayMove):
-		for _, name := range t.form.arguments() {
+		for _, name := range t.form.Arguments() {
 			call.SetAttribute(name, call.Prior.Get(name))
 		}
 	case isBlocks || ignoresEdits:
 		planned := maps.Clone(wanted)
 		for name, e := range planned {
-			if e.id = ""; before.has(name) && t.sameContent(before[name], e) {
+			if e.ID = ""; before.Has(name) && t.SameContent(before[name], e) {
 				e = before[name]
 			}
 			if mayMove {
-				e.id = ""
+				e.ID = ""
 			}
 			planned[name] = e
 		}
-		t.form.write(call, like, planned)
+		t.form.Write(call, like, planned)
 	}
 	return edited
 }
@@ -165,7 +169,7 @@ func (r *remote) checkAdditions(ctx context.Context, c change, meta any) error {
 			return err
 		}
 	}
-	added := c.added.without(r.handedOver(ctx, c.container, c.added))
+	added := c.added.Without(r.handedOver(ctx, c.container, c.added))
 	// Terraform plans again during the apply, when all of this is known.
 	if len(c.added) == 0 || !r.IsKnown(c.container) {
 		return nil
@@ -187,7 +191,7 @@ func (r *remote) checkAdditions(ctx context.Context, c change, meta any) error {
 		}
 	}
 	if taken := r.existing(added); len(taken) > 0 {
-		shim.CallFrom(ctx).Refuse("This resource would take over contents that exist", r.existsAlready(ctx, c.container, r.describe(ctx, taken.identities())))
+		shim.CallFrom(ctx).Refuse("This resource would take over contents that exist", r.existsAlready(ctx, c.container, r.describe(ctx, taken.Identities())))
 	}
 	return nil
 }
@@ -208,6 +212,21 @@ func (t *resourceType) waysOut(ctx context.Context, others ...string) string {
 	return " Take the step that fits:\n\n  - " + strings.Join(ways, "\n  - ") + t.howToSeeKeys(ctx)
 }
 
+const maxKeysInMessage = 5
+
+// describe counts keys for a message. It names the first few only with plan_summary = "full", because they may be sensitive.
+func (t *resourceType) describe(ctx context.Context, keys []string) string {
+	if t.Collection == "snippet" {
+		return "content"
+	}
+	text := words.Count(len(keys), "key")
+	if !shim.ShowsText(ctx) || len(keys) == 0 {
+		return text
+	}
+	names := words.FirstFew(crud.Map(slices.Sorted(slices.Values(keys)), crud.Quote), maxKeysInMessage)
+	return text + " (" + strings.Join(names, ", ") + ")"
+}
+
 // howToSeeKeys is the last paragraph of a message that has only counted keys.
 func (t *resourceType) howToSeeKeys(ctx context.Context) string {
 	if shim.ShowsText(ctx) || t.Collection == "snippet" {
@@ -220,8 +239,8 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 	prior, private := t.declaredIn(state), shim.PrivateState[privateState](ctx)
 	deleted := t.leftBehind(prior, declaration{}, private)
 	t.warnOfDeletedOutside(ctx, prior, deleted, private)
-	if kept := prior.entries.without(deleted); len(kept) > 0 {
-		detail := fmt.Sprintf("This destroy does not delete %s from %s, which Terraform will no longer manage.", t.describe(ctx, kept.identities()), prior.container.ID)
+	if kept := prior.entries.Without(deleted); len(kept) > 0 {
+		detail := fmt.Sprintf("This destroy does not delete %s from %s, which Terraform will no longer manage.", t.describe(ctx, kept.Identities()), prior.container.ID)
 		if prior.origin == ownership.FromImport {
 			detail += " No apply has updated the resource since its import, so it owns nothing. To make it the owner, first apply it with any change, such as allow_overwrite = true."
 		}
@@ -233,18 +252,18 @@ func (t *resourceType) planDestroy(ctx context.Context, state shim.Attributes, _
 // explain says where an update does something other than what its diff shows.
 func (r *remote) explain(ctx context.Context, c change, private privateState) error {
 	if !private.StateOnly {
-		if kept := c.held.without(c.next.entries).without(c.removed); len(kept) > 0 && !c.next.hasUnknownKeys {
+		if kept := c.held.Without(c.next.entries).Without(c.removed); len(kept) > 0 && !c.next.hasUnknownKeys {
 			shim.Warn(ctx, "Contents stay in "+r.Noun, fmt.Sprintf("This apply does not delete %s from %s, which Terraform will no longer manage. A resource deletes only what it has declared, "+
-				"and nothing with skip_delete.", r.describe(ctx, kept.identities()), c.container.ID))
+				"and nothing with skip_delete.", r.describe(ctx, kept.Identities()), c.container.ID))
 		}
-		if unseen := c.removed.without(c.held); len(unseen) > 0 {
+		if unseen := c.removed.Without(c.held); len(unseen) > 0 {
 			shim.Warn(ctx, "This apply finishes one that failed", fmt.Sprintf("It deletes %s from %s %s that the last apply may have left there.",
-				r.describe(ctx, unseen.identities()), r.Noun, c.container.ID))
+				r.describe(ctx, unseen.Identities()), r.Noun, c.container.ID))
 		}
 	}
 	if left := r.leftBehind(c.prior, c.next, private); c.moves && len(left) > 0 {
 		shim.Warn(ctx, "The contents of "+r.Noun+" move", fmt.Sprintf("The apply writes the new contents first, and then deletes %s from %s, unless live traffic or a rollback needs that one.",
-			r.describe(ctx, left.identities()), c.prior.container.ID))
+			r.describe(ctx, left.Identities()), c.prior.container.ID))
 	}
 	startsEnforcing := c.next.mode.IsEnforced() && !c.prior.mode.IsEnforced() && !c.moves
 	if !private.StateOnly && !startsEnforcing {
@@ -253,23 +272,23 @@ func (r *remote) explain(ctx context.Context, c change, private privateState) er
 	if err := r.open(ctx, r.names, nil); err != nil {
 		return crud.IgnoreNotFound(err)
 	}
-	differing := r.missingOrChanged(c.next.entries.where(func(_ string, e entry) bool { return !e.isOpaque }), r.current)
+	differing := r.MissingOrChanged(c.next.entries.Where(func(_ string, e contents.Entry) bool { return !e.IsOpaque }), r.current)
 	if private.StateOnly {
-		r.warnOfRecording(ctx, c, union(differing, c.held.without(c.next.entries).alsoIn(r.current)))
-	} else if unseen := differing.without(r.missingOrChanged(c.next.entries, c.held)); len(unseen) > 0 {
+		r.warnOfRecording(ctx, c, contents.Union(differing, c.held.Without(c.next.entries).AlsoIn(r.current)))
+	} else if unseen := differing.Without(r.MissingOrChanged(c.next.entries, c.held)); len(unseen) > 0 {
 		shim.Warn(ctx, "Changes to "+r.Noun+" at Fastly will be overwritten", fmt.Sprintf(
 			"The apply restores %s that someone changed or deleted in %s. The diff does not show that, because the resource was not refreshed until now.",
-			r.describe(ctx, unseen.identities()), c.container.ID))
+			r.describe(ctx, unseen.Identities()), c.container.ID))
 	}
 	return nil
 }
 
-func (t *resourceType) warnOfRecording(ctx context.Context, c change, differing entries) {
+func (t *resourceType) warnOfRecording(ctx context.Context, c change, differing contents.Entries) {
 	enforce := t.ManageArgument + " = true"
 	if t.ManagedMode == ownership.OwnsAll {
 		enforce = `ownership = "declared"`
 	}
-	outcome := "The configuration and Fastly differ in " + t.describe(ctx, differing.identities()) + ". To write the configured values, apply once with " + enforce + "."
+	outcome := "The configuration and Fastly differ in " + t.describe(ctx, differing.Identities()) + ". To write the configured values, apply once with " + enforce + "."
 	switch {
 	case c.next.hasUnknownKeys:
 		outcome = "The configuration is not known until apply."
@@ -281,7 +300,7 @@ func (t *resourceType) warnOfRecording(ctx context.Context, c change, differing 
 }
 
 func (t *resourceType) warnOfIgnoredEdits(ctx context.Context, c change, saysNothing bool) {
-	edited := union(c.held.without(c.next.entries), t.missingOrChanged(c.next.entries, c.held))
+	edited := contents.Union(c.held.Without(c.next.entries), t.MissingOrChanged(c.next.entries, c.held))
 	switch {
 	case saysNothing && len(c.held) > 0:
 		shim.Warn(ctx, "The ACL's entries are left as they are", "The configuration has neither entry blocks nor entries, or ignore_changes lists only one of the two. "+

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -26,7 +27,7 @@ func (t *resourceType) unknownScope(service string) ledger.Scope {
 
 // claim records what a create or an update declares and deletes. It refuses the plan, and returns false, if that conflicts with another resource.
 func (t *resourceType) claim(ctx context.Context, c change, private privateState) bool {
-	err := errors.Join(t.claimKeys(ctx, c), t.claimContainer(ctx, c), t.release(ctx, c.container, t.withoutMeanings(c.removed, c.next.entries)))
+	err := errors.Join(t.claimKeys(ctx, c), t.claimContainer(ctx, c), t.release(ctx, c.container, t.WithoutMeanings(c.removed, c.next.entries)))
 	if c.moves {
 		err = errors.Join(err, t.release(ctx, c.prior.container, t.leftBehind(c.prior, c.next, private)))
 	}
@@ -37,7 +38,7 @@ func (t *resourceType) claim(ctx context.Context, c change, private privateState
 }
 
 func (t *resourceType) claimKeys(ctx context.Context, c change) error {
-	book, scope, keys := shim.Ledger(ctx), ledger.Keys(c.container.ID), t.meanings(c.next.entries)
+	book, scope, keys := shim.Ledger(ctx), ledger.Keys(c.container.ID), t.Meanings(c.next.entries)
 	if !t.IsKnown(c.container) {
 		if t.isNewContainer(book, c.container) {
 			return nil
@@ -83,9 +84,9 @@ func (t *resourceType) claimContainer(ctx context.Context, c change) error {
 }
 
 // release records the keys that the apply deletes, wherever a resource that does not know its container or its keys would look for them.
-func (t *resourceType) release(ctx context.Context, from container.Ref, deleted entries) error {
+func (t *resourceType) release(ctx context.Context, from container.Ref, deleted contents.Entries) error {
 	book := shim.Ledger(ctx)
-	keys := t.meanings(deleted.without(t.writtenInThisApply(ctx, from, deleted)))
+	keys := t.Meanings(deleted.Without(t.writtenInThisApply(ctx, from, deleted)))
 	if len(keys) == 0 {
 		return nil
 	}
@@ -97,7 +98,7 @@ func (t *resourceType) release(ctx context.Context, from container.Ref, deleted 
 }
 
 // releaseAll is release for a destroy, which Terraform applies before the update of a service that it depended on.
-func (t *resourceType) releaseAll(ctx context.Context, from container.Ref, deleted entries) error {
+func (t *resourceType) releaseAll(ctx context.Context, from container.Ref, deleted contents.Entries) error {
 	if len(deleted) > 0 && shim.Ledger(ctx).Record(ledger.Release, ledger.LiveContainers, from.ID).Claimed != nil {
 		return fmt.Errorf("that would empty %s %s while the active version uses it. Use two applies: first stop using it, and then remove it with this resource",
 			t.Noun, from.ID)
@@ -126,11 +127,11 @@ func handOverScope(in container.Ref) ledger.Scope {
 }
 
 // handOver leaves entries for the object that replaces theirs. Terraform always plans that object's create after the call that does this.
-func (t *resourceType) handOver(ctx context.Context, in container.Ref, all entries) {
-	shim.Ledger(ctx).Record(ledger.Write, handOverScope(in), t.meanings(all)...)
+func (t *resourceType) handOver(ctx context.Context, in container.Ref, all contents.Entries) {
+	shim.Ledger(ctx).Record(ledger.Write, handOverScope(in), t.Meanings(all)...)
 }
 
-func (t *resourceType) handedOver(ctx context.Context, in container.Ref, all entries) entries {
+func (t *resourceType) handedOver(ctx context.Context, in container.Ref, all contents.Entries) contents.Entries {
 	if shim.CallFrom(ctx).Prior.Exists() {
 		return nil
 	}
@@ -138,10 +139,10 @@ func (t *resourceType) handedOver(ctx context.Context, in container.Ref, all ent
 }
 
 // writtenInThisApply is for a deposed object, which Terraform destroys after its successor has taken over its entries.
-func (t *resourceType) writtenInThisApply(ctx context.Context, in container.Ref, all entries) entries {
+func (t *resourceType) writtenInThisApply(ctx context.Context, in container.Ref, all contents.Entries) contents.Entries {
 	return t.written(ctx, ledger.Keys(in.ID), all)
 }
 
-func (t *resourceType) written(ctx context.Context, scope ledger.Scope, all entries) entries {
-	return all.without(t.withoutMeanings(all, keysOnly(shim.Ledger(ctx).Find(scope, t.meanings(all)...).Written)))
+func (t *resourceType) written(ctx context.Context, scope ledger.Scope, all contents.Entries) contents.Entries {
+	return all.Without(t.WithoutMeanings(all, contents.KeysOnly(shim.Ledger(ctx).Find(scope, t.Meanings(all)...).Written)))
 }

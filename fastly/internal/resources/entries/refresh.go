@@ -12,6 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/ledger"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -42,43 +43,43 @@ func (t *resourceType) refresh(ctx context.Context, client *api.Client, d *schem
 	if err := r.open(ctx, prior.entries, prior.entries); err != nil || r.writeOnly {
 		return err
 	}
-	var refreshed entries
+	var refreshed contents.Entries
 	if prior.mode.IsEnforced() {
 		refreshed = r.spelledAs(prior.entries)
 	} else {
 		// With allow_overwrite, a key may have come from a resource under another alias or in another state, which has deleted it since.
-		refreshed = prior.entries.alsoIn(r.current)
+		refreshed = prior.entries.AlsoIn(r.current)
 	}
-	var others entries
+	var others contents.Entries
 	if prior.mode == ownership.OwnsAll {
-		others = r.current.without(prior.entries).where(canBeInState)
-		refreshed = union(refreshed, others)
+		others = r.current.Without(prior.entries).Where(canBeInState)
+		refreshed = contents.Union(refreshed, others)
 	}
 	if !maps.Equal(refreshed, prior.entries) {
 		t.recordOutside(ctx, prior.entries, refreshed)
-		t.form.write(call, call.Prior, refreshed)
+		t.form.Write(call, call.Prior, refreshed)
 	}
 	if prior.mode == ownership.OwnsAll {
 		private = shim.PrivateState[privateState](ctx)
-		private.Undeclared = union(keysOnly(private.Undeclared).alsoIn(refreshed), others).identities()
+		private.Undeclared = contents.Union(contents.KeysOnly(private.Undeclared).AlsoIn(refreshed), others).Identities()
 		shim.SetPrivateState(ctx, private)
 	}
 	return nil
 }
 
 // spelledAs returns those of held that the container has, as it has them but in the spelling of held, so that a spelling is no change.
-func (r *remote) spelledAs(held entries) entries {
-	refreshed := held.alsoIn(r.current)
+func (r *remote) spelledAs(held contents.Entries) contents.Entries {
+	refreshed := held.AlsoIn(r.current)
 	for name, e := range refreshed {
 		current := r.current[name]
-		if !r.sameContent(e, current) {
-			if e.negated != current.negated {
-				e.mapKey = ""
+		if !r.SameContent(e, current) {
+			if e.Negated != current.Negated {
+				e.MapKey = ""
 			}
-			e.value, e.negated = current.value, current.negated
+			e.Value, e.Negated = current.Value, current.Negated
 		}
-		if e.id != "" || r.meaning != nil && e.mapKey == "" {
-			e.id = current.id
+		if e.ID != "" || r.Meaning != nil && e.MapKey == "" {
+			e.ID = current.ID
 		}
 		refreshed[name] = e
 	}
@@ -111,11 +112,11 @@ func (t *resourceType) startImport(ctx context.Context, client *api.Client, d *s
 		return t.importer(ctx, t, client, d)
 	}
 	all, err := t.importAll(ctx, client, d)
-	t.form.write(shim.CallFrom(ctx), shim.Attributes{}, all)
+	t.form.Write(shim.CallFrom(ctx), shim.Attributes{}, all)
 	return err
 }
 
-func (t *resourceType) importAll(ctx context.Context, client *api.Client, d *schema.ResourceData) (entries, error) {
+func (t *resourceType) importAll(ctx context.Context, client *api.Client, d *schema.ResourceData) (contents.Entries, error) {
 	if err := crud.SplitID(d, t.idFormat); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/parallel"
 	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 )
 
 // remote is one container at Fastly, for the length of one operation.
@@ -21,9 +22,9 @@ type remote struct {
 	client *api.Client
 	in     container.Ref
 	// names holds the resource's own entries. A listed entry that is one of them in another spelling gets its identity.
-	names entries
+	names contents.Entries
 	// current is what the container held at the last read. A type that reads keys one by one has only those that were asked for.
-	current entries
+	current contents.Entries
 	// writeOnly is set for a dictionary that cannot be read, so that current comes only from state and from this operation's writes.
 	writeOnly bool
 	infoPath  string // It is set with writeOnly.
@@ -33,13 +34,13 @@ type remote struct {
 	willWrite bool
 }
 
-func (t *resourceType) remote(client *api.Client, in container.Ref, names entries) *remote {
-	return &remote{resourceType: t, client: client, in: in, names: names, current: entries{}}
+func (t *resourceType) remote(client *api.Client, in container.Ref, names contents.Entries) *remote {
+	return &remote{resourceType: t, client: client, in: in, names: names, current: contents.Entries{}}
 }
 
 func (t *resourceType) keysIn(ctx context.Context, client *api.Client, storeID string) ([]string, error) {
 	listed, err := t.list(ctx, t.remote(client, container.Ref{ID: storeID}, nil), nil)
-	return crud.Map(listed, func(e entry) string { return t.normalize(entry{key: e.key}).key }), err
+	return crud.Map(listed, func(e contents.Entry) string { return t.Normalize(contents.Entry{Key: e.Key}).Key }), err
 }
 
 // whileCheckingService runs read, and fails with crud.ErrGone if the container's service is deleted, because Fastly may still serve its contents.
@@ -77,9 +78,9 @@ func (r *remote) recallWriteOnly(ctx context.Context) bool {
 
 // open reads the container, and doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
 // A list of the whole container that this remote has already read serves again, unless it is in doubt.
-func (r *remote) open(ctx context.Context, keys, expected entries) error {
+func (r *remote) open(ctx context.Context, keys, expected contents.Entries) error {
 	isAsExpected := func() bool {
-		return r.writeOnly || len(r.missingOrChanged(expected, r.current).where(r.isContradicted)) == 0
+		return r.writeOnly || len(r.MissingOrChanged(expected, r.current).Where(r.isContradicted)) == 0
 	}
 	if r.isRead && !r.readsByKey() && isAsExpected() {
 		return nil
@@ -95,25 +96,25 @@ func (r *remote) open(ctx context.Context, keys, expected entries) error {
 }
 
 // isContradicted is for an entry that the last read did not confirm. It is false if the entry is there, but cannot be compared.
-func (r *remote) isContradicted(name string, e entry) bool {
+func (r *remote) isContradicted(name string, e contents.Entry) bool {
 	current, exists := r.current[name]
-	return !exists || !e.isOpaque && !current.isOpaque
+	return !exists || !e.IsOpaque && !current.IsOpaque
 }
 
-func (r *remote) load(ctx context.Context, keys entries) error {
+func (r *remote) load(ctx context.Context, keys contents.Entries) error {
 	if r.writeOnly {
 		return nil
 	}
-	listed, err := r.list(ctx, r, keys.identities())
+	listed, err := r.list(ctx, r, keys.Identities())
 	if err == nil {
-		r.current = r.matchedTo(r.names, r.index(listed))
+		r.current = r.MatchedTo(r.names, r.Index(listed))
 	}
 	return r.ignoreIfWriteOnly(ctx, err)
 }
 
 // existing returns those of all that the container was seen to have.
-func (r *remote) existing(all entries) entries {
-	return all.where(func(name string, _ entry) bool { return r.current.has(name) && !r.current[name].isVacant })
+func (r *remote) existing(all contents.Entries) contents.Entries {
+	return all.Where(func(name string, _ contents.Entry) bool { return r.current.Has(name) && !r.current[name].IsVacant })
 }
 
 // ignoreIfWriteOnly drops Fastly's refusal to list a dictionary's items if the dictionary is write-only, and then sets writeOnly.

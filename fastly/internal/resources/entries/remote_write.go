@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -27,7 +28,7 @@ const (
 // operation is one write of one entry.
 type operation struct {
 	verb, identity string
-	entry
+	contents.Entry
 }
 
 // errPartlyApplied is what send returns after a lost reply, if the container shows some of the batch.
@@ -42,20 +43,20 @@ type outcome struct {
 
 // operations returns the writes that the container lacks. Deletes come last, so that a successor is there before what it replaces goes.
 // Those of added are created, which fails if one exists after all.
-func (r *remote) operations(written, added, removed entries) (all []operation) {
-	for _, name := range r.missingOrChanged(written, r.current).identities() {
-		next := operation{opCreate, name, r.normalize(written[name])}
+func (r *remote) operations(written, added, removed contents.Entries) (all []operation) {
+	for _, name := range r.MissingOrChanged(written, r.current).Identities() {
+		next := operation{opCreate, name, r.Normalize(written[name])}
 		if current, exists := r.current[name]; exists {
-			next.verb, next.key, next.subnet, next.id = opUpdate, current.key, current.subnet, current.id
-		} else if r.writeOnly && !added.has(name) {
+			next.verb, next.Key, next.Subnet, next.ID = opUpdate, current.Key, current.Subnet, current.ID
+		} else if r.writeOnly && !added.Has(name) {
 			next.verb = opUpdate
 		}
 		all = append(all, next)
 	}
-	for _, name := range removed.identities() {
+	for _, name := range removed.Identities() {
 		if r.writeOnly {
 			all = append(all, operation{opDelete, name, removed[name]})
-		} else if r.current.has(name) {
+		} else if r.current.Has(name) {
 			all = append(all, operation{opDelete, name, r.current[name]})
 		}
 	}
@@ -64,9 +65,9 @@ func (r *remote) operations(written, added, removed entries) (all []operation) {
 
 // apply sends operations, and fails unless the container then shows them all. If a batch was applied only in part, it sends the rest.
 func (r *remote) apply(ctx context.Context, operations []operation) (outcome, error) {
-	result, keys := outcome{map[string]operation{}, map[string]operation{}}, entries{}
+	result, keys := outcome{map[string]operation{}, map[string]operation{}}, contents.Entries{}
 	for _, op := range operations {
-		keys[op.identity] = op.entry
+		keys[op.identity] = op.Entry
 	}
 	for len(operations) > 0 {
 		accepted, failed, err := r.sendAll(ctx, operations)
@@ -78,7 +79,7 @@ func (r *remote) apply(ctx context.Context, operations []operation) (outcome, er
 		isKnown := readErr == nil && !r.writeOnly
 		for _, op := range failed {
 			if !isConflict(err) {
-				result.record(op, isKnown && r.shows(op) && (op.verb != opUpdate || !r.current[op.identity].isOpaque), !isKnown || api.MayHaveTakenEffect(err))
+				result.record(op, isKnown && r.shows(op) && (op.verb != opUpdate || !r.current[op.identity].IsOpaque), !isKnown || api.MayHaveTakenEffect(err))
 			}
 		}
 		rest := slices.DeleteFunc(slices.Clone(operations), func(op operation) bool { _, isDone := result.done[op.identity]; return isDone })
@@ -150,11 +151,11 @@ func (r *remote) sendAll(ctx context.Context, operations []operation) (accepted,
 func (r *remote) hiding(ctx context.Context, batch []operation) context.Context {
 	var hidden []string
 	for _, op := range batch {
-		if r.form.largeArguments() != nil || r.Collection == "snippet" {
-			hidden = append(hidden, op.value)
+		if r.form.LargeArguments() != nil || r.Collection == "snippet" {
+			hidden = append(hidden, op.Value)
 		}
 		if !shim.ShowsText(ctx) && r.Collection != "snippet" {
-			hidden = append(hidden, op.key)
+			hidden = append(hidden, op.Key)
 		}
 	}
 	return api.WithSecrets(ctx, append(hidden, writeOnlyValue(ctx))...)
@@ -162,11 +163,11 @@ func (r *remote) hiding(ctx context.Context, batch []operation) context.Context 
 
 // writeOnlyValue reads the configuration, because a write-only argument is in neither the plan nor state.
 func writeOnlyValue(ctx context.Context) string {
-	return shim.CallFrom(ctx).Config.GetString(valueArgument, "")
+	return shim.CallFrom(ctx).Config.GetString(contents.ValueArgument, "")
 }
 
 // readBack gives Fastly the time that it needs to show what it accepted, unless the apply has failed anyway.
-func (r *remote) readBack(ctx context.Context, keys entries, accepted []operation, waits bool) error {
+func (r *remote) readBack(ctx context.Context, keys contents.Entries, accepted []operation, waits bool) error {
 	patience := staleReadWaits
 	if !waits {
 		patience = nil
@@ -187,7 +188,7 @@ func (r *remote) showsAll(operations []operation) bool {
 func (r *remote) shows(op operation) bool {
 	current, exists := r.current[op.identity]
 	if op.verb == opDelete {
-		return !exists || current.isVacant
+		return !exists || current.IsVacant
 	}
-	return exists && (current.isOpaque || r.sameContent(current, op.entry))
+	return exists && (current.IsOpaque || r.SameContent(current, op.Entry))
 }

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -30,7 +31,7 @@ type resourceType struct {
 	container.Type
 	description string
 	idFormat    string
-	form        form
+	form        contents.Form
 	// attributes returns the arguments that hold the entries.
 	attributes func() crud.Attributes
 	maxEntries int // It is 0 if there is no limit.
@@ -38,16 +39,12 @@ type resourceType struct {
 	ownership.Rule
 	manageAfterImport bool
 
-	// normalizeKey and normalizeValue return the spelling that is sent and compared, or an error for the user. Either may be nil.
-	normalizeKey   func(entry) (entry, error)
-	normalizeValue func(string) (string, error)
+	contents.Spelling
 	// cleansText is true if normalizing takes a file's byte order mark and carriage returns off keys and values.
 	cleansText bool
-	// meaning, which may be nil, returns the same text for two identities that stand for the same entry. A container may hold both.
-	meaning func(identity string) string
 
 	// list returns at least those entries of the container that have one of the keys.
-	list func(ctx context.Context, r *remote, keys []string) ([]entry, error)
+	list func(ctx context.Context, r *remote, keys []string) ([]contents.Entry, error)
 	// someKeys returns the first keys of a store, or all of them. It is set where list reads only the keys that it is given.
 	someKeys func(ctx context.Context, client *api.Client, storeID string) ([]string, error)
 	// send sends one batch. A create has to fail if its key exists.
@@ -71,7 +68,7 @@ type resourceType struct {
 }
 
 func (t *resourceType) named(name string) shim.Type {
-	named := shim.Type{Name: name, Build: t.resource, LargeArguments: t.form.largeArguments(), PlanDestroy: t.planDestroy}
+	named := shim.Type{Name: name, Build: t.resource, LargeArguments: t.form.LargeArguments(), PlanDestroy: t.planDestroy}
 	if t.form == (contentForm{}) {
 		named.VCLArgument = contentArgument
 	}
@@ -81,7 +78,7 @@ func (t *resourceType) named(name string) shim.Type {
 	}
 	named.SentOnDemand = t.sentOnDemand
 	if t.cleansText {
-		named.CleanedArguments = t.form.arguments()
+		named.CleanedArguments = t.form.Arguments()
 	}
 	return named
 }
@@ -121,7 +118,7 @@ func (t *resourceType) schema() crud.Attributes {
 		maps.Copy(attributes, outside.Attributes())
 	}
 
-	holder := strings.Join(t.form.arguments(), "` or `")
+	holder := strings.Join(t.form.Arguments(), "` or `")
 	const otherModes = "With `false`, `%[1]s` is written only when the resource is created. If it is left out, each edit to `%[1]s` is written, and changes made elsewhere stay."
 	switch {
 	case t.ManagedMode == ownership.OwnsAll:

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/entries/kv"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -36,22 +37,22 @@ var kvItems = &resourceType{
 	description: "Items of a KV store. Terraform keeps the declared keys as they are configured, and touches no other key. " +
 		"The values appear in plans and are saved in state, so keep secrets in a secret store. " +
 		"Overwriting an item keeps its metadata, but not its time to live, which Fastly does not report. A refresh costs one request for each key.",
-	idFormat: "{store_id}", form: mapForm("items"), Rule: ownership.AlwaysDeclared,
-	attributes: mapAttribute("items", required, "The items, as a map from key to text. A value can have up to 25 MB, and a key up to 1,024 bytes. A key cannot be `.`, `..` or `%`, "+
+	idFormat: "{store_id}", form: contents.MapForm("items"), Rule: ownership.AlwaysDeclared,
+	attributes: contents.MapAttribute("items", contents.Required, "The items, as a map from key to text. A value can have up to 25 MB, and a key up to 1,024 bytes. A key cannot be `.`, `..` or `%`, "+
 		"start with `"+reservedKVPrefix+"`, or contain `#`, `;`, `?`, `^`, `|` or a line break."),
-	normalizeKey: checkKVKey, normalizeValue: checkKVValue,
-	list: listKVItems, someKeys: kv.SomeKeys, send: sendKVItems, batches: kvBatches, parallel: kv.ParallelWrites, importer: importKVItems,
+	Spelling: contents.Spelling{NormalizeKey: checkKVKey, NormalizeValue: checkKVValue},
+	list:     listKVItems, someKeys: kv.SomeKeys, send: sendKVItems, batches: kvBatches, parallel: kv.ParallelWrites, importer: importKVItems,
 }
 
-func checkKVKey(e entry) (entry, error) {
-	switch length := len(e.key); {
+func checkKVKey(e contents.Entry) (contents.Entry, error) {
+	switch length := len(e.Key); {
 	case length == 0 || length > maxKVKeyBytes:
 		return e, fmt.Errorf("its key has %d bytes, but must have 1 to %d", length, maxKVKeyBytes)
-	case strings.ContainsAny(e.key, "#;?^|\r\n"):
+	case strings.ContainsAny(e.Key, "#;?^|\r\n"):
 		return e, errors.New("a key in a KV store cannot contain #, ;, ?, ^, | or a line break, so choose another key")
-	case e.key == "." || e.key == ".." || strings.HasPrefix(e.key, reservedKVPrefix):
+	case e.Key == "." || e.Key == ".." || strings.HasPrefix(e.Key, reservedKVPrefix):
 		return e, fmt.Errorf(`a key in a KV store cannot be "." or "..", or start with %q, so choose another key`, reservedKVPrefix)
-	case api.IsReservedKey(e.key):
+	case api.IsReservedKey(e.Key):
 		return checkItemKey(e)
 	}
 	return e, nil
@@ -77,9 +78,9 @@ func importKVItems(ctx context.Context, t *resourceType, client *api.Client, d *
 	if err != nil {
 		return err
 	}
-	all, unfit := entries{}, 0
+	all, unfit := contents.Entries{}, 0
 	for _, item := range crud.Map(items, entryOfKVItem) {
-		if all[item.key] = item; !utf8.ValidString(item.value) || item.key != cty.NormalizeString(item.key) || api.IsReservedKey(item.key) {
+		if all[item.Key] = item; !utf8.ValidString(item.Value) || item.Key != cty.NormalizeString(item.Key) || api.IsReservedKey(item.Key) {
 			unfit++
 		}
 	}
@@ -88,15 +89,15 @@ func importKVItems(ctx context.Context, t *resourceType, client *api.Client, d *
 			"Import %s/PREFIX with a prefix that leaves them out. Or skip the import, and set allow_overwrite = true to take over the keys that you declare", unfit, id)
 	}
 	d.SetId(id)
-	t.form.write(shim.CallFrom(ctx), shim.Attributes{}, all)
+	t.form.Write(shim.CallFrom(ctx), shim.Attributes{}, all)
 	return d.Set("store_id", id)
 }
 
-func entryOfKVItem(item kv.Item) entry {
-	return entry{key: item.Key, value: item.Value, id: item.Metadata}
+func entryOfKVItem(item kv.Item) contents.Entry {
+	return contents.Entry{Key: item.Key, Value: item.Value, ID: item.Metadata}
 }
 
-func listKVItems(ctx context.Context, r *remote, keys []string) ([]entry, error) {
+func listKVItems(ctx context.Context, r *remote, keys []string) ([]contents.Entry, error) {
 	items, err := kv.Find(ctx, r.client, r.in.ID, keys)
 	for i, item := range items {
 		// Terraform cannot hold bytes that are not text.
@@ -110,7 +111,7 @@ func kvBatches(operations []operation) (batches [][]operation) {
 	var updates [][]operation
 	size := 0
 	for _, op := range operations {
-		lineSize := base64.StdEncoding.EncodedLen(len(op.value)) + len(op.key) + len(op.id)
+		lineSize := base64.StdEncoding.EncodedLen(len(op.Value)) + len(op.Key) + len(op.ID)
 		switch last := len(updates) - 1; {
 		case op.verb != opUpdate:
 			batches = append(batches, []operation{op})
@@ -126,9 +127,9 @@ func kvBatches(operations []operation) (batches [][]operation) {
 func sendKVItems(ctx context.Context, r *remote, batch []operation) error {
 	switch op := batch[0]; op.verb {
 	case opDelete:
-		return kv.Delete(ctx, r.client, r.in.ID, op.key)
+		return kv.Delete(ctx, r.client, r.in.ID, op.Key)
 	case opCreate:
-		return kv.Create(ctx, r.client, r.in.ID, op.key, op.value)
+		return kv.Create(ctx, r.client, r.in.ID, op.Key, op.Value)
 	}
-	return kv.Overwrite(ctx, r.client, r.in.ID, crud.Map(batch, func(op operation) kv.Item { return kv.Item{Key: op.key, Value: op.value, Metadata: op.id} }))
+	return kv.Overwrite(ctx, r.client, r.in.ID, crud.Map(batch, func(op operation) kv.Item { return kv.Item{Key: op.Key, Value: op.Value, Metadata: op.ID} }))
 }

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/entries/kv"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -31,23 +32,23 @@ var secret = &resourceType{
 	},
 	description: "A secret in a secret store. The value is a write-only argument, so it is saved in neither the plan nor state. " +
 		"That needs Terraform or OpenTofu 1.11 or later.",
-	idFormat: "{store_id}/{name}", form: writeOnlyForm{keyArgument: "name", idAttribute: "digest"}, attributes: secretAttributes,
+	idFormat: "{store_id}/{name}", form: contents.WriteOnlyForm{KeyArgument: "name", IDAttribute: "digest"}, attributes: secretAttributes,
 	list: readSecrets, someKeys: SecretNames, send: sendSecret, locksOnlyWrites: true,
 	batches: func(all []operation) [][]operation { return slices.Collect(slices.Chunk(all, 1)) },
 	importer: func(_ context.Context, t *resourceType, _ *api.Client, d *schema.ResourceData) error {
 		return crud.SplitID(d, t.idFormat)
 	},
-	refresher: refreshSecret, checkPlan: planDigest, sentOnDemand: valueArgument,
+	refresher: refreshSecret, checkPlan: planDigest, sentOnDemand: contents.ValueArgument,
 }
 
 func secretAttributes() crud.Attributes {
 	return crud.Attributes{
 		"name": crud.Validated(crud.RequiredString("Name of the secret: up to 255 letters, digits, dashes, underscores and periods. Changing it writes the new secret, and then deletes the old one."), checkSecretName),
-		valueArgument: crud.Validated(&schema.Schema{
+		contents.ValueArgument: crud.Validated(&schema.Schema{
 			Type: schema.TypeString, Required: true, WriteOnly: true, Sensitive: true,
 			Description: "The secret's value, of up to 64 KB. Fastly stores it exactly as given. A new value is sent only when `value_wo_version` changes.",
 		}, checkSecretValue),
-		versionArgument: {
+		contents.VersionArgument: {
 			Type: schema.TypeInt, Optional: true, Default: 1, ValidateFunc: validation.IntAtLeast(1),
 			Description: "Change this number to send `value_wo` again. If the secret is overwritten outside Terraform, a refresh sets it to 0, " +
 				"so that the next apply sends `value_wo` again. Defaults to `1`.",
@@ -77,12 +78,12 @@ func SecretNames(ctx context.Context, client *api.Client, storeID string) ([]str
 	return client.SecretNames(ctx, secretStorePath(storeID)+"/secrets")
 }
 
-func readSecrets(ctx context.Context, r *remote, names []string) (found []entry, err error) {
+func readSecrets(ctx context.Context, r *remote, names []string) (found []contents.Entry, err error) {
 	for _, name := range names {
 		var reply struct{ Digest string }
 		request := api.Request{Path: r.Path(r.in) + api.Path("secrets", name), Verify: func() error { return api.Expect(reply.Digest != "", "a digest") }}
 		if err := r.client.Do(ctx, request, &reply); err == nil {
-			found = append(found, entry{key: name, isOpaque: true, id: reply.Digest})
+			found = append(found, contents.Entry{Key: name, IsOpaque: true, ID: reply.Digest})
 		} else if !api.IsNotFound(err) {
 			return nil, kv.HideKey(ctx, r.client, name, err)
 		}
@@ -92,14 +93,14 @@ func readSecrets(ctx context.Context, r *remote, names []string) (found []entry,
 
 func sendSecret(ctx context.Context, r *remote, batch []operation) error {
 	op, value := batch[0], base64.StdEncoding.EncodeToString([]byte(writeOnlyValue(ctx)))
-	request := api.Request{Method: http.MethodPut, Path: r.Path(r.in) + "/secrets", JSON: api.Record{"name": op.key, "secret": value}, Idempotent: true, LockKey: r.in.ID}
+	request := api.Request{Method: http.MethodPut, Path: r.Path(r.in) + "/secrets", JSON: api.Record{"name": op.Key, "secret": value}, Idempotent: true, LockKey: r.in.ID}
 	switch op.verb {
 	case opDelete:
-		return crud.IgnoreNotFound(kv.HideKey(ctx, r.client, op.key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.key), LockKey: r.in.ID})))
+		return crud.IgnoreNotFound(kv.HideKey(ctx, r.client, op.Key, r.client.Delete(ctx, api.Request{Path: request.Path + api.Path(op.Key), LockKey: r.in.ID})))
 	case opCreate:
 		request.Method, request.Idempotent = http.MethodPost, false
 		request.TookEffect = func(ctx context.Context) (bool, error) {
-			found, err := readSecrets(ctx, r, []string{op.key})
+			found, err := readSecrets(ctx, r, []string{op.Key})
 			return found != nil, err
 		}
 	}
@@ -119,12 +120,12 @@ func refreshSecret(ctx context.Context, t *resourceType, client *api.Client, _ *
 			return crud.ErrGone
 		}
 		// Another digest means that someone else wrote the secret. No configuration can say 0, so that plans an update.
-		if held.id != "" && held.id != current.id {
-			held.value = "0"
+		if held.ID != "" && held.ID != current.ID {
+			held.Value = "0"
 		}
-		held.id = current.id
-		t.recordOutside(ctx, prior.entries, entries{name: held})
-		t.form.write(call, call.Prior, entries{name: held})
+		held.ID = current.ID
+		t.recordOutside(ctx, prior.entries, contents.Entries{name: held})
+		t.form.Write(call, call.Prior, contents.Entries{name: held})
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -28,13 +29,16 @@ var aclEntries = &resourceType{
 	description: "The entries of a service's ACL. Changes take effect at once, without a new service version.",
 	idFormat:    "{service_id}/{acl_id}", form: aclForm{}, attributes: aclAttributes, maxEntries: api.MaxACLEntries,
 	Rule: ownership.Entries, manageAfterImport: true,
-	normalizeKey: normalizeAddress, cleansText: true,
-	normalizeValue: func(comment string) (string, error) { return strings.TrimSuffix(catalog.PlainFile(comment), "\r"), nil },
-	meaning: func(identity string) string {
-		addresses, _ := catalog.ACLRange(identity)
-		return addresses.String()
+	cleansText: true,
+	Spelling: contents.Spelling{
+		NormalizeKey:   normalizeAddress,
+		NormalizeValue: func(comment string) (string, error) { return strings.TrimSuffix(catalog.PlainFile(comment), "\r"), nil },
+		Meaning: func(identity string) string {
+			addresses, _ := catalog.ACLRange(identity)
+			return addresses.String()
+		},
 	},
-	list: func(ctx context.Context, r *remote, _ []string) ([]entry, error) {
+	list: func(ctx context.Context, r *remote, _ []string) ([]contents.Entry, error) {
 		listed, err := r.client.ACLEntries(ctx, r.Path(r.in))
 		return crud.Map(listed, entryOfACL), err
 	},
@@ -63,11 +67,11 @@ func aclAttributes() crud.Attributes {
 func aclOperation(_ context.Context, op operation) api.Record {
 	record := api.Record{"op": op.verb}
 	if op.verb != opCreate {
-		record["id"] = op.id
+		record["id"] = op.ID
 	}
 	if op.verb != opDelete {
-		record["ip"], record["comment"], record["negated"] = op.key, op.value, map[bool]int{true: 1}[op.negated]
-		if bits, err := strconv.Atoi(op.subnet); err == nil {
+		record["ip"], record["comment"], record["negated"] = op.Key, op.Value, map[bool]int{true: 1}[op.Negated]
+		if bits, err := strconv.Atoi(op.Subnet); err == nil {
 			record["subnet"] = bits
 		}
 	}
@@ -86,7 +90,7 @@ func importACL(ctx context.Context, t *resourceType, client *api.Client, d *sche
 	if asksForMap || len(all) > maxImportedBlocks {
 		like.Value = cty.ObjectVal(map[string]cty.Value{aclMap: cty.MapValEmpty(cty.String)})
 	}
-	t.form.write(shim.CallFrom(ctx), like, all)
+	t.form.Write(shim.CallFrom(ctx), like, all)
 	return err
 }
 
@@ -99,16 +103,16 @@ func suggestMap(ctx context.Context, _ *resourceType, _ change, _ any) error {
 	return nil
 }
 
-func entryOfACL(a api.ACLEntry) entry {
-	e := entry{id: a.ID, key: a.IP, value: a.Comment, negated: a.Negated != 0}
+func entryOfACL(a api.ACLEntry) contents.Entry {
+	e := contents.Entry{ID: a.ID, Key: a.IP, Value: a.Comment, Negated: a.Negated != 0}
 	if a.Subnet != nil {
-		e.subnet = strconv.Itoa(int(*a.Subnet))
+		e.Subnet = strconv.Itoa(int(*a.Subnet))
 	}
 	return e
 }
 
-func normalizeAddress(e entry) (_ entry, err error) {
-	e.key, e.subnet, err = catalog.NormalizeACLEntry(e.key, e.subnet)
+func normalizeAddress(e contents.Entry) (_ contents.Entry, err error) {
+	e.Key, e.Subnet, err = catalog.NormalizeACLEntry(e.Key, e.Subnet)
 	return e, err
 }
 
@@ -121,8 +125,8 @@ const (
 	aclMap    = "entries"
 )
 
-func (aclForm) arguments() []string        { return []string{aclBlocks, aclMap} }
-func (f aclForm) largeArguments() []string { return f.arguments() }
+func (aclForm) Arguments() []string        { return []string{aclBlocks, aclMap} }
+func (f aclForm) LargeArguments() []string { return f.Arguments() }
 
 // hasBlocks is also true if the blocks are not known yet.
 func hasBlocks(value shim.Attributes) bool {
@@ -144,12 +148,12 @@ func hasNoOneForm(config shim.Attributes) bool {
 	return comments.IsNull()
 }
 
-func (aclForm) read(value shim.Attributes) (known []entry, hasUnknownKeys bool) {
+func (aclForm) Read(value shim.Attributes) (known []contents.Entry, hasUnknownKeys bool) {
 	if usesMap(value) {
-		known, hasUnknownKeys = mapForm(aclMap).read(value)
+		known, hasUnknownKeys = contents.MapForm(aclMap).Read(value)
 		for i, e := range known {
-			known[i].key, known[i].subnet, known[i].negated = catalog.SplitACLKey(e.key)
-			known[i].mapKey = e.key
+			known[i].Key, known[i].Subnet, known[i].Negated = catalog.SplitACLKey(e.Key)
+			known[i].MapKey = e.Key
 		}
 		return known, hasUnknownKeys
 	}
@@ -158,29 +162,29 @@ func (aclForm) read(value shim.Attributes) (known []entry, hasUnknownKeys bool) 
 			hasUnknownKeys = true
 			continue
 		}
-		known = append(known, entry{
-			key: block.GetString("ip", ""), subnet: block.GetString("subnet", ""), value: block.GetString("comment", ""),
-			negated: block.GetBool("negated", false), id: block.GetString("id", ""), isOpaque: block.AnyUnknown("comment", "negated"),
+		known = append(known, contents.Entry{
+			Key: block.GetString("ip", ""), Subnet: block.GetString("subnet", ""), Value: block.GetString("comment", ""),
+			Negated: block.GetBool("negated", false), ID: block.GetString("id", ""), IsOpaque: block.AnyUnknown("comment", "negated"),
 		})
 	}
 	return known, hasUnknownKeys || !value.Get(aclBlocks).IsKnown()
 }
 
-// write gives a block that has no ID an unknown one, which only a plan does.
-func (aclForm) write(call *shim.Call, like shim.Attributes, all entries) {
+// Write gives a block that has no ID an unknown one, which only a plan does.
+func (aclForm) Write(call *shim.Call, like shim.Attributes, all contents.Entries) {
 	blocks, comments := cty.ListValEmpty(call.AttributeType(aclBlocks).ElementType()), cty.NullVal(cty.Map(cty.String))
 	if usesMap(like) {
-		comments = mapOf(all, entry.keyInMap)
+		comments = contents.MapOf(all, keyInMap)
 	} else if len(all) > 0 {
-		blocks = cty.ListVal(crud.Map(all.identities(), func(name string) cty.Value {
+		blocks = cty.ListVal(crud.Map(all.Identities(), func(name string) cty.Value {
 			e := all[name]
 			block := map[string]cty.Value{
-				"id": cty.StringVal(e.id), "ip": cty.StringVal(e.key), "subnet": cty.StringVal(e.subnet), "negated": cty.BoolVal(e.negated), "comment": cty.StringVal(e.value),
+				"id": cty.StringVal(e.ID), "ip": cty.StringVal(e.Key), "subnet": cty.StringVal(e.Subnet), "negated": cty.BoolVal(e.Negated), "comment": cty.StringVal(e.Value),
 			}
-			if e.id == "" && !call.Planned.Exists() && call.Config.Exists() {
+			if e.ID == "" && !call.Planned.Exists() && call.Config.Exists() {
 				block["id"] = cty.UnknownVal(cty.String)
 			}
-			if e.isOpaque {
+			if e.IsOpaque {
 				block["negated"], block["comment"] = cty.UnknownVal(cty.Bool), cty.UnknownVal(cty.String)
 			}
 			return cty.ObjectVal(block)
@@ -191,9 +195,9 @@ func (aclForm) write(call *shim.Call, like shim.Attributes, all entries) {
 }
 
 // keyInMap keeps the spelling of an entry that came from a map.
-func (e entry) keyInMap() string {
-	if e.mapKey != "" {
-		return e.mapKey
+func keyInMap(e contents.Entry) string {
+	if e.MapKey != "" {
+		return e.MapKey
 	}
-	return catalog.ACLKey(e.key, e.subnet, e.negated)
+	return catalog.ACLKey(e.Key, e.Subnet, e.Negated)
 }

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/service/check"
 	"terraform-provider-fastly/fastly/internal/shim"
 	checker "terraform-provider-fastly/fastly/internal/vcl/check"
@@ -34,37 +35,37 @@ var snippetContent = &resourceType{
 	},
 	Rule: ownership.SnippetContent,
 	// A checkout on Windows adds CRLF line ends.
-	normalizeValue: func(content string) (string, error) { return catalog.PlainFile(content), nil },
-	list:           readSnippet, send: putSnippet, checkPlan: checkSnippetSyntax, cleansText: true,
+	Spelling: contents.Spelling{NormalizeValue: func(content string) (string, error) { return catalog.PlainFile(content), nil }},
+	list:     readSnippet, send: putSnippet, checkPlan: checkSnippetSyntax, cleansText: true,
 }
 
 type contentForm struct{}
 
-func (contentForm) arguments() []string      { return []string{contentArgument} }
-func (contentForm) largeArguments() []string { return nil }
+func (contentForm) Arguments() []string      { return []string{contentArgument} }
+func (contentForm) LargeArguments() []string { return nil }
 
-func (contentForm) read(value shim.Attributes) (known []entry, hasUnknownKeys bool) {
+func (contentForm) Read(value shim.Attributes) (known []contents.Entry, hasUnknownKeys bool) {
 	if value.Get(contentArgument).IsNull() {
 		return nil, false
 	}
-	return []entry{{key: contentArgument, value: value.GetString(contentArgument, ""), isOpaque: value.AnyUnknown(contentArgument)}}, false
+	return []contents.Entry{{Key: contentArgument, Value: value.GetString(contentArgument, ""), IsOpaque: value.AnyUnknown(contentArgument)}}, false
 }
 
-func (contentForm) write(call *shim.Call, _ shim.Attributes, all entries) {
-	call.SetAttribute(contentArgument, cty.StringVal(all[contentArgument].value))
+func (contentForm) Write(call *shim.Call, _ shim.Attributes, all contents.Entries) {
+	call.SetAttribute(contentArgument, cty.StringVal(all[contentArgument].Value))
 }
 
-func readSnippet(ctx context.Context, r *remote, _ []string) ([]entry, error) {
+func readSnippet(ctx context.Context, r *remote, _ []string) ([]contents.Entry, error) {
 	var reply struct {
 		ID      string `json:"snippet_id"`
 		Content string
 	}
 	err := r.client.Do(ctx, api.Request{Path: r.Path(r.in), Verify: func() error { return api.Expect(reply.ID != "", "the snippet's ID") }}, &reply)
-	return []entry{{key: contentArgument, value: reply.Content, isVacant: strings.TrimSpace(reply.Content) == ""}}, err
+	return []contents.Entry{{Key: contentArgument, Value: reply.Content, IsVacant: strings.TrimSpace(reply.Content) == ""}}, err
 }
 
 func putSnippet(ctx context.Context, r *remote, batch []operation) error {
-	content := batch[0].value
+	content := batch[0].Value
 	if batch[0].verb == opDelete {
 		content = ""
 	}
@@ -90,6 +91,6 @@ func checkSnippetSyntax(ctx context.Context, _ *resourceType, c change, meta any
 
 // snippetVCL gives the snippet the type none, which may hold declarations or statements, because this resource does not know the type.
 func snippetVCL(d declaration) program.Service {
-	text := catalog.PlainFile(d.entries[contentArgument].value)
+	text := catalog.PlainFile(d.entries[contentArgument].Value)
 	return program.Service{Snippets: []program.Snippet{{Type: "none", Dynamic: true, Source: program.Source{Block: "fastly_service_dynamic_snippet_content", Argument: contentArgument, Text: text}}}}
 }

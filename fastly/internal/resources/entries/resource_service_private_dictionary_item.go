@@ -14,6 +14,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 )
 
 const privateItemIDFormat = "{service_id}/{dictionary_id}/{key}"
@@ -26,10 +27,10 @@ var privateItem = &resourceType{
 	description: "One item of a dictionary that has `write_only = true`. The value is a write-only argument, so it is saved in neither the plan nor state. " +
 		"That needs Terraform or OpenTofu 1.11 or later. Fastly does not show such a dictionary's items, " +
 		"so neither a plan nor an import can tell whether the item is there or what it holds. The apply fails if it adds a key that exists.",
-	idFormat: privateItemIDFormat, form: writeOnlyForm{keyArgument: "key"}, attributes: privateItemAttributes,
+	idFormat: privateItemIDFormat, form: contents.WriteOnlyForm{KeyArgument: "key"}, attributes: privateItemAttributes,
 	list: listDictionary, isUnreadable: true,
 	send: patch{"items", func(ctx context.Context, op operation) api.Record {
-		op.value = writeOnlyValue(ctx)
+		op.Value = writeOnlyValue(ctx)
 		return itemOperation(ctx, op)
 	}}.send,
 	importer: importPrivateItem, checkWrite: requireWriteOnly,
@@ -38,17 +39,17 @@ var privateItem = &resourceType{
 func privateItemAttributes() crud.Attributes {
 	return crud.Attributes{
 		"key": crud.Validated(crud.RequiredString("The item's key, of up to 256 characters. Changing it writes the new item, and then deletes the old one."), func(key string) error {
-			_, err := checkItemKey(entry{key: key})
+			_, err := checkItemKey(contents.Entry{Key: key})
 			return err
 		}),
-		valueArgument: crud.Validated(&schema.Schema{
+		contents.ValueArgument: crud.Validated(&schema.Schema{
 			Type: schema.TypeString, Required: true, WriteOnly: true, Sensitive: true,
 			Description: "The item's value, of up to 8,000 characters. It is sent when the item is created, and when its key, its dictionary or `value_wo_version` changes.",
 		}, func(value string) error {
 			_, err := checkItemValue(value)
 			return err
 		}),
-		versionArgument: {
+		contents.VersionArgument: {
 			Type: schema.TypeInt, Optional: true, Default: 1, ValidateFunc: validation.IntAtLeast(1),
 			Description: "Raise this number to send `value_wo` again. Defaults to `1`.",
 		},

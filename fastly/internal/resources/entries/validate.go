@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -37,11 +38,11 @@ func (t *resourceType) validate(ctx context.Context, _ schema.ValidateResourceCo
 			refuse(skipDelete, conflict, t.ManageArgument, "skip_delete = true")
 		}
 	}
-	if t.form.largeArguments() == nil {
+	if t.form.LargeArguments() == nil {
 		return
 	}
-	argument := t.form.arguments()[0]
-	all, _ := t.form.read(config)
+	argument := t.form.Arguments()[0]
+	all, _ := t.form.Read(config)
 	_, isACL := t.form.(aclForm)
 	if isACL && usesMap(config) {
 		argument = aclMap
@@ -53,14 +54,14 @@ func (t *resourceType) validate(ctx context.Context, _ schema.ValidateResourceCo
 		refuse(argument, "It has %d keys, and %s can hold at most %d. Remove some, or move them to another one.", len(all), t.Noun, t.maxEntries)
 	}
 
-	position := func(e entry) string { return positionInMap(config, argument, cmp.Or(e.mapKey, e.key)) }
+	position := func(e contents.Entry) string { return positionInMap(config, argument, cmp.Or(e.MapKey, e.Key)) }
 	if argument == aclBlocks {
-		slices.SortStableFunc(all, func(a, b entry) int { return cmp.Compare(a.identity(), b.identity()) })
-		position = func(e entry) string {
+		slices.SortStableFunc(all, func(a, b contents.Entry) int { return cmp.Compare(a.Identity(), b.Identity()) })
+		position = func(e contents.Entry) string {
 			return fmt.Sprintf("entry block %d of %d, in order of ip", slices.Index(all, e)+1, len(all))
 		}
 	}
-	seen := make(entries, len(all))
+	seen := make(contents.Entries, len(all))
 	for _, e := range all {
 		name, err := t.checkEntry(e, argument == aclMap && isACL)
 		if other, repeated := seen[name]; err == nil && repeated {
@@ -81,16 +82,16 @@ func (t *resourceType) validate(ctx context.Context, _ schema.ValidateResourceCo
 }
 
 // checkEntry returns the name that no other entry of the resource may have.
-func (t *resourceType) checkEntry(e entry, inACLMap bool) (name string, err error) {
+func (t *resourceType) checkEntry(e contents.Entry, inACLMap bool) (name string, err error) {
 	if inACLMap {
-		addresses, err := catalog.ACLRange(e.mapKey)
+		addresses, err := catalog.ACLRange(e.MapKey)
 		return addresses.String(), err
 	}
-	normalized, err := t.normalizeKey(e)
-	if err == nil && !e.isOpaque && t.normalizeValue != nil {
-		_, err = t.normalizeValue(e.value)
+	normalized, err := t.NormalizeKey(e)
+	if err == nil && !e.IsOpaque && t.NormalizeValue != nil {
+		_, err = t.NormalizeValue(e.Value)
 	}
-	return normalized.identity(), err
+	return normalized.Identity(), err
 }
 
 // positionInMap returns an expression for terraform console.

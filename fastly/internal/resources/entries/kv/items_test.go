@@ -1,4 +1,4 @@
-package entries
+package kv_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-fastly/fastly/internal/emulator"
+	"terraform-provider-fastly/fastly/internal/resources/entries"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
 )
 
@@ -16,13 +17,22 @@ const kvItemsType = "fastly_kvstore_items"
 
 // withKVStores has the empty stores first and second.
 func withKVStores(t *testing.T) *resourcetest.Account {
-	a := resourcetest.New(t, Types())
+	a := resourcetest.New(t, entries.Types())
 	a.Make("first", "POST /resources/stores/kv name=first")
 	a.Make("second", "POST /resources/stores/kv name=second")
 	return a
 }
 
 func kvKeysPath(store string) string { return "/resources/stores/kv/${" + store + "}/keys" }
+
+// manyItems returns an items argument with the keys key0, key1 and so on.
+func manyItems(count int) string {
+	var pairs []string
+	for n := range count {
+		pairs = append(pairs, fmt.Sprintf(`key%d = "new"`, n))
+	}
+	return "items = { " + strings.Join(pairs, ", ") + " }"
+}
 
 // liveKV returns a store's items, each as in "a=1".
 func liveKV(a *resourcetest.Account, store string) (pairs []string) {
@@ -59,8 +69,8 @@ func TestKVItemsOfAFailedUpdateAreTracked(t *testing.T) {
 	a := withKVStores(t)
 	r := a.Create(kvItemsType, `store_id = first, items = { old = 1 }`)
 	// These are more keys than are written at once.
-	a.Fail("PUT", "/10.0.0.9", emulator.Fault{Status: 400, Body: `{"detail": "no room"}`, AfterEffect: true})
-	r.Apply("store_id = first, items = {" + numbered(21, `%q = "new"`) + "}").Fails("no room")
+	a.Fail("PUT", "/key9", emulator.Fault{Status: 400, Body: `{"detail": "no room"}`, AfterEffect: true})
+	r.Apply("store_id = first, " + manyItems(21)).Fails("no room")
 	assert.Len(t, r.Each("items", ""), 22)
 
 	// The write takes effect, and then the store cannot be read to find that out.
@@ -91,10 +101,10 @@ func TestKVItemsAreEditedMovedAndLeaveWithTheirStore(t *testing.T) {
 	r.Converges(edited)
 	assert.Equal(t, []string{"c=", "new=4", "other={}"}, liveKV(a, "first"))
 
-	r.Apply(fmt.Sprintf("store_id = second, items = { %s }", numbered(20, "%q = 1"))).OK()
+	r.Apply("store_id = second, " + manyItems(20)).OK()
 	assert.Equal(t, []string{"other={}"}, liveKV(a, "first"))
 	assert.Len(t, liveKV(a, "second"), 20)
-	r.Apply(removed).OK()
+	r.Apply(resourcetest.Removed).OK()
 	assert.Empty(t, liveKV(a, "second"))
 
 	r.Apply("store_id = second, items = {}").OK()
