@@ -61,6 +61,7 @@ func (t *resourceType) write(ctx context.Context, client *api.Client, d *schema.
 func canBeInState(_ string, e contents.Entry) bool { return !api.IsReservedKey(e.Key) }
 
 // carryOut reads the container and writes to it under a lock, so that no other resource shifts the pages that are being read.
+// A secret is read by its name, so only its write needs a lock.
 func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c change) (*remote, outcome, error) {
 	unsettled := contents.KeysOnly(shim.PrivateState[privateState](ctx).Unsettled)
 	if t.readsByKey() && c.prior.mode.IsEnforced() {

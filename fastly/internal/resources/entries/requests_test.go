@@ -151,3 +151,30 @@ func TestTheRequestsOfASecret(t *testing.T) {
 	assert.Equal(t, "GET token, GET secrets, GET token, GET secrets, POST secrets, GET token", apply(`store_id = store, name = "token", value_wo = "v"`))
 	assert.Equal(t, "DELETE token, GET token, GET secrets", apply(removed))
 }
+
+func TestTheReadsOfSecretsDoNotTakeTurns(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.Make("store", `POST /resources/stores/secret {"name":"s"}`)
+	create := func(name string) *resourcetest.Resource {
+		return a.Create("fastly_secretstore_secret", `store_id = store, value_wo = "v", name = "`+name+`"`)
+	}
+	first, second := create("first"), create("second")
+	var reads atomic.Int32
+	bothAsked := make(chan struct{})
+	a.Inject(func(request emulator.Request) *emulator.Fault {
+		if request.IsWrite() {
+			return nil
+		}
+		if reads.Add(1) == 2 {
+			close(bothAsked)
+		}
+		select {
+		case <-bothAsked:
+		case <-time.After(5 * time.Second):
+			t.Error("one secret was not read back until the other had been")
+		}
+		return nil
+	})
+	a.DestroyTogether(first, second).OK()
+	assert.Empty(t, a.Live("/resources/stores/secret/${store}/secrets").Each("data", "name"))
+}

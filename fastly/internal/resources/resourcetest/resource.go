@@ -2,6 +2,7 @@ package resourcetest
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -141,6 +142,23 @@ func (a *Account) ApplyUnplanned(changes ...Change) *Result {
 		r.apply(planned, c.config, private, result)
 	}
 	return result
+}
+
+// DestroyTogether is ApplyUnplanned for resources that are removed, which Terraform destroys at the same time.
+func (a *Account) DestroyTogether(resources ...*Resource) *Result {
+	a.restart()
+	results := make([]Result, len(resources))
+	var group sync.WaitGroup
+	for i, r := range resources {
+		results[i].t = a.t
+		group.Go(func() { r.apply(cty.NullVal(r.valueType), cty.NullVal(r.valueType), r.private, &results[i]) })
+	}
+	group.Wait()
+	all := &Result{t: a.t, Applied: true}
+	for _, result := range results {
+		all.Errors, all.Warnings = all.Errors+result.Errors, all.Warnings+result.Warnings
+	}
+	return all
 }
 
 // Import imports an object and refreshes it.
