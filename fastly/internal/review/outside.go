@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/review/release"
@@ -9,7 +10,8 @@ import (
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
-// A plan's JSON lacks private state, so all that it knows of changes made outside the resource is what its own refresh found.
+// A plan's JSON lacks private state, so it shows only those changes made outside the resource that its own refresh found.
+// For the ones that an earlier refresh stored, the provider plans changed_outside as unknown if the plan may undo them.
 
 // markUndoing marks what a planned change undoes, by the same rules as the plan's warning.
 func markUndoing(drift model.Drift, change model.Change, described *report.Change) {
@@ -50,6 +52,11 @@ func (r *resource) warnOfUndoing() {
 		}
 	}
 	if labels == nil {
+		isSaid := slices.ContainsFunc(r.dangers, func(danger report.Danger) bool { return danger.Type == report.UndoesOutside })
+		if r.Action == update && r.after.Member("changed_outside").IsUnknown() && !isSaid {
+			r.warn(report.UndoesOutside, "The provider found that this undoes, or may undo, a change made outside this resource, such as a hotfix or a rollback. "+
+				"The plan's JSON does not show which. See the warning in the plan itself.")
+		}
 		return
 	}
 	undone := "what was changed outside this resource"

@@ -110,13 +110,33 @@ func (c change) comparable(private privateState) contents.Entries {
 	return c.held.AlsoIn(contents.Union(c.written, c.removed)).Without(contents.KeysOnly(private.Unsettled))
 }
 
+// inOldContainer is for a move. The new container gets the whole configuration, which undoes as much as writing all of it to the old one would.
+func (t *resourceType) inOldContainer(c change, private privateState) change {
+	c.next.container = c.prior.container
+	c = t.newChange(c.prior, c.next, private)
+	c.written = c.next.entries
+	return c
+}
+
+// mayUndo reports whether this plan undoes a change that a refresh has recorded, or the one during the apply could.
+func (t *resourceType) mayUndo(config shim.Attributes, c change, private privateState) bool {
+	switch {
+	case len(private.Outside) == 0:
+		return false
+	case c.next.hasUnknownKeys || config.AnyUnknown(t.settings()...):
+		return true
+	case c.moves:
+		c = t.inOldContainer(c, private)
+	}
+	recorded := private.Outside.set()
+	touched := contents.Union(t.MissingOrChanged(c.written, c.held), c.removed.AlsoIn(c.held))
+	return len(touched.Where(func(name string, _ contents.Entry) bool { return recorded[hashOf(name)] })) > 0
+}
+
 // planOutside warns of a plan that undoes changes made outside the resource, or refuses it.
 func (r *remote) planOutside(ctx context.Context, c change, private privateState) error {
 	if c.moves {
-		// The new container gets the whole configuration, which undoes as much as writing all of it to the old one would.
-		c.next.container = c.prior.container
-		c = r.newChange(c.prior, c.next, private)
-		c.written = c.next.entries
+		c = r.inOldContainer(c, private)
 		r = r.remoteForPlan(ctx, r.client, c, private)
 	}
 	if r.isUnreadable || len(c.written)+len(c.removed) == 0 {

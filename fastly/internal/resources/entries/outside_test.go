@@ -204,3 +204,22 @@ func TestAMatchingImportThatOwnsAllPlansNothingAndOwnsNothing(t *testing.T) {
 	r.Apply(removed).OK()
 	assert.Empty(t, live(a, "first"))
 }
+
+func TestAPlanThatMayUndoAHotfixLeavesChangedOutsideUnknown(t *testing.T) {
+	a := withDictionaries(t)
+	config := func(all string) string { return items(`manage_items = true, items = ` + all) }
+	r := a.Create(itemsType, config("{ a = 1 }"))
+	marks := func(all string) bool { return r.Plan(config(all)).OK().Planned.Get("changed_outside") == "unknown" }
+	assert.False(t, marks("unknown"))
+	a.Send("PUT " + itemsPath + "/a item_value=9")
+	r.Refresh().OK()
+	for all, want := range map[string]bool{"{ a = 1 }": true, "{}": true, "{ a = unknown }": true, "unknown": true, "{ a = 9, b = unknown }": false} {
+		assert.Equal(t, want, marks(all), all)
+	}
+	assert.False(t, r.Plan(config("{ a = 9 }")).Changes)
+	a.Fail("PATCH", "/items", emulator.Fault{Status: 400})
+	r.Apply(config("{ a = 1 }")).Fails("400")
+	a.Inject(nil)
+	r.Converges(config("{ a = 1 }"))
+	assert.False(t, marks("{ a = 2 }"))
+}

@@ -67,6 +67,9 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 		imported = cty.False
 	}
 	call.SetAttribute(importedAttribute, imported)
+	if t.mayUndo(call.Config, c, private) {
+		outside.PlanUndoing(ctx)
+	}
 
 	// Nothing in a container matters once the plan replaces it, or its service.
 	isReplaced := !t.IsKnown(config.container) && shim.Ledger(ctx).Find(ledger.Replaced, prior.container.ID, prior.container.Service).Released != nil

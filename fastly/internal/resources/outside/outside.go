@@ -46,7 +46,7 @@ func Attributes() crud.Attributes {
 		OverwriteArgument: crud.OptionalString("Lets one apply overwrite the change that `outside_changes = \"refuse\"` protects. The plan's error gives the value. " +
 			"It permits nothing after that apply, so it can stay in the configuration."),
 		ChangedAttribute: crud.Computed(schema.TypeBool, "With `outside_changes = \"refuse\"`, it is `true` from a refresh that finds a change made outside this resource until the next apply, "+
-			"which records that the configuration has caught up. Otherwise it is null."),
+			"which records that the configuration has caught up. Otherwise it is null. In any mode, a plan that undoes such a change, or may, shows it as known after apply."),
 	}
 }
 
@@ -72,6 +72,11 @@ func SetChanged(ctx context.Context, changed bool) {
 	}
 	shim.CallFrom(ctx).SetAttribute(ChangedAttribute, value)
 }
+
+// PlanUndoing tells the summary subcommand that an update may undo a change made outside the resource, which otherwise only private
+// state shows. Terraform plans again during the apply, and fails if a known value has become unknown. So a caller has to count
+// every unknown value that could lead here, and may not go by what can change at Fastly in between.
+func PlanUndoing(ctx context.Context) { shim.PlanUnknown(ctx, ChangedAttribute) }
 
 // Salt is a random text in a resource's private state. It keeps a digest from confirming a guess at a secret.
 type Salt string

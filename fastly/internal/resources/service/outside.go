@@ -17,6 +17,7 @@ import (
 	"terraform-provider-fastly/fastly/internal/review/report"
 	engine "terraform-provider-fastly/fastly/internal/service"
 	"terraform-provider-fastly/fastly/internal/service/model"
+	"terraform-provider-fastly/fastly/internal/service/planner"
 	"terraform-provider-fastly/fastly/internal/service/version"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
@@ -47,6 +48,20 @@ func refusesUndoing(ctx context.Context, prior model.State, proposal engine.Prop
 	}
 	call.Refuse(report.Refusal(proposal, undoings, overwrite.WaysOut("put them in the configuration."), shim.ShowsText(ctx)))
 	return true
+}
+
+// mayUndo reports whether this plan undoes a change made outside the resource, or the one during the apply could.
+func mayUndo(prior model.State, proposal engine.Proposal, config planner.Config, given shim.Attributes) bool {
+	record := prior.Private.Outside
+	switch {
+	case record.IsEmpty():
+		return false
+	case len(proposal.Undoings()) > 0 || config.UnknownScope || config.UnknownRelease:
+		return true
+	}
+	// Unlike the active version, a draft can be edited between the two plans.
+	comparesDraft := len(record.Versions) > 0 && prior.Cloned != prior.Active
+	return len(proposal.Changes) > 0 && (comparesDraft || !given.IsWhollyKnown())
 }
 
 // checkNameAndComment stops a guarded apply that would overwrite a name or a comment that someone has changed since the plan.

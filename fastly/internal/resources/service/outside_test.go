@@ -163,3 +163,18 @@ func TestARollbackAndADeactivationAreMended(t *testing.T) {
 	assert.Contains(t, s.apply(config), "version 3 will be activated")
 	assert.Equal(t, "3", s.active())
 }
+
+func TestAPlanThatMayUndoAHotfixLeavesChangedOutsideUnknown(t *testing.T) {
+	a, r := created(t, "fastly_service", site+port80)
+	withPort := func(port string) string { return site + strings.Replace(port80, "80", port, 1) }
+	marks := func(config string) bool { return r.Plan(config).OK().Planned.Get("changed_outside") == "unknown" }
+	assert.False(t, marks(withPort("unknown")))
+	hotfixPort(a, 1, 81)
+	r.Refresh().OK()
+	assert.True(t, marks(withPort("80")))
+	assert.True(t, marks(withPort("unknown")), "the plan during the apply may find that it does")
+	assert.False(t, marks(withPort("81")+`default_ttl = 5`))
+	assert.False(t, r.Plan(withPort("81")).Changes)
+	r.Converges(withPort("80"))
+	assert.False(t, marks(withPort("82")))
+}

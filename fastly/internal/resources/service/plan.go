@@ -79,6 +79,9 @@ func (r serviceResource) customizeDiff(ctx context.Context, d *schema.ResourceDi
 	setBlocksAndDomains(call, proposal.Planned)
 	shim.SetPrivateState(ctx, prior.Private)
 	outside.SetChanged(ctx, false)
+	if mayUndo(prior, proposal, config, given) {
+		outside.PlanUndoing(ctx)
+	}
 	if !given.AnyUnknown(ignoreObjects) {
 		setIgnoreObjects(call, config.Ignore, call.Prior, call.Config)
 	}
