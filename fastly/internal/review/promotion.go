@@ -146,7 +146,27 @@ func (r *resource) describeReleaseByAction(plan *planjson.Document, verb string)
 	r.Action, r.Outcome = "invoke", "The apply "+verb+"s "+r.pinnedVersion(r.after)+"."
 	r.suggestDiff(id, listed.From, listed.To)
 	r.listRelease(listed, r.plan.service(id))
-	if listed.To < listed.From && len(listed.Changes) > 0 && verb == "activate" {
-		r.warn(report.UndoesOutside, "Version %d is older than the active version %d. If that is a hotfix, the apply undoes it.", listed.To, listed.From)
+	if len(listed.Changes) > 0 && verb == "activate" {
+		r.warnOfLineage(listed)
 	}
+}
+
+// warnOfLineage passes only a version that is known to have been made for the one that is active now.
+func (r *resource) warnOfLineage(listed release.Release) {
+	var message string
+	switch {
+	case listed.To < listed.From:
+		message = "Version %d is older than the active version %d. If that is a hotfix, the apply undoes it."
+	case listed.Lineage == release.Fresh:
+		return
+	case listed.Lineage == release.Locked:
+		message = "Version %d is locked, so it may have been live already. If the active version %d is a rollback, the apply undoes it."
+	case listed.Lineage == release.Predates:
+		message = "Version %d was last updated before version %d was activated. If that is a hotfix or a rollback, the apply may undo it."
+	case listed.Lineage == release.Restores:
+		message = "Version %d takes back a change that came with the active version %d. If that is a hotfix or a rollback, the apply undoes it."
+	default:
+		message = "It cannot be told whether version %d builds on the active version %d. If that is a hotfix or a rollback, the apply may undo it."
+	}
+	r.warn(report.UndoesOutside, message, listed.To, listed.From)
 }

@@ -27,6 +27,6 @@ func versionChangesDataSource() crud.Resource {
 func describeVersionChanges(ctx context.Context, client *api.Client, d *schema.ResourceData) (crud.Values, error) {
 	number, _ := d.Get("version").(int)
 	id := crud.GetString(d, "service_id")
-	encoded, err := release.Read(ctx, client, id, number)
+	encoded, err := release.ReadWithLineage(ctx, client, id, number)
 	return crud.Values{"id": fmt.Sprintf("%s/%d", id, number), "read_at": time.Now().UTC().Format(time.RFC3339), release.Attribute: encoded}, err
 }

@@ -1,11 +1,16 @@
 package versions
 
 import (
+	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"terraform-provider-fastly/fastly/internal/emulator"
 	"terraform-provider-fastly/fastly/internal/resources/resourcetest"
+	"terraform-provider-fastly/fastly/internal/review/release"
 )
 
 func TestTheVersionsOfAService(t *testing.T) {
@@ -30,4 +35,43 @@ func TestTheVersionsOfAService(t *testing.T) {
 
 func TestTextThatIsNoPackageHasNoHash(t *testing.T) {
 	resourcetest.New(t, Types()).Read("fastly_package_hash", `content = "YQ=="`).Fails("is not a Compute package")
+}
+
+func TestTheLineageOfAVersion(t *testing.T) {
+	const port = "/backend/o port=81"
+	for name, row := range map[string]struct {
+		// Each step takes a minute, unless it starts with +.
+		steps string
+		want  release.Lineage
+	}{
+		"a fresh draft":                  {"1/clone,2/activate,2/clone,3" + port, release.Fresh},
+		"a staged one":                   {"1/clone,2/activate,2/clone,3" + port + ",3/activate/staging", release.Fresh},
+		"a rolled back version":          {"1/clone,1/clone,3" + port + ",3/activate,1/activate", release.Locked},
+		"a sibling of a hotfix":          {"1/clone,1/clone,2" + port + ",2/activate", release.Predates},
+		"a sibling in the same second":   {"1/clone,2" + port + ",1/clone,+2/activate", release.Restores},
+		"a sibling that is staged later": {"1/clone,1/clone,2" + port + ",2/activate,3/activate/staging", release.Restores},
+		"one that edits other lines":     {"1/clone,1/clone,2/snippet/s content=%23x%0A%23b,3/snippet/s content=%23a%0A%23y,2/activate,3/activate/staging", release.Restores},
+		"the same line edited again":     {"1/clone,2/snippet/s content=%23x%0A%23b,2/activate,2/clone,3/snippet/s content=%23y%0A%23b", release.Fresh},
+		"a third value":                  {"1/clone,2" + port + ",2/activate,2/clone,3/backend/o port=82", release.Fresh},
+		"no clear previous version":      {"1/clone,2/activate,1 comment=later,2/clone", ""},
+		"a clone of a withdrawn one":     {"1/clone,2" + port + ",2/activate,1/activate,2/clone", release.Restores},
+		"another edit after a rollback":  {"1/clone,2" + port + ",2/activate,1/activate,1/clone,3/backend/o weight=5", release.Fresh},
+		"a draft of the first version":   {"+1/clone,+1/clone,3" + port, release.Fresh},
+	} {
+		var minutes atomic.Int64
+		a := resourcetest.NewWith(t, Types(), emulator.Options{Now: func() time.Time { return time.Unix(1e9+60*minutes.Load(), 0) }})
+		a.MakeService("service")
+		a.Send("POST /service/${service}/version/1/backend name=o&address=o.test")
+		a.Send("POST /service/${service}/version/1/snippet name=s&type=recv&dynamic=0&content=%23a%0A%23b")
+		for step := range strings.SplitSeq("1/activate,"+row.steps, ",") {
+			step, isAtOnce := strings.CutPrefix(step, "+")
+			if !isAtOnce {
+				minutes.Add(1)
+			}
+			a.Send("PUT /service/${service}/version/" + step)
+		}
+		read := a.Read(release.DataSource, "service_id = service, version = 3").OK().Planned
+		listed, _ := release.Decode(read.Get(release.Attribute))
+		assert.Equal(t, row.want, listed.Lineage, name)
+	}
 }

@@ -40,6 +40,8 @@ type Release struct {
 	Changes          []Change
 	// ByFailedApply says only that To is active because of an apply that failed, which a plan's JSON cannot tell from a hotfix.
 	ByFailedApply bool `json:",omitempty"`
+	// Lineage is set only by the data source.
+	Lineage Lineage `json:",omitempty"`
 }
 
 // OfFailedApply is for the one refresh that finds a version active although the apply that activated it failed.
@@ -64,21 +66,25 @@ func DomainDigest(name string) string { return catalog.Fingerprint(strings.ToLow
 
 // Read compares a version with the active one, and returns the encoded Release, or "" if no version is active.
 func Read(ctx context.Context, client *api.Client, serviceID string, number int) (string, error) {
-	details, err := version.ReadDetails(ctx, client, model.State{ID: serviceID})
-	if err != nil {
+	details, err := readDetails(ctx, client, serviceID, number)
+	if err != nil || details.ActiveVersion() == 0 {
 		return "", err
 	}
 	active := details.ActiveVersion()
-	if _, exists := details.Version(number); !exists {
-		return "", fmt.Errorf("service %s has no version %d: give one from 1 to %d", serviceID, number, details.LatestVersion())
-	} else if active == 0 {
-		return "", nil
-	}
 	snapshots, err := lookup.ReadSnapshots(ctx, client, details, active, number)
 	if err != nil {
 		return "", err
 	}
 	return Of(snapshots[active].State(), snapshots[number].State(), snapshots[active].ChangesTo(snapshots[number])).Encode()
+}
+
+// readDetails reads a service, which must have the version.
+func readDetails(ctx context.Context, client *api.Client, serviceID string, number int) (api.Details, error) {
+	details, err := version.ReadDetails(ctx, client, model.State{ID: serviceID})
+	if _, exists := details.Version(number); err == nil && !exists {
+		err = fmt.Errorf("service %s has no version %d: give one from 1 to %d", serviceID, number, details.LatestVersion())
+	}
+	return details, err
 }
 
 // Of describes and judges the changes between two versions.

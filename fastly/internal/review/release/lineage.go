@@ -1,0 +1,112 @@
+package release
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/review/harm"
+	"terraform-provider-fastly/fastly/internal/service/lookup"
+	"terraform-provider-fastly/fastly/internal/service/model"
+)
+
+// Lineage says whether a version builds on the active one. Fastly does not record what a version was cloned from, and a clone
+// inherits created_at, so it goes by locks, by updated_at and by contents. The zero value says that it cannot be told.
+type Lineage string
+
+// These are the lineages that can be told.
+const (
+	// Fresh is a draft that keeps what the active version changed.
+	Fresh Lineage = "fresh"
+	// Locked is a version that may have been live already.
+	Locked Lineage = "locked"
+	// Predates is a draft that was last updated before the active version was activated.
+	Predates Lineage = "predates"
+	// Restores is a draft that goes back to the version that the active one replaced, in something that those two differ in.
+	Restores Lineage = "restores"
+)
+
+// ReadWithLineage is Read for a version that no resource has followed, so that nothing else knows what activating it undoes.
+func ReadWithLineage(ctx context.Context, client *api.Client, serviceID string, number int) (string, error) {
+	details, err := readDetails(ctx, client, serviceID, number)
+	if err != nil || details.ActiveVersion() == 0 {
+		return "", err
+	}
+	active := details.ActiveVersion()
+	lineage, replaced := lineageOf(details.Service, number)
+	snapshots, err := lookup.ReadSnapshots(ctx, client, details, append(replaced, active, number)...)
+	if err != nil {
+		return "", err
+	}
+	changes := snapshots[active].ChangesTo(snapshots[number])
+	for _, each := range replaced {
+		if reverts(changes, snapshots[each].ChangesTo(snapshots[active])) {
+			lineage = Restores
+		}
+	}
+	release := Of(snapshots[active].State(), snapshots[number].State(), changes)
+	release.Lineage = lineage
+	return release.Encode()
+}
+
+// lineageOf goes by the list of versions. That cannot prove a draft fresh, because staging an old one updates it too. So it also
+// returns the versions of which the draft may be a clone: the one that the active version replaced, and any that were rolled back.
+func lineageOf(service api.Service, number int) (lineage Lineage, replaced []int) {
+	active, _ := service.Version(service.ActiveVersion())
+	target, _ := service.Version(number)
+	mayHaveBeenLive := func(version api.Version) bool {
+		return version.Locked && !version.Active && int(version.Number) != service.StagedVersion()
+	}
+	earlier := model.Where(service.Versions, mayHaveBeenLive)
+	activated, activatedErr := time.Parse(time.RFC3339, active.UpdatedAt)
+	updated, updatedErr := time.Parse(time.RFC3339, target.UpdatedAt)
+	previous, previousErr := lookup.Selector{Version: lookup.Previous}.NumberIn(service)
+	switch {
+	case mayHaveBeenLive(target):
+		return Locked, nil
+	case activatedErr != nil || updatedErr != nil:
+		return "", nil
+	case updated.Before(activated):
+		return Predates, nil
+	case len(earlier) == 0:
+		return Fresh, nil
+	case previousErr != nil:
+		return "", nil
+	}
+	for _, other := range earlier {
+		if other.Number > active.Number || int(other.Number) == previous {
+			replaced = append(replaced, int(other.Number))
+		}
+	}
+	return Fresh, replaced
+}
+
+// reverts reports whether some changes take back any of the earlier ones. Going on to a third value is an ordinary edit.
+func reverts(changes, earlier []model.Change) bool {
+	byKey := model.DriftOf(earlier).Changes
+	return slices.ContainsFunc(changes, func(change model.Change) bool {
+		first, has := byKey[model.ObjectKey(change.Kind, change.Object())]
+		switch {
+		case !has:
+			return false
+		case first.Before == nil || first.After == nil:
+			return change.Before == nil || change.After == nil
+		}
+		return change.After != nil && slices.ContainsFunc(model.FollowedFields(first), func(field *catalog.Field) bool {
+			return revertsValue(field, first.Before[field.Name], first.After[field.Name], change.After[field.Name])
+		})
+	})
+}
+
+// revertsValue compares text by its lines, because a clone of the old version may have edited other lines of the same VCL.
+func revertsValue(field *catalog.Field, old, live, next catalog.Value) bool {
+	parts := func(value catalog.Value) []string { return append(strings.Split(value.Text, "\n"), value.List...) }
+	removed, added := harm.Without(parts(old), parts(live)), harm.Without(parts(live), parts(old))
+	if len(removed)+len(added) == 0 {
+		return model.SameValue(field, old, next)
+	}
+	return len(harm.Without(removed, parts(next))) == 0 && len(harm.Without(added, parts(next))) == len(added)
+}
