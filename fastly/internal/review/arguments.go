@@ -61,6 +61,7 @@ func (r *resource) listLevel(at level, listed map[string]bool) {
 		switch isBlock := holdsBlocks(declared, old) || holdsBlocks(declared, next); {
 		case path == "id" || isReadOnly(declared) || listed[path] && (!isBlock || next.IsUnknown()):
 		case bothExist && sameValue(old, next):
+		case slices.Contains(manageArguments, path) && isImported(r.before): // The import stored the old value, which nobody chose.
 		case isBlock && !next.IsUnknown():
 			for _, pair := range pairBlocks(level{path, join(at.label, name), nestedSchema(declared), old, next}, declared) {
 				if !listed[path] || pair.before.Exists() && pair.after.Exists() {

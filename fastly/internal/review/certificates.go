@@ -51,6 +51,9 @@ func tlsNames(side planjson.Value, arguments []string) (names harm.Values) {
 			break
 		}
 	}
+	if names.Texts == nil && arguments != nil && side.Member(arguments[0]).HasPlaceholder() {
+		names.Texts = textsOf(side.Member(arguments[0]))
+	}
 	for i, name := range names.Texts {
 		names.Texts[i] = strings.ToLower(strings.TrimSuffix(name, "."))
 	}

@@ -38,12 +38,12 @@ func (r *resource) describeContents(c container) {
 	}
 	// Growing a long list step by step would allocate five times its size.
 	r.Changes = slices.Grow(r.Changes, max(before.count, after.count))
-	r.listContents(c, model.EachChange(c.kind, before.Listing, after.Listing), model.DriftOf(drift))
+	lost := r.listContents(c, model.EachChange(c.kind, before.Listing, after.Listing), model.DriftOf(drift), r.stillCovers(after))
 	changes := r.Changes
 	if r.Outcome = r.fate(); len(changes) > 0 {
 		r.Outcome += fmt.Sprintf(" It makes %s to the contents, with no new version.", words.Count(len(changes), "change"))
 	}
-	r.warnOfWrites(c)
+	r.warnOfWrites(c, lost)
 	if before.count > 0 && len(after.Unnamed) > 0 && !skipsDelete(r.after) {
 		r.warn(report.DataLoss, "Some keys may be deleted, which is not known until apply.")
 	}
@@ -60,12 +60,10 @@ func (r *resource) describeContents(c container) {
 	}
 }
 
-func (r *resource) warnOfWrites(c container) {
-	var deleted, written []string
+func (r *resource) warnOfWrites(c container, deleted []string) {
+	var written []string
 	for _, change := range r.Changes {
-		if change.Action == report.Delete {
-			deleted = append(deleted, change.Label)
-		} else if r.Type == snippetContentType { // Writing an item is what its resource is for, but a snippet is code.
+		if change.Action != report.Delete && r.Type == snippetContentType { // Writing an item is what its resource is for, but a snippet is code.
 			written = append(written, change.Label)
 		}
 	}
@@ -99,8 +97,8 @@ func (r *resource) warnOfMove(c container, before contents) {
 }
 
 // listContents leaves out the deletions that only take a key out of this resource's state. There may be very many changes,
-// so it does all that needs their objects, and keeps none.
-func (r *resource) listContents(c container, changes iter.Seq[model.Change], drift model.Drift) {
+// so it does all that needs their objects, and keeps none. It returns the labels of what is lost.
+func (r *resource) listContents(c container, changes iter.Seq[model.Change], drift model.Drift, isCovered func(catalog.Object) bool) (lost []string) {
 	next := r.terms(r.after)
 	deletes := r.deletesWhatItLeaves() || (managesAll(r.after) || next.Mode == ownership.ModeUnknown) && !next.SkipsDelete
 	staying := 0
@@ -112,10 +110,14 @@ func (r *resource) listContents(c container, changes iter.Seq[model.Change], dri
 		}
 		r.listChange(change, drift)
 		r.warnOfWiderACL(c, change)
+		if change.Action == model.Delete && !isCovered(change.Before) {
+			lost = append(lost, r.Changes[len(r.Changes)-1].Label)
+		}
 	}
 	if staying > 0 {
 		r.Notes = slices.Insert(r.Notes, 0, fmt.Sprintf("It stops managing %s, which will stay at Fastly.", words.Count(staying, "key")))
 	}
+	return lost
 }
 
 // deletesWhatItLeaves reports whether the keys in state are deleted once the configuration no longer has them.

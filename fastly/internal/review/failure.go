@@ -58,7 +58,7 @@ func AddFailure(result *report.Report, plan *planjson.Document, logged []planjso
 		for _, each := range failedConditions(plan) {
 			add(each.Address, "A condition failed: "+quoteMessage(secrets.hideIn(each.Detail))+".")
 		}
-		add("", "The plan's JSON has no errors but failed conditions. To list all of them, give --plan-log the output of terraform plan -json.")
+		add("", "The plan's JSON records only failed conditions. To list all of them, give --plan-log the output of terraform plan -json.")
 	}
 	result.Title, result.Dangers = "The plan failed", append(dangers, result.Dangers...)
 	result.Notes = slices.DeleteFunc(result.Notes, func(note string) bool { return note == incomplete })

@@ -64,6 +64,10 @@ func TestWhatTheGateStops(t *testing.T) {
 		}
 		return `"name":"n","path":[` + strings.Join(paths, ",") + "]"
 	}
+	header := func(destination, source string) string {
+		return fmt.Sprintf(`%s,"name":"b","destination":%q,"source":%q`, hsts, "http."+destination, source)
+	}
+	const plain, allowOrigin = `"name":"b","address":"O"`, "Access-Control-Allow-Origin"
 	named, secret := catalog.Object{"name": {Text: "a"}}, catalog.Object{"name": {Text: "s3cret"}}
 	for name, row := range map[string]struct{ changes, want string }{
 		"TLS off":                         {blocks("backend", tls, tls+`,"use_ssl":false`), weaker},
@@ -124,6 +128,29 @@ func TestWhatTheGateStops(t *testing.T) {
 		"an override comes to run last":   {headers(lax+"},{"+hsts, hsts, lax), weaker},
 		"an override only makes room":     {headers(hsts+"},{"+lax, `"name":"c","type":"response","action":"delete","destination":"http.A"`, hsts, lax), "[]"},
 		"a pinned override":               {change("fastly_service_header", create, "", lax, "") + "," + change("fastly_service_header", noOp, hsts, hsts, ""), weaker},
+		"a plain backend beside TLS":      {blocks("backend", tls, tls+"},{"+plain), weaker},
+		"two in the place of TLS":         {blocks("backend", tls, plain+"},{"+plain+`,"name":"c"`), weaker},
+		"a plain one for another origin":  {blocks("backend", tls, tls+"},{"+plain+`,"address":"p"`), "[]"},
+		"a plain one is renamed":          {blocks("backend", tls+"},{"+plain, tls+"},{"+plain+`,"name":"c"`), "[]"},
+		"a second rule sets a subfield":   {headers(hsts, hsts, header("Strict-Transport-Security:max-age", `"1"`)), weaker},
+		"HSTS becomes a subfield":         {blocks("header", hsts, hsts+`,"destination":"http.Strict-Transport-Security:a"`), weaker},
+		"a new rule ends HSTS":            {blocks("header", "", lax), weaker},
+		"a new subfield ends HSTS":        {blocks("header", "", header("Strict-Transport-Security:max-age", `"0"`)), weaker},
+		"that rule is renamed":            {blocks("header", lax, lax+`,"name":"c"`), "[]"},
+		"no Referrer-Policy":              {blocks("header", header("Referrer-Policy", `"a"`), ""), weaker},
+		"no Permissions-Policy":           {blocks("header", header("Permissions-Policy", `"a"`), ""), weaker},
+		"no Cross-Origin-Opener-Policy":   {blocks("header", header("Cross-Origin-Opener-Policy", `"a"`), ""), weaker},
+		"any origin may read":             {blocks("header", header(allowOrigin, `"https://a.test"`), header(allowOrigin, ` "*"`)), wider},
+		"one origin may read":             {blocks("header", header(allowOrigin, `"*"`), header(allowOrigin, `"https://a.test"`)), "[]"},
+		"everyone in two entries":         {entries("", `"0.0.0.0/1":"","128.0.0.0/1":""`), wider},
+		"all public IPv6 addresses":       {entries("", `"2000::/3":""`), wider},
+		"large reserved ranges":           {entries("", `"224.0.0.0/4":"","fc00::/7":""`), "[]"},
+		"a wider entry":                   {entries(`"10.0.1.0/24":"","10.0.2.1":""`, `"10.0.0.0/16":""`), "[]"},
+		"an entry left to an exception":   {entries(`"10.0.1.0/24":"","!10.0.0.0/16":""`, `"10.0.0.0/8":"","!10.0.0.0/16":""`), "[data_loss]"},
+		"an exception goes":               {entries(`"10.0.0.0/8":"","!10.0.0.0/16":""`, `"10.0.0.0/8":""`), "[data_loss]"},
+		"a wider entry, another action":   {change("fastly_compute_acl_entries", update, owned+`"entries":{"10.0.0.0/24":"ALLOW"}`, owned+`"entries":{"10.0.0.0/16":"BLOCK"}`, ""), "[data_loss]"},
+		"the provider knows of a hotfix":  {blocks("backend", tls, tls+`,"port":1`, `,"after_unknown":{"cloned_version":true,"changed_outside":true}`), "[undoes_outside_change]"},
+		"it knows of a hotfixed item":     {change(itemsType, update, owned+`"items":{"a":"1"}`, owned+`"items":{"a":"2"}`, `,"after_unknown":{"changed_outside":true}`), "[undoes_outside_change]"},
 		"a negated entry":                 {entries(`"10.0.0.0/8":""`, `"!10.0.0.0/8":""`), wider},
 		"an exception to an entry":        {entries(`"10.0.0.0/8":""`, `"10.0.0.0/8":"","!10.1.0.0/16":""`), wider},
 		"an exception's comment":          {entries(`"!10.1.0.0/16":""`, `"!10.1.0.0/16":"Office"`), "[]"},
@@ -257,5 +284,75 @@ func TestAGateNamesKindsOfDanger(t *testing.T) {
 	for _, names := range [][]string{nil, {""}, {"default", "dataloss"}} {
 		_, err = report.ParseGate(names)
 		assert.ErrorContains(t, err, "data_loss", names)
+	}
+}
+
+func TestAPlaceholderCountsAsTheHarmfulCaseAndIsNeverShown(t *testing.T) {
+	service := func(kind, before, after string) string {
+		return change("fastly_service_vcl", update, fmt.Sprintf(`%s,%q:[%s]`, site, kind, before), fmt.Sprintf(`%s,%q:[%s]`, site, kind, after), newVersion)
+	}
+	const (
+		weaker = "weaker_protection"
+		tls    = `{"name":"a","address":"o","use_ssl":true,"min_tls_version":`
+		frames = `{"name":"a","type":"response","action":"set","source":"\"DENY\"","destination":`
+	)
+	for name, row := range map[string][2]string{
+		"an older TLS":        {service("backend", tls+`HIDDEN}`, tls+`"1.0"}`), weaker},
+		"the newest TLS":      {service("backend", tls+`HIDDEN}`, tls+`"1.3"}`), ""},
+		"a redirected header": {service("header", frames+`HIDDEN}`, frames+`"http.A"}`), weaker},
+		"a removed header":    {service("header", `{"name":HIDDEN,"type":HIDDEN,"action":HIDDEN,"destination":HIDDEN}`, ""), weaker},
+		"a request header":    {service("header", `{"name":HIDDEN,"type":"request","action":HIDDEN,"destination":HIDDEN}`, ""), ""},
+		"fewer methods":       {service("rate_limiter", `{"name":"a","action":"response","http_methods":HIDDEN}`, `{"name":"a","action":"response","http_methods":"GET"}`), weaker},
+		"a new PGP key":       {service("logging_s3", `{"name":"a","public_key":HIDDEN}`, `{"name":"a","public_key":"k"}`), ""},
+		"one of two backends": {service("backend", `{"name":HIDDEN,"address":HIDDEN,"use_ssl":true}`, `{"name":"a","address":"o"},{"name":"b","address":"p"}`), weaker},
+		"a domain":            {service("domain", `{"name":HIDDEN}`, `{"name":"a.test"}`), "domain_removed"},
+		"a pinned header":     {change("fastly_service_header", destroy, frames[1:]+"HIDDEN", "", ""), weaker},
+		"the firewall's mode": {change("fastly_ngwaf_workspace", update, `"mode":HIDDEN`, `"mode":"log"`, ""), weaker},
+		"a TLS activation":    {change("fastly_tls_activation", update, `"domain":HIDDEN`, `"domain":"a.test"`, ""), "domain_removed"},
+		"a subscription":      {change("fastly_tls_subscription", update, `"domains":["a.test",HIDDEN]`, `"domains":["a.test"]`, ""), "domain_removed"},
+		"an item":             {change(itemsType, update, owned+`"items":{HIDDEN:HIDDEN}`, owned+`"items":{}`, ""), "data_loss"},
+		"an entry":            {change("fastly_service_acl_entries", update, owned+`"entries":{HIDDEN:""}`, owned+`"entries":{}`, ""), "data_loss"},
+	} {
+		for _, showText := range []bool{false, true} {
+			result := reviewed(t, strings.ReplaceAll(row[0], "HIDDEN", `"(hidden by the provider: old text 1)"`), "", showText)
+			assert.Equal(t, row[1], kindsOf(result), name)
+			assert.NotContains(t, strings.ToLower(result.Text(false)), "hidden by the provider", name)
+			for _, danger := range result.Dangers {
+				assert.Regexp(t, "^Possibly", danger.Message, name)
+				assert.NotContains(t, danger.Message, "until apply", name)
+			}
+		}
+	}
+}
+
+func TestABackendThatLosesTLSHasOneDanger(t *testing.T) {
+	const tls = `"address":"o","use_ssl":true,"ssl_check_cert":true,"ssl_cert_hostname":"o","min_tls_version":"1.3"`
+	for _, name := range []string{"origin", "renamed"} {
+		result := reviewed(t, change("fastly_service_vcl", update, origin(tls), origin(`"address":"o","name":"`+name+`"`), newVersion), "", false)
+		assert.Len(t, result.Dangers, 1, name)
+	}
+}
+
+func TestTheModeThatAnImportStoredIsNotListed(t *testing.T) {
+	for imported, isListed := range map[string]bool{"true": false, "false": true} {
+		result := reviewed(t, change(itemsType, update, `"manage_items":true,"imported":`+imported, `"manage_items":false,"ownership":"declared"`, ""), "", false)
+		assert.Equal(t, isListed, strings.Contains(result.Text(false), "manage_items"), result.Text(false))
+	}
+}
+
+func TestAnActionPassesOnlyWithAFreshDraft(t *testing.T) {
+	const now = "2027-01-01T00:00:00Z"
+	for _, lineage := range []release.Lineage{release.Fresh, release.Locked, release.Predates, release.Restores, ""} {
+		added, _ := model.Compare(catalog.For(catalog.Delivery).Get(catalog.Backend), nil, catalog.Object{"name": {Text: "a"}})
+		listed := release.Of(model.State{Cloned: 1}, model.State{Cloned: 2}, []model.Change{added})
+		listed.Lineage = lineage
+		encoded, err := listed.Encode()
+		require.NoError(t, err)
+		plan, err := planjson.Decode("plan", fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"timestamp":%[1]q,
+			"prior_state":{"format_version":"1.0","values":{"root_module":{"resources":[{"mode":"data","type":%[2]q,"values":{"service_id":"s","version":2,"read_at":%[1]q,"unreleased_changes":%[3]q}}]}}},
+			"action_invocations":[{"type":"fastly_service_version_activate","config_values":{"service_id":"s","version":2}}]}`, now, release.DataSource, encoded))
+		require.NoError(t, err)
+		want := map[bool]string{false: "undoes_outside_change"}[lineage == release.Fresh]
+		assert.Equal(t, want, kindsOf(Plan(plan, nil, false)), lineage)
 	}
 }

@@ -240,7 +240,7 @@ func (r *resource) allowForPlaceholders() {
 	}
 	r.note("An earlier apply failed, so state has placeholders for some old text. Each is listed as a change, though it may be the same as the new text.")
 	for i, danger := range r.dangers {
-		if r.Action == update && danger.Type != report.ReleasesDraft {
+		if r.Action == update && danger.Type != report.ReleasesDraft || danger.Type == report.WeakerProtection || danger.Type == report.WiderAccess {
 			r.dangers[i].Message = "Possibly, because a failed apply left placeholders in state: " + strings.ToLower(danger.Message[:1]) + danger.Message[1:]
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+	"sync"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/planjson"
@@ -42,6 +43,20 @@ func (r *resource) warnOfWiderACL(c container, change model.Change) {
 		return
 	}
 	r.warnOfFindings(change, harm.InACLEntry(change))
+}
+
+// stillCovers returns a test of whether the addresses of a deleted ACL entry stay in the ACL, as when the entry is widened.
+func (r *resource) stillCovers(after contents) func(deleted catalog.Object) bool {
+	acl := sync.OnceValue(func() harm.ACL {
+		all := harm.ACL{}
+		for i := range after.count {
+			all.Add(after.at(i))
+		}
+		return all
+	})
+	return func(deleted catalog.Object) bool {
+		return strings.HasSuffix(r.Type, "_acl_entries") && acl().Covers(deleted)
+	}
 }
 
 func (r *resource) warnOfFindings(change model.Change, findings []harm.Finding) {

@@ -25,7 +25,7 @@ import (
 // could be reversed.
 
 // PlaceholderPrefix starts each text that stands for one that may be a secret.
-const PlaceholderPrefix = "(hidden by the provider: "
+const PlaceholderPrefix = catalog.PlaceholderPrefix
 
 // placedText is a text of a resource's value, and its path. The elements of a set share one path, because they share one mark.
 type placedText struct{ Path, Text string }

@@ -1,6 +1,7 @@
 package harm
 
 import (
+	"net/netip"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -16,8 +17,13 @@ var aclRules = []Rule{
 
 // InACLEntry returns the rules that a change to an entry of an existing ACL meets. Its name is its range of addresses.
 func InACLEntry(change model.Change) []Finding {
-	if strings.HasSuffix(change.After.Name(), "/0") && (change.Before == nil || change.Touches("negated") || change.Touches("value")) {
-		return []Finding{{Rule: Rule{Danger: wider, Effect: "it covers every address, so the ACL may let in everyone, or no one"}}}
+	if change.Before == nil || change.Touches("negated") || change.Touches("value") {
+		switch addresses := rangeOf(change.After.Name()); {
+		case addresses.Bits() == 0:
+			return []Finding{{Rule: Rule{Danger: wider, Effect: "it covers every address, so the ACL may let in everyone, or no one"}}}
+		case spansNetworks(addresses):
+			return []Finding{{Rule: Rule{Danger: wider, Effect: "it covers a large part of the Internet, so the ACL may let in almost anyone, or almost no one"}}}
+		}
 	}
 	read := func(entry catalog.Object) Object {
 		if action := entry["value"].Text; action != "" {
@@ -27,4 +33,54 @@ func InACLEntry(change model.Change) []Finding {
 	}
 	found := Find(aclRules, read(change.Before), read(change.After))
 	return found[:min(len(found), 1)]
+}
+
+// rangeOf returns the addresses of an entry, or an invalid prefix if they are not known.
+func rangeOf(name string) netip.Prefix {
+	if !strings.Contains(name, "/") {
+		address, _ := netip.ParseAddr(name)
+		return netip.PrefixFrom(address, address.BitLen())
+	}
+	prefix, _ := netip.ParsePrefix(name)
+	return prefix.Masked()
+}
+
+var publicIPv6, reservedIPv4 = netip.MustParsePrefix("2000::/3"), netip.MustParsePrefix("224.0.0.0/3")
+
+// spansNetworks is true of a range of public addresses that is wider than a /8, which is the most that one network is given.
+func spansNetworks(addresses netip.Prefix) bool {
+	isPublic := addresses.Overlaps(publicIPv6) || addresses.Addr().Is4() && !reservedIPv4.Contains(addresses.Addr())
+	return isPublic && addresses.Bits() < 8
+}
+
+// ACL has the entries of an ACL by their addresses.
+type ACL map[netip.Prefix]treatment
+
+// treatment is what an entry does with its addresses. Only an entry of a Compute ACL has an action.
+type treatment struct {
+	isKnown, isNegated bool
+	action             string
+}
+
+func treatmentOf(entry catalog.Object) treatment {
+	negated, action := entry["negated"], entry["value"]
+	return treatment{negated.Known() && action.Known(), negated.Bool, strings.ToUpper(catalog.TrimSpace(action.Text))}
+}
+
+// Add leaves out an entry whose addresses are not known.
+func (a ACL) Add(entry catalog.Object) {
+	if addresses := rangeOf(entry.Name()); addresses.IsValid() {
+		a[addresses] = treatmentOf(entry)
+	}
+}
+
+// Covers reports whether the ACL treats the addresses of a deleted entry as that entry did. The narrowest range that has them decides.
+func (a ACL) Covers(deleted catalog.Object) bool {
+	addresses := rangeOf(deleted.Name())
+	for bits := addresses.Bits(); bits >= 0; bits-- {
+		if now, has := a[netip.PrefixFrom(addresses.Addr(), bits).Masked()]; has {
+			return now == treatmentOf(deleted)
+		}
+	}
+	return false
 }

@@ -18,6 +18,10 @@ var blockRules = func() map[string][]Rule {
 	wider := func(argument string, when Test, was Match, effect string) Rule {
 		return Rule{Danger: report.WiderAccess, Argument: argument, When: when, Was: was, Effect: effect}
 	}
+	// A setting of TLS means nothing once TLS itself is off, which has a rule of its own.
+	whileStill := func(match Match, argument string, when Test, effect string) Rule {
+		return Rule{Danger: report.WeakerProtection, Argument: argument, When: when, Was: match, Is: match, Effect: effect}
+	}
 	const (
 		fewerRedirects = "some plain HTTP requests may no longer be redirected to HTTPS"
 		noRedirects    = "plain HTTP requests are no longer redirected to HTTPS"
@@ -29,7 +33,6 @@ var blockRules = func() map[string][]Rule {
 		fewerHeaders   = "some responses may lose a security header"
 	)
 	var (
-		usesTLS   = Match{"use_ssl": {"true"}}
 		checksTLS = Match{"use_ssl": {"true"}, "ssl_check_cert": {"true"}}
 		forcesTLS = Match{"force_ssl": {"true"}}
 		limits    = Match{"action": {"response", "response_object"}}
@@ -39,16 +42,16 @@ var blockRules = func() map[string][]Rule {
 	return map[string][]Rule{
 		catalog.Backend: {
 			weaker("use_ssl", TurnsOff, nil, "requests to the origin are no longer encrypted"),
-			weaker("ssl_check_cert", TurnsOff, usesTLS, "the origin's certificate is no longer checked"),
-			weaker("min_tls_version", Weakens("1.3", "1.2", "1.1", "1.0", ""), usesTLS, "an older version of TLS is accepted"),
-			weaker("max_tls_version", Becomes("1.0", "1.1", "1.2"), usesTLS, "newer versions of TLS are refused"),
-			weaker("max_tls_version", Falls, usesTLS, "newer versions of TLS are refused"),
-			weaker("ssl_ca_cert", Empties, usesTLS, "any public authority may sign the origin's certificate"),
-			weaker("ssl_ca_cert", Gains, checksTLS, "another authority may sign the origin's certificate"),
-			weaker("ssl_cert_hostname", acceptsAnotherName, checksTLS, "a certificate for another name than the origin's address may be accepted"),
+			whileStill(usesTLS, "ssl_check_cert", TurnsOff, "the origin's certificate is no longer checked"),
+			whileStill(usesTLS, "min_tls_version", Weakens("1.3", "1.2", "1.1", "1.0", ""), "an older version of TLS is accepted"),
+			whileStill(usesTLS, "max_tls_version", Becomes("1.0", "1.1", "1.2"), "newer versions of TLS are refused"),
+			whileStill(usesTLS, "max_tls_version", Falls, "newer versions of TLS are refused"),
+			whileStill(usesTLS, "ssl_ca_cert", Empties, "any public authority may sign the origin's certificate"),
+			whileStill(checksTLS, "ssl_ca_cert", Gains, "another authority may sign the origin's certificate"),
+			whileStill(checksTLS, "ssl_cert_hostname", acceptsAnotherName, "a certificate for another name than the origin's address may be accepted"),
 			// What a list stands for depends on Fastly's OpenSSL, and even a shorter one may have lost its best cipher.
-			weaker("ssl_ciphers", Changes, usesTLS, "other ciphers may be used, which may be weaker"),
-			weaker("ssl_client_cert", Empties, usesTLS, "Fastly no longer presents a client certificate"),
+			whileStill(usesTLS, "ssl_ciphers", Changes, "other ciphers may be used, which may be weaker"),
+			whileStill(usesTLS, "ssl_client_cert", Empties, "Fastly no longer presents a client certificate"),
 		},
 		"request_setting": {
 			weaker("force_ssl", TurnsOff, nil, noRedirects),
@@ -79,6 +82,8 @@ var blockRules = func() map[string][]Rule {
 			weaker("cache_condition", Gains, secures, fewerHeaders),
 			weaker("response_condition", Gains, secures, fewerHeaders),
 			{Danger: report.WeakerProtection, When: startsToMatch(strips), Effect: "a rule deletes or rewrites a security header"},
+			{Danger: report.WeakerProtection, When: newlyEndsHSTS, Effect: "a rule tells browsers to forget that the site needs HTTPS"},
+			{Danger: report.WiderAccess, When: startsToMatch(allowsAnyOrigin), Effect: "scripts on any site may read the responses"},
 		},
 		catalog.Products: {
 			weaker("ngwaf.enabled", TurnsOff, nil, "the Next-Gen WAF is turned off"),
@@ -100,6 +105,11 @@ var blockRules = func() map[string][]Rule {
 
 const anyLogging = "logging_*"
 
+var (
+	usesTLS       = Match{"use_ssl": {"true"}}
+	plainAfterTLS = Rule{Danger: report.WeakerProtection, Effect: "requests to an origin that had only TLS may go unencrypted"}
+)
+
 func rulesOf(kind *catalog.Kind) []Rule {
 	if model.IsLogging(kind) {
 		return blockRules[anyLogging]
@@ -107,16 +117,19 @@ func rulesOf(kind *catalog.Kind) []Rule {
 	return blockRules[kind.Name]
 }
 
-// inBlock is OfBlock with two arguments in the form in which they are compared.
+// inBlock is OfBlock with some arguments in the form in which they are compared, and with what headers.go derives from them.
 func inBlock(kind *catalog.Kind, block catalog.Object) Object {
 	read := OfBlock(kind.Fields, block)
 	if read == nil {
 		return nil
 	}
 	return func(argument string) Values {
+		if derive := derived[argument]; derive != nil {
+			return derive(read)
+		}
 		values := read(argument)
 		switch text := block[argument].Text; {
-		case text == "":
+		case text == "" || values.hasPlaceholder():
 		case argument == "destination":
 			values.Texts = []string{strings.ToLower(text)}
 		case argument == "http_methods":
@@ -130,41 +143,72 @@ func inBlock(kind *catalog.Kind, block catalog.Object) Object {
 // compared with the one that takes its place, so that a new name neither hides a danger nor makes one.
 func InChanges(changes []model.Change, from, to Version) [][]Finding {
 	added, removed := map[string][]catalog.Object{}, map[string]int{}
-	twins := map[string]bool{}
+	comes, goes := map[string]bool{}, map[string]bool{}
 	for _, change := range changes {
 		switch change.Action {
 		case model.Create:
-			twins[judgedAs(change, to)] = true
+			comes[judgedAs(change, to)] = true
 			added[change.Kind.Name] = append(added[change.Kind.Name], change.After)
 			added[purposeOf(change)] = append(added[purposeOf(change)], change.After)
 		case model.Delete:
+			goes[judgedAs(change, from)] = true
 			removed[change.Kind.Name]++
 		}
 	}
-	found := make([][]Finding, len(changes))
+	found, hasFinding := make([][]Finding, len(changes)), map[string]bool{}
 	for i, change := range changes {
-		rules, after := rulesOf(change.Kind), change.After
-		switch kind := change.Kind.Name; {
+		successors := []catalog.Object{change.After}
+		switch kind, purpose := change.Kind.Name, purposeOf(change); {
 		case change.Action == model.Undecided:
 			continue
 		case kind == catalog.Products && len(change.Fields) > 0:
 			found[i] = inProduct(change)
 			continue
-		case kind == catalog.Condition && change.Before != nil && after != nil:
-			found[i] = inUsers(after, from, to)
+		case kind == catalog.Condition && change.Before != nil && change.After != nil:
+			found[i] = inUsers(change.After, from, to)
+			continue
+		case change.Action == model.Create && len(goes) > 0 && goes[judgedAs(change, to)]:
 			continue
 		case change.Action != model.Delete:
-		case twins[judgedAs(change, from)]:
+		case comes[judgedAs(change, from)]:
 			continue
-		case len(added[purposeOf(change)]) == 1 && purposeOf(change) != kind+"/":
-			after = added[purposeOf(change)][0]
-		case len(added[kind]) == 1 && removed[kind] == 1:
-			after = added[kind][0]
+		case len(added[purpose]) == 1 && purpose != kind+"/":
+			successors = added[purpose]
+		case len(added[kind]) == 1 && removed[kind] == 1, len(added[kind]) > 0 && catalog.HasPlaceholder(purpose):
+			successors = added[kind]
 		}
-		found[i] = Find(rules, from.read(change.Kind, change.Before), to.read(change.Kind, after))
+		for _, after := range successors {
+			if found[i] = Find(rulesOf(change.Kind), from.read(change.Kind, change.Before), to.read(change.Kind, after)); found[i] != nil {
+				hasFinding[model.ObjectKey(change.Kind, after)] = true
+				break
+			}
+		}
+	}
+	for i, change := range changes {
+		if change.Kind.Name == catalog.Backend && change.Action == model.Create && !hasFinding[model.ObjectKey(change.Kind, change.After)] {
+			found[i] = inNewBackend(change, from)
+		}
 	}
 	addOverrides(found, changes, from, to)
 	return found
+}
+
+// inNewBackend finds a way around TLS: a backend without it, for an address whose backends all had it.
+func inNewBackend(change model.Change, from Version) []Finding {
+	if usesTLS.metBy(inBlock(change.Kind, change.After)) == yes {
+		return nil
+	}
+	met := no
+	for _, old := range from.index().backends[purposeOf(change)] {
+		if usesTLS.metBy(inBlock(change.Kind, old)) == no {
+			return nil
+		}
+		met = max(met, TurnsOff("use_ssl", inBlock(change.Kind, old), inBlock(change.Kind, change.After)))
+	}
+	if met == no {
+		return nil
+	}
+	return []Finding{{plainAfterTLS, met == maybe}}
 }
 
 // judgedAs is the same for two blocks that no rule can tell apart.

@@ -34,6 +34,9 @@ type Values struct {
 	Unknown bool
 }
 
+// hasPlaceholder is true of an old value that a failed apply has hidden. It may have been anything.
+func (v Values) hasPlaceholder() bool { return slices.ContainsFunc(v.Texts, catalog.HasPlaceholder) }
+
 // Object reads the arguments of a resource or a block on one side of a change. It is nil if there is none on that side.
 type Object func(argument string) Values
 
@@ -60,7 +63,7 @@ func Find(rules []Rule, before, after Object) (findings []Finding) {
 		switch {
 		case met != no && same < 0:
 			findings = append(findings, Finding{rule, met == maybe})
-		case met == yes:
+		case met > maybe:
 			findings[same].Uncertain = false
 		}
 	}
@@ -75,7 +78,11 @@ func (m Match) metBy(object Object) answer {
 	for argument, wanted := range m {
 		values := object(argument)
 		isEmpty := len(values.Texts) == 0 && !values.Unknown
-		met = min(met, answerOf(holdsAny(values.Texts, wanted) || isEmpty && slices.Contains(wanted, ""), values.Unknown))
+		holds := answerOf(holdsAny(values.Texts, wanted) || isEmpty && slices.Contains(wanted, ""), values.Unknown)
+		if values.hasPlaceholder() {
+			holds = max(holds, possibly)
+		}
+		met = min(met, holds)
 	}
 	return met
 }
@@ -93,6 +100,8 @@ func OfBlock(fields catalog.Fields, block catalog.Object) Object {
 			return Values{Unknown: true}
 		case field == nil || field.Type == catalog.Block && value.Block == nil:
 			return Values{}
+		case catalog.HasPlaceholder(value.Text):
+			return Values{Texts: []string{value.Text}}
 		case field.Type == catalog.Block:
 			return OfBlock(field.Fields, value.Block)(rest)
 		case field.Type == catalog.Number || field.Type == catalog.Bool || value.Text != "":

@@ -2,21 +2,73 @@ package harm
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/service/model"
 )
 
-// The rules in blocks.go look at one block. This file has the one that takes two: a header rule can override another that stays as it is.
+// This file says which header rules matter. The rules in blocks.go look at one block, and the one here takes two: a header rule can
+// override another that stays as it is.
+
+const (
+	hsts = "http.strict-transport-security"
+	// These are read like arguments of a header rule: its destination with no subfield, and its source with no spaces or long quotes.
+	headerName  = "(header)"
+	headerValue = "(value)"
+	// endsAtOnce is true of a rule that sets max-age to 0, in the whole header or as a subfield.
+	endsAtOnce = "(ends at once)"
+)
 
 var (
-	securityHeaders = []string{"http.strict-transport-security", "http.content-security-policy", "http.x-frame-options", "http.x-content-type-options"}
+	ignoredInValue = strings.NewReplacer(" ", "", "\t", "", "\n", "", "\r", "", `{"`, `"`, `"}`, `"`)
+	zeroAge        = regexp.MustCompile(`(?i)[";]max-age=0+[";]`)
+)
 
-	secures = Match{"type": {"response", "cache"}, "action": {"set", "append"}, "destination": securityHeaders}
-	strips  = Match{"type": secures["type"], "action": {"delete", "regex", "regex_repeat"}, "destination": securityHeaders}
+var derived = map[string]func(Object) Values{
+	headerName: func(rule Object) Values {
+		return rule("destination").with(func(text string) string {
+			name, _, _ := strings.Cut(strings.ToLower(text), ":")
+			return name
+		})
+	},
+	headerValue: func(rule Object) Values { return rule("source").with(ignoredInValue.Replace) },
+	endsAtOnce: func(rule Object) Values {
+		isSubfield := strings.EqualFold(first(rule("destination").Texts), hsts+":max-age")
+		return rule("source").with(func(text string) string {
+			text = ignoredInValue.Replace(text)
+			return strconv.FormatBool(zeroAge.MatchString(text) || isSubfield && strings.Trim(text, `"0`) == "")
+		})
+	},
+}
+
+// with converts the value of a text argument. A placeholder stays one.
+func (v Values) with(convert func(string) string) Values {
+	if len(v.Texts) == 0 || v.hasPlaceholder() {
+		return v
+	}
+	return Values{Texts: []string{convert(v.Texts[0])}}
+}
+
+// newlyEndsHSTS leaves an edit of a rule that set a security header to weakensHeader.
+func newlyEndsHSTS(_ string, before, after Object) answer {
+	return min(answerOf(secures.metBy(before) == no, false), endsHSTS.metBy(after))
+}
+
+var (
+	securityHeaders = []string{
+		hsts, "http.content-security-policy", "http.x-frame-options", "http.x-content-type-options", "http.referrer-policy", "http.permissions-policy",
+		"http.cross-origin-embedder-policy", "http.cross-origin-opener-policy", "http.cross-origin-resource-policy",
+	}
+
+	secures         = Match{"type": {"response", "cache"}, "action": {"set", "append"}, headerName: securityHeaders}
+	strips          = Match{"type": secures["type"], "action": {"delete", "regex", "regex_repeat"}, headerName: securityHeaders}
+	endsHSTS        = Match{"type": secures["type"], "action": secures["action"], headerName: {hsts}, endsAtOnce: {"true"}}
+	allowsAnyOrigin = Match{"type": secures["type"], "action": secures["action"], headerName: {"http.access-control-allow-origin"}, headerValue: {`"*"`}}
 
 	overrides = Rule{Danger: report.WeakerProtection, Effect: "one rule for a security header may override another, and protect less"}
 )
@@ -24,7 +76,7 @@ var (
 // addOverrides adds a finding for each security header that may newly be overridden, to the first change to one of its rules.
 func addOverrides(found [][]Finding, changes []model.Change, from, to Version) {
 	for _, header := range securityHeaders {
-		about := Match{"type": secures["type"], "destination": {header}}
+		about := Match{"type": secures["type"], headerName: {header}}
 		i := slices.IndexFunc(changes, func(change model.Change) bool {
 			return change.Kind.Name == catalog.Header && about.metBy(inBlock(change.Kind, change.After)) != no
 		})

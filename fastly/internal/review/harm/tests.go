@@ -13,7 +13,9 @@ type answer int
 
 const (
 	no answer = iota
+	// maybe depends on a value that is not known until apply, and possibly on an old one for which state has a placeholder.
 	maybe
+	possibly
 	yes
 )
 
@@ -30,12 +32,28 @@ func answerOf(isSo, mayBeSo bool) answer {
 // Test says whether a change is the dangerous one. All but Created and Destroyed are about an object that exists on both sides.
 type Test func(argument string, before, after Object) answer
 
+// comparing never gives a placeholder to compare. An old value that is not known counts as the harmful case.
 func comparing(compare func(old []string, next Values) answer) Test {
 	return func(argument string, before, after Object) answer {
 		if before == nil || after == nil {
 			return no
 		}
-		return compare(before(argument).Texts, after(argument))
+		old := before(argument)
+		if old.hasPlaceholder() {
+			return possibly
+		}
+		return compare(old.Texts, after(argument))
+	}
+}
+
+// endingIn limits a test to some new values, so that any other is harmless whatever the old one was.
+func (t Test) endingIn(isHarmful func(next Values) answer) Test {
+	return func(argument string, before, after Object) answer {
+		met := t(argument, before, after)
+		if met == no {
+			return no
+		}
+		return min(met, isHarmful(after(argument)))
 	}
 }
 
@@ -58,10 +76,7 @@ var (
 		return answerOf(lost && !next.Unknown, lost)
 	})
 	// Empties is met when the argument had a value and has none.
-	Empties = comparing(func(old []string, next Values) answer {
-		lost := len(old) > 0 && len(next.Texts) == 0
-		return answerOf(lost && !next.Unknown, lost)
-	})
+	Empties = Loses.endingIn(func(next Values) answer { return answerOf(len(next.Texts) == 0, false) })
 	// TurnsOff and TurnsOn are for a boolean.
 	TurnsOff = Leaves("true")
 	TurnsOn  = Becomes("true")
@@ -83,21 +98,21 @@ func Weakens(order ...string) Test {
 	rank := func(texts []string) int { return slices.Index(append(slices.Clip(order), first(texts)), first(texts)) }
 	return comparing(func(old []string, next Values) answer {
 		return answerOf(!next.Unknown && rank(next.Texts) > rank(old), next.Unknown && rank(old) < len(order)-1)
-	})
+	}).endingIn(func(next Values) answer { return answerOf(!next.Unknown && rank(next.Texts) > 0, next.Unknown) })
 }
 
 // Becomes is met when the argument starts to hold one of the values, and held none of them.
 func Becomes(values ...string) Test {
-	return comparing(func(old []string, next Values) answer {
-		return min(answerOf(!holdsAny(old, values), false), answerOf(holdsAny(next.Texts, values), next.Unknown))
-	})
+	heldNone := comparing(func(old []string, _ Values) answer { return answerOf(!holdsAny(old, values), false) })
+	return heldNone.endingIn(func(next Values) answer { return answerOf(holdsAny(next.Texts, values), next.Unknown) })
 }
 
 // Leaves is met when the argument held one of the values, and holds none of them.
 func Leaves(values ...string) Test {
-	return comparing(func(old []string, next Values) answer {
-		left := holdsAny(old, values) && !holdsAny(next.Texts, values)
-		return answerOf(left && !next.Unknown, left)
+	heldOne := comparing(func(old []string, _ Values) answer { return answerOf(holdsAny(old, values), false) })
+	return heldOne.endingIn(func(next Values) answer {
+		holdsNone := !holdsAny(next.Texts, values)
+		return answerOf(holdsNone && !next.Unknown, holdsNone)
 	})
 }
 

@@ -17,15 +17,21 @@ type versionIndex struct {
 	users map[string][]model.Change
 	// headers has every header rule, even one whose name is unknown.
 	headers []catalog.Object
+	// backends has those whose address is known, by their purposeOf.
+	backends map[string][]catalog.Object
 }
 
 // NewVersion takes blocks as Fastly holds them, with no inline conditions or ordered headers. It asks for them only if a rule needs them.
 func NewVersion(blocks func() model.Blocks) Version {
 	return Version{sync.OnceValue(func() versionIndex {
 		all := blocks()
-		index := versionIndex{map[string]catalog.Object{}, map[string][]model.Change{}, all[catalog.Header]}
+		index := versionIndex{map[string]catalog.Object{}, map[string][]model.Change{}, all[catalog.Header], map[string][]catalog.Object{}}
 		for kind, block := range all.Each(catalog.For(catalog.AnyType)) {
 			index.byKey[model.ObjectKey(kind, block)] = block
+			if kind.Name == catalog.Backend && block["address"].Text != "" {
+				purpose := purposeOf(model.Change{Kind: kind, After: block})
+				index.backends[purpose] = append(index.backends[purpose], block)
+			}
 			for _, rule := range rulesOf(kind) {
 				if name := block[rule.Argument].Text; name != "" && namesCondition(kind, rule.Argument) {
 					index.users[name] = append(index.users[name], model.Change{Kind: kind, After: block})

@@ -70,6 +70,8 @@ func (d describer) describe() Change {
 		}
 	case hiddenName == Sensitive:
 		described.Label = d.Kind.Name + " (sensitive name)"
+	case d.Action != model.Undecided && catalog.HasPlaceholder(object.Name()):
+		described.Label = d.Kind.Name + " (old name hidden)"
 	case hiddenName == OldText:
 		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (old name hidden)", true
 	case hiddenName == PossiblySensitive:
@@ -96,7 +98,7 @@ func (d describer) describe() Change {
 		}
 		for _, each := range fields {
 			each.Immediate = field.Role == catalog.Immediate && field.Name != model.VersionCommentField && d.Before != nil && d.After != nil
-			described.HidesUnmarkedText = described.HidesUnmarkedText || each.Hidden == OldText || each.Hidden == PossiblySensitive
+			described.HidesUnmarkedText = described.HidesUnmarkedText || each.Hidden == OldText && !before.HasPlaceholder() || each.Hidden == PossiblySensitive
 			described.Fields = append(described.Fields, each)
 		}
 	}
@@ -133,6 +135,9 @@ func (d describer) field(field *catalog.Field, before, after catalog.Value, hidd
 	isFreeText := field.Type != catalog.Number && field.Type != catalog.Bool && field.Allowed == nil && !isPublicText(field)
 	if hidden != Sensitive && (!isFreeText || field.RefersTo != "") || hidden == OldText && before.Empty() {
 		hidden = ""
+	}
+	if hidden == "" && before.HasPlaceholder() {
+		hidden = OldText
 	}
 	isCredential := field.HoldsSecret(before) || field.HoldsSecret(after)
 	hasLines := field.IsVCL || d.detail == commandDetail && !isCredential && hidden != Sensitive && (strings.Contains(before.Text, "\n") || strings.Contains(after.Text, "\n"))

@@ -169,6 +169,9 @@ func (l layout) diffLines(diff []string) (lines []line) {
 
 // Quote returns a user's text as a sentence holds it: in quotes, without passwords in URLs, and shortened if it is long.
 func Quote(text string) string {
+	if catalog.HasPlaceholder(text) {
+		return "(old text hidden)"
+	}
 	text = catalog.HideURLPasswords(text)
 	if letters := []rune(text); len(letters) > maxTextLength {
 		return strconv.Quote(string(letters[:maxTextLength])) + "..."
