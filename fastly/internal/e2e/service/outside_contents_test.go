@@ -49,3 +49,31 @@ func TestTheProviderProtectsAHotfixedItem(t *testing.T) {
 	w.ApplyOnly(config(2, overwrite))
 	assert.Equal(t, "2", live())
 }
+
+func TestTheGateStopsAnUndoingAfterARefreshOnlyApply(t *testing.T) {
+	w := acctest.New(t)
+	config := func(ttl string) string {
+		return site.Config(site.Origin+site.Block("acl", "a", "force_destroy = true")+"\ndefault_ttl = "+ttl) + `resource "fastly_service_acl_entries" "a" {
+			service_id     = fastly_service.www.id
+			acl_id         = one(fastly_service.www.acl).acl_id
+			manage_entries = true
+			entry { ip = "192.0.2.1" }
+		}
+		`
+	}
+	w.ApplyOnly(config("60"))
+	remote := site.At(w, site.WWW)
+	w.Do("PUT", remote.Path("1")+"/clone")
+	w.Do("PUT", remote.Path("2")+"/settings", "general.default_ttl", "5")
+	w.Do("PUT", remote.Path("2")+"/activate")
+	w.Do("POST", "/service/"+remote.ID+"/acl/"+w.State("fastly_service_acl_entries.a").Text("acl_id")+"/entry", "ip", "192.0.2.9")
+	w.Must("apply", "-refresh-only", "-auto-approve")
+
+	// Only the plan that Terraform makes during the apply knows that the TTL goes back.
+	late := config("terraform_data.ttl.output") + `resource "terraform_data" "ttl" { input = 60 }`
+	w.SavePlan(late)
+	summary := w.Summary()
+	assert.Contains(t, summary, "fastly_service.www: The provider found that this undoes")
+	assert.Contains(t, summary, "fastly_service_acl_entries.a: The provider found that this undoes")
+	w.Apply(late)
+}

@@ -52,6 +52,8 @@ func TestTheLineageOfAVersion(t *testing.T) {
 		"a sibling that is staged later": {"1/clone,1/clone,2" + port + ",2/activate,3/activate/staging", release.Restores},
 		"one that edits other lines":     {"1/clone,1/clone,2/snippet/s content=%23x%0A%23b,3/snippet/s content=%23a%0A%23y,2/activate,3/activate/staging", release.Restores},
 		"the same line edited again":     {"1/clone,2/snippet/s content=%23x%0A%23b,2/activate,2/clone,3/snippet/s content=%23y%0A%23b", release.Fresh},
+		"a draft that was locked":        {"1/clone,2/activate,2/clone,3" + port + ",3/lock", release.Fresh},
+		"one after an abandoned one":     {"1/clone,2" + port + ",2/lock,2/clone", release.Fresh},
 		"a third value":                  {"1/clone,2" + port + ",2/activate,2/clone,3/backend/o port=82", release.Fresh},
 		"no clear previous version":      {"1/clone,2/activate,1 comment=later,2/clone", ""},
 		"a clone of a withdrawn one":     {"1/clone,2" + port + ",2/activate,1/activate,2/clone", release.Restores},

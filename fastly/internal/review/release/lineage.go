@@ -57,15 +57,18 @@ func ReadWithLineage(ctx context.Context, client *api.Client, serviceID string, 
 func lineageOf(service api.Service, number int) (lineage Lineage, replaced []int) {
 	active, _ := service.Version(service.ActiveVersion())
 	target, _ := service.Version(number)
+	previous, previousErr := lookup.Selector{Version: lookup.Previous}.NumberIn(service)
 	mayHaveBeenLive := func(version api.Version) bool {
 		return version.Locked && !version.Active && int(version.Number) != service.StagedVersion()
 	}
-	earlier := model.Where(service.Versions, mayHaveBeenLive)
+	// An activation updates the version that it replaces, so a later version that was updated after that is only a locked draft.
+	earlier := model.Where(service.Versions, func(other api.Version) bool {
+		return mayHaveBeenLive(other) && (other.Number < active.Number || other.UpdatedAt <= active.UpdatedAt || int(other.Number) == previous)
+	})
 	activated, activatedErr := time.Parse(time.RFC3339, active.UpdatedAt)
 	updated, updatedErr := time.Parse(time.RFC3339, target.UpdatedAt)
-	previous, previousErr := lookup.Selector{Version: lookup.Previous}.NumberIn(service)
 	switch {
-	case mayHaveBeenLive(target):
+	case mayHaveBeenLive(target) && (previousErr != nil || previous == number):
 		return Locked, nil
 	case activatedErr != nil || updatedErr != nil:
 		return "", nil
