@@ -199,7 +199,9 @@ func TestTheSummaryHasEachArgumentOfEachType(t *testing.T) {
 			}
 			update := tfjson.Actions{tfjson.ActionUpdate}
 			check(update, old.value, next.value, true, texts[:]...)
-			if argument.Type == schema.TypeInt || argument.Type == schema.TypeFloat || catalog.IsIdentifier(name) {
+			// In a set that is marked for a credential, nothing proves that the old value had no mark of its own.
+			isInMarkedSet := len(path) > 1 && next.marks[path[0]] == true && planjson.IsService(resourceType)
+			if !isInMarkedSet && (argument.Type == schema.TypeInt || argument.Type == schema.TypeFloat || catalog.IsIdentifier(name)) {
 				check(update, old.value, next.value, false, texts[:]...)
 			} else {
 				check(update, old.value, next.value, false, texts[1])

@@ -133,7 +133,8 @@ func TestSimulateHidesNamesThatMayBeSensitive(t *testing.T) {
 		output, notes, err := runSimulate(t, "", arguments...)
 		require.NoError(t, err)
 		assert.NotContains(t, strings.ToLower(output+notes), "hunter2")
-		for _, want := range []string{"header (sensitive name ", "director (sensitive name ", "site", "logs"} {
+		assert.NotContains(t, output+notes, "site", "the backend's name")
+		for _, want := range []string{"header (sensitive name ", "director (sensitive name ", "backend (sensitive name "} {
 			assert.Contains(t, output, want)
 		}
 		output, _, _ = runSimulate(t, "", append(arguments, "--show-sensitive")...)

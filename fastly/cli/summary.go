@@ -19,6 +19,8 @@ PLAN.json is the output of terraform show -json, or - for standard input. The co
 
 It shows the new text from the configuration, and hides credentials and whatever Terraform marks as sensitive.
 Old text may have come from Fastly, where nothing marks a secret, so only --show-text shows it, apart from names and addresses.
+Terraform marks all logging blocks, and the official provider's backends. Their values need --show-text unless the plan proves
+that they have no mark of their own.
 
 With --fail-on, the exit status is 2 if the plan failed or has one of the kinds of danger named, and otherwise 0.
 The name default stands for plan_failed, vcl_error, data_loss, domain_removed, undoes_outside_change, weaker_protection,

@@ -1,6 +1,9 @@
 package catalog
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // IsIdentifier reports whether an argument's name says that it holds IDs, names or host names, which are no place for a secret.
 func IsIdentifier(argument string) bool {
@@ -14,4 +17,15 @@ func IsIdentifier(argument string) bool {
 // IsFreeText reports whether the field holds text in which someone may have put a secret.
 func (f *Field) IsFreeText() bool {
 	return f.Type != Number && f.Type != Bool && f.Allowed == nil && f.RefersTo == "" && f.Name != Shield && !IsIdentifier(f.Name)
+}
+
+var tlsVersions = []string{"1.0", "1.1", "1.2", "1.3"}
+
+// IsChoice reports whether a value is one of a fixed few, and so cannot hold a secret. Fastly has the list of shields and of TLS versions.
+func (f *Field) IsChoice(value Value) bool {
+	if f.Type == Bool || f.Name == Shield {
+		return true
+	}
+	text := f.Format(value)
+	return slices.Contains(f.Allowed, text) || strings.HasSuffix(f.Name, "_tls_version") && slices.Contains(tlsVersions, text)
 }

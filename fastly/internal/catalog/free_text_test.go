@@ -15,3 +15,11 @@ func TestAnIdentifierIsKnownByTheEndOfItsName(t *testing.T) {
 		assert.False(t, IsIdentifier(name), name)
 	}
 }
+
+func TestAChoiceIsOneOfAFixedFewValues(t *testing.T) {
+	version, format := For(Delivery).Get(Backend).Fields.Get("min_tls_version"), &Field{Type: Text, Allowed: []string{"json"}}
+	assert.True(t, version.IsChoice(Value{Text: "1.2"}))
+	assert.False(t, version.IsChoice(Value{Text: "s3cret"}))
+	assert.True(t, format.IsChoice(Value{Text: "json"}))
+	assert.False(t, format.IsChoice(Value{Text: "1.2"}))
+}

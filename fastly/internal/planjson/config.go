@@ -78,8 +78,9 @@ type deriver struct {
 	Derivation Derivation
 	// followed has the variables and outputs that have been followed, since modules may refer to each other.
 	followed map[string]bool
-	// These say what was met on the way. The JSON has nothing of a call with no references, which may be to sensitive.
-	isSensitive, readsResource, callsFunction bool
+	// These say what was met on the way. What is opaque is not in the JSON, such as a call with no references, which may be to sensitive.
+	isSensitive, isOpaque bool
+	reads                 []read
 }
 
 // scope is where an expression is evaluated: in a module, and perhaps for one instance of a resource or of a module call.
@@ -90,20 +91,31 @@ type scope struct {
 
 func (d *deriver) follow(expression *tfjson.Expression, in scope) {
 	if expression == nil || expression.ExpressionData == nil {
-		d.Derivation.Incomplete = true
+		d.Derivation.Incomplete, d.isOpaque = true, true
 		return
 	}
 	d.addKey(constantOf(expression))
-	d.callsFunction = d.callsFunction || constantOf(expression) == nil && len(expression.References) == 0
+	d.isOpaque = d.isOpaque || constantOf(expression) == nil && len(expression.References) == 0
+	for _, steps := range referencesOf(expression) {
+		d.followReference(steps, in)
+	}
+}
+
+// referencesOf returns the steps of each reference, of which there are at least two.
+func referencesOf(expression *tfjson.Expression) (references [][]string) {
+	if expression == nil || expression.ExpressionData == nil {
+		return nil
+	}
 	for i, reference := range expression.References {
 		// Terraform lists each reference, and then each shorter one that it starts with.
 		if i > 0 && (strings.HasPrefix(expression.References[i-1], reference+".") || strings.HasPrefix(expression.References[i-1], reference+"[")) {
 			continue
 		}
 		if steps := referenceStep.FindAllString(reference, -1); len(steps) > 1 {
-			d.followReference(steps, in)
+			references = append(references, steps)
 		}
 	}
+	return references
 }
 
 func (d *deriver) addKey(value any) {
@@ -133,9 +145,9 @@ func (d *deriver) followReference(steps []string, in scope) {
 	case "module":
 		d.followOutputs(inModule(in.module, "module."+name+index), rest)
 	case "local", "data", "ephemeral":
-		d.Derivation.Incomplete = true
+		d.Derivation.Incomplete, d.reads = true, append(d.reads, read{in.module, steps})
 	default:
-		d.readsResource = true
+		d.reads = append(d.reads, read{in.module, steps})
 		for _, resource := range d.Resources {
 			if resource.Type == kind && resource.Name == name && (index == "" || keyIn(index) == resource.Key) && isInstanceOf(resource.Module, in.module) {
 				d.Derivation.Resources = append(d.Derivation.Resources, resource)
@@ -184,7 +196,7 @@ func (d *deriver) followVariable(name, module string) {
 func (d *deriver) followOutputs(module string, steps []string) {
 	config := moduleAt(d.config, module)
 	if config == nil {
-		d.Derivation.Incomplete = true
+		d.Derivation.Incomplete, d.isOpaque = true, true
 		return
 	}
 	for name, output := range config.Outputs {

@@ -17,6 +17,7 @@ type Document struct {
 	PlannedValues     *struct{}                       `json:"planned_values"`
 	ResourceChanges   []*ResourceChange               `json:"resource_changes"`
 	ResourceDrift     []*ResourceChange               `json:"resource_drift"`
+	OutputChanges     map[string]*Change              `json:"output_changes"`
 	ActionInvocations []*tfjson.ActionInvocation      `json:"action_invocations"`
 	Variables         map[string]*tfjson.PlanVariable `json:"variables"`
 	Config            struct {

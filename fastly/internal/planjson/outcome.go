@@ -24,10 +24,13 @@ type Outcome struct {
 	config    *tfjson.ConfigModule
 	variables map[string]*tfjson.PlanVariable
 	document  *Document
-	// configured, secrets and unmarked are filled in when they are first needed.
+	// plan is set for the resources from before a plan, which it can prove to have no marks.
+	plan *Outcome
+	// configured, secrets, unmarked and instances are filled in when they are first needed.
 	configured map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource
 	secrets    textSet
-	unmarked   unmarkedTexts
+	unmarked   valueSet
+	instances  map[string][]instance
 	// lastArguments are the decoded expressions of lastConfigured.
 	lastConfigured *tfjson.ConfigResource
 	lastArguments  map[string]*tfjson.Expression
@@ -46,6 +49,8 @@ type Resource struct {
 	// Unplanned is true if the plan failed before it came to the resource. Value then has the arguments that are constants in
 	// the configuration, and the others as in state. Without a state they are unknown.
 	Unplanned bool
+	// planned is the same resource in the plan of its Outcome, if that has one.
+	planned *Resource
 }
 
 // DecodeOutcome decodes the output of terraform show -json for a plan or a state, or a state file itself. It takes a plan that

@@ -3,7 +3,7 @@
 // Read plan.go first. document.go decodes the outline, tree.go a value when it is needed, and value.go reads that with its marks.
 // limit.go bounds the blocks of a service, and resources.go gives the engine's view of a resource.
 // outcome.go lists the resources that a plan or a state leaves, and config.go follows the references in a plan's configuration.
-// marks.go decides which values are sensitive in a set that Terraform marks as a whole, and unmarked.go finds the text that is known not to be.
+// marks.go decides which values are sensitive in a set that Terraform marks as a whole, and unmarked.go finds those that are proved not to be.
 package planjson
 
 import (

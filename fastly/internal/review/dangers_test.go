@@ -10,11 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-fastly/fastly/internal/planjson"
 	"terraform-provider-fastly/fastly/internal/review/report"
 )
 
@@ -137,7 +135,7 @@ func TestTheOfficialProvidersServicesAndContents(t *testing.T) {
 	const newDraft, marked = `,"after_unknown":{"cloned_version":true}`, `,"before_sensitive":{"backend":true},"after_sensitive":{"backend":true}`
 	for name, row := range map[string]struct{ changes, dangers, shown string }{
 		"a backend": {change("fastly_service_vcl", update, origin(`"address":"a.test","use_ssl":true`), origin(`"address":"b.test","use_ssl":false`), newDraft+marked),
-			"weaker_protection", `address "a.test" -> "b.test"`},
+			"weaker_protection", `use_ssl true -> false`},
 		"a domain":                 {change("fastly_service_vcl", update, www, site, newDraft), "domain_removed", "in a new version that will be activated"},
 		"an argument that we lack": {change("fastly_service_vcl", update, origin(`"later":1`), origin(`"later":2`), newDraft), "", `later "1" -> "2"`},
 		"a block that we lack":     {change("fastly_service_vcl", update, site, site+`,"later":[{"name":"n"}]`, newDraft), "", `+ later[0]: name "n"`},
@@ -150,52 +148,5 @@ func TestTheOfficialProvidersServicesAndContents(t *testing.T) {
 		result := reviewed(t, official(row.changes), "", false)
 		assert.Equal(t, row.dangers, kindsOf(result), name)
 		assert.Contains(t, result.Text(false), row.shown, name)
-	}
-}
-
-func TestALoggersTextIsShownUnlessItMayHaveAUsersMark(t *testing.T) {
-	const plain, local = `{"references":["var.plain"]}`, `{"references":["local.x"]}`
-	for name, row := range map[string]struct {
-		argument, expression, value string
-		shown, onRequest            bool
-	}{
-		"a constant":           {"format", `{"constant_value":"text"}`, "text", true, true},
-		"a variable":           {"format", plain, "text", true, true},
-		"a sensitive variable": {"format", `{"references":["var.secret"]}`, "encoded", false, false},
-		"a local":              {"format", local, "text", false, true},
-		"a secret in a local":  {"format", local, "a s3cret b", false, false},
-		"a bucket in a local":  {"bucket_name", local, "text", false, true},
-		"a bucket from a variable, through a local": {"bucket_name", local, "given", true, true},
-		"a bucket from a module's argument":         {"bucket_name", local, "passed", true, true},
-		"another resource's bucket":                 {"bucket_name", `{"references":["other_bucket.a.id"]}`, "made", true, true},
-		"a name in a local":                         {"name", local, "text", false, true},
-		"a secret bucket in a local":                {"bucket_name", local, "s3cret", false, false},
-		"a call that may be sensitive()":            {"bucket_name", `{}`, "text", false, false},
-		"a credential":                              {"s3_secret_key", plain, "text", false, false},
-	} {
-		logger := fmt.Sprintf(site+`,"logging_s3":[{"name":"l",%q:%q}]`, row.argument, row.value)
-		plan, err := planjson.Decode("plan", fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"variables":{"secret":{"value":"s3cret"},"plain":{"value":["given"]}},
-			"resource_changes":[%s,{"mode":"managed","type":"other_bucket","change":{"actions":["no-op"],"after":{"id":"made"}}}],
-			"configuration":{"root_module":{"variables":{"secret":{"sensitive":true},"plain":{}},"module_calls":{"m":{"module":{"variables":{"a":{}}},"expressions":{"a":{"constant_value":"passed"}}}},
-			"resources":[{"address":"fastly_service_vcl.","expressions":{"logging_s3":[{"name":{"constant_value":"l"},%q:%s}]}}]}}}`,
-			change("fastly_service_vcl", update, site, logger, newVersion+`,"after_sensitive":{"logging_s3":true}`), row.argument, row.expression))
-		require.NoError(t, err)
-		for showText, want := range map[bool]bool{false: row.shown, true: row.onRequest} {
-			text := Plan(plan, func(string) map[string]*schema.Schema { return nil }, showText).Text(false)
-			assert.Contains(t, text, `+ logging_s3 `, name)
-			assert.Equal(t, row.argument != "name", strings.Contains(text, `+ logging_s3 "l"`), name)
-			assert.Equal(t, want, strings.Contains(text, `"`+row.value+`"`), "%s: %s", name, text)
-		}
-	}
-}
-
-func TestARemovedLoggerIsNamedUnlessThePlanHasASecret(t *testing.T) {
-	for _, isSensitive := range []bool{false, true} {
-		plan, err := planjson.Decode("plan", fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},"variables":{"a":{"value":"s3cret"}},
-			"resource_changes":[%s],"configuration":{"root_module":{"variables":{"a":{"sensitive":%t}}}}}`,
-			change("fastly_service_vcl", update, site+`,"logging_s3":[{"name":"terc3s"}]`, site, newVersion+`,"before_sensitive":{"logging_s3":true}`), isSensitive))
-		require.NoError(t, err)
-		text := Plan(plan, func(string) map[string]*schema.Schema { return nil }, false).Text(false)
-		assert.Equal(t, !isSensitive, strings.Contains(text, "terc3s"), text)
 	}
 }

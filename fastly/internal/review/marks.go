@@ -19,8 +19,8 @@ type marks struct {
 	sides   []planjson.Value
 	fields  map[place]bool
 	reasons map[place]string // reasons explains each object that Terraform marks only because it marks its whole collection.
-	// inSets has the objects and fields of marked sets that are not Unmarked, and paths the arguments that have a mark in any block.
-	inSets map[place]planjson.Mark
+	// inSets says why objects and fields of marked sets are hidden, and paths has the arguments that have a mark in any block.
+	inSets map[place]report.Hidden
 	paths  map[string]bool
 	// configuration is nil for a resource that does not change.
 	configuration *planjson.Arguments
@@ -33,7 +33,7 @@ type place struct{ kind, key, field string }
 const inlineConditions = "inline conditions"
 
 func newMarks(sides ...planjson.Value) marks {
-	return marks{sides: sides, fields: map[place]bool{}, reasons: map[place]string{}, inSets: map[place]planjson.Mark{}, paths: map[string]bool{}}
+	return marks{sides: sides, fields: map[place]bool{}, reasons: map[place]string{}, inSets: map[place]report.Hidden{}, paths: map[string]bool{}}
 }
 
 // hasAttribute reports whether an attribute of the resource has a mark in it.
@@ -105,7 +105,7 @@ func (m marks) addBlocks(kind *catalog.Kind) {
 	if m.hasWhole(kind.Name) {
 		inSet = m.configuration.SetMarks(kind)
 	}
-	for _, side := range m.sides {
+	for position, side := range m.sides {
 		for _, block := range side.Member(kind.Name).Elements() {
 			object := block.Object(kind.Fields)
 			key := kind.Key(object)
@@ -117,19 +117,30 @@ func (m marks) addBlocks(kind *catalog.Kind) {
 					mark = inSet(object, field)
 				}
 				switch {
-				case mark == planjson.Untraced:
-					m.inSets[place{storedAs, key, field.Name}] = mark
+				case mark == planjson.Unproved:
+					m.addUnproved(place{storedAs, key, field.Name}, position == plannedSide)
 					if field.IsInline() {
-						m.inSets[place{storedAs, key, inlineConditions}] = mark
+						m.addUnproved(place{storedAs, key, inlineConditions}, position == plannedSide)
 					}
 				case mark == planjson.Marked && field.Name == catalog.NameField:
 					m.reasons[place{storedAs, key, ""}] = fmt.Sprintf(markedSet, kind.Name)
 				case mark == planjson.Marked:
 					m.addField(storedAs, key, field)
-					m.inSets[place{storedAs, key, ""}] = mark
+					m.inSets[place{storedAs, key, ""}] = report.Sensitive
 				}
 			}
 		}
+	}
+}
+
+// plannedSide is the position in sides of the value after the change.
+const plannedSide = 1
+
+func (m marks) addUnproved(at place, isPlanned bool) {
+	if isPlanned {
+		m.inSets[at] = report.Unproved
+	} else if m.inSets[at] == "" {
+		m.inSets[at] = report.OldUnproved
 	}
 }
 
@@ -143,21 +154,25 @@ func (m marks) explain(change model.Change) string {
 	if m.isEmpty() {
 		return ""
 	}
-	if object, _ := placeOf(change); m.inSets[object] == planjson.Marked {
+	if object, _ := placeOf(change); m.inSets[object] == report.Sensitive {
 		return cmp.Or(m.reasonForWhole(change), fmt.Sprintf(markedSet, object.kind))
 	}
 	return m.reasonForWhole(change)
 }
 
-func (m marks) isUntraced(change model.Change, field string) bool {
+// unproved says which of a field's values the plan does not prove to have no mark, if any.
+func (m marks) unproved(change model.Change, field string) report.Hidden {
 	if m.isEmpty() {
-		return false
+		return ""
 	}
 	object, isInline := placeOf(change)
 	if object.field = field; isInline && field != catalog.NameField {
 		object.field = inlineConditions
 	}
-	return m.inSets[object] == planjson.Untraced
+	if m.inSets[object] == report.OldUnproved && change.Before == nil {
+		return ""
+	}
+	return m.inSets[object]
 }
 
 // placeOf returns the object that has a change's marks, which for an inline condition is the block that it is written in.
@@ -198,11 +213,11 @@ func (m marks) hides(change model.Change, field string) bool {
 
 // hides is a report.Hides.
 func (r *resource) hides(change model.Change, field string) report.Hidden {
-	switch {
+	switch unproved := r.marks.unproved(change, field); {
 	case r.marks.hides(change, field):
 		return report.Sensitive
-	case !r.showsText && r.marks.isUntraced(change, field):
-		return report.PossiblySensitive
+	case !r.showsText && unproved != "":
+		return unproved
 	case r.showsText, field == catalog.NameField && change.Kind.HasNames() && (change.After != nil || !r.hasKeysFromFastly):
 		return ""
 	case field == catalog.NameField && change.Kind.HasNames():
@@ -223,13 +238,25 @@ func (r *resource) isDeclared(kind *catalog.Kind, field string, object catalog.O
 	return text != "" && (declared != nil && text == declared.Default.Text || r.marks.configuration.HasConstant(field, text))
 }
 
-// noteHiddenText says how to see the text that no mark hides.
+const (
+	fromFastlyNote = "Text that may have come from Fastly is hidden, because nothing marks a secret in it. To see it, add --show-text."
+	unprovedNote   = "Terraform marks blocks that can have credentials as a whole, and the plan does not prove that the values hidden in them have no mark of their own. " +
+		"It cannot trace an old value, a local or a dynamic block. To see them, add --show-text."
+)
+
+// noteHiddenText says why values are hidden that are not known to be marked, and how to see them.
 func noteHiddenText(result *report.Report) {
+	var fromFastly, unproved bool
 	for _, resource := range result.Resources {
-		if slices.ContainsFunc(resource.Changes, func(change report.Change) bool { return change.HidesUnmarkedText }) {
-			result.Notes = append(result.Notes, "Text that may have come from Fastly is hidden, because nothing marks a secret in it. To see it, add --show-text.")
-			return
+		for _, change := range resource.Changes {
+			fromFastly, unproved = fromFastly || change.HidesUnmarkedText, unproved || change.HidesUnproved
 		}
+	}
+	if fromFastly {
+		result.Notes = append(result.Notes, fromFastlyNote)
+	}
+	if unproved {
+		result.Notes = append(result.Notes, unprovedNote)
 	}
 }
 

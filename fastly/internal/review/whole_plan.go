@@ -121,10 +121,7 @@ func (p *wholePlan) service(id string) *resource {
 
 // join gives a resource that changes its schema and its configuration.
 func (p *wholePlan) join(r *resource, schemas Schemas) {
-	configured := &planjson.Resource{Module: r.module, Type: r.Type, Name: r.name, Value: r.after}
-	if r.after.IsNull() {
-		configured.Value = r.before
-	}
+	configured := &planjson.Resource{Module: r.module, Type: r.Type, Name: r.name, Value: r.after, Before: r.before}
 	r.schemas, r.marks.configuration = schemas, p.configuration.Arguments(configured, r.isOfficial)
 	r.writesOnce = slices.ContainsFunc(manageArguments, func(name string) bool { return r.marks.configuration.Constant(name) == false })
 }

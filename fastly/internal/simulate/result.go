@@ -88,6 +88,9 @@ func Shown(text Text, showSensitive bool) string {
 }
 
 func resultOf(detail *run.Result, showSensitive bool, secret secrets) *Result {
+	if detail.Backend != nil && secret.backends[detail.Backend.Backend] {
+		detail.Sensitive |= Backend
+	}
 	field := func(field Fields, value string) string {
 		return Shown(Text{Value: value, Sensitive: detail.Sensitive.Has(field)}, showSensitive)
 	}

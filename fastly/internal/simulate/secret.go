@@ -15,8 +15,10 @@ import (
 type secrets struct {
 	// headers has the lower-case names of the headers that sensitive text names.
 	headers map[string]bool
-	// identifiers has what VCL calls the directors, dictionaries and ACLs whose names are sensitive.
+	// identifiers has what VCL calls the backends, directors, dictionaries and ACLs whose names are sensitive.
 	identifiers map[string]bool
+	// backends has the sensitive names of backend blocks.
+	backends map[string]bool
 }
 
 var identifierInVCL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+`) })
@@ -24,15 +26,16 @@ var identifierInVCL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 var headerInVCL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bhttp\.([^\s:=;,()]+)`) })
 
 func secretsOf(source Source, parts program.Service, linked *program.Program) secrets {
-	found := secrets{map[string]bool{}, map[string]bool{}}
+	found := secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	if source.Sensitive == nil {
 		source.Sensitive = func(*catalog.Kind, catalog.Object, string) bool { return false }
 	}
-	kinds := map[string]string{"director": catalog.Director, "table": catalog.Dictionary, "acl": catalog.ACL}
+	kinds := map[string]string{"backend": catalog.Backend, "director": catalog.Director, "table": catalog.Dictionary, "acl": catalog.ACL}
 	for _, declared := range linked.Declarations {
 		if kind, name := kinds[declared.Keyword], declared.Unit.Name; kind != "" && name != "" &&
 			source.Sensitive(source.State.Kinds().Get(kind), catalog.Object{catalog.NameField: {Text: name}}, catalog.NameField) {
 			found.identifiers[declared.Name] = true
+			found.backends[name] = found.backends[name] || kind == catalog.Backend
 		}
 	}
 	add := func(source program.Source) {

@@ -102,6 +102,16 @@ func addressOf(backend program.Backend) Text {
 // AddressOf returns the scheme, the address and the port of a backend block. It is empty for a backend that VCL declares.
 func (s *Service) AddressOf(backend string) Text { return s.addresses[backend] }
 
+// BlockOf returns a backend as messages name it, which is by a number if its name is sensitive.
+func (s *Service) BlockOf(backend string) string {
+	for _, each := range s.parts.Backends {
+		if each.Name == backend {
+			return each.Block
+		}
+	}
+	return `backend "` + backend + `"`
+}
+
 const unknownScope = "the service's type, manage_versions or ignore_objects"
 
 // VCL returns the whole program of a service. Text that does not parse is an error, since it could not be printed.
@@ -189,7 +199,14 @@ func (s *Service) RequireBackend(name string) error {
 	if s.runner == nil {
 		return nil
 	}
-	return requireName(catalog.Backend, name, s.backends)
+	// The error suggests the nearest name, which must not be a sensitive one.
+	names := slices.Clone(s.backends)
+	for i, each := range names {
+		if each != name && s.secrets.backends[each] {
+			names[i] = Hidden
+		}
+	}
+	return requireName(catalog.Backend, name, names)
 }
 
 // domains are the hosts that a service serves, sorted, with the wildcards last.

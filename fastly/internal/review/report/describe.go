@@ -24,6 +24,32 @@ const (
 // Hides says whether a field of a changed object is sensitive, or may be. The field may be the name.
 type Hides func(change model.Change, field string) Hidden
 
+// These two are answers of a Hides, for a value of any type in a set that Terraform marks as a whole.
+// A Field has them as PossiblySensitive and OldText.
+const (
+	// Unproved is for a value that the plan does not prove to have no mark.
+	Unproved Hidden = "unproved"
+	// OldUnproved is Unproved for the old value alone.
+	OldUnproved Hidden = "old_unproved"
+)
+
+// inField returns the reason as a Field has it.
+func (h Hidden) inField() Hidden {
+	switch h {
+	case Unproved:
+		return PossiblySensitive
+	case OldUnproved:
+		return OldText
+	}
+	return h
+}
+
+// noteHidden records why something is hidden, if --show-text would show it.
+func (c *Change) noteHidden(reason Hidden) {
+	c.HidesUnmarkedText = c.HidesUnmarkedText || reason == OldText || reason == PossiblySensitive
+	c.HidesUnproved = c.HidesUnproved || reason == OldUnproved || reason == Unproved
+}
+
 // HidesNothing is for changes that have no marks. Credentials are hidden all the same.
 func HidesNothing(model.Change, string) Hidden { return "" }
 
@@ -57,10 +83,10 @@ type describer struct {
 
 func (d describer) describe() Change {
 	described := Change{Action: actions[d.Action], Kind: d.Kind.Name, Fields: []Field{}}
-	isNamed := d.Kind.HasNames() && d.Action != model.Undecided
-	var hiddenName Hidden
+	isNamed := d.Kind.HasNames() && d.Action != model.Undecided && !d.Object().IsUnknown()
+	var name Hidden
 	if isNamed {
-		hiddenName = d.hides(d.Change, catalog.NameField)
+		name = d.hides(d.Change, catalog.NameField)
 	}
 	switch object := d.Object(); {
 	case object.IsUnknown():
@@ -68,14 +94,16 @@ func (d describer) describe() Change {
 		if d.Kind.Path != "" || d.Kind.Versionless {
 			described.Label = d.Kind.Name + " blocks " + unknownValue
 		}
-	case hiddenName == Sensitive:
+	case name == Sensitive:
 		described.Label = d.Kind.Name + " (sensitive name)"
 	case d.Action != model.Undecided && catalog.HasPlaceholder(object.Name()):
 		described.Label = d.Kind.Name + " (old name hidden)"
-	case hiddenName == OldText:
-		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (old name hidden)", true
-	case hiddenName == PossiblySensitive:
-		described.Label, described.HidesUnmarkedText = d.Kind.Name+" (name hidden)", true
+	case name.inField() == OldText:
+		described.noteHidden(name)
+		described.Label = d.Kind.Name + " (old name hidden)"
+	case name != "":
+		described.noteHidden(name)
+		described.Label = d.Kind.Name + " (name hidden)"
 	case isNamed:
 		described.Name = catalog.HideURLPasswords(object.Name())
 		described.Label = model.Label(d.Kind, catalog.Object{catalog.NameField: {Text: described.Name}})
@@ -89,7 +117,8 @@ func (d describer) describe() Change {
 	for _, field := range d.fieldsToShow() {
 		before, after := d.Before[field.Name], d.After[field.Name]
 		var fields []Field
-		if hidden := d.hides(d.Change, field.Name); d.Kind.Name == catalog.Products && hidden != Sensitive {
+		hidden := d.hides(d.Change, field.Name)
+		if d.Kind.Name == catalog.Products && hidden != Sensitive {
 			fields = d.product(field, before, after, hidden)
 		} else if field.Type == catalog.Block && d.detail == commandDetail && hidden != Sensitive && !after.Unknown {
 			fields = d.settings(field, before, after, hidden)
@@ -98,7 +127,9 @@ func (d describer) describe() Change {
 		}
 		for _, each := range fields {
 			each.Immediate = field.Role == catalog.Immediate && field.Name != model.VersionCommentField && d.Before != nil && d.After != nil
-			described.HidesUnmarkedText = described.HidesUnmarkedText || each.Hidden == OldText && !before.HasPlaceholder() || each.Hidden == PossiblySensitive
+			if each.Hidden == hidden.inField() && (each.Hidden != OldText || !before.HasPlaceholder()) {
+				described.noteHidden(hidden)
+			}
 			described.Fields = append(described.Fields, each)
 		}
 	}
@@ -133,7 +164,9 @@ func isPublicText(field *catalog.Field) bool {
 func (d describer) field(field *catalog.Field, before, after catalog.Value, hidden Hidden) Field {
 	described := Field{Name: field.Name, Unknown: after.Unknown}
 	isFreeText := field.Type != catalog.Number && field.Type != catalog.Bool && field.Allowed == nil && !isPublicText(field)
-	if hidden != Sensitive && (!isFreeText || field.RefersTo != "") || hidden == OldText && before.Empty() {
+	// What comes from Fastly can have a secret only in free text, but a user can mark a value of any type.
+	isFromFastly := hidden == OldText || hidden == PossiblySensitive
+	if hidden = hidden.inField(); isFromFastly && (!isFreeText || field.RefersTo != "") || hidden == OldText && (before.Empty() || field.IsChoice(before)) {
 		hidden = ""
 	}
 	if hidden == "" && before.HasPlaceholder() {

@@ -69,8 +69,8 @@ type Change struct {
 	Label         string  `json:"label"`
 	UndoesOutside bool    `json:"undoes_outside_change,omitempty"`
 	Fields        []Field `json:"fields"`
-	// HidesUnmarkedText is true if the name or a field is hidden as PossiblySensitive or as OldText.
-	HidesUnmarkedText bool `json:"-"`
+	// HidesUnmarkedText is true if the name or a field is hidden because it may have come from Fastly, and HidesUnproved if because it may be marked.
+	HidesUnmarkedText, HidesUnproved bool `json:"-"`
 
 	digest string // It tells apart changes that look the same, and is never shown.
 }
@@ -114,7 +114,7 @@ type Hidden string
 // These are the reasons.
 const (
 	Sensitive Hidden = "sensitive"
-	// PossiblySensitive is for text that may have come from Fastly, where nothing marks a secret.
+	// PossiblySensitive is for text that may have come from Fastly, where nothing marks a secret, and for a value that may be marked.
 	PossiblySensitive Hidden = "possibly_sensitive"
 	// OldText is PossiblySensitive for the old value alone, so the Field still has the new one.
 	OldText    Hidden = "old_text"

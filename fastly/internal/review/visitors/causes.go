@@ -1,7 +1,6 @@
 package visitors
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -27,7 +26,7 @@ func (v visit) causesOf(ctx context.Context, found finding) (causes []string) {
 	}
 	v.after.compared.Do(func() { v.after.changed = simulate.ChangedBlocks(v.before.service, v.after.service) })
 	if slices.ContainsFunc(found.differences, difference{field: backendAddress}.isOf) {
-		causes = append(causes, backendBlock(found.after.Backend))
+		causes = append(causes, v.after.service.BlockOf(found.after.Backend))
 	}
 	if v.kind != traced {
 		found, _ = v.replay(ctx, traced, found.repeated)
@@ -35,7 +34,7 @@ func (v visit) causesOf(ctx context.Context, found finding) (causes []string) {
 	// The first request stores what the second finds, so the cause may be in either.
 	for _, a := range []answers{found.first, found.answers} {
 		if a.before != nil && a.after != nil {
-			causes = append(causes, causesIn(a.before.Detail, a.after.Detail, v.after.changed)...)
+			causes = append(causes, v.causesIn(a.before.Detail, a.after.Detail)...)
 		}
 	}
 	if causes == nil {
@@ -45,7 +44,8 @@ func (v visit) causesOf(ctx context.Context, found finding) (causes []string) {
 	return slices.Compact(causes)
 }
 
-func causesIn(before, after *run.Result, changed map[string]bool) (causes []string) {
+func (r route) causesIn(before, after *run.Result) (causes []string) {
+	changed := r.after.changed
 	for _, was := range before.Lookups {
 		for _, is := range after.Lookups {
 			if was.Block == is.Block && was.Key == is.Key && was != is {
@@ -68,15 +68,17 @@ func causesIn(before, after *run.Result, changed map[string]bool) (causes []stri
 	for block := range is {
 		causes = append(causes, block)
 	}
-	if sent := cmp.Or(after.Backend, before.Backend); sent != nil {
-		if block := backendBlock(sent.Backend); changed[block] {
+	sent, service := after.Backend, r.after.service
+	if sent == nil {
+		sent, service = before.Backend, r.before.service
+	}
+	if sent != nil {
+		if block := service.BlockOf(sent.Backend); changed[block] {
 			causes = append(causes, block)
 		}
 	}
 	return causes
 }
-
-func backendBlock(name string) string { return `backend "` + name + `"` }
 
 // isCutOff reports whether a block has stopped acting only because the request is now answered in vcl_recv, so that it meets
 // neither the cache nor a backend.

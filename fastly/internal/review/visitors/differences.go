@@ -84,7 +84,7 @@ func (r route) differencesOf(a answers) []difference {
 		return all
 	}
 	all.add(redirect, "", headerOf(before.Detail.Headers, "Location"), headerOf(after.Detail.Headers, "Location"))
-	all.add(backend, "", valueOf(before.Backend), valueOf(after.Backend))
+	all.add(backend, "", backendOf(before), backendOf(after))
 	if before.Status != after.Status {
 		return all
 	}
@@ -108,6 +108,12 @@ func (r route) differencesOf(a answers) []difference {
 	}
 	all.addHeaders(headers, a, before.Detail.Headers, after.Detail.Headers, ignored...)
 	return all
+}
+
+func backendOf(result *simulate.Result) value {
+	name := valueOf(result.Backend)
+	name.Sensitive = result.Detail.Sensitive.Has(simulate.Backend)
+	return name
 }
 
 func seconds(count float64) value { return valueOf(strconv.FormatFloat(count, 'f', -1, 64) + "s") }

@@ -29,11 +29,14 @@ func marksOf(outcome *planjson.Outcome, service *planjson.Resource) func(*catalo
 			return true
 		case !marked[kind.Name]:
 			return false
-		case isOurs && kind.Name == catalog.Backend && field == catalog.NameField:
-			return false // A simulation has to say which backend was asked.
 		case blocks.IsSensitive():
 			declared := kind.Fields.Get(field)
-			return declared == nil || inSet[kind.Name](object, declared) != planjson.Unmarked
+			if declared == nil {
+				return true
+			}
+			// A state has no configuration, and so proves nothing. To hide its backends would leave little of a simulation.
+			mark := inSet[kind.Name](object, declared)
+			return mark == planjson.Marked || mark == planjson.Unproved && (outcome.HasPlan() || declared.IsFreeText())
 		default:
 			return slices.ContainsFunc(blocks.Elements(), func(block planjson.Value) bool {
 				return block.Member(field).HasSensitive() && block.Member(catalog.NameField).Text() == object.Name()

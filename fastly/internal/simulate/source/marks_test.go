@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
+	"terraform-provider-fastly/fastly/internal/planjson"
 )
 
 func TestAMarkedSetHidesOnlyWhatMayBeTheSecret(t *testing.T) {
@@ -20,9 +21,10 @@ func TestAMarkedSetHidesOnlyWhatMayBeTheSecret(t *testing.T) {
 		{"fastly_service", "header", "source", "", false},
 		{"fastly_service", "gzip", "name", "other", false},
 		{"fastly_service", "backend", "override_host", "other", true},
-		{"fastly_service_vcl", "backend", "override_host", "other", false},
-		{"fastly_service", "backend", "name", "other", false},
-		{"fastly_service_vcl", "logging_s3", "name", "other", false},
+		{"fastly_service_vcl", "backend", "override_host", "other", true},
+		{"fastly_service", "backend", "name", "other", true},
+		{"fastly_service_vcl", "backend", "name", "constant", false},
+		{"fastly_service_vcl", "logging_s3", "name", "other", true},
 		{"fastly_service_vcl", "logging_s3", "format", "other", true},
 		{"fastly_service", "ordered_header", "source", "other", true},
 		{"fastly_service", "ordered_header", "destination", "other", false},
@@ -41,4 +43,26 @@ func TestAMarkedSetHidesOnlyWhatMayBeTheSecret(t *testing.T) {
 		object[test.field] = catalog.Value{Text: test.value}
 		assert.Equal(t, test.want, found.Source.Sensitive(catalog.For(catalog.Delivery).Get(test.kind), object, test.field), test)
 	}
+}
+
+func TestAStateShowsTheOfficialProvidersBackendsUnlessTheyHoldASecret(t *testing.T) {
+	outcome, err := planjson.DecodeOutcome("state", []byte(`{"format_version": "1.0", "values": {"root_module": {"resources": [
+		{"mode": "managed", "type": "fastly_service_vcl", "name": "www", "values": {"comment": "s3cret", "backend": []}, "sensitive_values": {"comment": true, "backend": true}}]}}}`))
+	require.NoError(t, err)
+	isSensitive, kind := marksOf(outcome, outcome.Resources[0]), catalog.For(catalog.Delivery).Get(catalog.Backend)
+	assert.False(t, isSensitive(kind, catalog.Object{"name": {Text: "origin"}}, "name"))
+	assert.True(t, isSensitive(kind, catalog.Object{"name": {Text: "to-s3cret"}}, "name"))
+}
+
+func TestAPlanProvesOldBackendsByItsConfiguration(t *testing.T) {
+	outcome, err := planjson.DecodeOutcome("plan", []byte(`{"format_version": "1.2", "planned_values": {},
+		"configuration": {"root_module": {"resources": [{"address": "fastly_service_vcl.www", "expressions": {"backend": [{"name": {"constant_value": "kept"}}]}}]}},
+		"resource_changes": [{"mode": "managed", "type": "fastly_service_vcl", "name": "www", "change": {"actions": ["update"],
+			"before": {"backend": [{"name": "kept"}, {"name": "gone"}]}, "after": {"backend": [{"name": "kept"}]},
+			"before_sensitive": {"backend": true}, "after_sensitive": {"backend": true}}}]}`))
+	require.NoError(t, err)
+	before, _ := outcome.AtFastly(nil)
+	isSensitive, kind := marksOf(before, before.Resources[0]), catalog.For(catalog.Delivery).Get(catalog.Backend)
+	assert.False(t, isSensitive(kind, catalog.Object{"name": {Text: "kept"}}, "name"))
+	assert.True(t, isSensitive(kind, catalog.Object{"name": {Text: "gone"}}, "name"))
 }

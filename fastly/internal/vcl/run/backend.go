@@ -235,7 +235,7 @@ func (m *machine) ask() (failure string) {
 	}
 	status := cmp.Or(answer.Status, http.StatusOK)
 	if m.session.options.Steps {
-		m.event(fmt.Sprintf("The backend %q answers with the status %d.", b.name, status))
+		m.event(fmt.Sprintf("The %s answers with the status %d.", b.block, status))
 	}
 	m.ForgetBeresp()
 	m.Beresp = builtin.Response{Status: builtin.IntegerValue(int64(status)), Reason: builtin.StringValue(cmp.Or(answer.Reason, phraseOf(status))), Body: answer.Body.value()}
