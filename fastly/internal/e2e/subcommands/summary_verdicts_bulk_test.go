@@ -112,6 +112,11 @@ func TestVerdictsOnAService(t *testing.T) {
 		{"VCL that becomes unknown", passes, `"set req.http.Tag = req.url;"`, later, "vcl_unchecked"},
 		{"a logger whose name and host are made from a secret", passes, `dictionary { name = "redirects" }`, `dictionary { name = "redirects" }
   logging_syslog { name = local.made; address = "${local.made}.example.com"; token = "t" }`, "logging_syslog (name hidden)"},
+		{"a dynamic logger that an output proves unmarked", passes, `dictionary { name = "flags"; force_destroy = true }`, `dictionary { name = "flags"; force_destroy = true }
+  dynamic "logging_syslog" { for_each = local.logs; content { name = logging_syslog.key; address = logging_syslog.value } }
+}
+output "logs" { value = local.logs }
+locals { logs = { archive = "logs.example.net" }`, "logs.example.net"},
 		{"a plan that the provider refuses", "plan_failed", "port = 443", `port = 443; request_condition = "missing"`, "missing"},
 		{"a configuration that Terraform refuses", "plan_failed", "port = 443", "port = var.nowhere", "undeclared input variable"},
 	})

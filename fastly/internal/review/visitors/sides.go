@@ -64,11 +64,11 @@ func OfPlan(outcome *planjson.Outcome, summary *report.Report, options Options) 
 	}
 	before, after := outcome.AtFastly(stateOnly)
 	old := map[string]*side{}
-	for _, each := range source.AllIn(before) {
+	for _, each := range source.AllIn(before, options.ShowText) {
 		old[each.Name] = sideOf(each, options.ShowText)
 		c.before = append(c.before, old[each.Name])
 	}
-	for _, each := range source.AllIn(after) {
+	for _, each := range source.AllIn(after, options.ShowText) {
 		s, was := sideOf(each, true), old[each.Name]
 		c.after = append(c.after, s)
 		for _, note := range each.Notes {

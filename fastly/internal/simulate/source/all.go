@@ -14,7 +14,8 @@ type Candidate struct {
 }
 
 // AllIn returns every service of a plan or a state. Their inputs have the versionless domains that it links to them.
-func AllIn(outcome *planjson.Outcome) (all []Candidate) {
+// With showsUnproved, the values of a marked set are hidden only if they are known to be marked.
+func AllIn(outcome *planjson.Outcome, showsUnproved bool) (all []Candidate) {
 	for _, resource := range outcome.Resources {
 		if !planjson.IsService(resource.Type) {
 			continue
@@ -22,8 +23,9 @@ func AllIn(outcome *planjson.Outcome) (all []Candidate) {
 		found, err := InOutcome(outcome, resource.Address)
 		if err != nil {
 			state := planjson.ServiceState(resource.Type, resource.Value)
-			found = Found{Name: resource.Address, Inputs: simulate.NewInputs(), Source: simulate.Source{State: state, Sensitive: marksOf(outcome, resource)}}
+			found = Found{Name: resource.Address, Inputs: simulate.NewInputs(), Source: simulate.Source{State: state}}
 		}
+		found.Source.Sensitive = marksOf(outcome, resource, showsUnproved)
 		found.Inputs.Domains = versionlessDomains(outcome, resource)
 		all = append(all, Candidate{found, resource, err})
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // marksOf says which arguments of a service are sensitive. Terraform marks single values in a list, but a set only as a whole.
-func marksOf(outcome *planjson.Outcome, service *planjson.Resource) func(*catalog.Kind, catalog.Object, string) bool {
+// With showsUnproved, a value in such a set is sensitive only if it is known to be marked.
+func marksOf(outcome *planjson.Outcome, service *planjson.Resource, showsUnproved bool) func(*catalog.Kind, catalog.Object, string) bool {
 	marked, inSet := map[string]bool{}, map[string]func(catalog.Object, *catalog.Field) planjson.Mark{}
 	for _, name := range service.Value.Keys() {
 		marked[name] = service.Value.Member(name).HasSensitive()
@@ -36,7 +37,7 @@ func marksOf(outcome *planjson.Outcome, service *planjson.Resource) func(*catalo
 			}
 			// A state has no configuration, and so proves nothing. To hide its backends would leave little of a simulation.
 			mark := inSet[kind.Name](object, declared)
-			return mark == planjson.Marked || mark == planjson.Unproved && (outcome.HasPlan() || declared.IsFreeText())
+			return mark == planjson.Marked || mark == planjson.Unproved && !showsUnproved && (outcome.HasPlan() || declared.IsFreeText())
 		default:
 			return slices.ContainsFunc(blocks.Elements(), func(block planjson.Value) bool {
 				return block.Member(field).HasSensitive() && block.Member(catalog.NameField).Text() == object.Name()

@@ -49,7 +49,7 @@ func TestAStateShowsTheOfficialProvidersBackendsUnlessTheyHoldASecret(t *testing
 	outcome, err := planjson.DecodeOutcome("state", []byte(`{"format_version": "1.0", "values": {"root_module": {"resources": [
 		{"mode": "managed", "type": "fastly_service_vcl", "name": "www", "values": {"comment": "s3cret", "backend": []}, "sensitive_values": {"comment": true, "backend": true}}]}}}`))
 	require.NoError(t, err)
-	isSensitive, kind := marksOf(outcome, outcome.Resources[0]), catalog.For(catalog.Delivery).Get(catalog.Backend)
+	isSensitive, kind := marksOf(outcome, outcome.Resources[0], false), catalog.For(catalog.Delivery).Get(catalog.Backend)
 	assert.False(t, isSensitive(kind, catalog.Object{"name": {Text: "origin"}}, "name"))
 	assert.True(t, isSensitive(kind, catalog.Object{"name": {Text: "to-s3cret"}}, "name"))
 }
@@ -62,7 +62,8 @@ func TestAPlanProvesOldBackendsByItsConfiguration(t *testing.T) {
 			"before_sensitive": {"backend": true}, "after_sensitive": {"backend": true}}}]}`))
 	require.NoError(t, err)
 	before, _ := outcome.AtFastly(nil)
-	isSensitive, kind := marksOf(before, before.Resources[0]), catalog.For(catalog.Delivery).Get(catalog.Backend)
+	isSensitive, kind := marksOf(before, before.Resources[0], false), catalog.For(catalog.Delivery).Get(catalog.Backend)
 	assert.False(t, isSensitive(kind, catalog.Object{"name": {Text: "kept"}}, "name"))
 	assert.True(t, isSensitive(kind, catalog.Object{"name": {Text: "gone"}}, "name"))
+	assert.False(t, AllIn(before, true)[0].Source.Sensitive(kind, catalog.Object{"name": {Text: "gone"}}, "name"))
 }

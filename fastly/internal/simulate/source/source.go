@@ -34,7 +34,7 @@ func InOutcome(outcome *planjson.Outcome, address string) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	state, isSensitive := planjson.ServiceState(resource.Type, resource.Value), marksOf(outcome, resource)
+	state, isSensitive := planjson.ServiceState(resource.Type, resource.Value), marksOf(outcome, resource, false)
 	found := Found{
 		Name: resource.Address, Inputs: contentsOf(outcome, resource, isSensitive),
 		Source: simulate.Source{State: state, Sensitive: isSensitive, UnknownScope: planjson.HasUnknownScope(resource.Value)},
