@@ -127,7 +127,7 @@ func exportReport(options export.Options, result export.Result) string {
 		text += "\n" + secretsInTextWarning + "\n"
 	}
 	if result.Services > 0 && options.Contents {
-		text += "\nThe first plan shows an update of each resource in the .contents.tf files, which only records in state what it declares. " +
+		text += "\nThe first plan shows an update of each resource in the .contents.tf files, which records in state what it declares. It writes only what has changed at Fastly since this export. " +
 			"Items and comments are written as they are, so check them for secrets too.\n"
 	}
 	if result.IgnoredVariables != nil {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,7 +50,8 @@ const (
 func (p Paging) mayRepeat() bool { return p == PagesFromZeroOrOne || p == PagesOrHigherLimit }
 
 const (
-	maxPages = 10_000
+	maxPages        = 10_000
+	maxReadsOfAList = 5
 	// maxPagesAhead is the most pages that are asked for on the word of one reply.
 	maxPagesAhead = 100
 )
@@ -61,13 +64,33 @@ var (
 
 // List reads every page of a list. A list that ends short of the total that Fastly gives for it is an error.
 // Once a reply says how many numbered pages there are, the others are asked for together.
+// When an object is deleted between two numbered pages, another moves to a page that has been read, and is missed. So a list of several
+// such pages is read until two reads in a row have the same objects.
 // Every page is asked of r's own path, so no reply can send the token elsewhere.
 func List[T any](ctx context.Context, c *Client, r Request, paging Paging) ([]T, error) {
-	list, err := readPages[T](ctx, c, r, paging)
-	if err != nil {
-		return nil, err
+	var previous []string
+	for range maxReadsOfAList {
+		list, err := readPages[T](ctx, c, r, paging)
+		if err != nil {
+			return nil, err
+		}
+		if list.pagesRead == 1 || paging == CursorPaging || ctx.Value(readOnceKey{}) != nil {
+			return list.objects, nil
+		}
+		identities := list.identities()
+		if previous != nil && slices.Equal(identities, previous) {
+			return list.objects, nil
+		}
+		previous = identities
 	}
-	return list.objects, nil
+	return nil, &Error{Method: r.method(), Path: r.Path, Reason: "objects keep being added to the list or deleted from it while its pages are read, so some could be missed: try again when it changes less"}
+}
+
+type readOnceKey struct{}
+
+// WithPagesReadOnce saves List its second read, for a caller that compares the list with state and so notices a missed object.
+func WithPagesReadOnce(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readOnceKey{}, true)
 }
 
 // page has the members of every kind of paging.
@@ -115,6 +138,10 @@ func readPages[T any](ctx context.Context, c *Client, r Request, paging Paging) 
 	}
 	for next := []url.Values{nil}; ; {
 		answers, err := parallel.Map(ctx, next, readPage)
+		if list.pagesRead > 0 && IsNotFound(err) {
+			// The first page has shown that the list exists, so this must not pass for Fastly's word that it has gone.
+			return nil, &Error{Method: r.method(), Path: r.Path, Status: http.StatusNotFound, Reason: "the list has a first page, but a later one was not found: try again"}
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -282,6 +309,22 @@ func (l *pagedList[T]) higherLimit() int {
 }
 
 func (l *pagedList[T]) isShort() bool { return l.total != nil && len(l.objects) < int(*l.total) }
+
+// identities returns the ID of each object, or its key if it is an item, sorted.
+func (l *pagedList[T]) identities() []string {
+	all := make([]string, len(l.raw))
+	for i, raw := range l.raw {
+		var object struct {
+			ID  json.RawMessage
+			Key json.RawMessage `json:"item_key"`
+		}
+		if all[i] = string(raw); json.Unmarshal(raw, &object) == nil {
+			all[i] = cmp.Or(string(object.ID)+string(object.Key), all[i])
+		}
+	}
+	slices.Sort(all)
+	return all
+}
 
 // isRepeat reports whether an object with the same ID was seen before, and remembers this one.
 func (l *pagedList[T]) isRepeat(raw json.RawMessage) bool {

@@ -32,7 +32,7 @@ func (p pagesByQuery) list(t *testing.T, paging Paging) (ids string, requests in
 		}
 		replyWith(http.StatusOK, p[r.URL.RawQuery])(w, r)
 	}))
-	listed, err := List[struct{ ID string }](t.Context(), client, Request{Path: "/x"}, paging)
+	listed, err := List[struct{ ID string }](WithPagesReadOnce(t.Context()), client, Request{Path: "/x"}, paging)
 	for _, object := range listed {
 		ids += object.ID
 	}
@@ -147,7 +147,7 @@ func TestNumberedPagesAreAskedForTogetherAndKeepTheirOrder(t *testing.T) {
 		}))
 		// The timeout only lets a broken test fail rather than hang.
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
-		listed, err := List[json.RawMessage](ctx, client, Request{Path: "/x"}, paging)
+		listed, err := List[json.RawMessage](WithPagesReadOnce(ctx), client, Request{Path: "/x"}, paging)
 		cancel()
 		require.NoError(t, err, paging)
 		assert.Equal(t, []string{"1", "2", "3", "4"}, regexp.MustCompile(`\d`).FindAllString(fmt.Sprintf("%s", listed), -1), paging)
@@ -160,11 +160,53 @@ func TestAListWhoseLengthChangesAfterItsFirstPageIsReadToItsEnd(t *testing.T) {
 		client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			linkedPage(w, r, map[bool]int{true: row.before, false: row.after}[requests.Add(1) == 1])
 		}))
-		listed, err := List[int](t.Context(), client, Request{Path: "/x"}, LinkHeaderPaging)
+		listed, err := List[int](WithPagesReadOnce(t.Context()), client, Request{Path: "/x"}, LinkHeaderPaging)
 		require.NoError(t, err)
 		assert.Equal(t, []int{1, 2, 3, 4, 5}[:row.after], listed)
 		assert.EqualValues(t, row.requests, requests.Load())
 	}
+}
+
+func TestA404ForALaterPageDoesNotSayThatTheListHasGone(t *testing.T) {
+	for missing, isGone := range map[string]bool{"1": true, "2": false} {
+		client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Query().Get("page") == missing {
+				replyWith(http.StatusNotFound, `{"msg":"Record not found"}`)(w, r)
+			} else {
+				linkedPage(w, r, 3)
+			}
+		}))
+		_, err := List[int](t.Context(), client, Request{Path: "/x"}, LinkHeaderPaging)
+		require.Error(t, err)
+		assert.Equal(t, isGone, IsNotFound(err), "page %s", missing)
+	}
+}
+
+func TestAListMissesNoObjectWhenItsPagesShift(t *testing.T) {
+	// Each list has two pages of two keys. The first key is deleted after each of the first few reads of page 1, and every value keeps changing.
+	list := func(deletions int64) (keys string, err error) {
+		var reads atomic.Int64
+		client := newTestClient(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			first := min(reads.Load(), deletions) + 2
+			if r.URL.Query().Get("page") == "1" {
+				first = min(reads.Add(1)-1, deletions)
+				w.Header().Set("Link", `</x>; rel="next"`)
+			}
+			replyWith(http.StatusOK, fmt.Sprintf(`[{"item_key":"%d","item_value":"%d"},{"item_key":"%d"}]`, first, reads.Load(), first+1))(w, r)
+		}))
+		items, err := client.DictionaryItems(t.Context(), "/x")
+		for _, item := range items {
+			keys += item.Key
+		}
+		return keys, err
+	}
+	for deletions, want := range []string{"0123", "1234", "2345"} {
+		keys, err := list(int64(deletions))
+		require.NoError(t, err)
+		assert.Equal(t, want, keys)
+	}
+	_, err := list(100)
+	assert.ErrorContains(t, err, "some could be missed")
 }
 
 func TestListThatEndsShortOfItsTotalIsAnError(t *testing.T) {

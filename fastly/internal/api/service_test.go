@@ -79,7 +79,7 @@ func TestServicesReadsEveryPage(t *testing.T) {
 		got = append(got, service.ID)
 	}
 	assert.ElementsMatch(t, want, got)
-	assert.Len(t, a.Requests(), 3)
+	assert.Len(t, a.Requests(), 6, "three pages, read twice")
 }
 
 func TestDetailsExpandsTheVersionAskedFor(t *testing.T) {

@@ -112,6 +112,6 @@ func TestOperationsAndTagsAreListedInLargePages(t *testing.T) {
 	for _, dataSource := range []string{operationType + "s", tagType + "s"} {
 		a.ResetRequests()
 		assert.Equal(t, "1001", a.Read(dataSource, "service_id = service").OK().Planned.Get("total"))
-		assert.Len(t, a.Requests(), 2, dataSource)
+		assert.Len(t, a.Requests(), 4, "%s has two pages, which are read twice", dataSource)
 	}
 }

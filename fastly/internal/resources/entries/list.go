@@ -64,6 +64,6 @@ func (t *resourceType) hasEntries(ctx context.Context, client *api.Client, in co
 		keys, err := t.someKeys(ctx, client, in.ID)
 		return len(keys) > 0, err
 	}
-	all, err := t.list(ctx, t.remote(client, in, nil), nil)
+	all, err := t.list(api.WithPagesReadOnce(ctx), t.remote(client, in, nil), nil)
 	return slices.ContainsFunc(all, func(e contents.Entry) bool { return !e.IsVacant }), err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -79,20 +80,28 @@ func (r *remote) recallWriteOnly(ctx context.Context) bool {
 // open reads the container, and doubts a read that lacks any of expected. Believing a stale list would skip a delete, or drop from state a key that is still live.
 // A list of the whole container that this remote has already read serves again, unless it is in doubt.
 func (r *remote) open(ctx context.Context, keys, expected contents.Entries) error {
-	isAsExpected := func() bool {
-		return r.writeOnly || len(r.MissingOrChanged(expected, r.current).Where(r.isContradicted)) == 0
-	}
-	if r.isRead && !r.readsByKey() && isAsExpected() {
+	doubted := func() contents.Entries { return r.MissingOrChanged(expected, r.current).Where(r.isContradicted) }
+	if r.isRead && !r.readsByKey() && (r.writeOnly || len(doubted()) == 0) {
 		return nil
 	}
-	err := r.whileCheckingService(ctx, func(ctx context.Context) error {
-		return r.reread(ctx, staleReadWaits, func() (bool, error) {
-			err := r.load(ctx, keys)
-			return isAsExpected(), err
-		})
-	})
+	err := r.whileCheckingService(ctx, func(ctx context.Context) error { return r.loadUntilSure(ctx, staleReadWaits, keys, doubted) })
 	r.isRead = err == nil
 	return err
+}
+
+// loadUntilSure loads keys, and then again while some are doubted. A type that reads keys one by one asks only for those.
+func (r *remote) loadUntilSure(ctx context.Context, waits []time.Duration, keys contents.Entries, doubted func() contents.Entries) error {
+	var confirmed contents.Entries
+	return r.reread(ctx, waits, func() (bool, error) {
+		if err := r.load(ctx, keys); err != nil || r.writeOnly {
+			return true, err
+		}
+		maps.Copy(r.current, confirmed)
+		if keys = doubted(); r.readsByKey() {
+			confirmed = r.current.Without(keys)
+		}
+		return len(keys) == 0, nil
+	})
 }
 
 // isContradicted is for an entry that the last read did not confirm. It is false if the entry is there, but cannot be compared.
@@ -104,6 +113,10 @@ func (r *remote) isContradicted(name string, e contents.Entry) bool {
 func (r *remote) load(ctx context.Context, keys contents.Entries) error {
 	if r.writeOnly {
 		return nil
+	}
+	// A key of the resource's own that a list misses is doubted, and one that it adds is written so that it fails if it exists. An import has no keys yet.
+	if r.names != nil {
+		ctx = api.WithPagesReadOnce(ctx)
 	}
 	listed, err := r.list(ctx, r, keys.Identities())
 	if err == nil {

@@ -89,12 +89,20 @@ func (r *remote) apply(ctx context.Context, operations []operation) (outcome, er
 		case readErr != nil:
 			return result, readErr
 		case err == nil && len(rest) > 0:
-			return result, fmt.Errorf("%s %s accepted every change, but still lacks the change to %s when it is read back. It may be over a quota. Apply again to repeat the write",
-				r.Noun, r.in.ID, r.describe(ctx, crud.Map(rest, func(op operation) string { return op.identity })))
+			return result, r.droppedError(ctx, rest)
 		}
 		operations = rest
 	}
 	return result, nil
+}
+
+func (r *remote) droppedError(ctx context.Context, dropped []operation) error {
+	cause := ""
+	if slices.ContainsFunc(dropped, func(op operation) bool { return op.verb == opCreate }) {
+		cause = " It may be over a quota."
+	}
+	return fmt.Errorf("%s %s accepted every change, but still lacks the change to %s when it is read back.%s Apply again to repeat the write",
+		r.Noun, r.in.ID, r.describe(ctx, crud.Map(dropped, func(op operation) string { return op.identity })), cause)
 }
 
 func (o outcome) record(op operation, isDone, mayBeDone bool) {
@@ -174,9 +182,14 @@ func (r *remote) readBack(ctx context.Context, keys contents.Entries, accepted [
 	} else if r.isDelayed {
 		patience = delayedWriteWaits
 	}
-	return r.reread(ctx, patience, func() (bool, error) {
-		err := r.load(ctx, keys)
-		return r.writeOnly || r.showsAll(accepted), err
+	return r.loadUntilSure(ctx, patience, keys, func() contents.Entries {
+		lacking := contents.Entries{}
+		for _, op := range accepted {
+			if !r.shows(op) {
+				lacking[op.identity] = op.Entry
+			}
+		}
+		return lacking
 	})
 }
 

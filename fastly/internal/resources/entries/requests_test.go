@@ -107,6 +107,15 @@ func TestAnImportReadsEachKVItemOnce(t *testing.T) {
 	assert.ElementsMatch(t, reads, requestsOf(a, func() *resourcetest.Result { return r.Plan(config) }), "the next refresh reads them again")
 }
 
+func TestARefreshReadsAgainOnlyTheKVItemThatHasChanged(t *testing.T) {
+	a := resourcetest.New(t, Types())
+	a.Make("store", `POST /resources/stores/kv {"name":"s"}`)
+	r := a.Create("fastly_kvstore_items", `store_id = store, items = { a = "1", b = "2" }`)
+	a.Send(`PUT /resources/stores/kv/${store}/keys/a {}`)
+	assert.ElementsMatch(t, append(slices.Repeat([]string{"GET keys", "GET a"}, 3), "GET b"), requestsOf(a, r.Refresh))
+	assert.JSONEq(t, `{"a":"{}","b":"2"}`, r.Get("items"))
+}
+
 func TestAnApplyReadsOnlyTheKVItemsThatItWrites(t *testing.T) {
 	a := resourcetest.New(t, Types())
 	a.Make("store", `POST /resources/stores/kv {"name":"s"}`)
