@@ -11,7 +11,7 @@ import (
 )
 
 // A plan's JSON lacks private state, so it shows only those changes made outside the resource that its own refresh found.
-// For the ones that an earlier refresh stored, the provider plans changed_outside as unknown if the plan may undo them.
+// For any other, the provider plans changed_outside as unknown if the plan may undo them.
 
 // markUndoing marks what a planned change undoes, by the same rules as the plan's warning.
 func markUndoing(drift model.Drift, change model.Change, described *report.Change) {
@@ -53,9 +53,9 @@ func (r *resource) warnOfUndoing() {
 	}
 	if labels == nil {
 		isSaid := slices.ContainsFunc(r.dangers, func(danger report.Danger) bool { return danger.Type == report.UndoesOutside })
-		if r.Action == update && r.after.Member("changed_outside").IsUnknown() && !isSaid {
+		if r.Action != create && r.after.Member("changed_outside").IsUnknown() && !isSaid {
 			r.warn(report.UndoesOutside, "The provider found that this undoes, or may undo, a change made outside this resource, such as a hotfix or a rollback. "+
-				"The plan's JSON does not show which. See the warning in the plan itself.")
+				"The plan's JSON does not show which: see the plan's own warning, or compare the configuration with Fastly.")
 		}
 		return
 	}

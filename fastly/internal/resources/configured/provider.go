@@ -33,6 +33,8 @@ type Provider struct {
 	Account        service.AccountCache
 	// WriteOnlyDictionaries has, for each dictionary that was found to be write-only, the path at which Fastly shows its digest.
 	WriteOnlyDictionaries sync.Map
+	// UnrefreshedContents carries a resource's items or entries from the first plan of a replacement to the second.
+	UnrefreshedContents sync.Map
 }
 
 // From returns the provider that serves a resource's current call.

@@ -64,7 +64,7 @@ func canBeInState(_ string, e contents.Entry) bool { return !api.IsReservedKey(e
 // A secret is read by its name, so only its write needs a lock.
 func (t *resourceType) carryOut(ctx context.Context, client *api.Client, c change) (*remote, outcome, error) {
 	unsettled := contents.KeysOnly(shim.PrivateState[privateState](ctx).Unsettled)
-	if t.readsByKey() && c.prior.mode.IsEnforced() {
+	if c.prior.mode.IsEnforced() {
 		// The refresh has read every key. One that someone has changed since then stays as it is, for the next plan to show.
 		c.written = t.MissingOrChanged(c.written, c.held.Without(unsettled))
 	}

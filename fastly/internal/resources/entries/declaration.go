@@ -47,6 +47,8 @@ type privateState struct {
 
 	// StateOnly tells an update to write nothing.
 	StateOnly bool `json:"state_only,omitempty"`
+	// MayUndo tells the second plan of a replacement that the first may undo a change made outside the resource.
+	MayUndo bool `json:"may_undo,omitempty"`
 	// Successor tells the destroy of a replacement which keys the new object declares.
 	Successor []string `json:"successor,omitempty"`
 }

@@ -10,8 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
 	"terraform-provider-fastly/fastly/internal/ownership"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/resources/entries/container"
 	"terraform-provider-fastly/fastly/internal/resources/entries/contents"
 	"terraform-provider-fastly/fastly/internal/resources/outside"
@@ -77,19 +79,26 @@ func (t *resourceType) recordOutside(ctx context.Context, held, refreshed conten
 // undoing has the keys with which a change would undo what someone did outside the resource, by what it does to them.
 type undoing struct {
 	overwritten, restored, deleted contents.Entries
-	overwrite                      outside.Overwrite
+	// unknown has the keys that someone changed, and whose new values are not known yet.
+	unknown contents.Entries
+	// isUnrecorded is true if no refresh has found one of the keys changed.
+	isUnrecorded bool
+	overwrite    outside.Overwrite
 }
 
 func (u undoing) keys() contents.Entries { return contents.Union(u.overwritten, u.restored, u.deleted) }
 
 // undoneBy compares a change with what the container holds. A value that is not known yet is checked during the apply.
 func (t *resourceType) undoneBy(ctx context.Context, c change, current contents.Entries, private privateState) undoing {
-	recorded, unrecorded := private.Outside.set(), t.changedSince(c.comparable(private), current)
+	recorded, unrecorded := private.Outside.set(), t.changedSince(c.comparable(contents.Union(c.written, c.removed), private), current)
 	isOutside := func(name string, _ contents.Entry) bool {
 		return unrecorded.Has(name) || len(recorded) > 0 && recorded[hashOf(name)]
 	}
-	written := t.MissingOrChanged(c.written, current).Where(func(name string, e contents.Entry) bool { return !e.IsOpaque && isOutside(name, e) })
-	u := undoing{overwritten: written.AlsoIn(current), restored: written.Without(current), deleted: c.removed.AlsoIn(current).Where(isOutside)}
+	written := t.MissingOrChanged(c.written, current).Where(isOutside)
+	unknown := written.Where(func(_ string, e contents.Entry) bool { return e.IsOpaque })
+	written = written.Without(unknown)
+	u := undoing{overwritten: written.AlsoIn(current), restored: written.Without(current), deleted: c.removed.AlsoIn(current).Where(isOutside), unknown: unknown}
+	u.isUnrecorded = len(u.keys().AlsoIn(unrecorded)) > 0
 	var seen []string
 	for _, name := range u.keys().Identities() {
 		e := t.Normalize(current[name])
@@ -102,12 +111,12 @@ func (t *resourceType) undoneBy(ctx context.Context, c change, current contents.
 	return u
 }
 
-// comparable returns the entries that the change touches, and of which state says what Fastly last had.
-func (c change) comparable(private privateState) contents.Entries {
+// comparable returns those of the touched entries of which state says what Fastly last had.
+func (c change) comparable(touched contents.Entries, private privateState) contents.Entries {
 	if c.prior.origin == ownership.FromOtherRelease && !c.prior.mode.IsEnforced() {
 		return contents.Entries{}
 	}
-	return c.held.AlsoIn(contents.Union(c.written, c.removed)).Without(contents.KeysOnly(private.Unsettled))
+	return c.held.AlsoIn(touched).Without(contents.KeysOnly(private.Unsettled))
 }
 
 // inOldContainer is for a move. The new container gets the whole configuration, which undoes as much as writing all of it to the old one would.
@@ -118,40 +127,42 @@ func (t *resourceType) inOldContainer(c change, private privateState) change {
 	return c
 }
 
-// mayUndo reports whether this plan undoes a change that a refresh has recorded, or the one during the apply could.
-func (t *resourceType) mayUndo(config shim.Attributes, c change, private privateState) bool {
-	switch {
-	case len(private.Outside) == 0:
-		return false
-	case c.next.hasUnknownKeys || config.AnyUnknown(t.settings()...):
-		return true
-	case c.moves:
-		c = t.inOldContainer(c, private)
-	}
-	recorded := private.Outside.set()
-	touched := contents.Union(t.MissingOrChanged(c.written, c.held), c.removed.AlsoIn(c.held))
-	return len(touched.Where(func(name string, _ contents.Entry) bool { return recorded[hashOf(name)] })) > 0
-}
-
-// planOutside warns of a plan that undoes changes made outside the resource, or refuses it.
-func (r *remote) planOutside(ctx context.Context, c change, private privateState) error {
+// findUndoing returns what a plan undoes. With mayUndo, it does so, or the plan during the apply could once its unknown values are known.
+func (r *remote) findUndoing(ctx context.Context, c change, private privateState) (u undoing, mayUndo bool, err error) {
 	if c.moves {
 		c = r.inOldContainer(c, private)
 		r = r.remoteForPlan(ctx, r.client, c, private)
 	}
-	if r.isUnreadable || len(c.written)+len(c.removed) == 0 {
-		return nil
+	touched := contents.Union(c.written, c.removed)
+	mayTouchAny := c.next.hasUnknownKeys || shim.CallFrom(ctx).Config.AnyUnknown(r.settings()...)
+	if mayTouchAny {
+		touched = contents.Union(c.held, touched)
 	}
-	current := c.held
+	if r.isUnreadable || len(touched) == 0 && !mayTouchAny {
+		return undoing{}, false, nil
+	}
+	current, expected := c.held, c.comparable(touched, private)
 	// Only a resource that enforces its entries has had them refreshed.
-	if expected := c.comparable(private); !c.prior.mode.IsEnforced() && len(expected) > 0 && !r.client.IsUnavailable() {
-		if err := r.open(ctx, contents.Union(c.written, c.removed), expected); err != nil || r.writeOnly {
-			return crud.IgnoreNotFound(err)
+	if !c.prior.mode.IsEnforced() && len(expected) > 0 && !r.client.IsUnavailable() {
+		if err := r.open(ctx, touched, expected); err != nil || r.writeOnly {
+			return undoing{}, false, crud.IgnoreNotFound(err)
 		}
 		current = r.current
 	}
-	call, u := shim.CallFrom(ctx), r.undoneBy(ctx, c, current, private)
-	switch {
+	u = r.undoneBy(ctx, c, current, private)
+	if mayTouchAny {
+		return u, len(private.Outside) > 0 || len(r.changedSince(expected, current)) > 0, nil
+	}
+	return u, len(u.keys())+len(u.unknown) > 0, nil
+}
+
+// planOutside warns of a plan that undoes changes made outside the resource, or refuses it.
+func (r *remote) planOutside(ctx context.Context, c change, private privateState) error {
+	u, mayUndo, err := r.findUndoing(ctx, c, private)
+	if mayUndo {
+		planUndoing(ctx)
+	}
+	switch call := shim.CallFrom(ctx); {
 	case len(u.keys()) == 0:
 	case outside.Refuses(ctx, call.Config) && !u.overwrite.IsIn(call.Config):
 		keep := "look them up at Fastly, and put them in the configuration."
@@ -161,11 +172,42 @@ func (r *remote) planOutside(ctx context.Context, c change, private privateState
 		if _, isSecret := r.form.(contents.WriteOnlyForm); isSecret {
 			keep = "put the new value in " + contents.ValueArgument + ", and then overwrite them. Fastly does not show a secret, so the two cannot be compared."
 		}
-		call.Refuse("The plan would undo changes made outside this resource", r.listUndone(ctx, c.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
+		call.Refuse("The plan would undo changes made outside this resource", r.listUndone(ctx, c.prior.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
 	default:
-		shim.Warn(ctx, undoesOutside, r.listUndone(ctx, c.container, u))
+		shim.Warn(ctx, undoesOutside, r.listUndone(ctx, c.prior.container, u))
 	}
-	return nil
+	return err
+}
+
+// planUndoing also tells the second plan of a replacement, which has no prior state, and is the one that Terraform keeps.
+func planUndoing(ctx context.Context) {
+	private := shim.PrivateState[privateState](ctx)
+	private.MayUndo = true
+	shim.SetPrivateState(ctx, private)
+	outside.PlanUndoing(ctx)
+}
+
+// keepForReplacement saves the entries that no refresh reads and that an update would leave alone. A replacement writes them too, but
+// a provider learns of one only in its second plan. Private state could not hold them, because every plan would then carry a copy.
+func (t *resourceType) keepForReplacement(ctx context.Context, c change, private privateState) {
+	if !c.prior.mode.IsEnforced() && !c.moves {
+		c.prior.entries = c.prior.entries.Without(c.written).Without(c.removed)
+		configured.From(ctx).UnrefreshedContents.Store(shim.CallFrom(ctx).Prior.GetString("id", "")+string(private.Salt), c.prior)
+	}
+}
+
+// planReplacement is planOutside for the second plan of a replacement.
+func (t *resourceType) planReplacement(ctx context.Context, client *api.Client, config declaration, private privateState) error {
+	if private.MayUndo {
+		outside.PlanUndoing(ctx)
+	}
+	prior, found := configured.From(ctx).UnrefreshedContents.LoadAndDelete(shim.CallFrom(ctx).Replaces() + string(private.Salt))
+	if !found {
+		return nil
+	}
+	c := t.newChange(prior.(declaration), config, private)
+	c.written = config.entries
+	return t.remoteForPlan(ctx, client, c, private).planOutside(ctx, c, private)
 }
 
 const undoesOutside = "This plan undoes changes made outside this resource"
@@ -182,15 +224,18 @@ func (t *resourceType) warnOfDeletedOutside(ctx context.Context, prior declarati
 func (r *remote) checkOutside(ctx context.Context, c change) error {
 	call := shim.CallFrom(ctx)
 	isUpdate := c.next.exists && c.prior.exists && !c.moves
-	if !isUpdate || r.isUnreadable || r.writeOnly || !outside.Refuses(ctx, call.Planned) {
+	if !isUpdate || r.isUnreadable || r.writeOnly {
 		return nil
 	}
 	u := r.undoneBy(ctx, c, r.current, shim.PrivateState[privateState](ctx))
-	if len(u.keys()) == 0 || u.overwrite.IsIn(call.Planned) {
+	// Entries that no refresh reads were compared a moment ago, in the plan that Terraform makes during the apply.
+	isUnplanned := u.isUnrecorded && c.prior.mode.IsEnforced()
+	isRefused := outside.Refuses(ctx, call.Planned) && len(u.keys()) > 0 && !u.overwrite.IsIn(call.Planned)
+	if !isUnplanned && !isRefused {
 		return nil
 	}
-	return errors.New(`the apply would undo changes made outside this resource that its plan did not see, and outside_changes is "refuse", so nothing was written: plan again, with a refresh.` +
-		"\n\n" + r.listUndone(ctx, c.container, u))
+	return errors.New("the apply would undo changes made outside this resource that its plan did not see, so nothing was written: plan again, with a refresh.\n\n" +
+		r.listUndone(ctx, c.container, u))
 }
 
 func (t *resourceType) listUndone(ctx context.Context, in container.Ref, u undoing) string {

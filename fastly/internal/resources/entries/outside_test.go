@@ -143,16 +143,16 @@ func TestAHotfixAfterThePlanStopsTheApply(t *testing.T) {
 	a := guarded(t)
 	r, config := a.Create(itemsType, items(`manage_items = true, items = { a = 1, b = 1 }`)), items(`manage_items = true, items = { a = 1, b = 2 }`)
 	r.Plan(config).OK()
-	a.Send("PUT " + itemsPath + "/a item_value=8")
+	a.Send("PUT " + itemsPath + "/b item_value=8")
 	a.ApplyUnplanned(r.To(config)).Fails("its plan did not see")
 
 	config += overwriting(t, r.Plan(config))
 	r.Plan(config).OK()
 	r.Refresh().OK()
-	a.Send("PUT " + itemsPath + "/a item_value=9")
+	a.Send("PUT " + itemsPath + "/b item_value=9")
 	a.ApplyUnplanned(r.To(config)).Fails("its plan did not see")
 	r.Plan(config).Refused(wouldUndo)
-	assert.Equal(t, "a=9 b=1", live(a, "first"))
+	assert.Equal(t, "a=1 b=9", live(a, "first"))
 }
 
 func TestAFailedApplyNeitherForgetsAHotfixNorUsesUpItsName(t *testing.T) {
@@ -206,20 +206,50 @@ func TestAMatchingImportThatOwnsAllPlansNothingAndOwnsNothing(t *testing.T) {
 }
 
 func TestAPlanThatMayUndoAHotfixLeavesChangedOutsideUnknown(t *testing.T) {
-	a := withDictionaries(t)
-	config := func(all string) string { return items(`manage_items = true, items = ` + all) }
-	r := a.Create(itemsType, config("{ a = 1 }"))
-	marks := func(all string) bool { return r.Plan(config(all)).OK().Planned.Get("changed_outside") == "unknown" }
-	assert.False(t, marks("unknown"))
-	a.Send("PUT " + itemsPath + "/a item_value=9")
-	r.Refresh().OK()
-	for all, want := range map[string]bool{"{ a = 1 }": true, "{}": true, "{ a = unknown }": true, "unknown": true, "{ a = 9, b = unknown }": false} {
-		assert.Equal(t, want, marks(all), all)
+	for _, mode := range []string{"", "manage_items = true", `ownership = "declared"`} {
+		a := withDictionaries(t)
+		config := func(all string) string { return items(`items = ` + all + ", " + mode) }
+		r := a.Create(itemsType, config("{ a = 1 }"))
+		marks := func(c resourcetest.Change) bool { return a.Plan(c).OK().Planned.Get("changed_outside") == "unknown" }
+		assert.False(t, marks(r.To(config("unknown"))), mode)
+		assert.False(t, marks(r.Replace(config("{ a = 2 }"))), mode)
+		a.Send("PUT " + itemsPath + "/a item_value=9")
+		r.Refresh().OK()
+		for all, want := range map[string]bool{"{ a = 2 }": true, "{}": true, "{ a = unknown }": true, "unknown": true, "{ a = 9, b = unknown }": false} {
+			assert.Equal(t, want, marks(r.To(config(all))), "%s, %s", all, mode)
+			assert.Equal(t, want, marks(r.Replace(config(all))), "a replacement with %s, %s", all, mode)
+		}
+		assert.Equal(t, mode != "", marks(r.To(config("{ a = 1 }"))), mode)
+		assert.True(t, marks(r.Replace(config("{ a = 1 }"))), mode)
+		a.Fail("PATCH", "/items", emulator.Fault{Status: 400})
+		r.Apply(config("{ a = 2 }")).Fails("400")
+		a.Inject(nil)
+		r.Converges(config("{ a = 2 }"))
+		assert.False(t, marks(r.To(config("{ a = 3 }"))), mode)
 	}
-	assert.False(t, r.Plan(config("{ a = 9 }")).Changes)
-	a.Fail("PATCH", "/items", emulator.Fault{Status: 400})
-	r.Apply(config("{ a = 1 }")).Fails("400")
-	a.Inject(nil)
-	r.Converges(config("{ a = 1 }"))
-	assert.False(t, marks("{ a = 2 }"))
+}
+
+func TestAReplacementThatWouldUndoAHotfixIsRefusedEvenIfNoRefreshReadsIt(t *testing.T) {
+	for _, mode := range []string{"", "manage_items = false", "manage_items = true"} {
+		a, config := guarded(t), items(`items = { a = 1, b = 1 }, `+mode)
+		r, edited := a.Create(itemsType, config), strings.Replace(config, "b = 1", "b = 2", 1)
+		a.Apply(r.Replace(edited)).OK()
+		a.Send("PUT " + itemsPath + "/a item_value=9")
+		r.Refresh().OK()
+		a.Apply(r.Replace(strings.TrimSuffix(edited, ", ") + overwriting(t, a.Apply(r.Replace(edited))))).OK()
+		assert.Equal(t, "a=1 b=2", live(a, "first"), mode)
+	}
+}
+
+func TestWithoutTheGuardAnApplyUndoesOnlyWhatItsPlanShowed(t *testing.T) {
+	a := withDictionaries(t)
+	config := func(b int) string { return items(fmt.Sprintf(`manage_items = true, items = { a = 1, b = %d }`, b)) }
+	r := a.Create(itemsType, config(1))
+	a.Send("PUT " + itemsPath + "/a item_value=9")
+	a.ApplyUnplanned(r.To(config(2))).OK()
+	assert.Equal(t, "a=9 b=2", live(a, "first"))
+	a.Send("PUT " + itemsPath + "/b item_value=9")
+	a.ApplyUnplanned(r.To(config(3))).Fails("its plan did not see")
+	r.Converges(config(3))
+	assert.Equal(t, "a=1 b=3", live(a, "first"))
 }

@@ -34,7 +34,7 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 	c := t.newChange(prior, config, private)
 	_, isACL := t.form.(aclForm)
 	saysNothing := isACL && hasNoOneForm(call.Config)
-	private.StateOnly = !saysNothing && t.onlyRecords(c)
+	private.StateOnly, private.MayUndo = !saysNothing && t.onlyRecords(c), false
 	ignoresEdits := saysNothing || config.mode == ownership.WritesOnce && !c.moves && !private.Failed && !private.StateOnly
 	if ignoresEdits {
 		t.warnOfIgnoredEdits(ctx, c, saysNothing)
@@ -67,16 +67,20 @@ func (t *resourceType) plan(ctx context.Context, d *schema.ResourceDiff, meta an
 		imported = cty.False
 	}
 	call.SetAttribute(importedAttribute, imported)
-	if t.mayUndo(call.Config, c, private) {
-		outside.PlanUndoing(ctx)
-	}
+	t.keepForReplacement(ctx, c, private)
 
-	// Nothing in a container matters once the plan replaces it, or its service.
-	isReplaced := !t.IsKnown(config.container) && shim.Ledger(ctx).Find(ledger.Replaced, prior.container.ID, prior.container.Service).Released != nil
-	if isReplaced || !t.claim(ctx, c, private) {
+	r := t.remoteForPlan(ctx, crud.Client(meta), c, private)
+	// Once the plan replaces a container or its service, all that matters is whether the plan during the apply could find an undoing.
+	if !t.IsKnown(config.container) && shim.Ledger(ctx).Find(ledger.Replaced, prior.container.ID, prior.container.Service).Released != nil {
+		_, mayUndo, err := r.findUndoing(ctx, c, private)
+		if mayUndo {
+			planUndoing(ctx)
+		}
+		return err
+	}
+	if !t.claim(ctx, c, private) {
 		return nil
 	}
-	r := t.remoteForPlan(ctx, crud.Client(meta), c, private)
 	if err := r.explain(ctx, c, private); err != nil {
 		return err
 	}
@@ -107,8 +111,11 @@ func (t *resourceType) planCreate(ctx context.Context, c change, meta any) error
 		private.Successor = t.handedOver(ctx, c.container, c.added).Identities()
 	}
 	shim.SetPrivateState(ctx, private)
-	// The first plan of a replacement has made the checks.
-	if replaces != "" || !t.claim(ctx, c, private) {
+	// The first plan of a replacement has made the other checks.
+	if replaces != "" {
+		return t.planReplacement(ctx, crud.Client(meta), c.next, private)
+	}
+	if !t.claim(ctx, c, private) {
 		return nil
 	}
 	return t.remoteForPlan(ctx, crud.Client(meta), c, private).checkAdditions(ctx, c, meta)

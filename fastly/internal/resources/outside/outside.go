@@ -75,7 +75,7 @@ func SetChanged(ctx context.Context, changed bool) {
 
 // PlanUndoing tells the summary subcommand that an update may undo a change made outside the resource, which otherwise only private
 // state shows. Terraform plans again during the apply, and fails if a known value has become unknown. So a caller has to count
-// every unknown value that could lead here, and may not go by what can change at Fastly in between.
+// every unknown value that could lead here. Then that failure only stops an apply that would undo a change made since its plan.
 func PlanUndoing(ctx context.Context) { shim.PlanUnknown(ctx, ChangedAttribute) }
 
 // Salt is a random text in a resource's private state. It keeps a digest from confirming a guess at a secret.
