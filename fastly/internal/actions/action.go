@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	actionschema "github.com/hashicorp/terraform-plugin-framework/action/schema"
 
-	"terraform-provider-fastly/fastly/internal/api"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
@@ -18,14 +18,14 @@ type simpleAction[Arguments any] struct {
 	// check may be nil. It runs in the plan, so its Arguments must be able to hold unknown values.
 	check func(Arguments) error
 	// run returns the message that tells the user what was done.
-	run func(context.Context, *api.Client, Arguments) (string, error)
+	run func(context.Context, *configured.Provider, Arguments) (string, error)
 
-	client func() *api.Client
+	provider func() *configured.Provider
 }
 
-// withClient returns the constructor that the framework wants.
-func (a simpleAction[Arguments]) withClient(client func() *api.Client) func() action.Action {
-	a.client = client
+// withProvider returns the constructor that the framework wants.
+func (a simpleAction[Arguments]) withProvider(provider func() *configured.Provider) func() action.Action {
+	a.provider = provider
 	return func() action.Action { return a }
 }
 
@@ -53,7 +53,7 @@ func (a simpleAction[Arguments]) Invoke(ctx context.Context, request action.Invo
 		return
 	}
 	response.Diagnostics = shim.RunInFramework(ctx, a.activity, func(ctx context.Context) error {
-		outcome, err := a.run(ctx, a.client(), arguments)
+		outcome, err := a.run(ctx, a.provider(), arguments)
 		if err == nil {
 			response.SendProgress(action.InvokeProgressEvent{Message: outcome})
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/api"
 	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/resources/purge"
 	"terraform-provider-fastly/fastly/internal/resources/versions"
 )
@@ -49,12 +49,12 @@ func purgeAction(resource map[string]*schema.Schema) simpleAction[purgeArguments
 			"soft":       actionschema.BoolAttribute{Optional: true, Description: doc("soft")},
 		},
 		check: func(given purgeArguments) error { return given.purge().Check() },
-		run: func(ctx context.Context, client *api.Client, given purgeArguments) (string, error) {
+		run: func(ctx context.Context, provider *configured.Provider, given purgeArguments) (string, error) {
 			request := given.purge()
 			if request.Service == "" {
 				return "", versions.ErrNoServiceID
 			}
-			return fmt.Sprintf("Fastly accepted the purge of service %s.", request.Service), request.Send(ctx, client)
+			return fmt.Sprintf("Fastly accepted the purge of service %s.", request.Service), request.Send(ctx, provider.API)
 		},
 	}
 }

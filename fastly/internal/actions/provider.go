@@ -12,15 +12,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-fastly/fastly/internal/api"
-	"terraform-provider-fastly/fastly/internal/crud"
+	"terraform-provider-fastly/fastly/internal/resources/configured"
 	"terraform-provider-fastly/fastly/internal/shim"
 )
 
 // Provider is the framework's half of the provider. Its arguments and its client are those of the SDK's half.
 type Provider struct{ SDK *shim.Server }
 
-func (p Provider) client() *api.Client { return crud.Client(p.SDK.Provider.Meta()) }
+func (p Provider) configured() *configured.Provider {
+	return p.SDK.Provider.Meta().(*configured.Provider)
+}
 
 func (Provider) Metadata(_ context.Context, _ provider.MetadataRequest, response *provider.MetadataResponse) {
 	response.TypeName = "fastly"
@@ -51,9 +52,9 @@ func (Provider) DataSources(context.Context) []func() datasource.DataSource { re
 
 func (p Provider) Actions(context.Context) []func() action.Action {
 	return []func() action.Action{
-		purgeAction(p.SDK.DeclaredResource(purgeTypeName).Schema).withClient(p.client),
-		cloneAction.withClient(p.client),
-		activateAction().withClient(p.client),
-		stageAction.withClient(p.client),
+		purgeAction(p.SDK.DeclaredResource(purgeTypeName).Schema).withProvider(p.configured),
+		cloneAction.withProvider(p.configured),
+		activateAction().withProvider(p.configured),
+		stageAction.withProvider(p.configured),
 	}
 }

@@ -116,10 +116,10 @@ func markedKindsOf(resources iter.Seq[*resource]) map[string]bool {
 
 // releaseIn returns what the data source says of a version. State keeps an older answer in a plan with -target or -invoke that
 // does not read it again, so only one from this plan counts.
-func releaseIn(plan *planjson.Document, serviceID string, version int) (listed release.Release, found bool) {
+func releaseIn(plan *planjson.Document, serviceID string, version int) (encoded string, found bool) {
 	started, err := time.Parse(time.RFC3339, plan.Timestamp)
 	if err != nil {
-		return listed, false
+		return "", false
 	}
 	for _, stored := range plan.State() {
 		if stored.Type != release.DataSource {
@@ -128,45 +128,29 @@ func releaseIn(plan *planjson.Document, serviceID string, version int) (listed r
 		value := stored.Value()
 		readAt, _ := time.Parse(time.RFC3339, value.Member("read_at").Text())
 		if value.Member("service_id").Text() == serviceID && value.GetInt("version") == version && !readAt.Before(started) {
-			return release.Decode(value.Member(release.Attribute).Text())
+			return value.Member(release.Attribute).Text(), true
 		}
 	}
-	return listed, false
+	return "", false
 }
 
 // describeReleaseByAction is for the actions that activate or stage a version.
 func (r *resource) describeReleaseByAction(plan *planjson.Document, verb string) {
 	id := r.after.Member("service_id").Text()
-	listed, found := releaseIn(plan, id, r.after.GetInt("version"))
+	encoded, isRead := releaseIn(plan, id, r.after.GetInt("version"))
+	listed, found := release.Decode(encoded)
 	if !found || r.after.HasSensitive() {
-		r.warn(report.ReleasesDraft, "The apply %ss %s. The plan's JSON does not show what that version holds. "+
-			"To list its changes, take the action's version from the data source %s.", verb, r.pinnedVersion(r.after), release.DataSource)
+		advice := "To list its changes, take the action's version from the data source " + release.DataSource + "."
+		if isRead && encoded == "" {
+			advice = "No version is active, so there is none to compare it with."
+		}
+		r.warn(report.ReleasesDraft, "The apply %ss %s. The plan's JSON does not show what that version holds. %s", verb, r.pinnedVersion(r.after), advice)
 		return
 	}
 	r.Action, r.Outcome = "invoke", "The apply "+verb+"s "+r.pinnedVersion(r.after)+"."
 	r.suggestDiff(id, listed.From, listed.To)
 	r.listRelease(listed, r.plan.service(id))
-	if len(listed.Changes) > 0 && verb == "activate" {
-		r.warnOfLineage(listed)
+	if reason := listed.MayUndo(); reason != "" && verb == "activate" {
+		r.warn(report.UndoesOutside, "%s", reason)
 	}
-}
-
-// warnOfLineage passes only a version that is known to have been made for the one that is active now.
-func (r *resource) warnOfLineage(listed release.Release) {
-	var message string
-	switch {
-	case listed.To < listed.From:
-		message = "Version %d is older than the active version %d. If that is a hotfix, the apply undoes it."
-	case listed.Lineage == release.Fresh:
-		return
-	case listed.Lineage == release.Locked:
-		message = "Version %d is locked, so it may have been live already. If the active version %d is a rollback, the apply undoes it."
-	case listed.Lineage == release.Predates:
-		message = "Version %d was last updated before version %d was activated. If that is a hotfix or a rollback, the apply may undo it."
-	case listed.Lineage == release.Restores:
-		message = "Version %d takes back a change that came with the active version %d. If that is a hotfix or a rollback, the apply undoes it."
-	default:
-		message = "It cannot be told whether version %d builds on the active version %d. If that is a hotfix or a rollback, the apply may undo it."
-	}
-	r.warn(report.UndoesOutside, message, listed.To, listed.From)
 }

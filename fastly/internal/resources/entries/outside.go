@@ -172,7 +172,7 @@ func (r *remote) planOutside(ctx context.Context, c change, private privateState
 		if _, isSecret := r.form.(contents.WriteOnlyForm); isSecret {
 			keep = "put the new value in " + contents.ValueArgument + ", and then overwrite them. Fastly does not show a secret, so the two cannot be compared."
 		}
-		call.Refuse("The plan would undo changes made outside this resource", r.listUndone(ctx, c.prior.container, u)+"\n\n"+u.overwrite.WaysOut(keep))
+		call.Refuse("The plan would undo changes made outside this resource", r.listUndone(ctx, c.prior.container, u)+"\n\n"+u.overwrite.WaysOut("resource", keep))
 	default:
 		shim.Warn(ctx, undoesOutside, r.listUndone(ctx, c.prior.container, u))
 	}

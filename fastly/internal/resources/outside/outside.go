@@ -124,9 +124,9 @@ func (o Overwrite) IsIn(config shim.Attributes) bool {
 	return config.AnyUnknown(OverwriteArgument) || o != "" && strings.TrimSpace(config.GetString(OverwriteArgument, "")) == string(o)
 }
 
-// WaysOut ends a refusal. Keep says how to keep the changes. The lines are indented, so that Terraform does not wrap them.
-func (o Overwrite) WaysOut(keep string) string {
-	overwrite := fmt.Sprintf("add %s = %q to this resource.", OverwriteArgument, string(o))
+// WaysOut ends a refusal. Block is "resource" or "action", and keep says how to keep the changes. The lines are indented, so that Terraform does not wrap them.
+func (o Overwrite) WaysOut(block, keep string) string {
+	overwrite := fmt.Sprintf("add %s = %q to this %s.", OverwriteArgument, string(o), block)
 	if o == "" {
 		overwrite = "run terraform apply -refresh-only. The next plan then gives a value for " + OverwriteArgument + "."
 	}

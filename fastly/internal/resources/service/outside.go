@@ -46,7 +46,7 @@ func refusesUndoing(ctx context.Context, prior model.State, proposal engine.Prop
 	if overwrite.IsIn(call.Config) {
 		return false
 	}
-	call.Refuse(report.Refusal(proposal, undoings, overwrite.WaysOut("put them in the configuration."), shim.ShowsText(ctx)))
+	call.Refuse(report.Refusal(proposal, undoings, overwrite.WaysOut("resource", "put them in the configuration."), shim.ShowsText(ctx)))
 	return true
 }
 

@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,29 @@ const (
 	// Restores is a draft that goes back to the version that the active one replaced, in something that those two differ in.
 	Restores Lineage = "restores"
 )
+
+// MayUndo says how activating the version may undo a hotfix or a rollback. It is empty only if that changes nothing, or if the
+// version is known to have been made for the one that is active now.
+func (r Release) MayUndo() string {
+	var message string
+	switch {
+	case len(r.Changes) == 0:
+		return ""
+	case r.To < r.From:
+		message = "Version %d is older than the active version %d. If that is a hotfix, the apply undoes it."
+	case r.Lineage == Fresh:
+		return ""
+	case r.Lineage == Locked:
+		message = "Version %d is locked, so it may have been live already. If the active version %d is a rollback, the apply undoes it."
+	case r.Lineage == Predates:
+		message = "Version %d was last updated before version %d was activated. If that is a hotfix or a rollback, the apply may undo it."
+	case r.Lineage == Restores:
+		message = "Version %d takes back a change that came with the active version %d. If that is a hotfix or a rollback, the apply undoes it."
+	default:
+		message = "It cannot be told whether version %d builds on the active version %d. If that is a hotfix or a rollback, the apply may undo it."
+	}
+	return fmt.Sprintf(message, r.To, r.From)
+}
 
 // ReadWithLineage is Read for a version that no resource has followed, so that nothing else knows what activating it undoes.
 func ReadWithLineage(ctx context.Context, client *api.Client, serviceID string, number int) (string, error) {
