@@ -72,7 +72,7 @@ Clients get sensitive values as they are.
 Terraform marks all the blocks of a type as sensitive if one value in them is. Their names and values are then hidden,
 except for those that a plan proves to have no mark. Logging endpoints and the official provider's backends are always
 marked, for their credentials. A state proves nothing, so their names, addresses and numbers are then printed unless they
-contain a marked value. A log line always names its endpoint. --show-sensitive prints everything.
+contain a marked value. --show-sensitive prints everything.
 
 The exit status is 1 if an expectation fails or cannot be judged, if a request has no answer, or for bad input.
 An expectation cannot be judged for a host that is not among the service's domains.`

@@ -120,12 +120,22 @@ func TestSimulateHidesSensitiveValuesAndStillComparesThem(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestSimulateHidesWhySensitiveVCLStopsAndWhereItLogs(t *testing.T) {
+	for _, code := range []string{`set req.http.A = hunter2.a.b;`, `set req.backend = hunter2;`, `log "syslog " req.service_id " hunter2 :: line";`} {
+		plan := planWith(t, snippets("recv", code), `"snippet": true`)
+		output, notes, err := runSimulate(t, "", plan, "/")
+		assert.NotContains(t, fmt.Sprint(output, notes, err), "hunter2")
+		output, notes, err = runSimulate(t, "", plan, "/", "--show-sensitive")
+		assert.Contains(t, fmt.Sprint(output, notes, err), "hunter2")
+	}
+}
+
 func TestSimulateHidesNamesThatMayBeSensitive(t *testing.T) {
 	plan := planWith(t, `"header": [
 		{"name": "hunter2", "type": "request", "action": "set", "destination": "http.X-Hunter2", "source": "\"a\"", "condition": "req.url"},
 		{"name": "gone hunter2", "type": "response", "action": "delete", "destination": "http.Y-Hunter2"},
 		{"name": "idle hunter2", "type": "request", "action": "delete", "destination": "http.Z", "request_condition": "api"}],
-		"logging_https": [{"name": "logs", "format": "hunter2 %U", "format_version": 2}],
+		"logging_https": [{"name": "logs", "format": "hunter2 %U", "format_version": 2}, {"name": "to hunter2", "format_version": 2}],
 		"director": [{"name": "pool_hunter2", "backends": ["site"]}], "dictionary": [{"name": "d_hunter2"}], "acl": [{"name": "a_hunter2"}]`,
 		`"director": true, "dictionary": true, "acl": true, "header": true, "backend": true, "logging_https": true`)
 	for _, arguments := range [][]string{{"--coverage", "/"}, {"--coverage", "--json", "/"}, {"--vcl"}} {

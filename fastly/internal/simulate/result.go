@@ -106,7 +106,8 @@ func resultOf(detail *run.Result, showSensitive bool, secret secrets) *Result {
 		result.BackendHeaders = result.headerMap(sent.Headers)
 	}
 	for _, log := range detail.Logs {
-		result.Logs = append(result.Logs, Log{log.Endpoint, Shown(log.Line, showSensitive)})
+		endpoint := Text{Value: log.Endpoint, Sensitive: log.Line.Sensitive && log.Endpoint != "" && !secret.plainEndpoints[log.Endpoint]}
+		result.Logs = append(result.Logs, Log{Shown(endpoint, showSensitive), Shown(log.Line, showSensitive)})
 	}
 	return result
 }

@@ -1,6 +1,8 @@
 package simulate
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,6 +21,8 @@ type secrets struct {
 	identifiers map[string]bool
 	// backends has the sensitive names of backend blocks.
 	backends map[string]bool
+	// plainEndpoints has the names of the logging blocks that are not sensitive.
+	plainEndpoints map[string]bool
 }
 
 var identifierInVCL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+`) })
@@ -26,7 +30,10 @@ var identifierInVCL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 var headerInVCL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bhttp\.([^\s:=;,()]+)`) })
 
 func secretsOf(source Source, parts program.Service, linked *program.Program) secrets {
-	found := secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	found := secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, endpoint := range parts.Endpoints {
+		found.plainEndpoints[endpoint.Name] = !endpoint.NameSensitive
+	}
 	if source.Sensitive == nil {
 		source.Sensitive = func(*catalog.Kind, catalog.Object, string) bool { return false }
 	}
@@ -62,6 +69,20 @@ func (s secrets) hideIn(vcl string) string {
 	return identifierInVCL().ReplaceAllStringFunc(vcl, func(word string) string {
 		return Shown(Text{Value: word, Sensitive: s.identifiers[word]}, false)
 	})
+}
+
+// hideInError leaves out the reason for which sensitive VCL stopped a run, and the sensitive names in any other.
+func (s secrets) hideInError(err error) error {
+	stop, isStop := errors.AsType[*run.Error](err)
+	switch {
+	case !isStop:
+		return err
+	case stop.Sensitive:
+		return fmt.Errorf("%s: the reason may quote sensitive text, so only simulate --show-sensitive prints it", stop.Where)
+	case len(s.identifiers) > 0:
+		return fmt.Errorf("%s: %s", stop.Where, s.hideIn(stop.Reason.Error()))
+	}
+	return err
 }
 
 // ShownName returns what may be printed of the name of one of the result's headers.

@@ -60,7 +60,9 @@ func (s *Session) Run(ctx context.Context, request Request) (*Result, error) {
 	if s.session != nil {
 		var err error
 		if detail, err = s.session.Run(ctx, &sent); err != nil {
-			s.cacheInDoubt = true
+			if s.cacheInDoubt = true; s.options.HideSensitive {
+				err = s.service.secrets.hideInError(err)
+			}
 			return nil, err
 		}
 		if s.options.GoesOn {

@@ -342,6 +342,7 @@ func (g *gatherer) addEndpoints(kind string) {
 	for _, b := range g.blocks(kind) {
 		g.Endpoints = append(g.Endpoints, program.Endpoint{
 			Object: b.Object, Condition: b.text(responseCondition), Format: b.text("format"), FormatVersion: b.number("format_version"), Placement: b.text("placement"),
+			NameSensitive: b.hides(catalog.NameField),
 		})
 	}
 }

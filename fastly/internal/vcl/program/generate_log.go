@@ -67,7 +67,7 @@ func (e *Endpoint) statement() []piece {
 		line.readVersion2()
 	}
 	line.add(nil)
-	name := literal(&Source{Text: " " + e.Name + " :: ", Unknown: e.NameUnknown})
+	name := literal(&Source{Text: " " + e.Name + " :: ", Unknown: e.NameUnknown, Sensitive: e.NameSensitive})
 	statement := code(e.Block, `log "syslog " req.service_id @@;`, name, line.terms)
 	for _, expression := range line.expressions {
 		statement.parts = append(statement.parts, code(e.Block, "log @;", expression))

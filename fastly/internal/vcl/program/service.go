@@ -194,6 +194,7 @@ type Endpoint struct {
 	Object
 	Condition, Format, Placement Source
 	FormatVersion                Number
+	NameSensitive                bool
 }
 
 // Completeness says how much it means that a name is missing from a list.

@@ -93,7 +93,7 @@ func (m *machine) fail(err error) {
 	if errors.Is(err, builtin.ErrUnknown) {
 		m.haltUnknown(m.where())
 	}
-	panic(&halt{err: fmt.Errorf("%s: %w", m.where(), err)})
+	panic(&halt{err: &Error{Where: m.where(), Reason: err, Sensitive: m.at >= 0 && m.runner.statements[m.at].isSensitive()}})
 }
 
 // check stops the run if a variable or a function has asked for that.
@@ -266,6 +266,16 @@ type statementInfo struct {
 
 // isUsers reports whether the user wrote the statement as VCL.
 func (s statementInfo) isUsers() bool { return s.Unit != nil && s.Unit.SourceAt(s.Offset) != nil }
+
+// isSensitive reports whether any of the statement's own text is sensitive.
+func (s statementInfo) isSensitive() bool {
+	var holdsSensitive func(e *syntax.Expr) bool
+	holdsSensitive = func(e *syntax.Expr) bool {
+		return e != nil && (e.Sensitive || slices.ContainsFunc(e.Operands, holdsSensitive))
+	}
+	source := s.conditionPlace().Source
+	return source != nil && source.Sensitive || holdsSensitive(s.Target) || slices.ContainsFunc(s.Values, holdsSensitive)
+}
 
 // conditionPlace is the place of a branch. Fastly's own if has that of the condition inside it.
 func (s statementInfo) conditionPlace() syntax.Place {

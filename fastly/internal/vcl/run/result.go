@@ -108,3 +108,15 @@ type Step struct {
 	// Type is that of Value.
 	Type builtin.Type
 }
+
+// Error is why a statement stopped a run.
+type Error struct {
+	Where  string
+	Reason error
+	// Sensitive is true if the statement has sensitive text, which Reason may quote.
+	Sensitive bool
+}
+
+func (e *Error) Error() string { return e.Where + ": " + e.Reason.Error() }
+
+func (e *Error) Unwrap() error { return e.Reason }
