@@ -63,7 +63,8 @@ func (u *update) openDraft(ctx context.Context, plan versionPlan) (d *version.Dr
 	if c != nil && u.keys.RequireKeys(c.remaining) != nil {
 		c = nil // The apply has to start afresh.
 	}
-	clones := !isNew && (len(changes) > 0 || plan.restored != nil)
+	stagesLocked := u.release.NewVersion && u.release.Stages && start.locked && start.number != u.prior.Active
+	clones := !isNew && (len(changes) > 0 || plan.restored != nil || stagesLocked)
 	if c != nil {
 		start, changes, clones = c.draft, c.remaining, c.clones
 	}

@@ -44,7 +44,9 @@ func releaseFor(prior, planned model.State, changes []model.Change) Release {
 	}
 	// A create that stopped has yet to validate its version, even if it wrote every object.
 	creates := prior.ID == "" || prior.Private.Unfinished.IsFirstVersion()
-	newVersion := creates || !prior.ManagesVersions || slices.ContainsFunc(changes, model.Change.NeedsVersion)
+	// Only a draft can be staged, so a locked version is cloned for that.
+	stagesLocked := planned.Stage && prior.Cloned == prior.Private.Version && prior.Cloned != prior.Active && prior.Cloned != prior.Staged
+	newVersion := creates || stagesLocked || !prior.ManagesVersions || slices.ContainsFunc(changes, model.Change.NeedsVersion)
 	inactive := newVersion || prior.Cloned != prior.Active
 	return Release{
 		NewVersion: newVersion,

@@ -186,3 +186,13 @@ func TestAnObjectThatIsNoLongerIgnoredIsRead(t *testing.T) {
 	s.apply(www + `logging_datadog = [{ name = "theirs", token = "new" }]`)
 	assert.Equal(t, "new", s.live("logging/datadog/theirs", "token"))
 }
+
+func TestALockedVersionIsStagedAsAClone(t *testing.T) {
+	for _, activate := range []string{"true", "false"} {
+		s := newStory(t, "fastly_service")
+		s.applyOnly(www + onPort(1))
+		s.send("PUT version/1/deactivate")
+		s.apply(www + onPort(1) + "stage = true, activate = " + activate)
+		assert.Equal(t, "2", s.state.Get("staged_version"), "activate = %s", activate)
+	}
+}
