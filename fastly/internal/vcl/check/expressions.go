@@ -52,7 +52,11 @@ func (w *walker) expression(e *syntax.Expr, expected builtin.Type) {
 func (w *walker) stringLiteral(e *syntax.Expr, expected builtin.Type) {
 	if e.Binding == syntax.ToPattern && w.isUsers(e.Offset) {
 		if fault := pcre.Check(e.Text); fault != nil {
-			w.flag(severityOf(!fault.Certain), e.Offset, "this regular expression "+fault.Reason, syntax.Say("correct it. A backslash makes the next character stand for itself"))
+			hint := "correct it. A backslash makes the next character stand for itself"
+			if fault.TooLong {
+				hint = "split it, or look the values up in a table"
+			}
+			w.flag(severityOf(!fault.Certain), e.Offset, "this regular expression "+fault.Reason, syntax.Say(hint))
 		}
 	}
 	if expected == builtin.IP {

@@ -33,7 +33,7 @@ type parser struct {
 func parse(pattern string) *parser {
 	p := &parser{rest: pattern}
 	if len(pattern) > longestPattern {
-		p.doubt("is longer than 1 MiB")
+		p.stop(&Fault{Reason: "is longer than 1 MiB, and so is not checked", TooLong: true}, "")
 	}
 	if p.tree = p.choice(false); p.rest != "" {
 		p.fail("has a ) that closes nothing")

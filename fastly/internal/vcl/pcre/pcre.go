@@ -26,6 +26,8 @@ type Fault struct {
 	Reason string
 	// Certain is false if some versions or options of PCRE2 accept the pattern.
 	Certain bool
+	// TooLong is true if nothing is known to be wrong but the length.
+	TooLong bool
 }
 
 // Check returns why PCRE2 refuses a pattern, or nil. It compiles no matcher, and reads no further than the first feature that

@@ -58,8 +58,8 @@ type lexer struct {
 // maxUnclosedTags bounds the searches for an end that never comes, each of which reads the rest of the text.
 const maxUnclosedTags = 100
 
-// maxTokens bounds the memory of a tree, which is up to 200 bytes for a token. A text that Fastly accepts has at most half as many.
-const maxTokens = 2 << 20
+// maxTokens bounds the memory of a tree, which is up to 200 bytes for a token. A text that Fastly accepts has about half as many at most.
+const maxTokens = 2_000_000
 
 func lex(u *Unit) *lexer {
 	l := &lexer{unit: u, text: u.text, tokens: make([]token, 0, min(len(u.text)/6, maxTokens)+8), multiline: -1, template: -1}
