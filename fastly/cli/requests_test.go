@@ -193,12 +193,15 @@ func TestWhatChangesForVisitors(t *testing.T) {
 			changes:  edit(broken, site("www", nil, "recv", `if (req.url == "/a") { error 503; }`, "deliver", `set resp.http.A = "1";`)),
 			requests: "/a\n/b", want: []string{`snippet "deliver": 2 requests`},
 		},
+		"a refusal that ends": {
+			changes: edit(site("www", nil, "recv", "error 403;"), plain), requests: "/", stops: "wider_access", want: []string{"now 200 for 1 request that the service refused"},
+		},
 		"a lost host is one group": {changes: edit(broken, nil), requests: "/b\n/a", stops: "new_5xx", want: []string{"destroying the service: 2 requests"}},
 		"more than the examples":   {changes: edit(plain, nil), requests: "/a\n/b\n/c\n/d", stops: "new_5xx", want: []string{"4 requests, such as\n    GET /a"}},
 		"an error that was there":  {changes: edit(broken, site("www", nil, "recv", `if (req.url == "/a") { error 502; }`)), requests: "/a", want: []string{"status 503 -> 502"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, kind := range []string{"new_4xx", "new_5xx"} {
+			for _, kind := range []string{"new_4xx", "new_5xx", "wider_access"} {
 				output, err := summarizeRequests(t, strings.NewReader(test.requests), test.changes, append(test.flags, "--fail-on", kind)...)
 				if strings.Contains(test.stops, kind) {
 					require.ErrorIs(t, err, errGateStops, output)

@@ -9,9 +9,10 @@ import (
 )
 
 // A plan does not show whether VCL uses an ACL to allow or to block, so an entry that adds some addresses to one passes.
-// A negated entry takes addresses out, as deleting an entry does, and an entry of a Compute ACL says what it is for.
+// Negating an entry, or ending that, undoes the entry as deleting it does, and an entry of a Compute ACL says what it is for.
 var aclRules = []Rule{
-	{Danger: wider, When: startsToMatch(Match{"negated": {"true"}}), Effect: "these addresses are taken out of the ACL, so whatever it blocks is open to them"},
+	{Danger: wider, When: startsToMatch(Match{"negated": {"true"}}), Effect: "these addresses are taken out of the ACL, which lets them in if it blocks"},
+	{Danger: wider, Argument: "negated", When: TurnsOff, Effect: "these addresses are no longer an exception to the ACL, which lets them in if it allows"},
 	{Danger: wider, When: startsToMatch(Match{"value": {"ALLOW"}}), Effect: "these addresses are allowed"},
 }
 
@@ -47,10 +48,15 @@ func rangeOf(name string) netip.Prefix {
 
 var publicIPv6, reservedIPv4 = netip.MustParsePrefix("2000::/3"), netip.MustParsePrefix("224.0.0.0/3")
 
-// spansNetworks is true of a range of public addresses that is wider than a /8, which is the most that one network is given.
+// spansNetworks is true of a range of public addresses that is wider than the most that one network is given: a /8, or a /16 in IPv6.
 func spansNetworks(addresses netip.Prefix) bool {
-	isPublic := addresses.Overlaps(publicIPv6) || addresses.Addr().Is4() && !reservedIPv4.Contains(addresses.Addr())
-	return isPublic && addresses.Bits() < 8
+	if addresses.Addr().Is4In6() {
+		addresses = netip.PrefixFrom(addresses.Addr().Unmap(), addresses.Bits()-96)
+	}
+	if addresses.Addr().Is4() {
+		return !reservedIPv4.Contains(addresses.Addr()) && addresses.Bits() < 8
+	}
+	return addresses.Overlaps(publicIPv6) && addresses.Bits() < 16
 }
 
 // ACL has the entries of an ACL by their addresses.

@@ -3,6 +3,7 @@ package harm
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"terraform-provider-fastly/fastly/internal/catalog"
@@ -30,13 +31,14 @@ var blockRules = func() map[string][]Rule {
 		noRefusal      = "it no longer refuses requests"
 		fewerRefusals  = "fewer requests may be refused"
 		noHeader       = "responses lose a security header"
+		anySiteReads   = "scripts on any site may be able to read the responses"
 		fewerHeaders   = "some responses may lose a security header"
 	)
 	var (
 		checksTLS = Match{"use_ssl": {"true"}, "ssl_check_cert": {"true"}}
 		forcesTLS = Match{"force_ssl": {"true"}}
 		limits    = Match{"action": {"response", "response_object"}}
-		refuses   = Match{"status": {"401", "403", "405", "429", "451"}}
+		refuses   = Match{"status": refusals}
 		inspects  = Match{"ngwaf.enabled": {"true"}}
 	)
 	return map[string][]Rule{
@@ -62,6 +64,8 @@ var blockRules = func() map[string][]Rule {
 			weaker("", Destroyed, limits, noLimit),
 			weaker("action", Becomes("log_only"), nil, noLimit),
 			weaker("rps_limit", Rises, limits, higherLimit),
+			weaker("window_size", Rises, limits, "clients may send longer bursts"),
+			weaker("client_key", Gains, limits, "one client may be counted as several"),
 			weaker("penalty_box_duration", Falls, limits, higherLimit),
 			weaker("http_methods", Loses, limits, "fewer methods are limited"),
 			weaker("uri_dictionary_name", Gains, limits, "fewer paths may be limited"),
@@ -83,7 +87,9 @@ var blockRules = func() map[string][]Rule {
 			weaker("response_condition", Gains, secures, fewerHeaders),
 			{Danger: report.WeakerProtection, When: startsToMatch(strips), Effect: "a rule deletes or rewrites a security header"},
 			{Danger: report.WeakerProtection, When: newlyEndsHSTS, Effect: "a rule tells browsers to forget that the site needs HTTPS"},
-			{Danger: report.WiderAccess, When: startsToMatch(allowsAnyOrigin), Effect: "scripts on any site may read the responses"},
+			wider("", startsToMatch(allowsAnyOrigin), nil, anySiteReads),
+			{Danger: report.WiderAccess, Argument: "cache_condition", When: Loses, Is: allowsAnyOrigin, Effect: anySiteReads},
+			{Danger: report.WiderAccess, Argument: "response_condition", When: Loses, Is: allowsAnyOrigin, Effect: anySiteReads},
 		},
 		catalog.Products: {
 			weaker("ngwaf.enabled", TurnsOff, nil, "the Next-Gen WAF is turned off"),
@@ -105,10 +111,12 @@ var blockRules = func() map[string][]Rule {
 
 const anyLogging = "logging_*"
 
-var (
-	usesTLS       = Match{"use_ssl": {"true"}}
-	plainAfterTLS = Rule{Danger: report.WeakerProtection, Effect: "requests to an origin that had only TLS may go unencrypted"}
-)
+var refusals = []string{"401", "403", "405", "429", "451"}
+
+// IsRefusal reports whether an HTTP status keeps a visitor out on purpose.
+func IsRefusal(status int) bool { return slices.Contains(refusals, strconv.Itoa(status)) }
+
+var usesTLS = Match{"use_ssl": {"true"}}
 
 func rulesOf(kind *catalog.Kind) []Rule {
 	if model.IsLogging(kind) {
@@ -132,7 +140,7 @@ func inBlock(kind *catalog.Kind, block catalog.Object) Object {
 		case text == "" || values.hasPlaceholder():
 		case argument == "destination":
 			values.Texts = []string{strings.ToLower(text)}
-		case argument == "http_methods":
+		case argument == "http_methods" || argument == "client_key":
 			values.Texts = strings.Split(kind.Fields.Get(argument).Canonical(block[argument]).Text, ",")
 		}
 		return values
@@ -193,22 +201,17 @@ func InChanges(changes []model.Change, from, to Version) [][]Finding {
 	return found
 }
 
-// inNewBackend finds a way around TLS: a backend without it, for an address whose backends all had it.
-func inNewBackend(change model.Change, from Version) []Finding {
-	if usesTLS.metBy(inBlock(change.Kind, change.After)) == yes {
-		return nil
-	}
-	met := no
+// inNewBackend finds a way around TLS: a backend that protects less than each one that its address had.
+func inNewBackend(change model.Change, from Version) (found []Finding) {
 	for _, old := range from.index().backends[purposeOf(change)] {
-		if usesTLS.metBy(inBlock(change.Kind, old)) == no {
+		if found = Find(rulesOf(change.Kind), inBlock(change.Kind, old), inBlock(change.Kind, change.After)); found == nil {
 			return nil
 		}
-		met = max(met, TurnsOff("use_ssl", inBlock(change.Kind, old), inBlock(change.Kind, change.After)))
 	}
-	if met == no {
-		return nil
+	for i := range found {
+		found[i].Effect = "compared with the backends that its address has had, " + found[i].Effect
 	}
-	return []Finding{{plainAfterTLS, met == maybe}}
+	return found
 }
 
 // judgedAs is the same for two blocks that no rule can tell apart.

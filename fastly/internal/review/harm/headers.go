@@ -17,15 +17,17 @@ import (
 
 const (
 	hsts = "http.strict-transport-security"
-	// These are read like arguments of a header rule: its destination with no subfield, and its source with no spaces or long quotes.
-	headerName  = "(header)"
-	headerValue = "(value)"
+	// These are read like arguments of a header rule. The first is its destination with no subfield.
+	headerName = "(header)"
+	// namesOneOrigin is true of a rule whose value is known to be one origin, written out.
+	namesOneOrigin = "(names one origin)"
 	// endsAtOnce is true of a rule that sets max-age to 0, in the whole header or as a subfield.
 	endsAtOnce = "(ends at once)"
 )
 
 var (
 	ignoredInValue = strings.NewReplacer(" ", "", "\t", "", "\n", "", "\r", "", `{"`, `"`, `"}`, `"`)
+	oneOrigin      = regexp.MustCompile(`^"[a-z]+://[^"]+"$`)
 	zeroAge        = regexp.MustCompile(`(?i)[";]max-age=0+[";]`)
 )
 
@@ -36,7 +38,14 @@ var derived = map[string]func(Object) Values{
 			return name
 		})
 	},
-	headerValue: func(rule Object) Values { return rule("source").with(ignoredInValue.Replace) },
+	namesOneOrigin: func(rule Object) Values {
+		if strings.HasPrefix(first(rule("action").Texts), "regex") {
+			return Values{Texts: []string{"false"}}
+		}
+		return rule("source").with(func(text string) string {
+			return strconv.FormatBool(oneOrigin.MatchString(ignoredInValue.Replace(text)))
+		})
+	},
 	endsAtOnce: func(rule Object) Values {
 		isSubfield := strings.EqualFold(first(rule("destination").Texts), hsts+":max-age")
 		return rule("source").with(func(text string) string {
@@ -68,7 +77,9 @@ var (
 	secures         = Match{"type": {"response", "cache"}, "action": {"set", "append"}, headerName: securityHeaders}
 	strips          = Match{"type": secures["type"], "action": {"delete", "regex", "regex_repeat"}, headerName: securityHeaders}
 	endsHSTS        = Match{"type": secures["type"], "action": secures["action"], headerName: {hsts}, endsAtOnce: {"true"}}
-	allowsAnyOrigin = Match{"type": secures["type"], "action": secures["action"], headerName: {"http.access-control-allow-origin"}, headerValue: {`"*"`}}
+	allowsAnyOrigin = Match{
+		"type": secures["type"], "action": {"set", "append", "regex", "regex_repeat"}, headerName: {"http.access-control-allow-origin"}, namesOneOrigin: {"false"},
+	}
 
 	overrides = Rule{Danger: report.WeakerProtection, Effect: "one rule for a security header may override another, and protect less"}
 )

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-fastly/fastly/internal/review/harm"
 	"terraform-provider-fastly/fastly/internal/review/report"
 	"terraform-provider-fastly/fastly/internal/simulate/batch"
 	"terraform-provider-fastly/fastly/internal/words"
@@ -24,7 +25,7 @@ type tally struct {
 	groups      map[groupKey]*report.RequestGroup
 	problems    map[problem]int
 	assumptions map[string]int
-	// failures counts the requests that newly get an error.
+	// failures counts the requests that newly get an error, or are no longer refused.
 	failures map[failure]int
 }
 
@@ -110,6 +111,8 @@ func (t *tally) addChange(address string, causes []string, found finding, exampl
 	key := groupKey{address: address, causes: strings.Join(causes, "\n"), before: statusOf(found.before), after: statusOf(found.after)}
 	if class := classOf(key.after); class >= 4 && (key.before == notServed || classOf(key.before) != class) {
 		t.failures[failure{map[int]report.DangerType{4: report.New4xx, 5: report.New5xx}[class], address, key.after}]++
+	} else if class < 4 && harm.IsRefusal(key.before) {
+		t.failures[failure{report.WiderAccess, address, key.after}]++
 	}
 	// The old status tells groups apart only if it changes to another.
 	switch key.after {
@@ -167,7 +170,9 @@ func (t *tally) finish(notes []string) (report.Visitors, []report.Danger) {
 	var dangers []report.Danger
 	for f, count := range t.failures {
 		message := fmt.Sprintf("The status is now %d for %s.", f.status, words.Count(count, "request"))
-		if f.status == notServed {
+		if f.danger == report.WiderAccess {
+			message = fmt.Sprintf("The status is now %d for %s that the service refused.", f.status, words.Count(count, "request"))
+		} else if f.status == notServed {
 			message = fmt.Sprintf("No service has the host of %s any more.", words.Count(count, "request"))
 		}
 		dangers = append(dangers, report.Danger{Type: f.danger, Address: f.address, Message: message})
