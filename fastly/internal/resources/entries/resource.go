@@ -107,7 +107,7 @@ func (t *resourceType) schema() crud.Attributes {
 	if t.Collection != "" {
 		attributes[serviceArgument] = crud.RequiredString("ID of the service.")
 	}
-	attributes[allowOverwrite] = crud.OptionalFlag("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan. " +
+	attributes[allowOverwrite] = crud.OptionalFlag("With `true`, the resource takes over what it newly declares even if Fastly already has it. Otherwise that fails the plan, or the apply if a plan cannot look. " +
 		"While it is set, a declared key that someone deletes is written again.")
 	attributes[skipDelete] = crud.OptionalFlag("With `true`, what leaves the configuration stays at Fastly, so that another resource can take it over. " +
 		"For a destroy, apply this setting first.")

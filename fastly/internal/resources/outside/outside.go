@@ -45,8 +45,8 @@ func Attributes() crud.Attributes {
 		Argument: ArgumentSchema("If it is left out, the provider's `outside_changes` decides."),
 		OverwriteArgument: crud.OptionalString("Lets one apply overwrite the change that `outside_changes = \"refuse\"` protects. The plan's error gives the value. " +
 			"It permits nothing after that apply, so it can stay in the configuration."),
-		ChangedAttribute: crud.Computed(schema.TypeBool, "With `outside_changes = \"refuse\"`, it is `true` from a refresh that finds a change made outside this resource until the next apply, "+
-			"which records that the configuration has caught up. Otherwise it is null. In any mode, a plan that undoes such a change, or may, shows it as known after apply."),
+		ChangedAttribute: crud.Computed(schema.TypeBool, "The provider's note of a change made outside this resource. It is known after apply in a plan that may undo one. "+
+			"With `outside_changes = \"refuse\"`, it is `true` from the refresh that finds one until an apply updates the resource. Otherwise it is null."),
 	}
 }
 
