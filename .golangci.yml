@@ -293,6 +293,7 @@ linters:
           allow:
             - terraform-provider-fastly/fastly/internal/catalog$
             - terraform-provider-fastly/fastly/internal/planjson$
+            - terraform-provider-fastly/fastly/internal/review/harm$
             - terraform-provider-fastly/fastly/internal/review/report$
             - terraform-provider-fastly/fastly/internal/simulate
             - terraform-provider-fastly/fastly/internal/vcl/

@@ -140,8 +140,8 @@ func TestTheLargestVCLGetsAFinding(t *testing.T) {
 		want                 string
 	}{
 		{"sub vcl_recv ", "{", "", 16 << 20, "more than 2 million words and symbols"},
-		{"sub vcl_recv ", "{", "", 2 << 20, "nested more than 200 levels deep"},
-		{"sub vcl_recv { log ", "a ", "", 4<<20 - 100, "this word is not a variable"},
+		{"sub vcl_recv ", "{", "", 1_999_000, "nested more than 200 levels deep"},
+		{"sub vcl_recv { log ", "a ", "", 3_999_000, "this word is not a variable"},
 		{`sub vcl_recv { if (req.url ~ "`, "a?", `") {} }`, 15 << 20, "is longer than 1 MiB"},
 	} {
 		command := capped(t, w, "check -")
