@@ -4,7 +4,8 @@ ADDRESS := terraform.local/unofficial/fastly
 EXE      = $(shell go env GOEXE)
 PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGINS  = $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
-GO_TEST  = cli=$$(scripts/tool.sh cli) && FASTLY_TEST_TERRAFORM=$$cli go test
+CLI      = cli
+GO_TEST  = cli=$$(scripts/tool.sh $(CLI)) && FASTLY_TEST_TERRAFORM=$$cli go test
 
 .PHONY: build test race lint demo bench bench-quick docs docs-check install dist
 
@@ -25,6 +26,8 @@ lint:
 demo:
 	@scripts/demo.sh
 
+# Most of the time is Terraform's and differs between its releases, so the one on PATH would give other figures than the published ones.
+bench: CLI = $(if $(FASTLY_TEST_TERRAFORM),cli,terraform)
 bench:
 	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),Published)' -benchtime 1x -timeout 0 ./fastly/internal/e2e/bench
 
