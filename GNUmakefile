@@ -4,8 +4,9 @@ ADDRESS := terraform.local/unofficial/fastly
 EXE      = $(shell go env GOEXE)
 PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGINS  = $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
-CLI      = cli
-GO_TEST  = cli=$$(scripts/tool.sh $(CLI)) && FASTLY_TEST_TERRAFORM=$$cli go test
+# To scripts/tool.sh, "cli" is the user's own Terraform or OpenTofu, and "terraform" is the pinned release.
+TOOL     = cli
+GO_TEST  = cli=$$(scripts/tool.sh $(TOOL)) && FASTLY_TEST_TERRAFORM=$$cli go test
 
 .PHONY: build test race lint demo bench bench-quick docs docs-check install dist
 
@@ -26,8 +27,8 @@ lint:
 demo:
 	@scripts/demo.sh
 
-# Most of the time is Terraform's and differs between its releases, so the one on PATH would give other figures than the published ones.
-bench: CLI = $(if $(FASTLY_TEST_TERRAFORM),cli,terraform)
+# Terraform's speed differs between releases, so the benchmark uses the pinned one, as the published figures do.
+bench: TOOL = $(if $(FASTLY_TEST_TERRAFORM),cli,terraform)
 bench:
 	$(GO_TEST) -run '^$$' -bench '$(or $(CASES),Published)' -benchtime 1x -timeout 0 ./fastly/internal/e2e/bench
 
